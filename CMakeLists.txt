@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.20)
+project(Jibe VERSION 0.1.0 LANGUAGES C)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+option(JIBE_WERROR "Treat compiler warnings as errors" OFF)
+set(JIBE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-Wall -Wextra -Wmissing-prototypes -ffp-contract=off
+                    $<$<BOOL:${JIBE_WERROR}>:-Werror>)
+if(JIBE_SANITIZE)
+  add_compile_options(-fsanitize=${JIBE_SANITIZE} -fno-sanitize-recover=all -g)
+  add_link_options(-fsanitize=${JIBE_SANITIZE})
+endif()
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+
+# Each folder adds its sources to these objects. The shared library is made of them, and so are the
+# tests that reach below the public API.
+add_library(jibe_objects OBJECT)
+target_include_directories(jibe_objects PUBLIC include ${PROJECT_SOURCE_DIR})
+target_link_libraries(jibe_objects PUBLIC Threads::Threads ${CMAKE_DL_LIBS} m)
+
+add_subdirectory(jit)
+
+add_library(jibe SHARED)
+target_include_directories(jibe PUBLIC include)
+target_link_libraries(jibe PRIVATE jibe_objects)

@@ -1,0 +1,84 @@
+/* Errors.
+ *
+ * A call that can fail returns a `jibe_error *`, NULL on success. The caller owns the error and
+ * frees it with jibe_error_free. Any thread may read or free an error. */
+#ifndef JIBE_ERROR_H
+#define JIBE_ERROR_H
+
+#include <jibe/export.h>
+
+#include <stddef.h>
+
+JIBE_BEGIN_DECLS
+
+/* Each kind, with the name of the Python exception that stands for it. */
+#define JIBE_ERROR_KINDS(X)                              \
+    X(JIBE_ERROR_SYNTAX, "SyntaxError")                  \
+    X(JIBE_ERROR_TYPING, "TypingError")                  \
+    X(JIBE_ERROR_TARGET, "TargetError")                  \
+    X(JIBE_ERROR_INDEX, "IndexError")                    \
+    X(JIBE_ERROR_ZERO_DIVISION, "ZeroDivisionError")     \
+    X(JIBE_ERROR_VALUE, "ValueError")                    \
+    X(JIBE_ERROR_OVERFLOW, "OverflowError")              \
+    X(JIBE_ERROR_RECURSION, "RecursionError")            \
+    X(JIBE_ERROR_MEMORY, "MemoryError")                  \
+    X(JIBE_ERROR_ASSERTION, "AssertionError")            \
+    X(JIBE_ERROR_TYPE, "TypeError")                      \
+    X(JIBE_ERROR_UNBOUND, "UnboundLocalError")           \
+    X(JIBE_ERROR_FLOATING_POINT, "FloatingPointError")   \
+    X(JIBE_ERROR_ARITHMETIC, "ArithmeticError")          \
+    X(JIBE_ERROR_RUNTIME, "RuntimeError")                \
+    X(JIBE_ERROR_NOT_IMPLEMENTED, "NotImplementedError") \
+    X(JIBE_ERROR_KEY, "KeyError")                        \
+    X(JIBE_ERROR_LOOKUP, "LookupError")                  \
+    X(JIBE_ERROR_EXCEPTION, "Exception")                 \
+    X(JIBE_ERROR_LINALG, "LinAlgError")                  \
+    X(JIBE_ERROR_IMPORT, "ImportError")                  \
+    X(JIBE_ERROR_IO, "OSError")                          \
+    X(JIBE_ERROR_CANCELLED, "KeyboardInterrupt")         \
+    X(JIBE_ERROR_INTERNAL, "SystemError")
+
+typedef enum jibe_error_kind {
+#define JIBE_ERROR_ENUMERATOR(kind, name) kind,
+    JIBE_ERROR_KINDS(JIBE_ERROR_ENUMERATOR)
+#undef JIBE_ERROR_ENUMERATOR
+} jibe_error_kind;
+
+typedef struct jibe_error jibe_error;
+
+/* A place in kernel source. Lines and columns count from 1, columns in characters; 0 is unknown. */
+typedef struct jibe_frame {
+    const char *file;
+    const char *function; /* "" outside any kernel */
+    const char *text;     /* the source line, or "" */
+    int line;
+    int column;
+} jibe_frame;
+
+/* Makes an error for a callback to return. Never NULL: without memory it is a memory error. */
+JIBE_API jibe_error *jibe_error_new(jibe_error_kind kind, const char *format, ...) JIBE_PRINTF(2);
+
+/* Frees an error. NULL is allowed. */
+JIBE_API void jibe_error_free(jibe_error *error);
+
+JIBE_API jibe_error_kind jibe_error_get_kind(const jibe_error *error);
+JIBE_API const char *jibe_error_kind_name(jibe_error_kind kind);
+
+/* The whole diagnostic: `file:line:col: error: IndexError: cause`, the source line with a caret,
+ * and the chain of calls. With no location it is the cause alone. The error owns the text. */
+JIBE_API const char *jibe_error_message(const jibe_error *error);
+
+/* The cause alone. The error owns the text. */
+JIBE_API const char *jibe_error_cause(const jibe_error *error);
+
+/* Frame 0 is where the error arose, and each later one is its caller. NULL past the last. */
+JIBE_API const jibe_frame *jibe_error_frame(const jibe_error *error, size_t index);
+
+/* Lets a host's own exception travel through Jibe. `release` runs when the error is freed, and also
+ * identifies the payload: jibe_error_payload gives NULL for another host's. */
+JIBE_API void jibe_error_set_payload(jibe_error *error, void *payload, void (*release)(void *));
+JIBE_API void *jibe_error_payload(const jibe_error *error, void (*release)(void *));
+
+JIBE_END_DECLS
+
+#endif

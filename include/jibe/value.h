@@ -1,0 +1,145 @@
+/* Values: what calls take and give.
+ *
+ * Arguments are borrowed for the length of the call, so their tuples and strings may live anywhere.
+ * A result belongs to the caller, who passes it to jibe_value_release; a scalar needs no release.
+ * A callback that produces a result gives up an owned value, such as one from jibe_value_copy. */
+#ifndef JIBE_VALUE_H
+#define JIBE_VALUE_H
+
+#include <jibe/array.h>
+
+#include <stdbool.h>
+
+JIBE_BEGIN_DECLS
+
+/* An operator; see op.h. */
+typedef struct jibe_op jibe_op;
+
+/* A class of host objects. Jibe never looks inside an object, and counts references through these
+ * two functions, either of which may be NULL. The class outlives its objects. */
+typedef struct jibe_class {
+    const char *name;
+    const struct jibe_class *parent;
+    void (*retain)(void *object);
+    void (*release)(void *object);
+} jibe_class;
+
+/* What makes a tuple a named tuple. */
+typedef struct jibe_fields {
+    const char *class_name;
+    const char *const *names; /* one for each item */
+} jibe_fields;
+
+typedef struct jibe_value {
+    jibe_kind kind;
+    uint32_t count; /* the items of a tuple */
+    union {
+        bool b; /* JIBE_BOOL, JIBE_PY_BOOL */
+        int8_t i8;
+        int16_t i16;
+        int32_t i32;
+        int64_t i64; /* JIBE_I64, JIBE_PY_INT */
+        uint8_t u8;
+        uint16_t u16;
+        uint32_t u32;
+        uint64_t u64;
+        float f32;
+        double f64;     /* JIBE_F64, JIBE_PY_FLOAT */
+        float c64[2];   /* real, then imaginary */
+        double c128[2]; /* JIBE_C128, JIBE_PY_COMPLEX */
+        jibe_array *array;
+        struct {
+            struct jibe_value *items;
+            const jibe_fields *fields; /* NULL for a plain tuple */
+        } tuple;
+        const char *string; /* UTF-8 */
+        jibe_dtype dtype;
+        jibe_op *op;
+        struct {
+            void *pointer;
+            const jibe_class *of_class;
+        } object;
+    } as;
+} jibe_value;
+
+/* A value of any kind with every other field zero. */
+static inline jibe_value jibe_value_of_kind(jibe_kind kind) {
+    jibe_value value;
+    value.kind = kind;
+    value.count = 0;
+    value.as.c128[0] = value.as.c128[1] = 0;
+    return value;
+}
+
+static inline jibe_value jibe_none(void) {
+    return jibe_value_of_kind(JIBE_NONE);
+}
+
+/* These constructors borrow what they are given. `jibe_bool`, `jibe_int` and `jibe_float` make
+ * Python's weak scalars; `jibe_i32`, `jibe_f64` and the like make NumPy's. */
+#define JIBE_CONSTRUCTOR(name, value_kind, type, field)    \
+    static inline jibe_value name(type content) {          \
+        jibe_value value = jibe_value_of_kind(value_kind); \
+        value.as.field = content;                          \
+        return value;                                      \
+    }
+JIBE_CONSTRUCTOR(jibe_bool, JIBE_PY_BOOL, bool, b)
+JIBE_CONSTRUCTOR(jibe_int, JIBE_PY_INT, int64_t, i64)
+JIBE_CONSTRUCTOR(jibe_float, JIBE_PY_FLOAT, double, f64)
+JIBE_CONSTRUCTOR(jibe_b8, JIBE_BOOL, bool, b)
+JIBE_CONSTRUCTOR(jibe_i8, JIBE_I8, int8_t, i8)
+JIBE_CONSTRUCTOR(jibe_i16, JIBE_I16, int16_t, i16)
+JIBE_CONSTRUCTOR(jibe_i32, JIBE_I32, int32_t, i32)
+JIBE_CONSTRUCTOR(jibe_i64, JIBE_I64, int64_t, i64)
+JIBE_CONSTRUCTOR(jibe_u8, JIBE_U8, uint8_t, u8)
+JIBE_CONSTRUCTOR(jibe_u16, JIBE_U16, uint16_t, u16)
+JIBE_CONSTRUCTOR(jibe_u32, JIBE_U32, uint32_t, u32)
+JIBE_CONSTRUCTOR(jibe_u64, JIBE_U64, uint64_t, u64)
+JIBE_CONSTRUCTOR(jibe_f32, JIBE_F32, float, f32)
+JIBE_CONSTRUCTOR(jibe_f64, JIBE_F64, double, f64)
+JIBE_CONSTRUCTOR(jibe_array_value, JIBE_ARRAY, jibe_array *, array)
+JIBE_CONSTRUCTOR(jibe_string, JIBE_STRING, const char *, string)
+JIBE_CONSTRUCTOR(jibe_dtype_value, JIBE_DTYPE, jibe_dtype, dtype)
+JIBE_CONSTRUCTOR(jibe_op_value, JIBE_OP, jibe_op *, op)
+#undef JIBE_CONSTRUCTOR
+
+static inline jibe_value jibe_complex(double real, double imaginary) {
+    jibe_value value = jibe_value_of_kind(JIBE_PY_COMPLEX);
+    value.as.c128[0] = real;
+    value.as.c128[1] = imaginary;
+    return value;
+}
+
+static inline jibe_value jibe_tuple(jibe_value *items, uint32_t count) {
+    jibe_value value = jibe_value_of_kind(JIBE_TUPLE);
+    value.count = count;
+    value.as.tuple.items = items;
+    value.as.tuple.fields = NULL;
+    return value;
+}
+
+static inline jibe_value jibe_object(void *pointer, const jibe_class *of_class) {
+    jibe_value value = jibe_value_of_kind(JIBE_OBJECT);
+    value.as.object.pointer = pointer;
+    value.as.object.of_class = of_class;
+    return value;
+}
+
+/* Makes an owned value: tuples and strings are copied, arrays and objects retained. */
+JIBE_API jibe_error *jibe_value_copy(const jibe_value *value, jibe_value *copy);
+
+/* Releases an owned value and leaves None in its place. */
+JIBE_API void jibe_value_release(jibe_value *value);
+
+/* Writes a value as a Python literal. Free the text with jibe_text_free. */
+JIBE_API jibe_error *jibe_value_format(const jibe_value *value, char **text);
+
+/* Writes a value's type, such as `int` or `f32[:,::1]`. Free the text with jibe_text_free. */
+JIBE_API jibe_error *jibe_value_format_type(const jibe_value *value, char **text);
+
+/* Frees text that Jibe returned through a `char **`. NULL is allowed. */
+JIBE_API void jibe_text_free(char *text);
+
+JIBE_END_DECLS
+
+#endif

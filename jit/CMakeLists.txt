@@ -1,0 +1,4 @@
+add_subdirectory(support)
+add_subdirectory(runtime)
+add_subdirectory(ir)
+add_subdirectory(syntax)

@@ -1,0 +1,54 @@
+/* The compiler's front door: one call, for one set of argument types, to machine code.
+ *
+ * Any number of threads may compile, run and free at once. */
+#ifndef JIT_COMPILE_H
+#define JIT_COMPILE_H
+
+#include "jit/ir/host.h"
+#include "jit/runtime/state.h"
+
+/* Trusts that `args` have the types it was compiled for. Writes `result` only on success, and only
+ * after its last read of `args`. */
+typedef jibe_error *(*boxed_entry)(run_state *state, const jibe_value *args, jibe_value *result);
+
+/* Loaded machine code. It refers to no unit, but does to the natives and arrays it was given. */
+typedef struct compiled {
+    void (*entry)(void); /* cast it as the request's form says */
+    type result;
+
+    /* Bit i is set when a type depended on the value of argument i (an integer, a Boolean or a
+     * tuple of them), so that the code is right for that value alone. */
+    uint64_t pinned_arguments;
+
+    bool may_run_long; /* has a loop, recursion or a native call */
+    arena memory;
+    struct linked_object *object;
+} compiled;
+
+enum { COMPILE_MAX_ARGUMENTS = 64 };
+
+jibe_error *compile(const compile_request *request, compiled **code);
+
+/* Unmaps the code. No thread may still be running it. */
+void compiled_free(compiled *code);
+
+typedef enum compile_stage {
+    STAGE_RESULT_TYPE,
+    STAGE_TYPED,
+    STAGE_EXPLAIN,
+    STAGE_LLVM,
+    STAGE_ASSEMBLY,
+} compile_stage;
+
+/* Compiles as far as `stage` and appends it as text. Nothing is loaded, so the host need not be
+ * able to run the target. */
+jibe_error *compile_show(const compile_request *request, compile_stage stage, text *out);
+
+/* This machine's CPU name and its features ("+sse2,-avx512f,..."), kept for the process's life. */
+const char *compile_host_cpu(void);
+const char *compile_host_features(void);
+
+/* Checks an LLVM pass list without compiling anything. */
+jibe_error *compile_check_passes(const char *passes);
+
+#endif

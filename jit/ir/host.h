@@ -1,0 +1,121 @@
+/* All that the compiler is told by whoever drives it: plain options, and callbacks that resolve
+ * names and callees. It knows nothing of the registry or of the target tree. */
+#ifndef JIT_IR_HOST_H
+#define JIT_IR_HOST_H
+
+#include "jit/ir/kernel.h"
+
+typedef struct codegen_options {
+    const char *cpu;      /* already checked: LLVM aborts on some names */
+    const char *features; /* "+avx2,-avx512f", or "" */
+    const char *passes;   /* LLVM's pipeline syntax, or NULL for Jibe's own list */
+    int vector_bits;      /* 0 keeps every loop scalar */
+    bool cheap_masks;     /* masked loads and stores of any element cost what plain ones do */
+
+    /* libmvec's widest variant that the CPU runs: "_ZGVeN" with 512 bits, for example. */
+    const char *vector_math_prefix;
+    int vector_math_bits;
+
+    bool fastmath, unchecked_bounds; /* for the whole call graph */
+    bool checked_arithmetic;         /* integer overflow and new NaNs or infinities are errors */
+    bool observe;                    /* report nested calls to the run state's observer */
+    int64_t memory_limit;            /* bytes that one call may hold; 0 for no limit */
+    int thread_limit;                /* 0 for no limit */
+} codegen_options;
+
+/* A native overload. Arguments are borrowed, and the result must have the declared type. */
+typedef jibe_error *(*native_function)(void *context, const jibe_value *args, size_t count,
+                                       jibe_value *result);
+
+typedef struct native_callee {
+    const char *name; /* the same in every process, and unique among natives */
+    native_function function;
+    void *context;
+    type_list parameters; /* scalar arguments are converted to these */
+    type result;
+    bool pure; /* writes no memory that the caller can see, and keeps no state */
+} native_callee;
+
+typedef struct call_query {
+    jibe_op *op;
+    const type *args;
+    const char *const *keywords; /* NULL, or a name or NULL for each argument */
+    size_t count;
+
+    /* The compiler has its own code for this call (`math.exp` asks about `std::exp`), and wants an
+     * answer only if something other than the standard definition would take it. */
+    bool only_if_overloaded;
+} call_query;
+
+/* At most one of `kernel` and `native` is set. Each outlives the compile. */
+typedef struct callee {
+    const kernel *kernel;
+    const native_callee *native;
+    const char *reason; /* for `explain`: which overload won and why; may be NULL */
+} callee;
+
+typedef enum symbol_kind {
+    SYMBOL_MISSING,
+    SYMBOL_VALUE,       /* value: a constant, an operator, or an array that outlives the code */
+    SYMBOL_LIBRARY,     /* path: part of a library that the compiler knows, such as "numpy.exp" */
+    SYMBOL_NAMESPACE,   /* a module of the host's: ask again, with an attribute appended */
+    SYMBOL_GLOBAL,      /* binding: a constant of `unit`, which the compiler evaluates */
+    SYMBOL_INTEGER,     /* path: the decimal digits, maybe signed, of an int too big for a value */
+    SYMBOL_TUPLE_CLASS, /* value: a named tuple of Nones, which stands for its class */
+} symbol_kind;
+
+typedef struct symbol {
+    symbol_kind kind;
+    jibe_value value;
+    const char *path;
+    const unit *unit;
+    binding *binding;
+} symbol;
+
+/* The callbacks run on the compiling thread, and may put their answers in `memory`, which lasts as
+ * long as the compile. The compiler adds the location and the chain of calls to their errors. The
+ * host records what they answered, to know later when the code is stale. */
+typedef struct compile_host {
+    void *context;
+
+    /* A global, or a dotted name that starts with one, as `source` sees it from position `before`
+     * (see unit_find). The roots numpy, math, cmath, collections, builtins, jibe and numba are
+     * SYMBOL_LIBRARY. For SYMBOL_MISSING the compiler tries Python's built-ins. */
+    jibe_error *(*find_symbol)(void *context, arena *memory, const unit *source, const char *name,
+                               size_t before, symbol *found);
+
+    /* The operator with a qualified name, for `np.sum` ("std::sum"), `np.linalg.norm`
+     * ("std::norm") and `jibe.ops.ns.name`. Writes NULL if nothing implements it. */
+    jibe_error *(*find_operator)(void *context, const char *name, jibe_op **found);
+
+    /* An operator's qualified name, which outlives the compile. */
+    const char *(*operator_name)(void *context, const jibe_op *op);
+
+    /* What a call runs. This is where fixed targets and host functions are refused. */
+    jibe_error *(*resolve)(void *context, arena *memory, const call_query *call, callee *found);
+} compile_host;
+
+typedef enum entry_form {
+    ENTRY_BOXED, /* a boxed_entry */
+
+    /* `jibe_error *f(ARGS..., RESULT *)`. Real scalars pass as their C types, arrays as
+     * `jibe_array *`, and anything else as `const jibe_value *`. A scalar result is written as its
+     * C type, an array as an owned `jibe_array *`, None not at all, and the rest as a `jibe_value`.
+     */
+    ENTRY_TYPED,
+
+    /* A boxed_entry that takes and gives fake arrays, and touches no element. Compiling it fails if
+     * a result's shape depends on element values. */
+    ENTRY_SHAPES_ONLY,
+} entry_form;
+
+typedef struct compile_request {
+    call_query call;          /* resolved through the host like any other */
+    const jibe_value *values; /* the arguments, or NULL if only their types are known */
+    entry_form form;
+    const type *result; /* when not NULL, the result is converted to this */
+    codegen_options options;
+    compile_host host;
+} compile_request;
+
+#endif

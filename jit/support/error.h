@@ -1,0 +1,27 @@
+/* Making errors inside the library. */
+#ifndef JIT_SUPPORT_ERROR_H
+#define JIT_SUPPORT_ERROR_H
+
+#include <jibe/error.h>
+
+#include <stdarg.h>
+
+jibe_error *error_vnew(jibe_error_kind kind, const char *format, va_list arguments);
+
+/* A shared error that needs no memory. Freeing it does nothing. */
+jibe_error *error_out_of_memory(void);
+
+/* Adds a copy of `frame` as the outermost caller so far, and returns the error. Long chains, as
+ * from runaway recursion, keep their innermost frames and count the rest. */
+jibe_error *error_add_frame(jibe_error *error, const jibe_frame *frame);
+
+/* Returns the error, if there is one, from the enclosing function. */
+#define TRY(call)                       \
+    do {                                \
+        jibe_error *try_error = (call); \
+        if (try_error) {                \
+            return try_error;           \
+        }                               \
+    } while (0)
+
+#endif

@@ -1,0 +1,31 @@
+/* A growing string. Running out of memory is remembered and reported once, by text_finish. */
+#ifndef JIT_SUPPORT_TEXT_H
+#define JIT_SUPPORT_TEXT_H
+
+#include <jibe/error.h>
+
+#include <stdarg.h>
+#include <stdbool.h>
+
+/* A zeroed text is empty and ready. */
+typedef struct text {
+    char *bytes; /* terminated once anything is appended */
+    size_t length, capacity;
+    bool failed;
+} text;
+
+void text_append(text *out, const char *bytes, size_t length);
+void text_printf(text *out, const char *format, ...) JIBE_PRINTF(2);
+void text_vprintf(text *out, const char *format, va_list arguments);
+
+/* The shortest digits that read back the same, as Python's repr writes them, in any locale. */
+void text_float(text *out, double number, bool is_float32);
+
+/* A string as a Python literal. */
+void text_quoted(text *out, const char *string);
+
+/* Hands over the string, to be freed with memory_free, and empties `out`. */
+jibe_error *text_finish(text *out, char **string);
+void text_free(text *out);
+
+#endif
