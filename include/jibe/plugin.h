@@ -1,0 +1,32 @@
+/* Plugins: shared libraries that register operators, overloads, fakes, rules and targets. */
+#ifndef JIBE_PLUGIN_H
+#define JIBE_PLUGIN_H
+
+#include <jibe/error.h>
+
+JIBE_BEGIN_DECLS
+
+#define JIBE_ABI_VERSION 1
+
+typedef struct jibe_plugin {
+    int abi_version;
+
+    /* Runs once, with the registry locked, so it must not wait for another thread that uses Jibe.
+     * If it fails, all that it registered is undone, and the handles it was given are freed. */
+    jibe_error *(*start)(void);
+} jibe_plugin;
+
+/* Defines a plugin's entry point. Write it once, at file scope: `JIBE_PLUGIN(start);` */
+#define JIBE_PLUGIN(start)                               \
+    JIBE_BEGIN_DECLS                                     \
+    JIBE_API extern const jibe_plugin jibe_plugin_entry; \
+    JIBE_END_DECLS                                       \
+    const jibe_plugin jibe_plugin_entry = {JIBE_ABI_VERSION, start}
+
+/* Opens a plugin with its symbols global, and starts it. It stays for the life of the process, and
+ * loading the same file again does nothing. Safe across threads. */
+JIBE_API jibe_error *jibe_load_library(const char *path);
+
+JIBE_END_DECLS
+
+#endif

@@ -1,0 +1,83 @@
+/* Giving operators their implementations. Everything here is safe across threads, and takes effect
+ * at the next call, in callers that are already compiled too.
+ *
+ * Each function writes a handle to `registration`; pass NULL to register for good. Where a struct
+ * has `release`, it may be NULL. If the registration succeeds, `release(context)` runs once, on any
+ * thread, when the registration is undone and nothing is still using it. */
+#ifndef JIBE_REGISTRY_H
+#define JIBE_REGISTRY_H
+
+#include <jibe/op.h>
+
+JIBE_BEGIN_DECLS
+
+typedef struct jibe_registration jibe_registration;
+
+/* Undoes a registration and frees its handle, in any order and without waiting. NULL is allowed. */
+JIBE_API void jibe_registration_release(jibe_registration *registration);
+
+/* Makes the `def` behind `kernel` an overload of `op`, as @overload does. `target` is a name, or
+ * NULL for `generic`. Freeing the module of either operator removes the overload. */
+JIBE_API jibe_error *jibe_register_overload(jibe_op *op, const char *target, jibe_op *kernel,
+                                            jibe_registration **registration);
+
+/* A C function that kernels call directly. Strings are copied. */
+typedef struct jibe_native {
+    const char *parameters; /* such as "const f64[:], f64"; scalars are converted to these */
+    const char *result;     /* such as "f64" or "None" */
+    jibe_error *(*function)(void *context, const jibe_value *args, size_t count,
+                            jibe_value *result);
+    void *context;
+    void (*release)(void *context);
+    bool pure; /* writes no memory that the caller can see, and keeps no state */
+} jibe_native;
+
+JIBE_API jibe_error *jibe_register_native(jibe_op *op, const char *target,
+                                          const jibe_native *native,
+                                          jibe_registration **registration);
+
+typedef struct jibe_callback {
+    jibe_handler function;
+    void *context;
+    void (*release)(void *context);
+    const char *label; /* names it in messages; copied, and may be NULL */
+} jibe_callback;
+
+/* A host function takes any arguments and wins over the operator's overloads, on `target` and its
+ * descendants (NULL: everywhere). Kernels cannot call an operator that has one. A second one for
+ * the same operator and target is an error. */
+JIBE_API jibe_error *jibe_register_host_function(jibe_op *op, const char *target,
+                                                 const jibe_callback *function,
+                                                 jibe_registration **registration);
+
+/* A fake implementation takes the calls that have a fake array among their arguments. The newest
+ * wins. An operator that has none, and is a kernel, is compiled to compute shapes alone. */
+JIBE_API jibe_error *jibe_register_fake(jibe_op *op, const jibe_callback *fake,
+                                        jibe_registration **registration);
+
+/* Runs the fake on fakes of `args`, then the real operator on `args`, which it may write to. Gives
+ * an owned tuple with a string for each difference in type, shape or strides. */
+JIBE_API jibe_error *jibe_check_fake(jibe_op *op, const jibe_value *args, size_t count,
+                                     const char *const *keywords, jibe_value *differences);
+
+/* Makes objects of a class and of its subclasses wrapped arrays: `handler` takes the calls that
+ * have one among their arguments, inside tuples too. A class has at most one handler. */
+JIBE_API jibe_error *jibe_register_wrapper(const jibe_class *of_class, const jibe_callback *handler,
+                                           jibe_registration **registration);
+
+/* A rule takes the place of the handler for one operator and one exact class, of mode or of wrapped
+ * array. A second rule for the pair is an error. */
+JIBE_API jibe_error *jibe_register_rule(jibe_op *op, const jibe_class *of_class,
+                                        const jibe_callback *rule,
+                                        jibe_registration **registration);
+
+/* Whether the pair has a rule. `rule`, unless NULL, gets a view that lasts while it is registered.
+ */
+JIBE_API bool jibe_find_rule(const jibe_op *op, const jibe_class *of_class, jibe_callback *rule);
+
+/* What a handler or a rule returns to leave the call to the next class, or to the mode beneath. */
+JIBE_API jibe_error *jibe_decline(void);
+
+JIBE_END_DECLS
+
+#endif
