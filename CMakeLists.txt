@@ -35,3 +35,11 @@ add_subdirectory(jit)
 add_library(jibe SHARED)
 target_include_directories(jibe PUBLIC include)
 target_link_libraries(jibe PRIVATE jibe_objects)
+target_link_options(jibe PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map
+                                 LINKER:-Bsymbolic-functions)
+
+option(JIBE_BUILD_TESTS "Build the test suites, which need Check" ON)
+if(JIBE_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

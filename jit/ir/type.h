@@ -19,7 +19,7 @@ typedef struct type {
     size_t count; /* JIBE_TUPLE */
     const struct type *items;
     const jibe_fields *fields;
-    const char *string;
+    const char *string; /* JIBE_STRING: the content; JIBE_OBJECT: the class name, for messages */
     jibe_op *op;
 } type;
 
@@ -28,6 +28,9 @@ typedef struct type {
 type type_of_value(arena *memory, const jibe_value *value);
 type type_copy(arena *memory, const type *original);
 bool type_equal(const type *a, const type *b);
+
+/* True when two tuples have the same length, and the same names or none. */
+bool type_same_fields(const type *a, const type *b);
 
 /* Writes `int`, `f64`, `i32[:]`, `f32[:,::1]` (C order), `f32[::1,:]` (Fortran order), `f64[()]`
  * (rank 0), `const f64[:]` (read-only), `(int, f64)`, `None`. */

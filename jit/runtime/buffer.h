@@ -19,6 +19,9 @@ struct jibe_buffer {
 /* Returns a buffer with one reference, or NULL. */
 jibe_buffer *buffer_new(int64_t bytes, bool zeroed);
 
+/* Returns a buffer with one reference that calls `release` at its end, or NULL. */
+jibe_buffer *buffer_adopt(void (*release)(void *context), void *context);
+
 /* Both ignore NULL. */
 void buffer_retain(jibe_buffer *buffer);
 void buffer_release(jibe_buffer *buffer);

@@ -2,6 +2,7 @@
 #ifndef JIT_SUPPORT_MEMORY_H
 #define JIT_SUPPORT_MEMORY_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* Each returns NULL when memory runs out. */
@@ -10,6 +11,12 @@ void *memory_zeroed(size_t size);
 void *memory_resize(void *block, size_t size);
 char *memory_copy_string(const char *string);
 void memory_free(void *block);
+
+/* For tests: lets `successes` allocations through and fails the one after, on whichever thread. */
+void memory_fail_after(long successes);
+
+/* Calls off a planned failure, and tells whether it happened. */
+bool memory_stop_failing(void);
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 

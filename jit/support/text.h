@@ -15,11 +15,15 @@ typedef struct text {
 } text;
 
 void text_append(text *out, const char *bytes, size_t length);
+void text_puts(text *out, const char *string);
 void text_printf(text *out, const char *format, ...) JIBE_PRINTF(2);
 void text_vprintf(text *out, const char *format, va_list arguments);
 
 /* The shortest digits that read back the same, as Python's repr writes them, in any locale. */
 void text_float(text *out, double number, bool is_float32);
+
+/* A complex number, as Python's repr writes it. */
+void text_complex(text *out, double real, double imaginary, bool is_float32);
 
 /* A string as a Python literal. */
 void text_quoted(text *out, const char *string);

@@ -1,0 +1,228 @@
+#include "jit/support/error.h"
+
+#include "jit/support/memory.h"
+#include "jit/support/text.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+enum {
+    KEPT_FRAMES = 32,
+    EXCERPT_REACH = 120, /* characters shown on each side of the caret */
+};
+
+struct jibe_error {
+    jibe_error_kind kind;
+    char *cause;
+    jibe_frame *frames[KEPT_FRAMES]; /* each is one block with its strings */
+    size_t frame_count, dropped_frames;
+    _Atomic(char *) message; /* made when first asked for, since many errors are never shown */
+    void *payload;
+    void (*release_payload)(void *);
+};
+
+static jibe_error out_of_memory = {.kind = JIBE_ERROR_MEMORY, .cause = "out of memory"};
+
+static const char *const kind_names[] = {
+#define KIND_NAME(kind, name) [kind] = (name),
+    JIBE_ERROR_KINDS(KIND_NAME)
+#undef KIND_NAME
+};
+
+static jibe_error_kind known_kind(jibe_error_kind kind) {
+    return (size_t)kind < COUNT_OF(kind_names) ? kind : JIBE_ERROR_INTERNAL;
+}
+
+static const char *or_empty(const char *string) {
+    return string ? string : "";
+}
+
+jibe_error *error_out_of_memory(void) {
+    return &out_of_memory;
+}
+
+jibe_error *error_vnew(jibe_error_kind kind, const char *format, va_list arguments) {
+    jibe_error *error = memory_zeroed(sizeof *error);
+    if (!error) {
+        return &out_of_memory;
+    }
+    error->kind = known_kind(kind);
+    text cause = {0};
+    text_vprintf(&cause, or_empty(format), arguments);
+    if (text_finish(&cause, &error->cause)) {
+        memory_free(error);
+        return &out_of_memory;
+    }
+    return error;
+}
+
+jibe_error *jibe_error_new(jibe_error_kind kind, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    jibe_error *error = error_vnew(kind, format, arguments);
+    va_end(arguments);
+    return error;
+}
+
+void jibe_error_free(jibe_error *error) {
+    if (!error || error == &out_of_memory) {
+        return;
+    }
+    jibe_error_set_payload(error, NULL, NULL);
+    for (size_t i = 0; i < error->frame_count; i++) {
+        memory_free(error->frames[i]);
+    }
+    memory_free(error->message);
+    memory_free(error->cause);
+    memory_free(error);
+}
+
+static jibe_frame *copy_frame(const jibe_frame *frame) {
+    const char *file = or_empty(frame->file);
+    const char *function = or_empty(frame->function);
+    const char *line = or_empty(frame->text);
+    jibe_frame *copy =
+        memory_allocate(sizeof *copy + strlen(file) + strlen(function) + strlen(line) + 3);
+    if (copy) {
+        *copy = *frame;
+        char *next = (char *)(copy + 1);
+        copy->file = next;
+        next = stpcpy(next, file) + 1;
+        copy->function = next;
+        next = stpcpy(next, function) + 1;
+        copy->text = next;
+        (void)stpcpy(next, line);
+    }
+    return copy;
+}
+
+jibe_error *error_add_frame(jibe_error *error, const jibe_frame *frame) {
+    if (!error || error == &out_of_memory) {
+        return error;
+    }
+    bool has_room = error->frame_count < KEPT_FRAMES && !error->dropped_frames;
+    jibe_frame *copy = has_room ? copy_frame(frame) : NULL;
+    if (copy) {
+        error->frames[error->frame_count++] = copy;
+    } else {
+        error->dropped_frames++;
+    }
+    memory_free(atomic_exchange(&error->message, NULL));
+    return error;
+}
+
+static void append_location(text *out, const jibe_frame *frame) {
+    text_puts(out, frame->file);
+    if (frame->line > 0) {
+        text_printf(out, ":%d", frame->line);
+        if (frame->column > 0) {
+            text_printf(out, ":%d", frame->column);
+        }
+    }
+}
+
+/* The source line, cut down if it is very long, over a caret. */
+static void append_excerpt(text *out, const jibe_frame *frame) {
+    text padding = {0};
+    long column = 0;
+    text_puts(out, "\n    ");
+    for (const char *cursor = frame->text; *cursor && *cursor != '\n'; cursor++) {
+        unsigned char byte = (unsigned char)*cursor;
+        bool starts_character = (byte & 0xc0) != 0x80;
+        column += starts_character;
+        if (column - frame->column > EXCERPT_REACH) {
+            break;
+        }
+        if (frame->column - column > EXCERPT_REACH) {
+            continue;
+        }
+        /* A control character in the source must not reach the terminal. */
+        bool is_control = (byte < ' ' && byte != '\t') || byte == 0x7f;
+        text_append(out, is_control ? " " : cursor, 1);
+        if (starts_character && column < frame->column) {
+            text_puts(&padding, byte == '\t' ? "\t" : " ");
+        }
+    }
+    if (frame->column > 0) {
+        text_printf(out, "\n    %s^", or_empty(padding.bytes));
+    }
+    out->failed |= padding.failed;
+    text_free(&padding);
+}
+
+static void append_diagnostic(text *out, const jibe_error *error) {
+    const jibe_frame *origin = error->frames[0];
+    append_location(out, origin);
+    text_printf(out, ": error: %s: %s", kind_names[error->kind], error->cause);
+    if (*origin->text) {
+        append_excerpt(out, origin);
+    }
+    if (*origin->function) {
+        text_printf(out, "\n  in %s", origin->function);
+    }
+    for (size_t i = 1; i < error->frame_count; i++) {
+        const jibe_frame *caller = error->frames[i];
+        text_printf(out, "\n  %s%s at ", *caller->function ? "called from " : "reached",
+                    caller->function);
+        append_location(out, caller);
+    }
+    if (error->dropped_frames) {
+        text_printf(out, "\n  and %zu more calls", error->dropped_frames);
+    }
+}
+
+const char *jibe_error_message(const jibe_error *error) {
+    if (!error || !error->frame_count) {
+        return jibe_error_cause(error);
+    }
+    _Atomic(char *) *cache = &((jibe_error *)error)->message;
+    char *known = atomic_load(cache);
+    if (known) {
+        return known;
+    }
+    text diagnostic = {0};
+    append_diagnostic(&diagnostic, error);
+    char *made;
+    if (text_finish(&diagnostic, &made)) {
+        return error->cause;
+    }
+    if (atomic_compare_exchange_strong(cache, &known, made)) {
+        return made;
+    }
+    memory_free(made);
+    return known;
+}
+
+const char *jibe_error_cause(const jibe_error *error) {
+    return error ? error->cause : "";
+}
+
+jibe_error_kind jibe_error_get_kind(const jibe_error *error) {
+    return error ? error->kind : JIBE_ERROR_INTERNAL;
+}
+
+const char *jibe_error_kind_name(jibe_error_kind kind) {
+    return kind_names[known_kind(kind)];
+}
+
+const jibe_frame *jibe_error_frame(const jibe_error *error, size_t index) {
+    return error && index < error->frame_count ? error->frames[index] : NULL;
+}
+
+void jibe_error_set_payload(jibe_error *error, void *payload, void (*release)(void *)) {
+    if (!error || error == &out_of_memory) {
+        if (release) {
+            release(payload);
+        }
+        return;
+    }
+    if (error->release_payload) {
+        error->release_payload(error->payload);
+    }
+    error->payload = payload;
+    error->release_payload = release;
+}
+
+void *jibe_error_payload(const jibe_error *error, void (*release)(void *)) {
+    return error && error->release_payload == release ? error->payload : NULL;
+}
