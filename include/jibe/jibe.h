@@ -6,6 +6,7 @@
 #include <jibe/array.h>
 #include <jibe/builder.h>
 #include <jibe/context.h>
+#include <jibe/dlpack.h>
 #include <jibe/error.h>
 #include <jibe/function.h>
 #include <jibe/inspect.h>

@@ -1,1 +1,1 @@
-target_sources(jibe_objects PRIVATE array.c buffer.c kind.c value.c value_print.c)
+target_sources(jibe_objects PRIVATE array.c buffer.c dlpack.c kind.c value.c value_print.c)
