@@ -56,7 +56,8 @@ typedef struct jibe_frame {
 } jibe_frame;
 
 /* Makes an error for a callback to return. Never NULL: without memory it is a memory error. */
-JIBE_API jibe_error *jibe_error_new(jibe_error_kind kind, const char *format, ...) JIBE_PRINTF(2);
+JIBE_API JIBE_NEVER_NULL jibe_error *jibe_error_new(jibe_error_kind kind, const char *format, ...)
+    JIBE_PRINTF(2);
 
 /* Frees an error. NULL is allowed. */
 JIBE_API void jibe_error_free(jibe_error *error);

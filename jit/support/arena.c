@@ -13,7 +13,7 @@
 enum { FIRST_CHUNK_BYTES = 256, LARGEST_CHUNK_BYTES = 64 * 1024, FIRST_LIST_CAPACITY = 4 };
 
 /* AddressSanitizer sees an overrun only at the end of a block, so it gets one for each object. */
-#if defined(__SANITIZE_ADDRESS__)
+#ifdef __SANITIZE_ADDRESS__
 static const bool chunk_per_object = true;
 #else
 static const bool chunk_per_object = false;

@@ -6,10 +6,10 @@
 
 #include <stdarg.h>
 
-jibe_error *error_vnew(jibe_error_kind kind, const char *format, va_list arguments);
+JIBE_NEVER_NULL jibe_error *error_vnew(jibe_error_kind kind, const char *format, va_list arguments);
 
 /* A shared error that needs no memory. Freeing it does nothing. */
-jibe_error *error_out_of_memory(void);
+JIBE_NEVER_NULL jibe_error *error_out_of_memory(void);
 
 /* Adds a copy of `frame` as the outermost caller so far, and returns the error. Long chains, as
  * from runaway recursion, keep their innermost frames and count the rest. */
