@@ -30,8 +30,10 @@ JIBE_BEGIN_DECLS
 #define JIBE_MAX_SOURCE_BYTES (16 << 20)
 #define JIBE_MAX_NODES (1 << 21)      /* expressions and statements, counted at each use */
 #define JIBE_MAX_EXPRESSION_DEPTH 200 /* `a + b + c` is 3 deep */
-#define JIBE_MAX_BLOCK_DEPTH 100      /* each `elif` is one deeper */
+#define JIBE_MAX_BLOCK_DEPTH 200      /* each `elif` is one deeper */
 #define JIBE_MAX_PARAMETERS 255
+#define JIBE_MAX_LOCALS 32768
+#define JIBE_MAX_NAME_BYTES 1024
 #define JIBE_MAX_INT_DIGITS 4300
 
 typedef struct jibe_builder jibe_builder;

@@ -182,8 +182,9 @@ struct unit {
     arena memory;
     const char *file, *docstring;
     struct {
-        const char **items; /* items[0] is line 1; empty for a unit built without source */
+        const char **items; /* empty for a unit built without source; see unit_frame */
         size_t count;
+        int first; /* the line of items[0] */
     } lines;
     struct {
         binding **items;

@@ -1,0 +1,26 @@
+/* Python's rules for names, and a table keyed by them. */
+#ifndef JIT_IR_NAMES_H
+#define JIT_IR_NAMES_H
+
+#include "jit/support/arena.h"
+
+#include <stdbool.h>
+
+/* The length of the longest prefix that is UTF-8 and holds no NUL. */
+size_t utf8_prefix_length(const char *bytes, size_t length);
+
+/* The length of the identifier that `start` begins with, or 0. */
+size_t identifier_length(const char *start);
+
+bool identifier_is_keyword(const char *start, size_t length);
+
+/* The identifier in normal form KC, as Python compares them; NULL if it is not one. */
+const char *identifier_normalize(arena *memory, const char *start, size_t length);
+
+/* A NULL table is empty. It borrows its names, and lives in the arena that it grows in. */
+typedef struct name_map name_map;
+
+void *name_map_find(const name_map *map, const char *name);
+void name_map_add(arena *memory, name_map **map, const char *name, void *value);
+
+#endif
