@@ -52,7 +52,8 @@ static const char *bind_keyword(arena *memory, const kernel *callee, const char 
         problem = "multiple values for argument";
     }
     bound[*index] = true;
-    return problem ? arena_format(memory, "%s() got %s '%s'", callee->name, problem, keyword) : NULL;
+    return problem ? arena_format(memory, "%s() got %s '%s'", callee->name, problem, keyword)
+                   : NULL;
 }
 
 const char *kernel_bind(arena *memory, const kernel *callee, size_t count,

@@ -47,7 +47,8 @@ jibe_expr *draft_add_expr(jibe_builder *builder, const expr *wanted) {
     node->items.items =
         (const expr **)copy_items(builder, (const void *)node->items.items, count, sizeof(expr *));
     if (node->kind == EXPR_COMPARE) {
-        node->comparisons = copy_items(builder, node->comparisons, count - 1, sizeof(jibe_operator));
+        node->comparisons =
+            copy_items(builder, node->comparisons, count - 1, sizeof(jibe_operator));
     }
     adopt(added, node->left);
     adopt(added, node->right);

@@ -12,9 +12,10 @@ static size_t size_of(const expr *node) {
 
 static void open_body(jibe_builder *builder, stmt *owner) {
     if (builder->depth == JIBE_MAX_BLOCK_DEPTH) {
-        draft_fail(builder, JIBE_ERROR_SYNTAX, owner->where,
-                   "blocks are more than %d deep, counting each `elif`; move some to another kernel",
-                   JIBE_MAX_BLOCK_DEPTH);
+        draft_fail(
+            builder, JIBE_ERROR_SYNTAX, owner->where,
+            "blocks are more than %d deep, counting each `elif`; move some to another kernel",
+            JIBE_MAX_BLOCK_DEPTH);
     }
     bool in_loop = owner->kind != STMT_IF || innermost(builder)->in_loop;
     builder->blocks[++builder->depth] = (open_block){owner, &owner->body, in_loop, false};

@@ -60,7 +60,8 @@ void jibe_build_def(jibe_builder *builder, const char *name) {
 }
 
 static void set_docstring(jibe_builder *builder, void *docstring) {
-    const char **field = builder->open ? &builder->open->made->docstring : &builder->made->docstring;
+    const char **field =
+        builder->open ? &builder->open->made->docstring : &builder->made->docstring;
     *field = draft_text(builder, docstring);
 }
 

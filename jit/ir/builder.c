@@ -27,10 +27,14 @@ bool draft_run(jibe_builder *builder, void (*step)(jibe_builder *, void *), void
     return !builder->error;
 }
 
+static location known_part(int line, int column) {
+    return line > 0 ? (location){line, column > 0 ? column : 0} : (location){0, 0};
+}
+
 jibe_error *draft_verror(const jibe_builder *builder, jibe_error_kind kind, location where,
                          const char *format, va_list arguments) {
     const char *function = builder->open ? builder->open->made->name : "";
-    jibe_frame frame = unit_frame(builder->made, function, where);
+    jibe_frame frame = unit_frame(builder->made, function, known_part(where.line, where.column));
     return error_add_frame(error_vnew(kind, format, arguments), &frame);
 }
 
@@ -147,7 +151,7 @@ const jibe_error *jibe_builder_error(const jibe_builder *builder) {
 
 void jibe_builder_at(jibe_builder *builder, int line, int column) {
     if (builder) {
-        builder->where = (location){line > 0 ? line : 0, column > 0 ? column : 0};
+        builder->where = known_part(line, column);
     }
 }
 
@@ -165,7 +169,7 @@ void draft_check_source(jibe_builder *builder, const char *source, size_t length
         draft_fail(builder, JIBE_ERROR_SYNTAX, builder->where, "the source is longer than %d MiB",
                    JIBE_MAX_SOURCE_BYTES >> 20);
     }
-    if (first_line < 1 || first_line > INT_MAX - JIBE_MAX_SOURCE_BYTES - 2) {
+    if (first_line < -JIBE_MAX_SOURCE_BYTES || first_line > INT_MAX - JIBE_MAX_SOURCE_BYTES - 2) {
         draft_misuse(builder, "the source's first line is out of range");
     }
 }

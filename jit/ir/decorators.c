@@ -82,8 +82,9 @@ static void read_signature(const decoration *use, scoped_expr value) {
     const char *spelling = meaning_spelling(value);
     signature read;
     if (!spelling || !numba_read_signature(use->builder->memory, spelling, &read)) {
-        draft_fail(use->builder, JIBE_ERROR_TYPING, value.node->where,
-                   "cannot read this signature; write one like \"float64(int32, float32[:, ::1])\"");
+        draft_fail(
+            use->builder, JIBE_ERROR_TYPING, value.node->where,
+            "cannot read this signature; write one like \"float64(int32, float32[:, ::1])\"");
     }
     if (read.parameters.count != decorated->parameters.count) {
         draft_fail(use->builder, JIBE_ERROR_TYPING, value.node->where,
@@ -202,7 +203,8 @@ static decorator_kind kind_of(scoped_expr decorator) {
         decorator.node = decorator.node->left;
     }
     const char *name = NULL;
-    if (meaning_library(decorator, &name) != LIBRARY_JIBE) {
+    known_library library = meaning_library(decorator, &name);
+    if (library != LIBRARY_JIBE && library != LIBRARY_BUILTINS) { /* the second: not imported */
         return DECORATOR_UNKNOWN;
     }
     return IS_AMONG(name, "jit", "njit", "register_jitable") ? DECORATOR_JIT

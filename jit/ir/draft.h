@@ -12,7 +12,7 @@ typedef struct draft_expr {
     const jibe_builder *builder;
     uint32_t size; /* nodes in its tree, where a shared one counts at each use */
     uint16_t depth;
-    bool holds_slice; /* it is a slice, or a tuple with one */
+    bool holds_slice;  /* it is a slice, or a tuple with one */
     bool used, shared; /* at least once, and more than once */
 } draft_expr;
 

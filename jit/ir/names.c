@@ -127,7 +127,6 @@ struct name_map {
     UT_hash_handle hh;
 };
 
-/* NOLINTBEGIN(readability-function-cognitive-complexity): uthash's macros */
 void *name_map_find(const name_map *map, const char *name) {
     const name_map *entry = NULL;
     HASH_FIND_STR(map, name, entry);
@@ -139,4 +138,3 @@ void name_map_add(arena *memory, name_map **map, const char *name, void *value) 
     entry->value = value;
     HASH_ADD_KEYPTR(hh, *map, name, strlen(name), entry);
 }
-/* NOLINTEND(readability-function-cognitive-complexity) */

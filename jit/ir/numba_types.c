@@ -43,15 +43,15 @@ static bool take_scalar(type_reader *reader, jibe_kind *kind) {
         const char *name;
         jibe_kind kind;
     } scalars[] = {
-        {"b1", JIBE_BOOL},    {"boolean", JIBE_BOOL}, {"bool_", JIBE_BOOL}, {"i1", JIBE_I8},
-        {"char", JIBE_I8},    {"i2", JIBE_I16},       {"short", JIBE_I16},  {"i4", JIBE_I32},
-        {"intc", JIBE_I32},   {"i8", JIBE_I64},       {"intp", JIBE_I64},   {"int_", JIBE_I64},
-        {"int", JIBE_I64},    {"longlong", JIBE_I64}, {"long_", JIBE_I64},  {"u1", JIBE_U8},
-        {"byte", JIBE_U8},    {"uchar", JIBE_U8},     {"u2", JIBE_U16},     {"ushort", JIBE_U16},
-        {"u4", JIBE_U32},     {"uintc", JIBE_U32},    {"u8", JIBE_U64},     {"uintp", JIBE_U64},
-        {"uint", JIBE_U64},   {"ulong", JIBE_U64},    {"f4", JIBE_F32},     {"single", JIBE_F32},
-        {"f8", JIBE_F64},     {"double", JIBE_F64},   {"float", JIBE_F64},  {"c8", JIBE_C64},
-        {"c16", JIBE_C128},   {"complex", JIBE_C128}, {"void", JIBE_NONE},  {"none", JIBE_NONE},
+        {"b1", JIBE_BOOL},   {"boolean", JIBE_BOOL}, {"bool_", JIBE_BOOL}, {"i1", JIBE_I8},
+        {"char", JIBE_I8},   {"i2", JIBE_I16},       {"short", JIBE_I16},  {"i4", JIBE_I32},
+        {"intc", JIBE_I32},  {"i8", JIBE_I64},       {"intp", JIBE_I64},   {"int_", JIBE_I64},
+        {"int", JIBE_I64},   {"longlong", JIBE_I64}, {"long_", JIBE_I64},  {"u1", JIBE_U8},
+        {"byte", JIBE_U8},   {"uchar", JIBE_U8},     {"u2", JIBE_U16},     {"ushort", JIBE_U16},
+        {"u4", JIBE_U32},    {"uintc", JIBE_U32},    {"u8", JIBE_U64},     {"uintp", JIBE_U64},
+        {"uint", JIBE_U64},  {"ulong", JIBE_U64},    {"f4", JIBE_F32},     {"single", JIBE_F32},
+        {"f8", JIBE_F64},    {"double", JIBE_F64},   {"float", JIBE_F64},  {"c8", JIBE_C64},
+        {"c16", JIBE_C128},  {"complex", JIBE_C128}, {"void", JIBE_NONE},  {"none", JIBE_NONE},
         {"None", JIBE_NONE},
 #define SCALAR(kind, spelling, name, letter, size) {spelling, kind}, {name, kind},
         JIBE_DTYPES(SCALAR)

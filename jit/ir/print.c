@@ -6,10 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-static void put(text *out, const char *piece) {
-    text_append(out, piece, strlen(piece));
-}
-
 static void print_expr(text *out, const expr *node, precedence least);
 
 static void print_value(text *out, const expr *node) {
@@ -18,16 +14,16 @@ static void print_value(text *out, const expr *node) {
 
 static void print_items(text *out, const expr *whole) {
     for (size_t i = 0; i < whole->items.count; i++) {
-        put(out, i > 0 ? ", " : "");
+        text_puts(out, i > 0 ? ", " : "");
         print_value(out, whole->items.items[i]);
     }
-    put(out, whole->kind == EXPR_TUPLE && whole->items.count == 1 ? "," : "");
+    text_puts(out, whole->kind == EXPR_TUPLE && whole->items.count == 1 ? "," : "");
 }
 
 static void print_enclosed(text *out, const char *open, const expr *whole, const char *close) {
-    put(out, open);
+    text_puts(out, open);
     print_items(out, whole);
-    put(out, close);
+    text_puts(out, close);
 }
 
 static void print_number(text *out, double number, const char *suffix) {
@@ -36,11 +32,11 @@ static void print_number(text *out, double number, const char *suffix) {
         return;
     }
     if (isinf(number)) {
-        put(out, "1e999");
+        text_puts(out, "1e999");
     } else {
         text_float(out, number, false);
     }
-    put(out, suffix);
+    text_puts(out, suffix);
 }
 
 static void print_int(text *out, const expr *literal) {
@@ -49,14 +45,14 @@ static void print_int(text *out, const expr *literal) {
         digits++;
     }
     int radix = literal->radix;
-    put(out, radix == 16 ? "0x" : radix == 8 ? "0o" : radix == 2 ? "0b" : "");
-    put(out, digits);
+    text_puts(out, radix == 16 ? "0x" : radix == 8 ? "0o" : radix == 2 ? "0b" : "");
+    text_puts(out, digits);
 }
 
 static void print_slice(text *out, const expr *slice) {
     for (size_t i = 0; i < 3; i++) {
         const expr *part = slice->items.items[i];
-        put(out, i == 1 || (i == 2 && part->kind != EXPR_NONE) ? ":" : "");
+        text_puts(out, i == 1 || (i == 2 && part->kind != EXPR_NONE) ? ":" : "");
         if (part->kind != EXPR_NONE) {
             print_value(out, part);
         }
@@ -65,13 +61,13 @@ static void print_slice(text *out, const expr *slice) {
 
 static void print_subscript(text *out, const expr *node) {
     print_expr(out, node->left, PRECEDENCE_PRIMARY);
-    put(out, "[");
+    text_puts(out, "[");
     if (node->right->kind == EXPR_TUPLE && node->right->items.count > 0) {
         print_items(out, node->right);
     } else {
         print_value(out, node->right);
     }
-    put(out, "]");
+    text_puts(out, "]");
 }
 
 static void print_binary(text *out, const expr *node) {
@@ -93,14 +89,14 @@ static void print_comparison(text *out, const expr *chain) {
 
 static void print_bare(text *out, const expr *node) {
     switch (node->kind) {
-    case EXPR_NONE: put(out, "None"); break;
-    case EXPR_ELLIPSIS: put(out, "..."); break;
-    case EXPR_BOOL: put(out, node->number != 0 ? "True" : "False"); break;
+    case EXPR_NONE: text_puts(out, "None"); break;
+    case EXPR_ELLIPSIS: text_puts(out, "..."); break;
+    case EXPR_BOOL: text_puts(out, node->number != 0 ? "True" : "False"); break;
     case EXPR_INT: print_int(out, node); break;
     case EXPR_FLOAT: print_number(out, node->number, ""); break;
     case EXPR_IMAGINARY: print_number(out, node->number, "j"); break;
     case EXPR_STRING: text_quoted(out, node->text); break;
-    case EXPR_NAME: put(out, node->text); break;
+    case EXPR_NAME: text_puts(out, node->text); break;
     case EXPR_ATTRIBUTE:
         print_expr(out, node->left, PRECEDENCE_PRIMARY);
         text_printf(out, "%s.%s", node->left->kind == EXPR_INT ? " " : "", node->text);
@@ -110,7 +106,7 @@ static void print_bare(text *out, const expr *node) {
     case EXPR_TUPLE: print_enclosed(out, "(", node, ")"); break;
     case EXPR_LIST: print_enclosed(out, "[", node, "]"); break;
     case EXPR_STARRED:
-        put(out, "*");
+        text_puts(out, "*");
         print_expr(out, node->left, PRECEDENCE_BIT_OR);
         break;
     case EXPR_KEYWORD:
@@ -122,22 +118,22 @@ static void print_bare(text *out, const expr *node) {
         print_enclosed(out, "(", node, ")");
         break;
     case EXPR_UNARY:
-        put(out, node->operation == JIBE_NOT ? "not " : grammar_spelling(node->operation));
+        text_puts(out, node->operation == JIBE_NOT ? "not " : grammar_spelling(node->operation));
         print_expr(out, node->left, grammar_precedence(node->operation));
         break;
     case EXPR_BINARY: print_binary(out, node); break;
     case EXPR_COMPARE: print_comparison(out, node); break;
     case EXPR_CONDITIONAL:
         print_expr(out, node->left, PRECEDENCE_OR);
-        put(out, " if ");
+        text_puts(out, " if ");
         print_expr(out, node->condition, PRECEDENCE_OR);
-        put(out, " else ");
+        text_puts(out, " else ");
         print_value(out, node->right);
         break;
     case EXPR_REFUSED:
-        put(out, "__refused__(");
+        text_puts(out, "__refused__(");
         text_quoted(out, node->text);
-        put(out, ")");
+        text_puts(out, ")");
         break;
     }
 }
@@ -154,9 +150,9 @@ static precedence precedence_of(const expr *node) {
 
 static void print_expr(text *out, const expr *node, precedence least) {
     bool parenthesised = precedence_of(node) < least;
-    put(out, parenthesised ? "(" : "");
+    text_puts(out, parenthesised ? "(" : "");
     print_bare(out, node);
-    put(out, parenthesised ? ")" : "");
+    text_puts(out, parenthesised ? ")" : "");
 }
 
 static void indent(text *out, int depth) {
@@ -167,7 +163,7 @@ static void print_block(text *out, stmt_list block, int depth);
 
 static void print_compound(text *out, const stmt *statement, int depth) {
     print_value(out, statement->value);
-    put(out, ":\n");
+    text_puts(out, ":\n");
     print_block(out, statement->body, depth + 1);
     stmt_list otherwise = statement->otherwise;
     if (otherwise.count == 0) {
@@ -175,32 +171,35 @@ static void print_compound(text *out, const stmt *statement, int depth) {
     }
     indent(out, depth);
     if (statement->kind == STMT_IF && otherwise.count == 1 && otherwise.items[0]->kind == STMT_IF) {
-        put(out, "elif ");
+        text_puts(out, "elif ");
         print_compound(out, otherwise.items[0], depth);
     } else {
-        put(out, "else:\n");
+        text_puts(out, "else:\n");
         print_block(out, otherwise, depth + 1);
     }
 }
 
 static void print_stmt(text *out, const stmt *statement, int depth) {
     static const char *const openings[] = {
-        [STMT_EXPRESSION] = "",       [STMT_ASSIGN] = "",        [STMT_AUGMENT] = "",
-        [STMT_IF] = "if ",            [STMT_WHILE] = "while ",   [STMT_FOR] = "for ",
-        [STMT_BREAK] = "break",       [STMT_RETURN] = "return ", [STMT_ASSERT] = "assert ",
-        [STMT_CONTINUE] = "continue", [STMT_RAISE] = "raise ",
+        [STMT_EXPRESSION] = "",    [STMT_ASSIGN] = "",
+        [STMT_AUGMENT] = "",       [STMT_IF] = "if ",
+        [STMT_WHILE] = "while ",   [STMT_FOR] = "for ",
+        [STMT_BREAK] = "break",    [STMT_RETURN] = "return ",
+        [STMT_ASSERT] = "assert ", [STMT_CONTINUE] = "continue",
+        [STMT_RAISE] = "raise ",
     };
     indent(out, depth);
-    put(out, openings[statement->kind]);
+    text_puts(out, openings[statement->kind]);
     for (size_t i = 0; i < statement->targets.count; i++) {
         print_value(out, statement->targets.items[i]);
         if (statement->kind == STMT_AUGMENT) {
             text_printf(out, " %s= ", grammar_spelling(statement->operation));
         } else {
-            put(out, statement->kind == STMT_FOR ? " in " : " = ");
+            text_puts(out, statement->kind == STMT_FOR ? " in " : " = ");
         }
     }
-    if (statement->kind == STMT_IF || statement->kind == STMT_WHILE || statement->kind == STMT_FOR) {
+    if (statement->kind == STMT_IF || statement->kind == STMT_WHILE ||
+        statement->kind == STMT_FOR) {
         print_compound(out, statement, depth);
         return;
     }
@@ -208,10 +207,10 @@ static void print_stmt(text *out, const stmt *statement, int depth) {
         print_value(out, statement->value);
     }
     if (statement->message) {
-        put(out, ", ");
+        text_puts(out, ", ");
         print_value(out, statement->message);
     }
-    put(out, "\n");
+    text_puts(out, "\n");
 }
 
 static void print_block(text *out, stmt_list block, int depth) {
@@ -220,7 +219,7 @@ static void print_block(text *out, stmt_list block, int depth) {
     }
     if (block.count == 0) {
         indent(out, depth);
-        put(out, "pass\n");
+        text_puts(out, "pass\n");
     }
 }
 
@@ -228,28 +227,29 @@ static void print_block(text *out, stmt_list block, int depth) {
 static void print_signature_type(text *out, const type *printed);
 
 static void print_signature_types(text *out, const type *items, size_t count) {
-    put(out, "(");
+    text_puts(out, "(");
     for (size_t i = 0; i < count; i++) {
-        put(out, i > 0 ? ", " : "");
+        text_puts(out, i > 0 ? ", " : "");
         print_signature_type(out, &items[i]);
     }
-    put(out, ")");
+    text_puts(out, ")");
 }
 
 static void print_signature_type(text *out, const type *printed) {
     if (printed->kind == JIBE_TUPLE) {
         print_signature_types(out, printed->items, printed->count);
     } else if (printed->kind != JIBE_ARRAY) {
-        put(out, printed->kind == JIBE_NONE ? "void" : jibe_dtype_name(printed->kind));
+        text_puts(out, printed->kind == JIBE_NONE ? "void" : jibe_dtype_name(printed->kind));
     } else {
-        text_printf(out, "%s%s[", printed->readonly ? "const " : "", jibe_dtype_name(printed->dtype));
+        text_printf(out, "%s%s[", printed->readonly ? "const " : "",
+                    jibe_dtype_name(printed->dtype));
         int dense = printed->layout == LAYOUT_C   ? printed->rank - 1
                     : printed->layout == LAYOUT_F ? 0
                                                   : -1;
         for (int axis = 0; axis < printed->rank; axis++) {
             text_printf(out, "%s%s", axis > 0 ? "," : "", axis == dense ? "::1" : ":");
         }
-        put(out, printed->rank == 0 ? "()]" : "]");
+        text_puts(out, printed->rank == 0 ? "()]" : "]");
     }
 }
 
@@ -279,14 +279,14 @@ static void add_signatures(decorator_line *line, const kernel_options *options) 
     add_argument(line, "[");
     for (size_t i = 0; i < options->signatures.count; i++) {
         const signature *printed = &options->signatures.items[i];
-        put(line->out, i > 0 ? ", '" : "'");
+        text_puts(line->out, i > 0 ? ", '" : "'");
         if (printed->result) {
             print_signature_type(line->out, printed->result);
         }
         print_signature_types(line->out, printed->parameters.items, printed->parameters.count);
-        put(line->out, "'");
+        text_puts(line->out, "'");
     }
-    put(line->out, "]");
+    text_puts(line->out, "]");
 }
 
 static void add_local_types(decorator_line *line, const kernel *printed) {
@@ -296,11 +296,11 @@ static void add_local_types(decorator_line *line, const kernel *printed) {
         if (printed->options.local_types[i]) {
             text_printf(line->out, "%s%s='", separator, printed->locals.items[i]);
             print_signature_type(line->out, printed->options.local_types[i]);
-            put(line->out, "'");
+            text_puts(line->out, "'");
             separator = ", ";
         }
     }
-    put(line->out, ")");
+    text_puts(line->out, ")");
 }
 
 static void print_options(text *out, const kernel *printed) {
@@ -326,8 +326,8 @@ static void print_options(text *out, const kernel *printed) {
     if (options->local_types) {
         add_local_types(&line, printed);
     }
-    put(out, line.open ? ")\n" : "");
-    put(out, options->vectorize ? "@jibe.vectorize\n" : "");
+    text_puts(out, line.open ? ")\n" : "");
+    text_puts(out, options->vectorize ? "@jibe.vectorize\n" : "");
 }
 
 static void print_parameters(text *out, const kernel *printed) {
@@ -335,22 +335,23 @@ static void print_parameters(text *out, const kernel *printed) {
     size_t count = printed->parameters.count;
     for (size_t i = 0; i < count; i++) {
         parameter_kind kind = parameters[i].kind;
-        put(out, i > 0 ? ", " : "");
+        text_puts(out, i > 0 ? ", " : "");
         if (kind >= PARAMETER_REST && (i == 0 || parameters[i - 1].kind < PARAMETER_REST)) {
-            put(out, kind == PARAMETER_REST ? "*" : "*, ");
+            text_puts(out, kind == PARAMETER_REST ? "*" : "*, ");
         }
-        put(out, parameters[i].name);
+        text_puts(out, parameters[i].name);
         if (parameters[i].accepts.kind != PATTERN_ANY) {
-            put(out, ": '");
+            text_puts(out, ": '");
             pattern_print(out, &parameters[i].accepts);
-            put(out, "'");
+            text_puts(out, "'");
         }
         if (parameters[i].default_value) {
-            put(out, "=");
+            text_puts(out, "=");
             print_value(out, parameters[i].default_value);
         }
-        if (kind == PARAMETER_POSITIONAL_ONLY && (i + 1 == count || parameters[i + 1].kind != kind)) {
-            put(out, ", /");
+        if (kind == PARAMETER_POSITIONAL_ONLY &&
+            (i + 1 == count || parameters[i + 1].kind != kind)) {
+            text_puts(out, ", /");
         }
     }
 }
@@ -359,7 +360,7 @@ static void print_docstring(text *out, const char *docstring, int depth) {
     if (docstring) {
         indent(out, depth);
         text_quoted(out, docstring);
-        put(out, "\n");
+        text_puts(out, "\n");
     }
 }
 
@@ -369,12 +370,12 @@ void kernel_print(text *out, const kernel *printed) {
         add_argument(&line, "");
         print_value(out, printed->overload_of);
         add_target(&line, printed->overload_target);
-        put(out, ")\n");
+        text_puts(out, ")\n");
     }
     print_options(out, printed);
     text_printf(out, "def %s(", printed->name);
     print_parameters(out, printed);
-    put(out, "):\n");
+    text_puts(out, "):\n");
     print_docstring(out, printed->docstring, 1);
     print_block(out, printed->body, 1);
 }
@@ -389,7 +390,7 @@ static void print_import(text *out, const binding *import) {
     if (strcmp(member, import->name) != 0) {
         text_printf(out, " as %s", import->name);
     }
-    put(out, "\n");
+    text_puts(out, "\n");
 }
 
 void unit_print(text *out, const unit *printed) {
@@ -397,7 +398,7 @@ void unit_print(text *out, const unit *printed) {
     for (size_t i = 0; i < printed->bindings.count; i++) {
         const binding *named = printed->bindings.items[i];
         if (i > 0 && (named->kernel || printed->bindings.items[i - 1]->kernel)) {
-            put(out, "\n");
+            text_puts(out, "\n");
         }
         switch (named->kind) {
         case BINDING_IMPORT: print_import(out, named); break;
@@ -405,7 +406,7 @@ void unit_print(text *out, const unit *printed) {
         case BINDING_CONSTANT:
             text_printf(out, "%s = ", named->name);
             print_value(out, named->value);
-            put(out, "\n");
+            text_puts(out, "\n");
             break;
         }
     }

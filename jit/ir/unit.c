@@ -49,8 +49,8 @@ binding *unit_find(const unit *searched, const char *name, size_t before) {
 
 jibe_frame unit_frame(const unit *source, const char *function, location where) {
     jibe_frame frame = {source->file, function ? function : "", "", where.line, where.column};
-    int index = where.line - source->lines.first;
-    if (index >= 0 && (size_t)index < source->lines.count) {
+    int64_t index = (int64_t)where.line - source->lines.first;
+    if (where.line > 0 && index >= 0 && (size_t)index < source->lines.count) {
         frame.text = source->lines.items[index];
     }
     return frame;

@@ -1,0 +1,249 @@
+/* Blocks, and the statements of a kernel. */
+#include "jit/support/memory.h"
+#include "jit/syntax/reader.h"
+
+/* simple_statements = simple {";" simple} [";"] NEWLINE */
+static void read_simple_statements(reader *in, const statement_grammar *grammar) {
+    do {
+        grammar->simple(in, grammar->context);
+        reader_checked(in, NULL);
+    } while (reader_take(in, ";") && in->current.kind != TOKEN_NEWLINE);
+    reader_expect_kind(in, TOKEN_NEWLINE, "the end of the statement");
+}
+
+/* statement = compound | simple_statements */
+void read_statement(reader *in, const statement_grammar *grammar) {
+    if (!grammar->compound(in, grammar->context)) {
+        read_simple_statements(in, grammar);
+    }
+    reader_checked(in, NULL);
+}
+
+/* block = ":" (simple_statements | NEWLINE INDENT statement {statement} DEDENT) */
+void read_block(reader *in, const statement_grammar *grammar) {
+    reader_checked(in, NULL);
+    reader_expect(in, ":");
+    if (in->current.kind != TOKEN_NEWLINE) {
+        read_simple_statements(in, grammar);
+        return;
+    }
+    reader_advance(in);
+    reader_expect_kind(in, TOKEN_INDENT, "an indented block");
+    while (in->current.kind != TOKEN_DEDENT) {
+        read_statement(in, grammar);
+    }
+    reader_advance(in);
+}
+
+/* assignment = list {"=" list} | list ":" expression ["=" list] | list augmentation list */
+assignment read_assignment(reader *in) {
+    assignment read = {.where = in->current.where};
+    read.value = read_expression_list(in);
+    read.augmented = read_augmentation(in, &read.operation);
+    if (read.augmented) {
+        ARENA_PUSH(&in->memory, read.targets, read.value);
+        read.value = read_expression_list(in);
+        return read;
+    }
+    if (reader_take(in, ":")) {
+        read_expression(in);
+        if (!reader_at(in, "=")) {
+            ARENA_PUSH(&in->memory, read.targets, read.value);
+            read.value = NULL;
+        }
+    }
+    while (reader_take(in, "=")) {
+        ARENA_PUSH(&in->memory, read.targets, read.value);
+        read.value = read_expression_list(in);
+    }
+    return read;
+}
+
+static void add_assignment(reader *in, bool may_be_docstring) {
+    assignment read = read_assignment(in);
+    jibe_builder *builder = reader_builder_at(in, read.where);
+    if (!read.value) {
+        return;
+    }
+    if (read.augmented) {
+        jibe_build_augment(builder, read.targets.items[0], read.operation, read.value);
+    } else if (read.targets.count > 0) {
+        jibe_build_assign_each(builder, read.targets.items, read.targets.count, read.value);
+    } else if (may_be_docstring && read.value->kind == EXPR_STRING) {
+        jibe_build_docstring(builder, read.value->text);
+    } else if (!may_be_docstring || read.value->kind != EXPR_REFUSED) {
+        jibe_build_expression(builder, read.value);
+    }
+}
+
+static void refuse_statement(reader *in, location where, const char *message) {
+    jibe_build_expression(in->builder, reader_refusal(in, where, message));
+}
+
+static jibe_expr *read_message(reader *in) {
+    in->in_message = true;
+    jibe_expr *message = read_expression(in);
+    in->in_message = false;
+    return message;
+}
+
+/* raise = "raise" [expression ["from" expression]] */
+static void read_raise(reader *in, location where) {
+    if (reader_at_statement_end(in)) {
+        refuse_statement(in, where, "say what to raise, as in `raise ValueError(\"why\")`");
+        return;
+    }
+    jibe_expr *exception = read_message(in);
+    if (reader_take(in, "from") && read_expression(in)->kind != EXPR_NONE) {
+        refuse_statement(in, where, "`raise ... from` is not supported; leave out the cause");
+    }
+    jibe_build_raise(reader_builder_at(in, where), exception);
+}
+
+typedef struct refusal {
+    const char *keyword, *message;
+} refusal;
+
+static const refusal *find_refusal(const reader *in, const refusal *refusals, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (reader_at(in, refusals[i].keyword)) {
+            return &refusals[i];
+        }
+    }
+    return NULL;
+}
+
+static bool skip_refused_simple(reader *in) {
+    static const refusal refusals[] = {
+        {"import", "import at the top of the file, not inside a kernel"},
+        {"from", "import at the top of the file, not inside a kernel"},
+        {"del", "`del` is not supported; leave it out, as arrays are freed when unused"},
+        {"global", "`global` is not supported"},
+        {"nonlocal", "`nonlocal` is not supported"},
+    };
+    const refusal *found = find_refusal(in, refusals, COUNT_OF(refusals));
+    if (found) {
+        refuse_statement(in, in->current.where, found->message);
+        while (!reader_at_statement_end(in)) {
+            reader_skip_token(in);
+        }
+    }
+    return found != NULL;
+}
+
+/* simple = "pass" | "break" | "continue" | "return" [list] | raise
+ *        | "assert" expression ["," expression] | assignment */
+static void read_simple(reader *in, void *context) {
+    bool *is_first = context;
+    bool may_be_docstring = *is_first && in->current.kind == TOKEN_STRING;
+    *is_first = false;
+    location where = in->current.where;
+    if (reader_take(in, "break")) {
+        jibe_build_break(reader_builder_at(in, where));
+    } else if (reader_take(in, "continue")) {
+        jibe_build_continue(reader_builder_at(in, where));
+    } else if (reader_take(in, "return")) {
+        jibe_expr *value = reader_at_statement_end(in) ? NULL : read_expression_list(in);
+        jibe_build_return(reader_builder_at(in, where), value);
+    } else if (reader_take(in, "raise")) {
+        read_raise(in, where);
+    } else if (reader_take(in, "assert")) {
+        jibe_expr *condition = read_expression(in);
+        jibe_expr *message = reader_take(in, ",") ? read_message(in) : NULL;
+        jibe_build_assert(reader_builder_at(in, where), condition, message);
+    } else if (!reader_take(in, "pass") && !skip_refused_simple(in)) {
+        add_assignment(in, may_be_docstring);
+    }
+}
+
+/* `match` is a keyword only on a line that ends in a colon. */
+static bool at_match_statement(const reader *in) {
+    if (in->current.kind != TOKEN_NAME || !token_spells(&in->current, "match")) {
+        return false;
+    }
+    lexer ahead = in->source;
+    bool colon = false;
+    token next;
+    for (lexer_next(&ahead, &next); next.kind != TOKEN_NEWLINE; lexer_next(&ahead, &next)) {
+        colon = token_spells(&next, ":");
+    }
+    return colon;
+}
+
+static bool skip_refused_compound(reader *in) {
+    static const refusal definitions[] = {
+        {"def", "nested functions are not supported; move this one to the top level"},
+        {"@", "nested functions are not supported; move this one to the top level"},
+        {"class", "classes are not supported; define a named tuple at the top level"},
+        {"async", "`async` is not supported; write a plain top-level `def`"},
+    };
+    static const refusal blocks[] = {
+        {"try", "`try` is not supported; test for the failure with `if` beforehand"},
+        {"with", "`with` is not supported; put it around the call of the kernel"},
+    };
+    static const refusal match = {"match", "`match` is not supported; write `if` and `elif`"};
+
+    const refusal *definition = find_refusal(in, definitions, COUNT_OF(definitions));
+    const refusal *found = definition               ? definition
+                           : at_match_statement(in) ? &match
+                                                    : find_refusal(in, blocks, COUNT_OF(blocks));
+    if (!found) {
+        return false;
+    }
+    refuse_statement(in, in->current.where, found->message);
+    bool has_clauses = reader_at(in, "try") || reader_at(in, "async");
+    in->in_kernel = !definition;
+    do {
+        reader_skip_clause(in);
+    } while (has_clauses &&
+             (reader_at(in, "except") || reader_at(in, "else") || reader_at(in, "finally")));
+    in->in_kernel = true;
+    return true;
+}
+
+static bool read_compound(reader *in, void *context);
+
+static void read_body(reader *in, bool may_have_docstring) {
+    read_block(in, &(statement_grammar){read_compound, read_simple, &may_have_docstring});
+}
+
+static void read_branch(reader *in, void (*open)(jibe_builder *, jibe_expr *)) {
+    location where = in->current.where;
+    reader_advance(in);
+    jibe_expr *condition = read_named_expression(in);
+    open(reader_builder_at(in, where), condition);
+    read_body(in, false);
+}
+
+/* compound = ("if" expression block {"elif" expression block} | "while" expression block
+ *          | "for" targets "in" list block) ["else" block] */
+static bool read_compound(reader *in, void *context) {
+    location where = in->current.where;
+    if (reader_at(in, "if")) {
+        read_branch(in, jibe_build_if);
+        while (reader_at(in, "elif")) {
+            read_branch(in, jibe_build_elif);
+        }
+    } else if (reader_at(in, "while")) {
+        read_branch(in, jibe_build_while);
+    } else if (reader_take(in, "for")) {
+        jibe_expr *target = read_target_list(in);
+        reader_expect(in, "in");
+        jibe_expr *iterable = read_expression_list(in);
+        jibe_build_for(reader_builder_at(in, where), target, iterable);
+        read_body(in, false);
+    } else {
+        return skip_refused_compound(in);
+    }
+    if (reader_take(in, "else")) {
+        jibe_build_else(in->builder);
+        read_body(in, false);
+    }
+    jibe_build_end(in->builder);
+    *(bool *)context = false;
+    return true;
+}
+
+void read_kernel_body(reader *in) {
+    read_body(in, true);
+}
