@@ -234,6 +234,11 @@ void literal_append_string(arena *memory, string_content *content, const char *s
     for (const char *next = form.quote + form.quote_length; next < end;) {
         if (*next == '\\' && !form.raw) {
             next = append_escape(memory, content, next + 1);
+        } else if (form.formatted && *next == '{' && next[1] != '{') {
+            const char *field_end = skip_field(next + 1, 0);
+            for (field_end = field_end ? field_end : end; next < field_end; next++) {
+                ARENA_PUSH(memory, *content, *next);
+            }
         } else {
             ARENA_PUSH(memory, *content, *next);
             next += form.formatted && (*next == '{' || *next == '}') && next[1] == *next ? 2 : 1;
