@@ -31,12 +31,21 @@ target_include_directories(jibe_objects PUBLIC include ${PROJECT_SOURCE_DIR})
 target_link_libraries(jibe_objects PUBLIC Threads::Threads ${CMAKE_DL_LIBS} m)
 
 add_subdirectory(jit)
+add_subdirectory(targets)
+add_subdirectory(src/dispatch)
+add_subdirectory(src/ops)
 
 add_library(jibe SHARED)
 target_include_directories(jibe PUBLIC include)
 target_link_libraries(jibe PRIVATE jibe_objects)
 target_link_options(jibe PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map
                                  LINKER:-Bsymbolic-functions)
+# Threads that have used Jibe run its code when they exit, so it must stay mapped.
+target_link_options(jibe PRIVATE LINKER:-z,nodelete)
+
+include(cmake/JibePlugin.cmake)
+add_subdirectory(targets/custom_cpu)
+add_subdirectory(examples)
 
 option(JIBE_BUILD_TESTS "Build the test suites, which need Check" ON)
 if(JIBE_BUILD_TESTS)

@@ -62,7 +62,7 @@ typedef struct jibe_module_options {
     const jibe_named_native *natives;
     size_t native_count;
 
-    /* Asked first about each import, while the module loads and with the registry locked. Writes
+    /* Asked first about each import, on any thread and with the registry locked. Writes
      * the module's source as an owned string, or leaves `source` as None if it has none. */
     jibe_error *(*resolve_import)(void *context, const char *module, jibe_value *source);
 

@@ -204,6 +204,7 @@ jibe_frame unit_frame(const unit *source, const char *function, location where);
 
 void unit_print(text *out, const unit *printed);
 void kernel_print(text *out, const kernel *printed);
+void kernel_print_parameters(text *out, const kernel *printed);
 
 /* Binds a call's arguments as Python does. `keywords` is NULL, or has a name or NULL for each
  * argument. Writes each argument's parameter index to `parameter_of`, and returns NULL; or returns

@@ -330,7 +330,7 @@ static void print_options(text *out, const kernel *printed) {
     text_puts(out, options->vectorize ? "@jibe.vectorize\n" : "");
 }
 
-static void print_parameters(text *out, const kernel *printed) {
+void kernel_print_parameters(text *out, const kernel *printed) {
     const parameter *parameters = printed->parameters.items;
     size_t count = printed->parameters.count;
     for (size_t i = 0; i < count; i++) {
@@ -374,7 +374,7 @@ void kernel_print(text *out, const kernel *printed) {
     }
     print_options(out, printed);
     text_printf(out, "def %s(", printed->name);
-    print_parameters(out, printed);
+    kernel_print_parameters(out, printed);
     text_puts(out, "):\n");
     print_docstring(out, printed->docstring, 1);
     print_block(out, printed->body, 1);

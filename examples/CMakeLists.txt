@@ -1,0 +1,6 @@
+add_subdirectory(plugin)
+
+foreach(example count_flops units)
+  add_executable(example_${example} ${example}.c)
+  target_link_libraries(example_${example} PRIVATE jibe)
+endforeach()

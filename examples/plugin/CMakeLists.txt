@@ -1,0 +1,1 @@
+jibe_add_plugin(example_signal signal.c)

@@ -1,0 +1,115 @@
+#include "src/dispatch/reclaim.h"
+
+#include "jit/support/error.h"
+
+#include <errno.h>
+#include <linux/membarrier.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+#include <utlist.h>
+
+_Alignas(64) _Atomic uint64_t current_epoch = 1;
+
+/* Oldest first. */
+static shared *retired, **retired_end = &retired;
+
+void shared_init(shared *object, void (*destroy)(shared *object)) {
+    atomic_init(&object->references, 1);
+    object->destroy = destroy;
+}
+
+void shared_retain(shared *object) {
+    atomic_fetch_add_explicit(&object->references, 1, memory_order_relaxed);
+}
+
+void shared_release(shared *object) {
+    if (atomic_fetch_sub_explicit(&object->references, 1, memory_order_acq_rel) == 1) {
+        object->destroy(object);
+    }
+}
+
+void shared_retire(shared *object) {
+    object->retired_in = atomic_fetch_add(&current_epoch, 1);
+    object->next_retired = NULL;
+    *retired_end = object;
+    retired_end = &object->next_retired;
+}
+
+static long membarrier(int command) {
+    return syscall(SYS_membarrier, command, 0, 0);
+}
+
+static bool have_membarrier(void) {
+    static atomic_int answer; /* 0 until asked */
+    if (!answer) {
+        long commands = membarrier(MEMBARRIER_CMD_QUERY);
+        answer = commands > 0 && (commands & MEMBARRIER_CMD_PRIVATE_EXPEDITED) ? 1 : -1;
+    }
+    return answer > 0;
+}
+
+jibe_error *section_enter(uint64_t *outer) {
+    if (section_try_enter(outer)) {
+        return NULL;
+    }
+    TRY(thread_enrol());
+    *outer = have_membarrier() ? EPOCH_IDLE : EPOCH_SLOW;
+    atomic_exchange(&this_thread.epoch, atomic_load(&current_epoch));
+    return NULL;
+}
+
+/* Makes every thread's slot visible. Registering can take milliseconds in a process that has
+ * threads, so it is put off until two of them use Jibe. */
+static bool fence_readers(void) {
+    bool alone = !all_threads || (all_threads == &this_thread && !this_thread.next);
+    if (alone || !have_membarrier() || membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED) == 0) {
+        return true;
+    }
+    return errno == EPERM && membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED) == 0 &&
+           membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED) == 0;
+}
+
+static bool first_retired_is_unseen(uint64_t *oldest_section) {
+    *oldest_section = EPOCH_IDLE;
+    thread_state *thread;
+    DL_FOREACH(all_threads, thread) {
+        uint64_t epoch = atomic_load(&thread->epoch);
+        if (epoch != EPOCH_SLOW && epoch < *oldest_section) {
+            *oldest_section = epoch;
+        }
+    }
+    return retired->retired_in < *oldest_section;
+}
+
+static shared *take_unseen(void) {
+    uint64_t oldest_section;
+    /* The first look only saves the system call. */
+    if (!retired || !first_retired_is_unseen(&oldest_section) || !fence_readers() ||
+        !first_retired_is_unseen(&oldest_section)) {
+        return NULL;
+    }
+    shared *taken = retired, *last = retired;
+    while (last->next_retired && last->next_retired->retired_in < oldest_section) {
+        last = last->next_retired;
+    }
+    retired = last->next_retired;
+    last->next_retired = NULL;
+    if (!retired) {
+        retired_end = &retired;
+    }
+    return taken;
+}
+
+void jibe_collect(void) {
+    if (this_thread.lock_depth) {
+        return;
+    }
+    registry_lock();
+    shared *object = take_unseen();
+    registry_unlock();
+    while (object) {
+        shared *following = object->next_retired;
+        shared_release(object);
+        object = following;
+    }
+}

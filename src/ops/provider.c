@@ -1,0 +1,5 @@
+#include "src/dispatch/provider.h"
+
+#include <stddef.h>
+
+const standard_file standard_files[] = {{NULL, NULL, NULL}};

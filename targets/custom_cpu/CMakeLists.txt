@@ -1,0 +1,1 @@
+jibe_add_plugin(jibe_target_custom_cpu custom_cpu.c)
