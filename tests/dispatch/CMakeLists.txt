@@ -1,0 +1,28 @@
+add_library(dispatch_helpers OBJECT helpers.c)
+target_link_libraries(dispatch_helpers PUBLIC test_harness)
+
+foreach(plugin base dependent wrong_abi no_entry failing clashing)
+  jibe_add_plugin(test_plugin_${plugin} plugins/${plugin}.c)
+  list(APPEND plugins test_plugin_${plugin})
+endforeach()
+jibe_add_plugin(jibe_target_far plugins/far.c)
+set_target_properties(${plugins} jibe_target_far
+                      PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+# The program that introduces docs/c-api.md, compiled as it stands there.
+set(page ${PROJECT_SOURCE_DIR}/docs/c-api.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
+file(READ ${page} page_text)
+string(REGEX MATCH "```c\n([^`]*)```" unused "${page_text}")
+file(GENERATE OUTPUT first_program.c CONTENT "${CMAKE_MATCH_1}")
+add_executable(first_program ${CMAKE_CURRENT_BINARY_DIR}/first_program.c)
+target_link_libraries(first_program PRIVATE jibe)
+
+foreach(suite calls modules targets retargeting overloads registry modes plugins examples threads)
+  jibe_add_suite(dispatch_${suite} ${suite}.c $<TARGET_OBJECTS:dispatch_helpers>)
+  add_dependencies(test_dispatch_${suite} jibe_target_custom_cpu)
+endforeach()
+add_dependencies(test_dispatch_plugins ${plugins})
+add_dependencies(test_dispatch_targets jibe_target_far)
+add_dependencies(test_dispatch_examples first_program example_signal example_units
+                 example_count_flops)

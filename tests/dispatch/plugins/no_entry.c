@@ -1,0 +1,4 @@
+/* A shared library that is no plugin. */
+#include <jibe/export.h>
+
+JIBE_API const int test_no_entry_data = 1;
