@@ -56,7 +56,8 @@ JIBE_API jibe_error *jibe_register_fake(jibe_op *op, const jibe_callback *fake,
                                         jibe_registration **registration);
 
 /* Runs the fake on fakes of `args`, then the real operator on `args`, which it may write to. Gives
- * an owned tuple with a string for each difference in type, shape or strides. */
+ * an owned tuple with a string for each difference in type, shape or strides. Of the thread's
+ * context it uses the target and the blocking hooks, but no mode. */
 JIBE_API jibe_error *jibe_check_fake(jibe_op *op, const jibe_value *args, size_t count,
                                      const char *const *keywords, jibe_value *differences);
 

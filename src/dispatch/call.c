@@ -1,4 +1,4 @@
-/* The warm path: up to five positional scalars and arrays, no mode, and code that is ready. It
+/* The warm path: up to ten positional scalars and arrays, no mode, and code that is ready. It
  * takes no lock, allocates nothing and writes only the thread's own memory.
  *
  * It need not look for anything that comes before a kernel. A wrapped array has no short key, a
@@ -17,13 +17,14 @@ call_positional(const jibe_context *context, jibe_op *op, const jibe_value *args
     if (UNLIKELY(context->mode)) {
         return intercept_mode(context, op, args, count, NULL, result);
     }
-    uint64_t key, outer;
+    short_key key;
+    uint64_t outer;
     if (UNLIKELY(!op || !result || (!args && count) || context->observer || context->shapes_only ||
-                 !short_key(args, count, &key) || !section_try_enter(&outer))) {
+                 !short_key_of(args, count, &key) || !section_try_enter(&outer))) {
         return intercept_call(context, op, args, count, NULL, result);
     }
     const jibe_retarget *retarget = context->retarget;
-    const table_entry *entry =
+    table_entry *entry =
         table_find_short(op, key, retarget ? (route)retarget : (route)scope_peek_default());
     if (UNLIKELY(!entry || (retarget && !counter_is_prepared(retarget->hits)))) {
         section_leave(outer);
@@ -32,11 +33,12 @@ call_positional(const jibe_context *context, jibe_op *op, const jibe_value *args
     if (retarget) {
         counter_increment(retarget->hits);
     }
+    shared *earlier = section_narrow(&entry->shared, outer);
     run_state state = {0};
     jibe_error *error = UNLIKELY(context->blocking && entry->may_run_long)
                             ? run_blocking(context, entry->run, &state, args, result)
                             : entry->run(&state, args, result);
-    section_leave(outer);
+    section_leave_narrowed(earlier, outer);
     return error;
 }
 

@@ -97,7 +97,9 @@ static void run_both(void *context) {
     comparison *work = context;
     arena *memory = &work->memory;
     const jibe_invocation *call = &work->call;
-    jibe_context plain = {.retarget = this_thread.context.retarget}, on_shapes = plain;
+    jibe_context plain = {.blocking = this_thread.context.blocking,
+                          .retarget = this_thread.context.retarget},
+                 on_shapes = plain;
     on_shapes.shapes_only = true;
     THROW_IF(memory, jibe_call_in(&on_shapes, call->op, fakes_of(memory, call->args, call->count),
                                   call->count, call->keywords, &work->fake));

@@ -8,7 +8,7 @@
 
 enum { MAX_CALLBACK_DEPTH = 200, MAX_WRAPPER_CLASSES = 32 };
 
-static inline jibe_error *check_call(jibe_invocation *call) {
+__attribute__((always_inline)) static inline jibe_error *check_call(jibe_invocation *call) {
     if (!call->op || (call->count && !call->args)) {
         return jibe_error_new(JIBE_ERROR_VALUE, "a call's %s NULL",
                               call->op ? "arguments are" : "operator is");
@@ -34,9 +34,9 @@ jibe_error *intercept_check(jibe_invocation *call) {
 
 /* Runs a handler with the thread's context set to a copy of the call's, in which `mode` is active.
  * Whatever the handler leaves open there ends with it. */
-static inline jibe_error *invoke(const jibe_context *context, const jibe_mode_scope *mode,
-                                 const jibe_mode_scope *observer, jibe_handler handler, void *state,
-                                 const jibe_invocation *call, jibe_value *result) {
+__attribute__((always_inline)) static inline jibe_error *
+invoke(const jibe_context *context, const jibe_mode_scope *mode, const jibe_mode_scope *observer,
+       jibe_handler handler, void *state, const jibe_invocation *call, jibe_value *result) {
     if (this_thread.callback_depth == MAX_CALLBACK_DEPTH) {
         return jibe_error_new(JIBE_ERROR_RECURSION,
                               "handlers nest more than %d deep in a call to '%s'",
@@ -52,15 +52,18 @@ static inline jibe_error *invoke(const jibe_context *context, const jibe_mode_sc
     own->last_scope = NULL;
     own->last_mode_scope = NULL;
 
-    jibe_value produced = jibe_none(); /* `result` may be one of the arguments */
+    /* The result may take an argument's place, but not until the handler has returned. */
+    bool is_argument = (uintptr_t)result - (uintptr_t)call->args < call->count * sizeof *result;
+    jibe_value aside, *produced = is_argument ? &aside : result;
+    *produced = jibe_none();
     this_thread.callback_depth++;
-    jibe_error *error = handler(state, call, &produced);
+    jibe_error *error = handler(state, call, produced);
     this_thread.callback_depth--;
     *own = saved;
     if (error) {
-        jibe_value_release(&produced);
-    } else {
-        *result = produced;
+        jibe_value_release(produced);
+    } else if (is_argument) {
+        *result = aside;
     }
     return error;
 }

@@ -130,6 +130,6 @@ void long_key_pin(long_key *key, uint64_t mask) {
     }
 }
 
-uint64_t long_key_hash(const long_key *key) {
-    return XXH3_64bits(key->words, key->count * sizeof *key->words) | UINT64_C(1) << 63;
+short_key long_key_hash(const long_key *key) {
+    return (short_key){XXH3_64bits(key->words, key->count * sizeof *key->words), UINT64_MAX};
 }

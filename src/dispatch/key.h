@@ -4,22 +4,22 @@
 
 #include <jibe/op.h>
 
-/* A short key holds up to five positional scalars, arrays and Nones exactly, in 12 bits each. */
-enum { SHORT_KEY_ARGUMENTS = 5, SHORT_KEY_BITS = 12 };
+/* A short key holds up to ten positional scalars, arrays and Nones exactly, in 12 bits each. */
+typedef struct short_key {
+    uint64_t first, second;
+} short_key;
 
-/* Safe on unchecked values. */
-static inline bool short_key(const jibe_value *args, size_t count, uint64_t *key) {
-    if (count > SHORT_KEY_ARGUMENTS) {
-        return false;
-    }
+enum { CODES_PER_WORD = 5, CODE_BITS = 12 };
+
+static inline bool pack_codes(const jibe_value *args, size_t count, uint64_t *word) {
     uint64_t packed = 1; /* so that the count is part of the key */
 #pragma GCC unroll 5
-    for (size_t i = 0; i < SHORT_KEY_ARGUMENTS; i++) {
+    for (size_t i = 0; i < CODES_PER_WORD; i++) {
         if (i == count) {
             break;
         }
         uint32_t code = args[i].kind;
-        if (code == JIBE_ARRAY && args[i].as.array) {
+        if (__builtin_expect(code == JIBE_ARRAY && args[i].as.array, 1)) {
             code = args[i].as.array->type_code;
             if (__builtin_expect(code <= JIBE_NONE, 0)) {
                 return false; /* a zeroed struct, which would pass for a scalar */
@@ -27,10 +27,24 @@ static inline bool short_key(const jibe_value *args, size_t count, uint64_t *key
         } else if (__builtin_expect(code > JIBE_NONE, 0)) {
             return false;
         }
-        packed = (packed << SHORT_KEY_BITS) + code;
+        packed = (packed << CODE_BITS) + code;
     }
-    *key = packed;
+    *word = packed;
     return true;
+}
+
+/* False if the arguments have none. Safe on unchecked values. */
+__attribute__((always_inline)) static inline bool short_key_of(const jibe_value *args, size_t count,
+                                                               short_key *key) {
+    key->second = 0;
+    if (!pack_codes(args, count, &key->first)) {
+        return false;
+    }
+    if (__builtin_expect(count <= CODES_PER_WORD, 1)) {
+        return true;
+    }
+    count -= CODES_PER_WORD;
+    return count <= CODES_PER_WORD && pack_codes(args + CODES_PER_WORD, count, &key->second);
 }
 
 /* A long key spells out any call: its keywords and types, then the values that are pinned. */
@@ -49,7 +63,11 @@ void long_key_free(long_key *key);
 /* Makes the key hold the values of the arguments in `mask`, in place of any that it held. */
 void long_key_pin(long_key *key, uint64_t mask);
 
-/* Never equal to a short key. */
-uint64_t long_key_hash(const long_key *key);
+/* In the shape of a short key, but never equal to one. */
+short_key long_key_hash(const long_key *key);
+
+static inline bool short_key_equal(short_key left, short_key right) {
+    return left.first == right.first && left.second == right.second;
+}
 
 #endif

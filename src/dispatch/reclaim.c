@@ -69,33 +69,47 @@ static bool fence_readers(void) {
            membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED) == 0;
 }
 
-static bool first_retired_is_unseen(uint64_t *oldest_section) {
-    *oldest_section = EPOCH_IDLE;
+static uint64_t oldest_section(void) {
+    uint64_t oldest = EPOCH_IDLE;
     thread_state *thread;
     DL_FOREACH(all_threads, thread) {
         uint64_t epoch = atomic_load(&thread->epoch);
-        if (epoch != EPOCH_SLOW && epoch < *oldest_section) {
-            *oldest_section = epoch;
+        if (epoch != EPOCH_SLOW && epoch < oldest) {
+            oldest = epoch;
         }
     }
-    return retired->retired_in < *oldest_section;
+    return oldest;
+}
+
+/* Ask after oldest_section: a thread makes its claim before it leaves its section. */
+static bool is_kept(const shared *object) {
+    thread_state *thread = all_threads;
+    while (thread && atomic_load(&thread->kept) != object) {
+        thread = thread->next;
+    }
+    return thread != NULL;
 }
 
 static shared *take_unseen(void) {
-    uint64_t oldest_section;
-    /* The first look only saves the system call. */
-    if (!retired || !first_retired_is_unseen(&oldest_section) || !fence_readers() ||
-        !first_retired_is_unseen(&oldest_section)) {
+    /* The first look at the slots only saves the system call. */
+    if (!retired || retired->retired_in >= oldest_section() || !fence_readers()) {
         return NULL;
     }
-    shared *taken = retired, *last = retired;
-    while (last->next_retired && last->next_retired->retired_in < oldest_section) {
-        last = last->next_retired;
+    const uint64_t oldest = oldest_section();
+    shared *taken = NULL, **taken_end = &taken, **link = &retired;
+    while (*link && (*link)->retired_in < oldest) {
+        shared *object = *link;
+        if (is_kept(object)) {
+            link = &object->next_retired;
+        } else {
+            *link = object->next_retired;
+            *taken_end = object;
+            taken_end = &object->next_retired;
+        }
     }
-    retired = last->next_retired;
-    last->next_retired = NULL;
-    if (!retired) {
-        retired_end = &retired;
+    *taken_end = NULL;
+    if (!*link) {
+        retired_end = link;
     }
     return taken;
 }

@@ -50,4 +50,24 @@ static inline void section_leave(uint64_t outer) {
     atomic_store_explicit(&this_thread.epoch, outer, memory_order_release);
 }
 
+/* Trades the open section for a claim on one object, so that a kernel that runs for hours holds up
+ * nothing but its own code. A thread has room for one claim; a nested call keeps its section.
+ * Returns what section_leave_narrowed needs. */
+static inline shared *section_narrow(shared *kept, uint64_t outer) {
+    shared *earlier = atomic_load_explicit(&this_thread.kept, memory_order_relaxed);
+    if (__builtin_expect(!earlier, 1)) {
+        atomic_store_explicit(&this_thread.kept, kept, memory_order_release);
+        section_leave(outer);
+    }
+    return earlier;
+}
+
+static inline void section_leave_narrowed(shared *earlier, uint64_t outer) {
+    if (__builtin_expect(!earlier, 1)) {
+        atomic_store_explicit(&this_thread.kept, NULL, memory_order_release);
+    } else {
+        section_leave(outer);
+    }
+}
+
 #endif

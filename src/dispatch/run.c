@@ -94,16 +94,16 @@ static jibe_error *run_code(const jibe_context *context, const compiled *found,
     return error;
 }
 
-static const table_entry *find_warm(const jibe_context *context, long_key *key, route form) {
+static table_entry *find_warm(const jibe_context *context, long_key *key, route form) {
     const jibe_invocation *call = key->call;
     const jibe_retarget *retarget = context->retarget;
     if (retarget && !counter_is_prepared(retarget->hits)) {
         return NULL;
     }
     route by = (retarget ? (route)retarget : (route)scope_peek_default()) | form;
-    uint64_t packed;
-    bool is_short = !call->keywords && short_key(call->args, call->count, &packed);
-    const table_entry *entry = is_short ? table_find_short(call->op, packed, by) : NULL;
+    short_key packed;
+    bool is_short = !call->keywords && short_key_of(call->args, call->count, &packed);
+    table_entry *entry = is_short ? table_find_short(call->op, packed, by) : NULL;
     if (!entry) {
         entry = table_find_long(call->op, key, by);
         /* Going the cold way once gives such a call its short entry. */
@@ -139,10 +139,14 @@ jibe_error *run_kernel(const jibe_context *context, const jibe_invocation *call,
     route form = (context->observer ? ROUTE_OBSERVED : 0) | (shapes_only ? ROUTE_SHAPES_ONLY : 0);
     long_key key;
     long_key_init(&key, call);
-    const table_entry *entry = find_warm(context, &key, form);
-    jibe_error *error = entry ? run_code(context, entry->code->compiled, call->args, result) : NULL;
-    section_leave(outer);
-    if (!entry) {
+    table_entry *entry = find_warm(context, &key, form);
+    jibe_error *error;
+    if (entry) {
+        shared *earlier = section_narrow(&entry->shared, outer);
+        error = run_code(context, entry->code->compiled, call->args, result);
+        section_leave_narrowed(earlier, outer);
+    } else {
+        section_leave(outer);
         error = run_cold(context, &key, form, result);
     }
     long_key_free(&key);

@@ -43,7 +43,7 @@ static jibe_error *find_or_compile(session *current, request *asked) {
     jibe_op *op = current->plan->op;
     long_key_pin(asked->key, 0);
     const compile_claim claim = {op, primary_route(current, asked->form),
-                                 long_key_hash(asked->key)};
+                                 long_key_hash(asked->key).first};
 
     /* A thread that others may be waiting for must not wait itself. */
     bool is_outermost = !this_thread.claim && this_thread.lock_depth == 1;
@@ -80,9 +80,9 @@ static jibe_error *add_shortcut(const session *current, const request *asked) {
     jibe_retarget *retarget = current->retarget;
     route by = (retarget ? (route)retarget : (route)current->current_target) | asked->form;
     event *until = retarget ? &retarget->freed : &current->current_target->withdrawn;
-    uint64_t key;
+    short_key key;
     if (!call->keywords && !asked->found->compiled->pinned_arguments &&
-        short_key(call->args, call->count, &key)) {
+        short_key_of(call->args, call->count, &key)) {
         return table_add_short(call->op, key, by, asked->found, until);
     }
     return table_add_long(call->op, asked->key, by, asked->found, until, false);

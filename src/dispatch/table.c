@@ -6,7 +6,7 @@
 #include <utlist.h>
 
 /* At most one slot in this many is used, so that nearly every search ends at its first. */
-enum { SPARSENESS = 4 };
+enum { SPARSENESS = 16 };
 
 typedef struct pinned_mask {
     uint64_t mask;
@@ -26,13 +26,13 @@ table *table_empty(void) {
 
 static table_entry *find_exactly(const jibe_op *op, const long_key *key, route by) {
     table *searched = atomic_load_explicit(&op->table, memory_order_acquire);
-    uint64_t hash = long_key_hash(key);
+    short_key hash = long_key_hash(key);
     for (size_t slot = table_first_slot(hash, by); !key->failed; slot++) {
         table_entry *entry =
             atomic_load_explicit(&searched->slots[slot & searched->mask], memory_order_acquire);
-        if (!entry ||
-            (entry->key == hash && entry->route == by && entry->word_count == key->count &&
-             memcmp(entry->words, key->words, key->count * sizeof *key->words) == 0)) {
+        if (!entry || (short_key_equal(entry->key, hash) && entry->route == by &&
+                       entry->word_count == key->count &&
+                       memcmp(entry->words, key->words, key->count * sizeof *key->words) == 0)) {
             return entry;
         }
     }
@@ -82,7 +82,7 @@ static jibe_error *make_room(jibe_op *op) {
     if ((old->used + 1) * SPARSENESS <= old->mask + 1) {
         return NULL;
     }
-    size_t capacity = 16;
+    size_t capacity = 2 * SPARSENESS;
     while (capacity < 2 * old->live * SPARSENESS) {
         capacity *= 2;
     }
@@ -146,7 +146,7 @@ static jibe_error *add(const table_entry *model, const uint64_t *words, event *u
     return NULL;
 }
 
-jibe_error *table_add_short(jibe_op *op, uint64_t key, route by, code *added, event *until) {
+jibe_error *table_add_short(jibe_op *op, short_key key, route by, code *added, event *until) {
     if (table_find_short(op, key, by)) {
         return NULL;
     }

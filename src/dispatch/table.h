@@ -16,7 +16,7 @@ typedef uintptr_t route;
 enum { ROUTE_OBSERVED = 1, ROUTE_SHAPES_ONLY = 2 };
 
 typedef struct table_entry {
-    uint64_t key; /* a short key, or the hash of `words` */
+    short_key key; /* or the hash of `words` */
     route route;
     boxed_entry run;
     bool may_run_long, primary;
@@ -37,17 +37,18 @@ typedef struct table {
 
 table *table_empty(void);
 
-static inline size_t table_first_slot(uint64_t key, route by) {
-    uint64_t mixed = (key ^ by) * UINT64_C(0x9e3779b97f4a7c15);
+static inline size_t table_first_slot(short_key key, route by) {
+    uint64_t mixed = (key.first ^ key.second * 3 ^ by) * UINT64_C(0x9e3779b97f4a7c15);
     return mixed >> 40 ^ mixed >> 52;
 }
 
-static inline table_entry *table_find_short(const jibe_op *op, uint64_t key, route by) {
+static inline table_entry *table_find_short(const jibe_op *op, short_key key, route by) {
     table *searched = atomic_load_explicit(&op->table, memory_order_acquire);
     for (size_t slot = table_first_slot(key, by);; slot++) {
         table_entry *entry =
             atomic_load_explicit(&searched->slots[slot & searched->mask], memory_order_acquire);
-        if (__builtin_expect(!entry || (entry->key == key && entry->route == by), 1)) {
+        if (__builtin_expect(!entry || (short_key_equal(entry->key, key) && entry->route == by),
+                             1)) {
             return entry;
         }
     }
@@ -57,7 +58,7 @@ static inline table_entry *table_find_short(const jibe_op *op, uint64_t key, rou
 table_entry *table_find_long(const jibe_op *op, long_key *key, route by);
 
 /* Enters code that is not stale. It is removed when that changes, or `until` fires. */
-jibe_error *table_add_short(jibe_op *op, uint64_t key, route by, code *added, event *until);
+jibe_error *table_add_short(jibe_op *op, short_key key, route by, code *added, event *until);
 jibe_error *table_add_long(jibe_op *op, long_key *key, route by, code *added, event *until,
                            bool primary);
 

@@ -13,7 +13,8 @@
 #include <stdatomic.h>
 
 typedef struct thread_state {
-    _Atomic uint64_t epoch; /* see reclaim.h */
+    _Atomic uint64_t epoch; /* this and the next are its slot; see reclaim.h */
+    _Atomic(struct shared *) kept;
     jibe_target *default_target;
     _Atomic uint64_t *counts; /* see counter.h */
     size_t count_capacity;

@@ -22,6 +22,7 @@ foreach(suite calls modules targets retargeting overloads registry modes plugins
   jibe_add_suite(dispatch_${suite} ${suite}.c $<TARGET_OBJECTS:dispatch_helpers>)
   add_dependencies(test_dispatch_${suite} jibe_target_custom_cpu)
 endforeach()
+jibe_add_suite(dispatch_memory INTERNAL memory.c)
 add_dependencies(test_dispatch_plugins ${plugins})
 add_dependencies(test_dispatch_targets jibe_target_far)
 add_dependencies(test_dispatch_examples first_program example_signal example_units

@@ -158,6 +158,15 @@ static jibe_error *have_self_removed(void *context, const jibe_value *args, size
     if (args[0].as.i64) {
         on_another_thread(release_registration, context);
         ck_assert(!((self_removal *)context)->released);
+
+        /* The running call holds up nothing but its own code. */
+        constant unrelated = {0};
+        jibe_native native = native_giving("int", &unrelated);
+        jibe_registration *registration;
+        ASSERT_OK(jibe_register_native(op_named("other::f"), NULL, &native, &registration));
+        call("other::f", 0);
+        jibe_registration_release(registration);
+        ck_assert_int_eq(unrelated.releases, 1);
     }
     *result = jibe_int(2);
     return NULL;
