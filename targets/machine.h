@@ -14,8 +14,8 @@ typedef struct machine {
     int vector_limit;          /* a jibe_target_spec's `vector_bits` */
 } machine;
 
-/* From the names that LLVM gives, which must last. */
-machine machine_of_host(const char *cpu, const char *features);
+/* From the name and the list of features that LLVM gives, which must last. */
+machine machine_of_host(const char *cpu, const char *list);
 jibe_error *machine_of_cpu(const char *cpu, machine *found);
 
 /* Applies a list such as "+fma,-avx512f", with all that each change implies. */

@@ -90,8 +90,8 @@ static const struct {
     {"znver1", ZEN},
     {"znver2", ZEN},
     {"znver3", ZEN},
-    {"znver4", ZEN | ICE_LAKE | BIT(AVX512BF16)},
-    {"znver5", ZEN | ICE_LAKE | BIT(AVX512BF16) | BIT(AVXVNNI)},
+    {"znver4", ICE_LAKE | BIT(SSE4A) | BIT(AVX512BF16)},
+    {"znver5", ICE_LAKE | BIT(SSE4A) | BIT(AVX512BF16) | BIT(AVXVNNI)},
 };
 
 /* libmvec's variants, widest first. */

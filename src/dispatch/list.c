@@ -77,8 +77,7 @@ static bool is_wanted_target(const listing *list, const char *name) {
 static bool is_provided(const listing *list, const jibe_op *op) {
     bool provided = op->standard && is_wanted_target(list, "generic");
     for (const overload *each = op->overloads; each; each = each->next) {
-        provided |= !(each->is_definition && each->kernel->declares_only) &&
-                    is_wanted_target(list, each->target);
+        provided |= !overload_only_declares(each) && is_wanted_target(list, each->target);
     }
     for (const callback *each = op->callbacks; each; each = each->older) {
         provided |= each->kind == CALLBACK_HOST_FUNCTION && is_wanted_target(list, each->target);
@@ -133,7 +132,7 @@ static void fill_overloads(listing *list) {
         }
     }
     for (const overload *each = list->op->overloads; each; each = each->next) {
-        if (!each->is_definition || !each->kernel->declares_only) {
+        if (!overload_only_declares(each)) {
             text description = {0};
             overload_print(&description, each);
             add_row(list,

@@ -159,7 +159,7 @@ static const char *copy_string(arena *memory, const char *string) {
 static jibe_op *new_private_op(jibe_module *module, const char *name) {
     jibe_op *op = ARENA_NEW(&module->memory, jibe_op);
     op_init_private(op, name, module);
-    ARENA_PUSH(&module->memory, module->private_ops, op);
+    ARENA_PUSH(&module->memory, module->private_ops, op); // NOLINT(bugprone-sizeof-expression)
     return op;
 }
 

@@ -104,6 +104,10 @@ const kernel *overload_definition(const jibe_op *op) {
     return NULL;
 }
 
+bool overload_only_declares(const overload *asked) {
+    return asked->is_definition && asked->kernel->declares_only;
+}
+
 bool overload_is_standard(const overload *asked) {
     return asked->kernel && module_of(asked->kernel)->origin.standard &&
            (asked->is_definition || asked->kernel->overload_of);

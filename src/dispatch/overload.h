@@ -26,6 +26,8 @@ jibe_error *overload_add_native(jibe_op *op, const char *target, const jibe_nati
 /* The operator's own `def`, or NULL. */
 const kernel *overload_definition(const jibe_op *op);
 
+/* A `def` whose body is `...`, which implements nothing. */
+bool overload_only_declares(const overload *asked);
 bool overload_is_standard(const overload *asked);
 void overload_print(text *out, const overload *printed);
 

@@ -70,7 +70,7 @@ static const char *bind_native(arena *memory, const call_query *call, candidate 
 
 static const char *bind_kernel(arena *memory, const call_query *call, candidate *tried) {
     const overload *bound = tried->overload;
-    if (bound->is_definition && bound->kernel->declares_only) {
+    if (overload_only_declares(bound)) {
         return "it only declares the operator";
     }
     size_t *parameter_of = ARENA_ARRAY(memory, size_t, call->count + 1);
@@ -135,12 +135,10 @@ static bool is_within(const candidate *narrow, const candidate *wide, size_t cou
 /* Says why `winner` is ahead of `loser`, or gives NULL if it is not. */
 static const char *advantage(const candidate *winner, const candidate *loser, size_t count) {
     if (winner->tier != loser->tier) {
-        static const char *const reasons[] = {
-            [TIER_STANDARD] = "the standard definition comes last",
-            [TIER_CONVERTING] = "it needs no conversion",
-            [TIER_AVOIDED] = "a native cannot run on shapes alone",
-        };
-        return winner->tier < loser->tier ? reasons[loser->tier] : NULL;
+        return winner->tier > loser->tier       ? NULL
+               : loser->tier == TIER_STANDARD   ? "the standard definition comes last"
+               : loser->tier == TIER_CONVERTING ? "it needs no conversion"
+                                                : "a native cannot run on shapes alone";
     }
     if (winner->distance != loser->distance) {
         return winner->distance < loser->distance ? "its target is nearer" : NULL;
@@ -254,7 +252,7 @@ resolution resolve_call(arena *memory, const call_query *call, const jibe_target
     }
     /* A plain kernel that is called wrongly gets Python's own words for it, from the compiler. */
     overload *only = candidates.count == 1 ? candidates.items[0].overload : NULL;
-    if (only && only->is_definition && !only->kernel->declares_only) {
+    if (only && only->is_definition && !overload_only_declares(only)) {
         return (resolution){only, NULL};
     }
     fail_unmatched(memory, call, target, candidates);
