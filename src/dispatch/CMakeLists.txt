@@ -1,7 +1,8 @@
-target_sources(jibe_objects PRIVATE
-  answers.c arena_text.c call.c callback.c code.c counter.c fake_check.c function.c import.c
-  intercept.c journal.c key.c list.c loader.c mode.c modes/profile.c modes/shipped.c modes/span.c
-  modes/trace.c module.c op.c outline.c overload.c plugin.c reclaim.c registration.c resolve.c
-  retarget.c run.c scope.c session.c show.c source.c specialise.c standard.c symbol.c table.c
-  target.c thread.c watch.c)
+# Each folder uses only those above it.
+add_subdirectory(core)      # the lock, per-thread state, freeing without waiting, dependencies
+add_subdirectory(registry)  # operators, overloads, targets, scopes, modules, plugins
+add_subdirectory(compiling) # driving the compiler and answering its questions
+add_subdirectory(calling)   # the order of dispatch, the warm path, typed pointers
+add_subdirectory(modes)     # the shipped modes
+
 target_sources(jibe_objects PRIVATE no_compiler.c)

@@ -215,7 +215,7 @@ static jibe_error *call_top(int64_t divisor) {
     jibe_error *error =
         jibe_call_in(NULL, op_named("m::top"), ARGS(jibe_array_value(&array), jibe_int(divisor)),
                      (const char *[]){NULL, "x"}, &result);
-    ck_assert(error || result.as.i64 == 12 / divisor);
+    ck_assert(error || result.as.i64 * divisor == 12);
     return error;
 }
 

@@ -1,7 +1,7 @@
 /* The profile mode: counts and times for each operator, and a timeline of the calls. */
 #include "jit/support/text.h"
-#include "src/dispatch/check.h"
-#include "src/dispatch/hash.h"
+#include "src/dispatch/core/check.h"
+#include "src/dispatch/core/hash.h"
 #include "src/dispatch/modes/shipped.h"
 #include "src/dispatch/modes/span.h"
 

@@ -2,7 +2,7 @@
 #include "src/dispatch/modes/shipped.h"
 
 #include "jit/support/memory.h"
-#include "src/dispatch/check.h"
+#include "src/dispatch/core/check.h"
 
 jibe_error *shipped_mode_new(const jibe_mode *model, size_t size, jibe_mode **mode) {
     REQUIRE(mode);

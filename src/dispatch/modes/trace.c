@@ -1,9 +1,9 @@
 /* The trace mode: a line for each call, indented by how deeply it is nested. */
 #include "jit/support/error.h"
 #include "jit/support/memory.h"
+#include "src/dispatch/calling/outline.h"
 #include "src/dispatch/modes/shipped.h"
 #include "src/dispatch/modes/span.h"
-#include "src/dispatch/outline.h"
 
 #include <stdio.h>
 

@@ -14,7 +14,8 @@ static jibe_error *handler(void *context, const jibe_invocation *call, jibe_valu
     return native(context, call->args, call->count, result);
 }
 
-JIBE_API const jibe_class test_failing_class = {.name = "Failing"};
+JIBE_API extern const jibe_class test_failing_class;
+const jibe_class test_failing_class = {.name = "Failing"};
 
 static jibe_error *start(void) {
     static jibe_module *module;

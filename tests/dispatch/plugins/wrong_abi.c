@@ -7,4 +7,5 @@ static jibe_error *start(void) {
     abort();
 }
 
-JIBE_API const jibe_plugin jibe_plugin_entry = {JIBE_ABI_VERSION + 1, start};
+JIBE_API extern const jibe_plugin jibe_plugin_entry;
+const jibe_plugin jibe_plugin_entry = {JIBE_ABI_VERSION + 1, start};

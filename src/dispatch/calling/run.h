@@ -1,0 +1,15 @@
+/* Running compiled code: the last step of a call. */
+#ifndef SRC_DISPATCH_CALLING_RUN_H
+#define SRC_DISPATCH_CALLING_RUN_H
+
+#include "src/dispatch/registry/table.h"
+
+/* Runs a call, whose arguments have been checked, on the code for them, compiling it if need be. */
+jibe_error *run_kernel(const jibe_context *context, const jibe_invocation *call, bool shapes_only,
+                       jibe_value *result);
+
+/* Runs code between the context's blocking hooks, which it must have. */
+jibe_error *run_blocking(const jibe_context *context, boxed_entry entry, run_state *state,
+                         const jibe_value *args, jibe_value *result);
+
+#endif

@@ -1,0 +1,1 @@
+target_sources(jibe_objects PRIVATE answers.c session.c specialise.c)

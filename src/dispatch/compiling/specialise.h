@@ -1,0 +1,10 @@
+/* The cold path of a call: compiling once, and entering the code in the operator's table. */
+#ifndef SRC_DISPATCH_COMPILING_SPECIALISE_H
+#define SRC_DISPATCH_COMPILING_SPECIALISE_H
+
+#include "src/dispatch/registry/table.h"
+
+/* Gives a reference to the code for a call. `form` holds the ROUTE_ bits. */
+jibe_error *specialise(const jibe_context *context, long_key *key, route form, code **found);
+
+#endif

@@ -1,0 +1,120 @@
+#include "src/dispatch/registry/op.h"
+
+#include "src/dispatch/core/check.h"
+#include "src/dispatch/registry/callback.h"
+#include "src/dispatch/registry/module.h"
+#include "src/dispatch/registry/standard.h"
+#include "src/dispatch/registry/table.h"
+
+#include <assert.h>
+#include <string.h>
+
+static_assert(offsetof(jibe_op, name) == 0, "values print an operator by its first member");
+
+static jibe_op *registry;
+
+/* The length of a name without its `.default`. */
+static size_t canonical_length(const char *name) {
+    static const char suffix[] = ".default";
+    size_t length = strlen(name), suffix_length = sizeof suffix - 1;
+    bool has_suffix =
+        length > suffix_length && memcmp(name + length - suffix_length, suffix, suffix_length) == 0;
+    return has_suffix ? length - suffix_length : length;
+}
+
+static bool is_well_formed(const char *name) {
+    size_t namespace_length = strcspn(name, ":");
+    if (namespace_length == 0 || strncmp(name + namespace_length, "::", 2) != 0) {
+        return false;
+    }
+    const char *rest = name + namespace_length + 2;
+    size_t length = strcspn(rest, ":.");
+    if (length && rest[length] == '.') {
+        rest += length + 1;
+        length = strcspn(rest, ":.");
+    }
+    return length && !rest[length];
+}
+
+jibe_op *op_look_up(const char *name) {
+    jibe_op *op;
+    size_t length = canonical_length(name);
+    HASH_FIND(hh, registry, name, length, op);
+    return op;
+}
+
+jibe_op *op_first(void) {
+    return registry;
+}
+
+void op_init_private(jibe_op *op, const char *name, jibe_module *owner) {
+    op->name = name;
+    op->owner = owner;
+    atomic_init(&op->table, table_empty());
+}
+
+jibe_error *op_intern(const char *name, jibe_op **op) {
+    *op = op_look_up(name);
+    if (*op) {
+        return NULL;
+    }
+    if (!is_well_formed(name)) {
+        return jibe_error_new(
+            JIBE_ERROR_VALUE,
+            "'%s' is not an operator name: write namespace::name or namespace::name.overload",
+            name);
+    }
+    size_t length = canonical_length(name);
+    jibe_op *made = memory_zeroed(sizeof *made + length + 1);
+    if (!made) {
+        return error_out_of_memory();
+    }
+    op_init_private(made, memcpy(made + 1, name, length), NULL);
+    made->standard = standard_defines(made->name);
+    HASH_ADD_KEYPTR(hh, registry, made->name, length, made);
+    if (!made->hh.tbl) {
+        memory_free(made);
+        return error_out_of_memory();
+    }
+    *op = made;
+    return NULL;
+}
+
+bool op_is_implemented(const jibe_op *op) {
+    return op->standard || op->overloads || callback_find(op, CALLBACK_HOST_FUNCTION, NULL);
+}
+
+bool op_is_in_standard_namespace(const jibe_op *op) {
+    return strncmp(op->name, STANDARD_PREFIX, strlen(STANDARD_PREFIX)) == 0;
+}
+
+jibe_error *op_watch_lifetime(jibe_op *op, watcher *dependent) {
+    if (op->owner && !op->owner->loaded) {
+        return jibe_error_new(JIBE_ERROR_LOOKUP, "the module of '%s' has been freed", op->name);
+    }
+    return op->owner ? watch(dependent, &op->owner->unloaded) : NULL;
+}
+
+jibe_error *jibe_op_find(const char *name, jibe_op **op) {
+    REQUIRE(name);
+    REQUIRE(op);
+    registry_lock();
+    jibe_error *error = op_intern(name, op);
+    registry_unlock();
+    return error;
+}
+
+bool jibe_op_is_registered(const char *name) {
+    if (!name) {
+        return false;
+    }
+    registry_lock();
+    const jibe_op *op = op_look_up(name);
+    bool registered = op ? op_is_implemented(op) : standard_defines(name);
+    registry_unlock();
+    return registered;
+}
+
+const char *jibe_op_name(const jibe_op *op) {
+    return op ? op->name : NULL;
+}

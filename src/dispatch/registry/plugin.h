@@ -1,0 +1,24 @@
+/* Finding the plugins that provide targets. These throw on `memory`. */
+#ifndef SRC_DISPATCH_REGISTRY_PLUGIN_H
+#define SRC_DISPATCH_REGISTRY_PLUGIN_H
+
+#include "jit/support/arena.h"
+
+#include <stdbool.h>
+
+/* JIBE_PLUGIN_PATH, or "". */
+const char *plugin_search_path(void);
+
+/* Gives each non-empty directory of a colon-separated list in turn, and then NULL. */
+const char *plugin_next_directory(arena *memory, const char **list);
+
+/* A target's name is part of a file's, so it may not lead out of a directory. */
+bool plugin_is_target_name(const char *name);
+
+/* NULL if there is no such plugin. */
+const char *plugin_target_path(arena *memory, const char *name);
+
+/* Sorted, maybe with repeats, and ended by NULL. */
+const char *const *plugin_target_names(arena *memory);
+
+#endif

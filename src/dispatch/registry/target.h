@@ -1,0 +1,44 @@
+/* The target tree. */
+#ifndef SRC_DISPATCH_REGISTRY_TARGET_H
+#define SRC_DISPATCH_REGISTRY_TARGET_H
+
+#include "jit/ir/host.h"
+#include "src/dispatch/registry/retarget.h"
+#include "targets/machine.h"
+
+/* Never freed, so that handles stay valid. Only the last three fields change, under the lock. */
+struct jibe_target {
+    jibe_target_info info;
+    jibe_retarget default_retarget;
+    machine machine;
+    codegen_options options;
+    jibe_error *(*check_kernel)(void *context, const jibe_kernel_info *kernel);
+    void *context;
+    arena memory;
+
+    bool registered;
+    event withdrawn; /* it, or an ancestor */
+    jibe_target *next;
+};
+
+enum { UNRELATED = -1 };
+
+/* The steps up from `from` to the target with that name, or UNRELATED. */
+int target_distance(const jibe_target *from, const char *ancestor);
+
+/* The rest need the lock. */
+
+/* The names of the registered targets, parents first, and then of those that could be loaded. */
+typedef struct name_list {
+    const char **items;
+    size_t count;
+} name_list;
+name_list target_names(arena *memory);
+
+/* Copies a name, with "generic" for NULL. Throws if it is unknown, but loads nothing. */
+const char *target_copy_known_name(arena *memory, const char *name);
+
+/* An error unless code can be made for the target and, with `to_run`, be run here. */
+jibe_error *target_check_usable(const jibe_target *target, bool to_run);
+
+#endif
