@@ -93,12 +93,6 @@ static void add_parameter(jibe_builder *builder, void *argument) {
     request->name = name;
 }
 
-_Static_assert((int)JIBE_POSITIONAL_ONLY == (int)PARAMETER_POSITIONAL_ONLY &&
-                   (int)JIBE_POSITIONAL_OR_KEYWORD == (int)PARAMETER_NORMAL &&
-                   (int)JIBE_REST == (int)PARAMETER_REST &&
-                   (int)JIBE_KEYWORD_ONLY == (int)PARAMETER_KEYWORD_ONLY,
-               "the public kinds of parameter are the IR's");
-
 jibe_expr *jibe_build_parameter_with(jibe_builder *builder, const char *name,
                                      jibe_parameter_kind kind, jibe_expr *annotation,
                                      jibe_expr *default_value) {

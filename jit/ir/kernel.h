@@ -6,7 +6,7 @@
 
 #include "jit/ir/type.h"
 
-#include <jibe/operators.h>
+#include <jibe/builder.h>
 
 typedef struct location {
     int line, column;
@@ -103,10 +103,10 @@ struct stmt {
 };
 
 typedef enum parameter_kind {
-    PARAMETER_POSITIONAL_ONLY,
-    PARAMETER_NORMAL,
-    PARAMETER_REST, /* *args */
-    PARAMETER_KEYWORD_ONLY,
+    PARAMETER_POSITIONAL_ONLY = JIBE_POSITIONAL_ONLY,
+    PARAMETER_NORMAL = JIBE_POSITIONAL_OR_KEYWORD,
+    PARAMETER_REST = JIBE_REST, /* *args */
+    PARAMETER_KEYWORD_ONLY = JIBE_KEYWORD_ONLY,
 } parameter_kind;
 
 typedef struct parameter {

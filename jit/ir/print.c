@@ -397,7 +397,8 @@ void unit_print(text *out, const unit *printed) {
     print_docstring(out, printed->docstring, 0);
     for (size_t i = 0; i < printed->bindings.count; i++) {
         const binding *named = printed->bindings.items[i];
-        if (i > 0 && (named->kernel || printed->bindings.items[i - 1]->kernel)) {
+        if (i > 0 && (named->kind == BINDING_KERNEL ||
+                      printed->bindings.items[i - 1]->kind == BINDING_KERNEL)) {
             text_puts(out, "\n");
         }
         switch (named->kind) {

@@ -36,12 +36,12 @@ void *arena_grow(arena *memory, void *items, size_t count, size_t size);
 #define ARENA_ARRAY(memory, type, count) ((type *)arena_allocate(memory, count, sizeof(type)))
 
 /* Appends to a list: any struct with `items` and `count`, zeroed at first. */
-#define ARENA_PUSH(memory, list, ...)                                                          \
-    do {                                                                                       \
-        __typeof__(*(list).items) pushed_item = __VA_ARGS__;                                   \
-        (list).items = (__typeof__((list).items))arena_grow(memory, (void *)(list).items,      \
-                                                            (list).count, sizeof pushed_item); \
-        (list).items[(list).count++] = pushed_item;                                            \
+#define ARENA_PUSH(memory, list, ...)                                                     \
+    do {                                                                                  \
+        __typeof__(*(list).items) pushed_item = __VA_ARGS__;                              \
+        (list).items = (__typeof__((list).items))arena_grow(                              \
+            memory, (void *)(list).items, (list).count, sizeof(__typeof__(pushed_item))); \
+        (list).items[(list).count++] = pushed_item;                                       \
     } while (0)
 
 #endif

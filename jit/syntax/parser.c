@@ -34,7 +34,7 @@ static void check_source(jibe_builder *builder, void *argument) {
 
 /* A failure becomes the builder's, unless the builder failed first. */
 static void run(jibe_builder *builder, parse_job *job) {
-    if (!draft_run(builder, check_source, job)) {
+    if (!builder || !draft_run(builder, check_source, job)) {
         return;
     }
     location where = builder->where;

@@ -1,0 +1,1 @@
+jibe_add_suite(kernels case_value.c runner.c)

@@ -1,0 +1,86 @@
+"""Python that is outside the language: the file loads, and only reaching it is an error."""
+
+import functools
+
+TABLE = {"a": 1}
+counter = 0
+
+
+class Thing:
+    size = 1
+
+
+def comprehension(n):
+    return sum(i for i in range(n))
+
+
+#! comprehension(3) == raises(TypingError, "write a `for` loop", "for i in")
+
+
+def looks_up():
+    return TABLE["a"]
+
+
+#! looks_up() == raises(TypingError, "dicts and sets", "TABLE = ")
+
+
+def makes_thing():
+    return Thing().size
+
+
+#! makes_thing() == raises(TypingError, "classes")
+
+
+def catches(x):
+    try:
+        return 1 / x
+    except ZeroDivisionError:
+        return 0.0
+
+
+#! catches(1) == raises(TypingError, "`try`", "try:")
+
+
+def counts():
+    global counter
+    counter += 1
+
+
+#! counts() == raises(TypingError, "outer names")
+
+
+def generates(n):
+    if n > 0:
+        return
+    yield n
+
+
+#! generates(1) == raises(TypingError, "generators", "yield n")
+
+
+def closure(x):
+    def add(y):
+        return x + y
+
+    return add(1)
+
+
+#! closure(1) == raises(TypingError, "top level", "def add")
+
+
+@functools.cache
+def cached(x):
+    return x
+
+
+#! cached(1) == raises(TypingError, "decorator")
+
+
+def refused_for_some_types(x):
+    if x is None:
+        return f"{x}"
+    return x
+
+
+#: refused_for_some_types(1) == 1
+#! refused_for_some_types(None) == raises(TypingError, "f-string")
