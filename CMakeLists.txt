@@ -45,9 +45,10 @@ target_link_options(jibe PRIVATE LINKER:-z,nodelete)
 
 include(cmake/JibePlugin.cmake)
 add_subdirectory(targets/custom_cpu)
+add_subdirectory(src/cli)
 add_subdirectory(examples)
 
-option(JIBE_BUILD_TESTS "Build the test suites, which need Check" ON)
+option(JIBE_BUILD_TESTS "Build the tests, which need Check, and the benchmark" ON)
 if(JIBE_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,0 +1,16 @@
+/* NumPy's .npy files: a magic string, a version, a Python dict as the header, then the elements. */
+#ifndef SRC_CLI_NPY_H
+#define SRC_CLI_NPY_H
+
+#include <jibe/array.h>
+
+#define NPY_MAGIC "\x93NUMPY"
+#define NPY_NATIVE_ORDER (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '<' : '>')
+
+/* Gives an owned array in the file's order, C or Fortran, and in this machine's byte order. */
+jibe_error *npy_read(const char *path, jibe_array **array);
+
+/* A regular file is replaced only once the new one is whole. */
+jibe_error *npy_write(const char *path, const jibe_array *array);
+
+#endif

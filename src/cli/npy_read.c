@@ -1,0 +1,236 @@
+#include "errors.h"
+#include "literal.h"
+#include "npy.h"
+#include "number.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+enum { LONGEST_HEADER = 1 << 16 };
+enum { FIELD_DESCR, FIELD_FORTRAN_ORDER, FIELD_SHAPE, FIELD_COUNT };
+
+typedef struct header {
+    jibe_dtype dtype;
+    bool swapped, fortran_order;
+    int rank;
+    int64_t shape[JIBE_MAX_RANK];
+} header;
+
+#define MALFORMED(...) jibe_error_new(JIBE_ERROR_VALUE, __VA_ARGS__)
+
+static jibe_error *truncated(const char *part, size_t present, size_t wanted) {
+    return MALFORMED("the file is truncated: it has %zu of the %zu bytes of its %s", present,
+                     wanted, part);
+}
+
+static jibe_error *read_bytes(FILE *file, void *bytes, size_t count, const char *part) {
+    size_t present = fread(bytes, 1, count, file);
+    if (ferror(file)) {
+        return jibe_error_new(JIBE_ERROR_IO, "%s", strerror(errno));
+    }
+    return present == count ? NULL : truncated(part, present, count);
+}
+
+static jibe_error *read_header_length(FILE *file, size_t *length) {
+    unsigned char start[sizeof NPY_MAGIC + 1], size[4] = {0};
+    TRY(read_bytes(file, start, sizeof start, "signature"));
+    if (memcmp(start, NPY_MAGIC, strlen(NPY_MAGIC)) != 0) {
+        return MALFORMED("it is not a .npy file; write one with numpy.save");
+    }
+    int major = start[sizeof start - 2], minor = start[sizeof start - 1];
+    if (major < 1 || major > 3 || minor != 0) {
+        return MALFORMED("its format version is %d.%d, not 1.0, 2.0 or 3.0", major, minor);
+    }
+    TRY(read_bytes(file, size, major == 1 ? 2 : 4, "header length"));
+    *length = size[0] | (size_t)size[1] << 8 | (size_t)size[2] << 16 | (size_t)size[3] << 24;
+    return *length > LONGEST_HEADER
+               ? MALFORMED("its header has %zu bytes: the limit is %d", *length, LONGEST_HEADER)
+               : NULL;
+}
+
+static jibe_error *parse_descr(const char **cursor, header *parsed) {
+    if (literal_take(cursor, "[")) {
+        return MALFORMED("it holds a structured array; save each field as its own file");
+    }
+    jibe_value value;
+    TRY(literal_read(cursor, &value));
+    const char *descr = value.kind == JIBE_STRING ? value.as.string : "";
+    bool has_order = *descr && strchr("<>|=", *descr);
+    parsed->swapped = (*descr == '<' || *descr == '>') && *descr != NPY_NATIVE_ORDER;
+    jibe_error *error = NULL;
+    for (parsed->dtype = 0; jibe_dtype_size(parsed->dtype); parsed->dtype++) {
+        char spelling[24];
+        (void)snprintf(spelling, sizeof spelling, "%c%zu", dtype_letter(parsed->dtype),
+                       jibe_dtype_size(parsed->dtype));
+        if (strcmp(descr + has_order, spelling) == 0) {
+            break;
+        }
+    }
+    if (!jibe_dtype_size(parsed->dtype)) {
+        error = MALFORMED("its element type '%.20s' is none of bool, the 8- to 64-bit integers, "
+                          "float32, float64, complex64 and complex128; convert it with astype",
+                          descr);
+    }
+    jibe_value_release(&value);
+    return error;
+}
+
+static jibe_error *parse_fortran_order(const char **cursor, header *parsed) {
+    parsed->fortran_order = literal_take(cursor, "True");
+    return parsed->fortran_order || literal_take(cursor, "False")
+               ? NULL
+               : MALFORMED("its fortran_order is neither True nor False");
+}
+
+/* Not literal_read, because Python 2 wrote `(3L, 4L)`. */
+static jibe_error *parse_shape(const char **cursor, header *parsed) {
+    bool more = literal_take(cursor, "("), opened = more;
+    for (parsed->rank = 0; !opened || !literal_take(cursor, ")"); parsed->rank++) {
+        if (!more || **cursor < '0' || **cursor > '9') {
+            return MALFORMED("its shape is not a tuple of lengths");
+        }
+        if (parsed->rank == JIBE_MAX_RANK) {
+            return MALFORMED("its array has more than %d dimensions", JIBE_MAX_RANK);
+        }
+        char *end;
+        parsed->shape[parsed->rank] = strtoll(*cursor, &end, 10);
+        *cursor = end + (*end == 'L');
+        more = literal_take(cursor, ",");
+    }
+    return NULL;
+}
+
+static const struct {
+    const char *key;
+    jibe_error *(*parse)(const char **cursor, header *parsed);
+} fields[FIELD_COUNT] = {
+    [FIELD_DESCR] = {"descr", parse_descr},
+    [FIELD_FORTRAN_ORDER] = {"fortran_order", parse_fortran_order},
+    [FIELD_SHAPE] = {"shape", parse_shape},
+};
+
+/* Gives FIELD_COUNT unless a known key and a colon come next. */
+static int parse_key(const char **cursor) {
+    const char *quote = literal_take(cursor, "\"") ? "\"" : literal_take(cursor, "'") ? "'" : NULL;
+    for (int field = 0; quote && field < FIELD_COUNT; field++) {
+        if (literal_take(cursor, fields[field].key)) {
+            return literal_take(cursor, quote) && literal_take(cursor, ":") ? field : FIELD_COUNT;
+        }
+    }
+    return FIELD_COUNT;
+}
+
+/* header = "{" key ":" value {"," key ":" value} [","] "}" */
+static jibe_error *parse_header(const char *cursor, header *parsed) {
+    unsigned seen = 0;
+    for (bool more = literal_take(&cursor, "{"); more; more = literal_take(&cursor, ",")) {
+        int field = parse_key(&cursor);
+        if (field == FIELD_COUNT) {
+            break;
+        }
+        TRY(fields[field].parse(&cursor, parsed));
+        seen |= 1U << field;
+    }
+    bool whole = seen == (1U << FIELD_COUNT) - 1 && literal_take(&cursor, "}") &&
+                 !cursor[strspn(cursor, " \t\r\n")];
+    return whole ? NULL : MALFORMED("its header is not a dict of descr, fortran_order and shape");
+}
+
+static jibe_error *read_header(FILE *file, header *parsed) {
+    size_t length = 0;
+    TRY(read_header_length(file, &length));
+    char text[LONGEST_HEADER + 1];
+    TRY(read_bytes(file, text, length, "header"));
+    text[length] = '\0';
+    return parse_header(text, parsed);
+}
+
+/* So that a header cannot make us allocate more than the file holds. */
+static jibe_error *check_remaining(FILE *file, size_t wanted) {
+    struct stat status;
+    if (fstat(fileno(file), &status) != 0 || !S_ISREG(status.st_mode)) {
+        return NULL;
+    }
+    size_t present = (size_t)(status.st_size - ftello(file));
+    return present < wanted ? truncated("data", present, wanted) : NULL;
+}
+
+/* Gives the elements this machine's byte order, and makes each Boolean 0 or 1. */
+static void make_native(const header *parsed, void *data, size_t bytes) {
+    size_t part = jibe_dtype_size(parsed->dtype) / (dtype_letter(parsed->dtype) == 'c' ? 2 : 1);
+    size_t count = bytes / part;
+    if (parsed->dtype == JIBE_BOOL) {
+        for (uint8_t *item = data; count--; item++) {
+            *item = *item != 0;
+        }
+    } else if (parsed->swapped && part == 2) {
+        for (uint16_t *item = data; count--; item++) {
+            *item = __builtin_bswap16(*item);
+        }
+    } else if (parsed->swapped && part == 4) {
+        for (uint32_t *item = data; count--; item++) {
+            *item = __builtin_bswap32(*item);
+        }
+    } else if (parsed->swapped && part == 8) {
+        for (uint64_t *item = data; count--; item++) {
+            *item = __builtin_bswap64(*item);
+        }
+    }
+}
+
+static void release_storage(void *storage) {
+    jibe_array_release(storage);
+}
+
+/* On success the array owns `storage`. */
+static jibe_error *view_in_file_order(const header *parsed, jibe_array *storage,
+                                      jibe_array **array) {
+    if (!parsed->fortran_order) {
+        *array = storage;
+        return NULL;
+    }
+    jibe_array layout = *storage;
+    int64_t stride = (int64_t)jibe_dtype_size(layout.dtype);
+    for (int axis = 0; axis < layout.rank; axis++) {
+        layout.strides[axis] = stride;
+        stride *= layout.shape[axis];
+    }
+    return jibe_array_adopt(&layout, release_storage, storage, array);
+}
+
+static jibe_error *read_array(FILE *file, jibe_array **array) {
+    header parsed = {0};
+    TRY(read_header(file, &parsed));
+    jibe_array layout, *storage;
+    TRY(jibe_array_init(&layout, NULL, parsed.dtype, parsed.rank, parsed.shape, NULL,
+                        JIBE_ARRAY_FAKE));
+    size_t bytes = (size_t)jibe_array_size(&layout) * jibe_dtype_size(parsed.dtype);
+    TRY(check_remaining(file, bytes));
+    TRY(jibe_array_new(parsed.dtype, parsed.rank, parsed.shape, &storage));
+    jibe_error *error = read_bytes(file, storage->data, bytes, "data");
+    if (!error) {
+        make_native(&parsed, storage->data, bytes);
+        error = view_in_file_order(&parsed, storage, array);
+    }
+    if (error) {
+        jibe_array_release(storage);
+    }
+    return error;
+}
+
+jibe_error *npy_read(const char *path, jibe_array **array) {
+    FILE *file = fopen(path, "rb");
+    if (!file) {
+        return file_error("read", path);
+    }
+    jibe_error *fault = read_array(file, array);
+    (void)fclose(file);
+    if (!fault) {
+        return NULL;
+    }
+    jibe_error *error = jibe_error_new(jibe_error_get_kind(fault), "cannot read %s: %s", path,
+                                       jibe_error_cause(fault));
+    jibe_error_free(fault);
+    return error;
+}
