@@ -52,4 +52,5 @@ option(JIBE_BUILD_TESTS "Build the tests, which need Check, and the benchmark" O
 if(JIBE_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(bench)
 endif()
