@@ -161,6 +161,7 @@ static void slice_axis(jibe_array *view, int axis, const expr *slice) {
     int64_t step = bound_of(slice->items.items[2], 1, 0);
     int64_t start = bound_of(slice->items.items[0], step > 0 ? 0 : extent - 1, extent);
     int64_t stop = bound_of(slice->items.items[1], step > 0 ? extent : -1, extent);
+    ck_assert_int_ne(step, 0);
     view->data = (char *)view->data + start * view->strides[axis];
     view->shape[axis] = (stop - start + step + (step > 0 ? -1 : 1)) / step;
     view->strides[axis] *= step;
