@@ -70,3 +70,26 @@ build() {
 run_suites() {
     ctest --test-dir "$1" --parallel "$(nproc)" --output-on-failure --no-tests=error "${@:2}"
 }
+
+# Makes build/venv hold the named dependency groups of pyproject.toml, from PyPI.
+need_python_groups() {
+    need_packages git python3-dev python3-venv
+    if [[ ! -x build/venv/bin/pip ]]; then
+        quietly "${PYTHON:-python3}" -m venv build/venv
+    fi
+    local group
+    for group in "$@"; do
+        [[ pyproject.toml -ot build/venv/has-$group ]] && continue
+        say "installing with pip into build/venv: the group '$group' of pyproject.toml"
+        quietly build/venv/bin/pip install 'pip>=25.1'
+        quietly build/venv/bin/pip install --group "$group"
+        touch "build/venv/has-$group"
+    done
+}
+
+# Builds the Python package in build/wheel, and installs it into build/venv.
+install_python_package() {
+    need_python_groups test
+    quietly build/venv/bin/pip install --no-deps --no-build-isolation \
+        --config-settings build-dir=build/wheel .
+}

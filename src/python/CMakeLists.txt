@@ -1,0 +1,38 @@
+# The extension, and the layout of the wheel. scikit-build-core adds the Python files.
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module NumPy)
+
+Python_add_library(
+  _core MODULE WITH_SOABI
+  extension/arrays.c
+  extension/binding.c
+  extension/classes.c
+  extension/core.c
+  extension/dtypes.c
+  extension/errors.c
+  extension/fake_array.c
+  extension/frame.c
+  extension/handler.c
+  extension/lend.c
+  extension/mode.c
+  extension/module.c
+  extension/operator.c
+  extension/registry.c
+  extension/scope.c
+  extension/target.c
+  extension/to_python.c)
+target_link_libraries(_core PRIVATE jibe Python::NumPy)
+target_compile_definitions(_core PRIVATE PACKAGE_VERSION="${PROJECT_VERSION}")
+
+# A warm call crosses several of these files and makes several calls into libraries.
+set_target_properties(_core PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
+target_compile_options(_core PRIVATE -fno-plt)
+
+set_target_properties(_core PROPERTIES INSTALL_RPATH $ORIGIN/lib)
+set_target_properties(jibe_cli PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
+set_target_properties(jibe_target_custom_cpu PROPERTIES INSTALL_RPATH $ORIGIN)
+
+add_custom_target(jibe_wheel DEPENDS _core jibe_cli jibe_target_custom_cpu)
+install(TARGETS _core DESTINATION jibe COMPONENT wheel)
+install(TARGETS jibe jibe_target_custom_cpu DESTINATION jibe/lib COMPONENT wheel)
+install(TARGETS jibe_cli DESTINATION jibe/bin COMPONENT wheel)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include DESTINATION jibe COMPONENT wheel)

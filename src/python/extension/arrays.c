@@ -1,0 +1,131 @@
+/* Jibe's arrays as NumPy's, and the references that keep the memory of either alive. */
+#include "values.h"
+
+/* A Python array that the library holds, such as a kernel's global. */
+typedef struct adoption {
+    struct adoption *next, **link;
+    PyObject *source;
+    jibe_array layout;
+} adoption;
+
+static adoption *adoptions;
+
+static void end_adoption(void *context) {
+    if (!Py_IsInitialized()) {
+        return;
+    }
+    PyGILState_STATE gil = PyGILState_Ensure();
+    adoption *ended = context;
+    *ended->link = ended->next;
+    if (ended->next) {
+        ended->next->link = ended->link;
+    }
+    Py_DECREF(ended->source);
+    PyMem_Free(ended);
+    PyGILState_Release(gil);
+}
+
+bool adopt_array(const jibe_array *layout, PyObject *source, jibe_array **array) {
+    adoption *made = PyMem_Malloc(sizeof *made);
+    if (!made) {
+        PyErr_NoMemory();
+        return false;
+    }
+    if (!succeeded(jibe_array_adopt(layout, end_adoption, made, array))) {
+        PyMem_Free(made);
+        return false;
+    }
+    *made = (adoption){adoptions, &adoptions, Py_NewRef(source), *layout};
+    if (adoptions) {
+        adoptions->link = &made->next;
+    }
+    adoptions = made;
+    return true;
+}
+
+static const char keeper_name[] = "jibe.array";
+
+static void release_kept_array(PyObject *keeper) {
+    jibe_array_release(PyCapsule_GetPointer(keeper, keeper_name));
+}
+
+PyObject *array_keeper(jibe_array *array) {
+    PyObject *keeper = PyCapsule_New(array, keeper_name, release_kept_array);
+    if (!keeper) {
+        jibe_array_release(array);
+    }
+    return keeper;
+}
+
+/* Takes over the reference to `base`, which may be NULL. */
+static PyObject *new_view(const jibe_array *array, PyObject *base) {
+    PyArray_Descr *descr = descr_of_dtype[array->dtype];
+    Py_INCREF(descr);
+    int flags = array->flags & JIBE_ARRAY_READONLY ? 0 : NPY_ARRAY_WRITEABLE;
+    PyObject *view = PyArray_NewFromDescr(&PyArray_Type, descr, array->rank, array->shape,
+                                          array->strides, array->data, flags, NULL);
+    if (!view) {
+        Py_XDECREF(base);
+    } else if (base && PyArray_SetBaseObject((PyArrayObject *)view, base) < 0) {
+        Py_CLEAR(view);
+    }
+    return view;
+}
+
+static bool same_layout(const jibe_array *left, const jibe_array *right) {
+    size_t size = (size_t)left->rank * sizeof *left->shape;
+    return left->data == right->data && left->type_code == right->type_code &&
+           memcmp(left->shape, right->shape, size) == 0 &&
+           memcmp(left->strides, right->strides, size) == 0;
+}
+
+static bool spans(const jibe_array *array, const void *address) {
+    intptr_t low = (intptr_t)array->data;
+    intptr_t high = low + (intptr_t)jibe_dtype_size(array->dtype);
+    for (int axis = 0; axis < array->rank; axis++) {
+        int64_t reach = (array->shape[axis] - 1) * array->strides[axis];
+        *(reach < 0 ? &low : &high) += reach;
+    }
+    return jibe_array_size(array) > 0 && low <= (intptr_t)address && (intptr_t)address < high;
+}
+
+/* The Python object that holds the memory of a borrowed array, best one that is the same array. */
+static PyObject *find_holder(const jibe_array *array, bool *is_same) {
+    PyObject *holder = NULL;
+    *is_same = true;
+    for (const python_call *call = innermost_call; call; call = call->outer) {
+        for (const loan *lent = call->arguments.loans; lent; lent = lent->next) {
+            if (same_layout(lent->array, array) && PyArray_Check(lent->source)) {
+                return lent->source;
+            }
+            holder = spans(lent->array, array->data) ? lent->source : holder;
+        }
+    }
+    *is_same = false;
+    for (const adoption *held = adoptions; held && !holder; held = held->next) {
+        holder = spans(&held->layout, array->data) ? held->source : NULL;
+    }
+    return holder;
+}
+
+PyObject *array_to_python(const jibe_array *array, unknown_memory policy) {
+    if (array->flags & JIBE_ARRAY_FAKE) {
+        return fake_array_like(array);
+    }
+    if (array->owner) {
+        jibe_array *reference;
+        PyObject *keeper =
+            succeeded(jibe_array_retain(array, &reference)) ? array_keeper(reference) : NULL;
+        return keeper ? new_view(array, keeper) : NULL;
+    }
+    bool is_same;
+    PyObject *holder = find_holder(array, &is_same);
+    if (is_same) {
+        return Py_NewRef(holder);
+    }
+    PyObject *view = new_view(array, Py_XNewRef(holder));
+    if (view && !holder && policy == COPY_UNKNOWN_MEMORY) {
+        Py_SETREF(view, PyArray_NewCopy((PyArrayObject *)view, NPY_KEEPORDER));
+    }
+    return view;
+}

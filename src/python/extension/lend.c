@@ -1,0 +1,256 @@
+/* Python objects as values. */
+#include "classes.h"
+#include "operator.h"
+#include "values.h"
+
+/* Takes over the reference, which may be NULL after a failure. */
+static bool keep(lender *from, PyObject *object) {
+    if (object && !from->kept) {
+        from->kept = PyList_New(0);
+    }
+    bool kept = object && from->kept && PyList_Append(from->kept, object) == 0;
+    Py_XDECREF(object);
+    return kept;
+}
+
+void *lender_allocate_on_heap(lender *from, size_t size) {
+    PyObject *block = PyByteArray_FromStringAndSize(NULL, (Py_ssize_t)size);
+    return keep(from, block) ? PyByteArray_AS_STRING(block) : NULL;
+}
+
+static bool lend_opaque(lender *from, PyObject *object, jibe_value *value) {
+    from->refused = from->refused ? from->refused : object;
+    *value = jibe_object(object, &opaque_class);
+    return true;
+}
+
+static inline void record_loan(lender *from, loan *record, jibe_array *array, PyObject *source,
+                               jibe_value *value) {
+    *record = (loan){from->loans, array, source};
+    from->loans = record;
+    value->kind = JIBE_ARRAY;
+    value->count = 0;
+    value->as.array = array;
+}
+
+/* Takes over one reference to `array`. */
+static bool lend_counted(lender *from, jibe_array *array, PyObject *source, jibe_value *value) {
+    loan *record = keep(from, array_keeper(array)) ? lender_allocate(from, sizeof *record) : NULL;
+    if (record) {
+        record_loan(from, record, array, source, value);
+    }
+    return record != NULL;
+}
+
+static inline __attribute__((always_inline)) bool lend_ndarray(lender *from, PyObject *object,
+                                                               jibe_value *value) {
+    PyArrayObject *source = (PyArrayObject *)object;
+    int dtype = dtype_of_descr(PyArray_DESCR(source));
+    if (dtype == NO_DTYPE) {
+        return lend_opaque(from, object, value);
+    }
+    struct {
+        loan record;
+        jibe_array array;
+    } *lent = lender_allocate(from, sizeof *lent);
+    if (!lent) {
+        return false;
+    }
+    jibe_error *error =
+        jibe_array_init(&lent->array, PyArray_DATA(source), (jibe_dtype)dtype, PyArray_NDIM(source),
+                        PyArray_DIMS(source), PyArray_STRIDES(source),
+                        PyArray_ISWRITEABLE(source) ? 0 : JIBE_ARRAY_READONLY);
+    if (error) {
+        jibe_error_free(error);
+        return lend_opaque(from, object, value);
+    }
+    if (from->outlived) {
+        jibe_array *adopted;
+        return adopt_array(&lent->array, object, &adopted) &&
+               lend_counted(from, adopted, object, value);
+    }
+    record_loan(from, &lent->record, &lent->array, object, value);
+    return true;
+}
+
+/* Consumes a capsule from `__dlpack__`. */
+static bool lend_dlpack(lender *from, PyObject *object, PyObject *capsule, jibe_value *value) {
+    bool legacy = PyCapsule_IsValid(capsule, "dltensor");
+    void *tensor = PyCapsule_GetPointer(capsule, legacy ? "dltensor" : "dltensor_versioned");
+    if (!tensor) {
+        return false;
+    }
+    jibe_array *array;
+    jibe_error *error = legacy ? jibe_array_from_dlpack_legacy(tensor, &array)
+                               : jibe_array_from_dlpack(tensor, &array);
+    if (error) {
+        jibe_error_free(error);
+        return lend_opaque(from, object, value);
+    }
+    PyCapsule_SetName(capsule, legacy ? "used_dltensor" : "used_dltensor_versioned");
+    return lend_counted(from, array, object, value);
+}
+
+static bool lend_integer(lender *from, PyObject *object, jibe_value *value) {
+    int overflow;
+    *value = jibe_int(PyLong_AsLongLongAndOverflow(object, &overflow));
+    return !overflow || lend_opaque(from, object, value);
+}
+
+static bool lend_numpy_scalar(lender *from, PyObject *object, jibe_value *value) {
+    PyArray_Descr *descr = PyArray_DescrFromScalar(object);
+    if (!descr) {
+        return false;
+    }
+    int dtype = dtype_of_descr(descr);
+    Py_DECREF(descr);
+    if (dtype == NO_DTYPE) {
+        return lend_opaque(from, object, value);
+    }
+    *value = jibe_value_of_kind((jibe_kind)dtype);
+    PyArray_ScalarAsCtype(object, &value->as);
+    return true;
+}
+
+/* NULL, with no exception, for text that a C string cannot hold. */
+static const char *c_string_of(PyObject *text) {
+    Py_ssize_t length;
+    const char *string = PyUnicode_Check(text) ? PyUnicode_AsUTF8AndSize(text, &length) : NULL;
+    PyErr_Clear();
+    return string && strlen(string) == (size_t)length ? string : NULL;
+}
+
+/* Leaves the tuple plain if its class is no named tuple's. */
+static bool lend_field_names(lender *from, PyObject *tuple, jibe_value *value) {
+    PyObject *type = (PyObject *)Py_TYPE(tuple);
+    PyObject *names = PyObject_GetAttrString(type, "_fields");
+    if (!names || !PyTuple_Check(names) || PyTuple_GET_SIZE(names) != value->count) {
+        Py_XDECREF(names);
+        PyErr_Clear();
+        return true;
+    }
+    PyObject *key = Py_BuildValue("(NN)", PyType_GetName(Py_TYPE(tuple)), names);
+    if (!keep(from, key) || PyDict_SetItem(tuple_classes, key, type) < 0) {
+        return false;
+    }
+    jibe_fields *fields = lender_allocate(from, sizeof *fields + value->count * sizeof(char *));
+    if (!fields) {
+        return false;
+    }
+    const char **strings = (const char **)(fields + 1);
+    for (uint32_t i = 0; i < value->count; i++) {
+        strings[i] = c_string_of(PyTuple_GET_ITEM(names, i));
+    }
+    *fields = (jibe_fields){c_string_of(PyTuple_GET_ITEM(key, 0)), strings};
+    value->as.tuple.fields = fields;
+    return true;
+}
+
+static bool lend_tuple(lender *from, PyObject *tuple, jibe_value *value) {
+    size_t count = (size_t)PyTuple_GET_SIZE(tuple);
+    if (count > UINT32_MAX) {
+        return lend_opaque(from, tuple, value);
+    }
+    if (Py_EnterRecursiveCall(" while passing a tuple to Jibe")) {
+        return false;
+    }
+    jibe_value *items = lend_each(from, &PyTuple_GET_ITEM(tuple, 0), count);
+    Py_LeaveRecursiveCall();
+    *value = jibe_tuple(items, (uint32_t)count);
+    return items && (PyTuple_CheckExact(tuple) || lend_field_names(from, tuple, value));
+}
+
+/* Asks the Python layer for something that stands for the object. */
+static bool lend_stand_in(lender *from, PyObject *object, jibe_value *value) {
+    PyObject *stand_in = call_hook("stand_in", "(O)", object);
+    if (!keep(from, stand_in)) {
+        return false;
+    }
+    if (PyArray_Check(stand_in)) {
+        return lend_ndarray(from, stand_in, value);
+    }
+    if (PyCapsule_CheckExact(stand_in)) {
+        return lend_dlpack(from, object, stand_in, value);
+    }
+    int dtype = PyArray_DescrCheck(stand_in) ? dtype_of_descr((PyArray_Descr *)stand_in) : NO_DTYPE;
+    *value = jibe_dtype_value((jibe_dtype)dtype);
+    return dtype != NO_DTYPE || lend_opaque(from, object, value);
+}
+
+static bool lend_other(lender *from, PyObject *object, jibe_value *value) {
+    PyTypeObject *type = Py_TYPE(object);
+    if (object == Py_None) {
+        *value = jibe_none();
+    } else if (type == &PyBool_Type) {
+        *value = jibe_bool(object == Py_True);
+    } else if (type == &fake_array_type) {
+        *value = jibe_array_value(&((fake_array *)object)->layout);
+    } else if (PyArray_IsScalar(object, Number) || PyArray_IsScalar(object, Bool)) {
+        return lend_numpy_scalar(from, object, value);
+    } else if (PyObject_TypeCheck(object, &operator_type)) {
+        *value = jibe_op_value(((operator_object *)object)->op);
+        return operator_ensure_fresh((operator_object *)object);
+    } else if (PyType_HasFeature(type, Py_TPFLAGS_HEAPTYPE) && is_wrapped_array_type(type)) {
+        *value = jibe_object(object, class_for(type));
+        return value->as.object.of_class != NULL;
+    } else if (PyTuple_Check(object)) {
+        return lend_tuple(from, object, value);
+    } else if (PyLong_Check(object)) {
+        return lend_integer(from, object, value);
+    } else if (PyFloat_Check(object)) {
+        *value = jibe_float(PyFloat_AS_DOUBLE(object));
+    } else if (PyComplex_Check(object)) {
+        *value = jibe_complex(PyComplex_RealAsDouble(object), PyComplex_ImagAsDouble(object));
+    } else if (PyUnicode_Check(object)) {
+        *value = jibe_string(c_string_of(object));
+        return value->as.string || lend_opaque(from, object, value);
+    } else if (foreign_value_of(object)) {
+        *value = *foreign_value_of(object);
+    } else {
+        return lend_stand_in(from, object, value);
+    }
+    return true;
+}
+
+jibe_value *lend_each(lender *from, PyObject *const *objects, size_t count) {
+    jibe_value *values = lender_allocate(from, count * sizeof *values);
+    for (size_t i = 0; values && i < count; i++) {
+        PyObject *object = objects[i];
+        bool lent = true;
+        if (PyArray_CheckExact(object)) {
+            lent = lend_ndarray(from, object, &values[i]);
+        } else if (PyLong_CheckExact(object)) {
+            lent = lend_integer(from, object, &values[i]);
+        } else if (PyFloat_CheckExact(object)) {
+            values[i] = jibe_float(PyFloat_AS_DOUBLE(object));
+        } else {
+            lent = lend_other(from, object, &values[i]);
+        }
+        if (!lent) {
+            return NULL;
+        }
+    }
+    return values;
+}
+
+PyObject *raise_refusal(PyObject *object) {
+    PyObject *exception = call_hook("refusal", "(O)", object);
+    if (exception) {
+        PyErr_SetObject((PyObject *)Py_TYPE(exception), exception);
+        Py_DECREF(exception);
+    }
+    return NULL;
+}
+
+bool to_owned_value(PyObject *object, bool for_kernel, jibe_value *value) {
+    lender from;
+    lender_open(&from, true);
+    const jibe_value *lent = lend_each(&from, &object, 1);
+    if (lent && for_kernel && from.refused) {
+        raise_refusal(from.refused);
+        lent = NULL;
+    }
+    bool made = lent && succeeded(jibe_value_copy(lent, value));
+    lender_close(&from);
+    return made;
+}

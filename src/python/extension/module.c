@@ -1,0 +1,148 @@
+#include "module.h"
+
+#include "anchor.h"
+#include "values.h"
+
+typedef struct module_object {
+    PyObject_HEAD jibe_module *module; /* NULL once unloaded */
+    anchor *anchor;
+    PyObject *look_up; /* from a name to (kind of symbol, value), or None */
+} module_object;
+
+static PyTypeObject module_type;
+
+static jibe_error *look_up(void *context, const char *name, jibe_symbol *symbol) {
+    PyGILState_STATE gil = PyGILState_Ensure();
+    PyObject *answer = anchor_call(context, PyUnicode_FromString(name));
+    PyObject *value;
+    int kind;
+    jibe_error *error = NULL;
+    if (answer && PyArg_ParseTuple(answer, "iO", &kind, &value) &&
+        to_owned_value(value, true, &symbol->value)) {
+        symbol->kind = (jibe_symbol_kind)kind;
+    } else {
+        error = capture_exception();
+    }
+    Py_XDECREF(answer);
+    PyGILState_Release(gil);
+    return error;
+}
+
+static PyObject *module_new(PyTypeObject *type, PyObject *args, PyObject *kwargs) {
+    static char *keywords[] = {"source",      "look_up",      "file",    "first_line",
+                               "name",        "replace",      "trusted", "look_up_first",
+                               "import_path", "memory_limit", NULL};
+    jibe_module_options options = {.release = PyMem_RawFree};
+    const char *source;
+    Py_ssize_t length;
+    PyObject *callback;
+    int replace = 0, trusted = 0, look_up_first = 0;
+    long long memory_limit = 0;
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, "s#Os|$izpppzL:Module", keywords, &source,
+                                     &length, &callback, &options.file, &options.first_line,
+                                     &options.name, &replace, &trusted, &look_up_first,
+                                     &options.import_path, &memory_limit)) {
+        return NULL;
+    }
+    options.look_up = callback == Py_None ? NULL : look_up;
+    options.replace = replace;
+    options.trusted = trusted;
+    options.look_up_first = look_up_first;
+    options.memory_limit = memory_limit;
+    module_object *self = (module_object *)type->tp_alloc(type, 0);
+    options.context = self ? anchor_new(callback) : NULL;
+    if (!options.context ||
+        !succeeded(jibe_module_from_text(source, (size_t)length, &options, &self->module))) {
+        PyMem_RawFree(options.context);
+        Py_XDECREF(self);
+        return NULL;
+    }
+    self->anchor = options.context;
+    self->look_up = Py_NewRef(callback);
+    return (PyObject *)self;
+}
+
+static int module_traverse(PyObject *self, visitproc visit, void *arg) {
+    Py_VISIT(((module_object *)self)->look_up);
+    return 0;
+}
+
+static void unload(module_object *self) {
+    jibe_module *module = self->module;
+    if (module) {
+        self->module = NULL;
+        self->anchor->callback = NULL;
+        jibe_module_free(module);
+    }
+}
+
+static void module_dealloc(PyObject *object) {
+    module_object *self = (module_object *)object;
+    PyObject_GC_UnTrack(self);
+    unload(self);
+    Py_XDECREF(self->look_up);
+    Py_TYPE(self)->tp_free(self);
+}
+
+bool module_find(PyObject *module, const char *name, jibe_op **op) {
+    if (!PyObject_TypeCheck(module, &module_type)) {
+        PyErr_SetString(PyExc_TypeError, "kernels are made by jibe.jit and jibe.compile");
+        return false;
+    }
+    return succeeded(jibe_module_find(((module_object *)module)->module, name, op));
+}
+
+static PyObject *list_kernels(PyObject *self, PyObject *Py_UNUSED(args)) {
+    jibe_value names;
+    return value_outcome(jibe_module_list(((module_object *)self)->module, &names), &names);
+}
+
+/* invalidate(recorded) also empties that dict, so that no thread sees one done but not the other.
+ */
+static PyObject *invalidate(PyObject *self, PyObject *recorded) {
+    PyObject *dropped = PyDict_Copy(recorded);
+    if (!dropped) {
+        return NULL;
+    }
+    PyDict_Clear(recorded);
+    jibe_module_invalidate(((module_object *)self)->module);
+    Py_DECREF(dropped);
+    Py_RETURN_NONE;
+}
+
+static PyObject *unload_named(PyObject *self, PyObject *Py_UNUSED(args)) {
+    unload((module_object *)self);
+    Py_RETURN_NONE;
+}
+
+static PyMethodDef methods[] = {
+    {"list_kernels", list_kernels, METH_NOARGS, NULL},
+    {"invalidate", invalidate, METH_O, NULL},
+    {"unload_named", unload_named, METH_NOARGS, NULL},
+    {0},
+};
+
+static PyTypeObject module_type = {
+    TYPE_HEAD,
+    .tp_name = "jibe._core.Module",
+    .tp_basicsize = sizeof(module_object),
+    .tp_flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE | Py_TPFLAGS_HAVE_GC,
+    .tp_new = module_new,
+    .tp_traverse = module_traverse,
+    .tp_dealloc = module_dealloc,
+    .tp_methods = methods,
+};
+
+static PyObject *import_module(PyObject *Py_UNUSED(core), PyObject *args) {
+    const char *name;
+    if (!PyArg_ParseTuple(args, "s", &name) || !succeeded(jibe_import_module(name, NULL, NULL))) {
+        return NULL;
+    }
+    Py_RETURN_NONE;
+}
+
+static PyMethodDef functions[] = {{"import_module", import_module, METH_VARARGS, NULL}, {0}};
+
+bool add_modules(PyObject *core) {
+    return PyModule_AddType(core, &module_type) == 0 && PyModule_AddFunctions(core, functions) == 0;
+}

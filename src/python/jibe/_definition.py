@@ -1,0 +1,206 @@
+"""Finding a function's `def`, in the form that the library's parser is given."""
+
+import ast
+import copy
+import dataclasses
+import functools
+import inspect
+import linecache
+import os
+import time
+import typing
+import warnings
+from collections.abc import Iterator
+from types import CodeType, FunctionType
+
+import numpy as np
+
+from ._errors import TypingError
+from .types import Type
+
+_Node = ast.FunctionDef | ast.Lambda
+
+
+@dataclasses.dataclass(frozen=True)
+class Definition:
+    """A `def` with no decorators, whose body has the lines and columns that it has in its file."""
+
+    name: str
+    file: str
+    line: int
+    text: str
+
+
+def defaults_of(function: FunctionType) -> dict[str, object]:
+    code = function.__code__
+    positional = reversed(code.co_varnames[: code.co_argcount])
+    given = zip(positional, reversed(function.__defaults__ or ()), strict=False)
+    return dict(given) | (function.__kwdefaults__ or {})
+
+
+def default_global(parameter: str) -> str:
+    """The global that stands for a default, since its expression was evaluated long ago."""
+    return f"__default_{parameter}__"
+
+
+def nested_code(code: CodeType) -> Iterator[CodeType]:
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield constant
+            yield from nested_code(constant)
+
+
+@functools.cache
+def _process_start_time() -> float:
+    try:
+        with open("/proc/self/stat", "rb") as status:
+            ticks = int(status.read().rpartition(b")")[2].split()[19])
+    except OSError:
+        return 0.0
+    age = time.clock_gettime(time.CLOCK_BOOTTIME) - ticks / os.sysconf("SC_CLK_TCK")
+    return time.time() - age
+
+
+# A forked child has its parent's modules, so it goes by its parent's start.
+os.register_at_fork(before=_process_start_time)
+
+
+class _File:
+    def __init__(self, name: str, text: str) -> None:
+        self.name = name
+        self.text = text
+        self.lines = text.split("\n")
+        self.functions: dict[int, list[_Node]] = {}
+        for node in ast.walk(self._compile(ast.PyCF_ONLY_AST)):
+            if isinstance(node, _Node):
+                first = [*getattr(node, "decorator_list", ()), node][0]
+                self.functions.setdefault(first.lineno, []).append(node)
+
+    def _compile(self, flags: int) -> typing.Any:
+        with warnings.catch_warnings(action="ignore"):  # Python has given them once already.
+            return compile(self.text, self.name, "exec", flags, dont_inherit=True)
+
+    @functools.cached_property
+    def _code(self) -> set[CodeType]:
+        return set(nested_code(self._compile(0)))
+
+    def defines(self, code: CodeType) -> bool:
+        """False if the file has been edited, so that it no longer says what Python is running."""
+        try:
+            edited = os.stat(self.name).st_mtime >= _process_start_time()
+        except OSError:  # a notebook's cell, or a file in an archive
+            return True
+        return not edited or code in self._code
+
+    def find(self, code: CodeType) -> _Node | None:
+        nodes = self.functions.get(code.co_firstlineno, [])
+        nodes = [node for node in nodes if getattr(node, "name", "<lambda>") == code.co_name]
+        if len(nodes) > 1:
+            nodes = [node for node in nodes if isinstance(node, ast.Lambda) and _is_of(node, code)]
+        return nodes[0] if len(nodes) == 1 else None
+
+
+def _is_of(node: ast.Lambda, code: CodeType) -> bool:
+    """Tells apart lambdas that share a line."""
+    body = node.body
+    start, end = (body.lineno, body.col_offset), (body.end_lineno or 0, body.end_col_offset or 0)
+    spans = [
+        ((line or 0, column or 0), (last_line or 0, last_column))
+        for line, last_line, column, last_column in code.co_positions()
+        if last_column
+    ]
+    return any(start <= first and last <= end for first, last in spans) and not any(
+        (first, last) == ((node.lineno, node.col_offset), end) for first, last in spans
+    )
+
+
+_read_file = functools.lru_cache(maxsize=16)(_File)
+
+
+def _locate(function: FunctionType) -> tuple[_File, _Node]:
+    code = function.__code__
+    lines: list[str] = []
+    for reread in (False, True):
+        if reread:
+            linecache.checkcache(code.co_filename)
+        lines = linecache.getlines(code.co_filename, function.__globals__)
+        try:
+            file = _read_file(code.co_filename, "".join(lines))
+            if (node := file.find(code)) and file.defines(code):
+                return file, node
+        except SyntaxError:
+            continue
+    if lines:
+        raise TypingError(
+            f"{code.co_filename} no longer holds the source of {function.__qualname__}, at line "
+            f"{code.co_firstlineno}; reload the module, or pass the text to jibe.compile"
+        )
+    raise TypingError(
+        f"Python has no source for {function.__qualname__}, which was defined in "
+        f"{code.co_filename}; put it in a file, or pass its text to jibe.compile"
+    )
+
+
+def _spell_annotation(annotation: object, function: FunctionType) -> str | None:
+    if isinstance(annotation, str):
+        try:
+            annotation = eval(annotation, function.__globals__)
+        except Exception:  # Then it is a spelling for the parser, such as "f64[:]".
+            return str(annotation)
+    annotation = typing.get_origin(annotation) or annotation
+    if isinstance(annotation, str | Type):
+        return str(annotation)
+    if annotation is np.bool:
+        return "b8"
+    if getattr(annotation, "__module__", "").partition(".")[0] in ("builtins", "numpy"):
+        return getattr(annotation, "__name__", None)
+    return None
+
+
+def _write_parameters(written: ast.arguments, function: FunctionType) -> str:
+    """Defaults and annotations are written from their values, which Python has worked out."""
+    defaults = defaults_of(function)
+    try:
+        annotations = function.__annotations__
+    except NameError:  # Since Python 3.14 they are evaluated here.
+        annotations = {}
+
+    def parameter(name: str) -> ast.arg:
+        spelling = _spell_annotation(annotations.get(name), function)
+        return ast.arg(name, ast.Constant(spelling) if spelling else None)
+
+    def default(name: str) -> ast.expr:
+        value: typing.Any = defaults[name]
+        if value is None or type(value) in (bool, int, float):
+            return ast.Constant(value)
+        return ast.Name(default_global(name), ast.Load())
+
+    made = copy.copy(written)
+    made.posonlyargs = [parameter(each.arg) for each in written.posonlyargs]
+    made.args = [parameter(each.arg) for each in written.args]
+    made.kwonlyargs = [parameter(each.arg) for each in written.kwonlyargs]
+    made.vararg = written.vararg and parameter(written.vararg.arg)
+    made.defaults = [default(p.arg) for p in made.posonlyargs + made.args if p.arg in defaults]
+    made.kw_defaults = [default(p.arg) if p.arg in defaults else None for p in made.kwonlyargs]
+    return ast.unparse(made)
+
+
+def definition_of(function: FunctionType) -> Definition:
+    code = function.__code__
+    if code.co_flags & (inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR):
+        raise TypingError(f"{function.__qualname__} is `async`, which a kernel cannot be")
+    file, node = _locate(function)
+    first = node.body if isinstance(node, ast.Lambda) else node.body[0]
+    lines = [line.encode() for line in file.lines[first.lineno - 1 : node.end_lineno]]
+    before_body = lines[0][: first.col_offset]
+    gap = "\n" * (first.lineno - node.lineno)
+
+    name = "_lambda" if isinstance(node, ast.Lambda) else node.name
+    header = f"def {name}({_write_parameters(node.args, function)}"
+    if isinstance(node, ast.Lambda):
+        text = f"{header}): return ({gap}{ast.get_source_segment(file.text, first)})"
+    elif before_body.strip():
+        text = f"{header}{gap}): " + b"\n".join(lines)[first.col_offset :].decode()
+    else:
+        text = f"{header}):{gap}" + b"\n".join(lines).decode()
+    return Definition(name, file.name, node.lineno, text + "\n")

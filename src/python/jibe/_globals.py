@@ -1,0 +1,111 @@
+"""Answering the compiler's questions about a kernel's globals, and recording the answers."""
+
+import builtins
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from types import CellType, FunctionType, ModuleType
+from typing import Any
+
+from . import _core
+from ._errors import TypingError
+from ._operator import Dependency, Operator
+from ._ops import Namespace, Registry
+from .types import Scalar
+
+_UNBOUND = object()
+
+# The compiler knows these by name. Importing from one of their modules gives the same member.
+_LIBRARY_ROOTS = ("builtins", "cmath", "collections", "jibe", "math", "numba", "numpy")
+_LIBRARY_MODULES = (*_LIBRARY_ROOTS, "numpy.linalg", "numpy.random")
+
+
+def library_path(value: object) -> str | None:
+    """The dotted name of a value that belongs to a library that the compiler knows."""
+    if isinstance(value, Registry | Namespace):
+        return repr(value)
+    if isinstance(value, Scalar):
+        return f"numpy.{value.dtype.name}"
+    name = getattr(value, "__name__", None)
+    if not isinstance(name, str) or isinstance(value, Operator):
+        return None
+    if isinstance(value, ModuleType):
+        return name if name.partition(".")[0] in _LIBRARY_ROOTS else None
+    for module in _LIBRARY_MODULES:
+        if module in sys.modules and vars(sys.modules[module]).get(name) is value:
+            return f"{module}.{name}"
+    return None
+
+
+def _operators_in(value: object) -> Iterator[Operator]:
+    if isinstance(value, Operator):
+        yield value
+    elif isinstance(value, tuple):
+        for item in value:
+            yield from _operators_in(item)
+
+
+class Globals:
+    """The names that one piece of source can see."""
+
+    def __init__(
+        self,
+        variables: dict[str, Any],
+        kernel_of: Callable[[FunctionType], Operator],
+        cells: Mapping[str, CellType] | None = None,
+    ) -> None:
+        self._variables = variables
+        self._cells = cells or {}
+        self._kernel_of = kernel_of
+        self.dependencies: dict[object, Dependency] = {}
+
+    def look_up(self, dotted_name: str) -> tuple[int, object]:
+        first, *attributes = dotted_name.split(".")
+        binding = _core.Binding(self._cells.get(first, self._variables), first)
+        bindings = [binding]
+        if binding.get(_UNBOUND) is _UNBOUND:
+            if first in self._cells:
+                raise NameError(f"the closure variable {first!r} has no value yet", name=first)
+            binding = _core.Binding(vars(builtins), first)
+            # Every call would pay to watch Python's own `range` and the like.
+            if library_path(binding.get(None)) is None:
+                bindings.append(binding)
+        for attribute in attributes:
+            owner = binding.get(_UNBOUND)
+            if owner is _UNBOUND:
+                break
+            # A dict is the cheaper to watch, but a module may work an attribute out on demand.
+            is_plain = isinstance(owner, ModuleType) and attribute in vars(owner)
+            bindings.append(binding := _core.Binding(vars(owner) if is_plain else owner, attribute))
+
+        kind, value = self._classify(dotted_name, binding.get(_UNBOUND))
+        operators = tuple(_operators_in(value))
+        for step, each in enumerate(bindings):
+            # If the name was rebound unnoticed, both bindings stay, and the older gives that away.
+            key = (dotted_name, step, id(each.get(_UNBOUND)))
+            if key not in self.dependencies:
+                self.dependencies[key] = Dependency(each, operators)
+                _core.note_new_dependency()
+        return kind, value
+
+    def _classify(self, name: str, value: object) -> tuple[int, object]:
+        if value is _UNBOUND:
+            return _core.SYMBOL_MISSING, None
+        if path := library_path(value):
+            return _core.SYMBOL_LIBRARY, path
+        if isinstance(value, int) and not -(2**63) <= value < 2**63:
+            return _core.SYMBOL_INTEGER, str(int(value))
+        if isinstance(value, type) and issubclass(value, tuple) and hasattr(value, "_fields"):
+            return _core.SYMBOL_TUPLE_CLASS, tuple.__new__(value, [None] * len(value._fields))
+        if isinstance(value, ModuleType | type):
+            return _core.SYMBOL_NAMESPACE, None
+        if isinstance(value, list | dict | set):
+            raise TypingError(
+                f"the global {name!r} is a {type(value).__name__}, which could change after the "
+                "kernel is compiled; make it a tuple or an array"
+            )
+        return _core.SYMBOL_VALUE, self._with_kernels(value)
+
+    def _with_kernels(self, value: object) -> object:
+        if isinstance(value, FunctionType):
+            return self._kernel_of(value)
+        return tuple(map(self._with_kernels, value)) if type(value) is tuple else value

@@ -1,0 +1,40 @@
+"""All that the extension asks of the Python layer."""
+
+import collections
+from typing import Any
+
+from ._errors import make_exception, summarize_exception
+from ._interop import refusal, stand_in
+from ._modes import CallSite, Mode
+from ._operator import Operator, operators_by_address
+from ._ops import find_entry
+from ._targets import keep_replacements
+
+__all__ = [
+    "enter_nested",
+    "keep_replacements",
+    "make_exception",
+    "make_tuple_class",
+    "operator_at",
+    "refusal",
+    "stand_in",
+    "summarize_exception",
+]
+
+
+def operator_at(address: int, name: str) -> Operator:
+    if operator := operators_by_address.get(address):
+        return operator
+    if "::" not in name:
+        raise LookupError(f"the kernel {name} belongs to a module that Python did not load")
+    return find_entry(name)
+
+
+def make_tuple_class(name: str, fields: tuple[str, ...]) -> type:
+    return collections.namedtuple(name, fields, rename=True)
+
+
+def enter_nested(
+    mode: Mode, op: Operator, args: tuple[Any, ...], kwargs: dict[str, Any], where: tuple[Any, ...]
+) -> None:
+    mode.enter_nested(op, args, kwargs, CallSite(*where))

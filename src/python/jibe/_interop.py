@@ -1,0 +1,97 @@
+"""Arguments that the extension does not read by itself, and why others are refused."""
+
+import contextlib
+import sys
+from typing import Any
+
+import numpy as np
+
+from . import _core
+from ._errors import TypingError
+from .types import Scalar
+
+_CPU_DEVICES = (1, 3)  # DLPack's ordinary and pinned memory
+
+
+def _export(tensor: Any) -> object:
+    if tensor.__dlpack_device__()[0] not in _CPU_DEVICES:
+        raise BufferError("its memory is not the CPU's")
+    # PyTorch can negate lazily, and exports such a tensor without saying so.
+    if getattr(tensor, "is_neg", bool)():
+        raise BufferError("it is negated lazily; call resolve_neg() first")
+    try:
+        return tensor.__dlpack__(max_version=(1, 0))
+    except TypeError:  # an exporter from before DLPack 1.0
+        return tensor.__dlpack__()
+
+
+def _changes_arithmetic(array: np.ndarray[Any, Any]) -> bool:
+    masked = sys.modules.get("numpy.ma")
+    return isinstance(array, np.matrix) or bool(masked and isinstance(array, masked.MaskedArray))
+
+
+def _find_stand_in(value: Any) -> object:
+    if isinstance(value, np.ndarray):
+        if _changes_arithmetic(value):
+            raise BufferError("its operations are not an array's; pass np.asarray() of it")
+        return value
+    if isinstance(value, np.dtype | Scalar):
+        return np.dtype(value)
+    if isinstance(value, type):
+        is_scalar_type = issubclass(value, np.generic) or value in (bool, int, float, complex)
+        return np.dtype(value) if is_scalar_type else None
+    if hasattr(type(value), "__dlpack__"):
+        return _export(value)
+    if not isinstance(value, np.generic):
+        with contextlib.suppress(TypeError):
+            return np.asarray(memoryview(value))
+    return None
+
+
+def stand_in(value: object) -> object:
+    """A NumPy array, a DLPack capsule or a data type that stands for the value, or else None."""
+    try:
+        return _find_stand_in(value)
+    except Exception:  # A mode or a host function may still take it. If none does, see refusal.
+        return None
+
+
+def _refuse_dtype(dtype: np.dtype[Any]) -> str:
+    if dtype.newbyteorder() in _core.DTYPES:
+        return (
+            f"the data type {dtype} is byte-swapped; convert with "
+            f"astype(np.{dtype.newbyteorder().name})"
+        )
+    return f"kernels have no data type {dtype}; there are {', '.join(map(str, _core.DTYPES))}"
+
+
+def refusal(value: Any) -> Exception:
+    """Says why no kernel can take the value."""
+    name = type(value).__name__
+    if isinstance(value, int):
+        return OverflowError(
+            "a Python int has 64 bits in a kernel, and this one needs more; "
+            "for up to 2**64 - 1, pass np.uint64"
+        )
+    if isinstance(value, str):
+        return TypingError("a kernel's strings are UTF-8 and hold no NUL")
+    try:
+        found = _find_stand_in(value)
+    except Exception as error:
+        return TypingError(f"a kernel cannot take this {name}: {error}")
+    if isinstance(found, np.dtype):
+        return TypingError(_refuse_dtype(found))
+    described = value if found is None else found
+    if isinstance(described, np.ndarray | np.generic) and described.dtype not in _core.DTYPES:
+        return TypingError(_refuse_dtype(described.dtype))
+    if found is not None:
+        return TypingError(
+            f"a kernel cannot take this {name}: an array has at most {_core.MAX_RANK} dimensions "
+            f"and 2**48 elements, of the types {', '.join(map(str, _core.DTYPES))}"
+        )
+    if callable(value):
+        return TypingError(f"a kernel cannot take a {name}; to pass a function, apply jibe.jit")
+    return TypingError(
+        f"a kernel cannot take a {name}; it takes numbers, arrays, tuples, strings, data types, "
+        "kernels and None"
+    )

@@ -1,0 +1,161 @@
+"""Operators, and keeping their code in step with the Python names that it was compiled from."""
+
+from __future__ import annotations
+
+import ast
+import inspect
+import weakref
+from typing import Any, NamedTuple
+
+from . import _core
+from .types import Type
+
+
+class Dependency(NamedTuple):
+    binding: _core.Binding
+    operators: tuple[Operator, ...]  # those that the name stands for
+
+
+class Overload(NamedTuple):
+    kernel: Operator
+    target: str | None
+
+
+class Source(_core.Module):
+    """Loaded kernel source, with what its code depends on."""
+
+    dependencies: dict[Any, Dependency]
+    overloads: list[Overload]  # of its operators
+
+    def current_dependencies(self) -> list[Dependency]:
+        """Drops the code if a name that it used has been rebound."""
+        recorded = list(self.dependencies.values())
+        if not all(dependency.binding.holds() for dependency in recorded):
+            self.invalidate(self.dependencies)
+        return recorded
+
+
+# Source that a kernel can reach without naming it in Python: through the registry, or a retarget.
+ambient_sources: weakref.WeakSet[Source] = weakref.WeakSet()
+
+operators_by_address: weakref.WeakValueDictionary[int, Operator] = weakref.WeakValueDictionary()
+
+
+def make_ambient(source: Source | None) -> None:
+    if source is not None:
+        ambient_sources.add(source)
+        _core.note_new_dependency()
+
+
+class Operator(_core.Operator):
+    """Something to call: a kernel, or an entry of the registry.
+
+    The methods that show code take sample arguments, or types such as `"f64[::1], int"`, and go by
+    the current target. With neither, they show each signature that is compiled for it.
+    """
+
+    __module__ = "jibe"
+
+    def __init__(self, module: Source | None, name: str) -> None:
+        operators_by_address[self._address] = self
+
+    def _refresh(self) -> tuple[_core.Binding, ...]:
+        """Drops stale code, and gives the bindings that a call must check from now on."""
+        bindings = []
+        seen: set[Source | None] = {None}
+        pending: list[Source | None] = [self._module, *ambient_sources.copy()]
+        while pending:
+            source = pending.pop()
+            if source is not None and source not in seen:
+                seen.add(source)
+                pending += (overload.kernel._module for overload in source.overloads)
+                for dependency in source.current_dependencies():
+                    pending += (operator._module for operator in dependency.operators)
+                    if source.dependencies:
+                        bindings.append(dependency.binding)
+        return tuple(bindings)
+
+    @property
+    def signatures(self) -> list[str]:
+        """The argument types of each specialisation that is compiled for the current target."""
+        current = _core.current_target()
+        return [types for target, types, _ in self._list_signatures() if target == current]
+
+    @property
+    def overloads(self) -> list[tuple[str, str]]:
+        """The target and a description of each overload and host function."""
+        return list(self._list_overloads())
+
+    def ir(self) -> str:
+        """The kernel and its overloads, before any types."""
+        return self._show(_core.STAGE_IR, "", ())
+
+    def result_type(self, *args: object) -> str:
+        return self._show_stage(_core.STAGE_RESULT_TYPE, args).strip()
+
+    def typed_ir(self, *args: object) -> str:
+        return self._show_stage(_core.STAGE_TYPED, args)
+
+    def explain(self, *args: object) -> str:
+        """Which overload each call takes, and what was done to each loop."""
+        return self._show_stage(_core.STAGE_EXPLAIN, args)
+
+    def llvm(self, *args: object) -> str:
+        return self._show_stage(_core.STAGE_LLVM, args)
+
+    def asm(self, *args: object) -> str:
+        return self._show_stage(_core.STAGE_ASM, args)
+
+    def _show_stage(self, stage: int, args: tuple[object, ...]) -> str:
+        if not args:
+            return "\n".join(self._show(stage, types, ()) for types in self.signatures or [""])
+        if not any(isinstance(arg, str | Type) for arg in args):
+            return self._show(stage, None, args)
+        types = (str(arg) if isinstance(arg, str | Type) else _core.spell_type(arg) for arg in args)
+        return self._show(stage, ", ".join(types), ())
+
+    def __repr__(self) -> str:
+        return f"<jibe operator {self.name}>"
+
+    def __copy__(self) -> Operator:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Operator:
+        return self
+
+
+class _Expression(str):
+    """A default that is no literal, shown as it was written."""
+
+    __repr__ = str.__str__
+
+
+def _read_default(node: ast.expr | None) -> object:
+    try:
+        return ast.literal_eval(node) if node else inspect.Parameter.empty
+    except ValueError:
+        return _Expression(ast.unparse(node)) if node else None
+
+
+def read_signature(parameters: str | None) -> inspect.Signature:
+    """Reads a list of parameters, such as "(a, axis=None)", without evaluating it."""
+    definition = ast.parse(f"def f{parameters or '(*args, **kwargs)'}: ...").body[0]
+    assert isinstance(definition, ast.FunctionDef)
+    written, kind = definition.args, inspect.Parameter
+    positional = len(written.posonlyargs) + len(written.args)
+    defaults = [None] * (positional - len(written.defaults)) + written.defaults
+    defaults += [None] * bool(written.vararg) + written.kw_defaults + [None] * bool(written.kwarg)
+    groups: list[tuple[Any, list[Any]]] = [
+        (kind.POSITIONAL_ONLY, written.posonlyargs),
+        (kind.POSITIONAL_OR_KEYWORD, written.args),
+        (kind.VAR_POSITIONAL, [written.vararg]),
+        (kind.KEYWORD_ONLY, written.kwonlyargs),
+        (kind.VAR_KEYWORD, [written.kwarg]),
+    ]
+    named = [(each.arg, sort) for sort, group in groups for each in group if each]
+    return inspect.Signature(
+        [
+            inspect.Parameter(name, sort, default=_read_default(default))
+            for (name, sort), default in zip(named, defaults, strict=True)
+        ]
+    )

@@ -1,0 +1,55 @@
+import importlib
+import itertools
+import os
+import subprocess
+import sys
+import textwrap
+
+import pytest
+
+_serial = itertools.count()
+
+
+@pytest.fixture
+def unique():
+    """A namespace or target name that no other test uses."""
+    return f"test{next(_serial)}"
+
+
+@pytest.fixture
+def write_module(tmp_path, monkeypatch):
+    """Writes source to a file on the import path, and imports it."""
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    names = []
+
+    def write(source, name=None, encoding="utf-8"):
+        names.append(name or f"written{next(_serial)}")
+        (tmp_path / f"{names[-1]}.py").write_bytes(textwrap.dedent(source).encode(encoding))
+        importlib.invalidate_caches()
+        return importlib.import_module(names[-1])
+
+    yield write
+    for name in names:
+        sys.modules.pop(name, None)
+
+
+@pytest.fixture
+def run_script(tmp_path):
+    """Runs source as the main module of a new interpreter, which must succeed."""
+
+    def run(source, *args, python=sys.executable, **environment):
+        script = tmp_path / "script.py"
+        script.write_text(textwrap.dedent(source))
+        done = subprocess.run(
+            [python, script, *args],
+            cwd=tmp_path,
+            env=os.environ | environment,
+            capture_output=True,
+            text=True,
+            timeout=300,
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done
+
+    return run

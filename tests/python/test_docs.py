@@ -1,0 +1,24 @@
+"""The Python examples of the manual run, and print what their comments say."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+
+def examples_in(page):
+    """A page's examples as one program, and the lines that it must print."""
+    program = "\n".join(
+        re.findall(r"^```python\n(.*?)^```", (ROOT / page).read_text(), re.M | re.S)
+    )
+    printed = re.findall(r"print\(.*\)  # (.*)", program)
+    assert printed
+    return program, printed
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/from-numba.md"])
+def test_examples(run_script, page):
+    program, printed = examples_in(page)
+    assert run_script(program).stdout.splitlines() == printed

@@ -1,0 +1,259 @@
+"""What passes in and out of a kernel."""
+
+import array
+import collections
+import gc
+import sys
+import weakref
+
+import numpy as np
+import pytest
+
+import jibe
+from jibe import jit
+
+DTYPES = "? i1 i2 i4 i8 u1 u2 u4 u8 f4 f8 c8 c16 q Q".split()
+
+
+@jit
+def identity(x):
+    return x
+
+
+@jit
+def corner(a):
+    return a[-1, -1]
+
+
+@jit
+def store(a, value):
+    a[0] = value
+
+
+@pytest.mark.parametrize(
+    "value", [True, -(2**63), 2**63 - 1, 0.1, 1 + 2j, None, "é", (), (1, (2.0,))]
+)
+def test_pythons_values(value):
+    assert repr(identity(value)) == repr(value)
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_numpys_scalars_and_arrays(dtype):
+    a = np.arange(6).reshape(2, 3).astype(dtype)
+    for result in (identity(a[1, 2]), corner(a)):
+        assert isinstance(result, np.generic) and result.dtype == a.dtype and result == a[1, 2]
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.dtype("f4"), jibe.float32])
+def test_data_types(dtype):
+    assert jit(lambda kind: np.zeros(1, kind))(dtype).dtype == np.float32
+
+
+@pytest.mark.parametrize(
+    "view",
+    [lambda a: a.T, lambda a: a[::-1, ::-2], lambda a: np.broadcast_to(a[1], (3, 5))],
+)
+def test_strides(view):
+    a = view(np.arange(20.0).reshape(4, 5))
+    assert corner(a) == a[-1, -1]
+
+
+def test_writes_reach_the_callers_array():
+    a = np.zeros(6)
+    store(a[::-2], 1.5)
+    assert a.tolist() == [0, 0, 0, 0, 0, 1.5]
+
+
+def test_unaligned_data():
+    records = np.zeros(70, [("tag", "u1"), ("value", "f8")])
+    records["value"] = np.arange(70)
+    shifted = np.frombuffer(bytearray(1) + records["value"].tobytes(), "f8", offset=1)
+
+    @jit
+    def double(a):
+        for i in range(len(a)):
+            a[i] *= 2
+
+    for a in (records["value"], shifted):
+        assert not a.flags.aligned
+        double(a)
+        assert a.tolist() == list(range(0, 140, 2))
+
+
+def test_read_only_stays_read_only():
+    a = np.zeros(2)
+    a.flags.writeable = False
+    with pytest.raises((ValueError, jibe.TypingError), match="read-only"):
+        store(a, 1.0)
+    assert a[0] == 0
+    assert not jit(lambda m: m[0])(a.reshape(1, 2)).flags.writeable
+
+
+@pytest.mark.parametrize(
+    ("value", "cause"),
+    [
+        (np.zeros(2, ">f8"), "byte-swapped"),
+        (np.zeros(2, "f2"), "float16"),
+        (np.float16(1), "float16"),
+        (np.timedelta64(1, "s"), "timedelta64"),
+        (np.zeros(2, object), "object"),
+        (np.zeros((1,) * 9), "8 dimensions"),
+        (np.ma.masked_array([1.0], [True]), "MaskedArray"),
+        ([1, 2], "list"),
+        ((1, {}), "dict"),
+        ("a\0b", "NUL"),
+        (lambda: 0, "jibe.jit"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and value.isprintable() else "",
+)
+def test_refusals_name_the_cause(value, cause):
+    with pytest.raises(jibe.TypingError, match=cause):
+        identity(value)
+
+
+def test_an_int_past_64_bits():
+    with pytest.raises(OverflowError, match="np.uint64"):
+        identity(2**63)
+
+
+def test_tuples_nested_without_end():
+    nested = ()
+    for _ in range(20_000):
+        nested = (nested,)
+    with pytest.raises((RecursionError, ValueError)):
+        identity(nested)
+
+
+def test_named_tuples():
+    Point = collections.namedtuple("Point", "x y")
+    assert jit(lambda p: p.x - p.y)(Point(5, 2)) == 3
+    assert type(identity(Point(1, 2))) is Point
+    source = (
+        "from collections import namedtuple\nP = namedtuple('P', 'a b')\ndef f(): return P(1, 2)"
+    )
+    assert jibe.compile(source).f().b == 2
+
+
+def test_many_arguments():
+    arrays = [np.full(1, k) for k in range(40)]
+    assert jit(lambda *a: a[0][0] + a[39][0])(*arrays) == 39
+
+
+def test_buffers():
+    numbers = array.array("d", [1, 2])
+    store(numbers, 5)
+    assert numbers[0] == 5
+    assert jit(lambda b: b[1])(b"abc") == ord("b")
+    with pytest.raises((ValueError, jibe.TypingError), match="read-only"):
+        store(b"abc", 1)
+
+
+class Exporter:
+    def __init__(self, wrapped, device=1):
+        self.wrapped, self.device = wrapped, device
+
+    def __dlpack__(self, **options):
+        return self.wrapped.__dlpack__(**options)
+
+    def __dlpack_device__(self):
+        return self.device, 0
+
+
+class LegacyExporter(Exporter):
+    def __dlpack__(self):
+        return self.wrapped.__dlpack__()
+
+
+@pytest.mark.parametrize("exporter", [Exporter, LegacyExporter])
+def test_dlpack(exporter):
+    a = np.zeros(4)
+    references = sys.getrefcount(a)
+    store(exporter(a[::-1]), 2)
+    assert a[3] == 2 and sys.getrefcount(a) == references
+
+    result, original = identity(exporter(a)), weakref.ref(a)
+    del a
+    assert type(result) is np.ndarray and result[3] == 2 and original() is not None
+    del result
+    assert original() is None
+
+
+def test_dlpack_keeps_read_only_and_refuses_other_devices():
+    with pytest.raises((ValueError, jibe.TypingError), match="read-only"):
+        store(Exporter(np.broadcast_to(1.0, 2)), 2)
+    with pytest.raises(jibe.TypingError, match="not the CPU's"):
+        store(Exporter(np.zeros(2), device=2), 2)
+
+
+def test_pytorch_tensors():
+    torch = pytest.importorskip("torch")
+    tensor = torch.zeros(3, 2)
+    store(tensor[:, 1], 4)
+    assert tensor[0, 1] == 4 and corner(tensor.T + 1) == 1
+    assert type(identity(tensor)) is np.ndarray
+    with pytest.raises(jibe.TypingError, match="detach"):
+        identity(torch.zeros(1, requires_grad=True))
+    with pytest.raises(jibe.TypingError, match="resolve_neg"):
+        identity(torch.tensor([1j]).conj().imag)
+    with pytest.raises(jibe.TypingError):
+        identity(torch.zeros(1, dtype=torch.bfloat16))
+
+
+def test_a_made_array_owns_its_memory():
+    @jit
+    def ramp(n):
+        a = np.empty(n, np.int32)
+        for i in range(n):
+            a[i] = i
+        return a
+
+    first, second, empty = ramp(1000), ramp(1000), ramp(0)
+    del ramp
+    gc.collect()
+    second[:] = 0
+    assert type(first) is np.ndarray and first.flags.writeable and empty.shape == (0,)
+    assert np.array_equal(first, np.arange(1000))
+
+
+def test_a_returned_argument_is_that_array():
+    a = np.zeros(3)
+    assert identity(a) is a and identity((a, 1))[0] is a
+
+
+def test_a_returned_view_keeps_its_argument_alive():
+    a, b = np.zeros((2, 3)), np.ones((2, 3))
+    first, second = weakref.ref(a), weakref.ref(b)
+    row = jit(lambda a, b: b[1])(a, b)
+    assert np.shares_memory(row, b)
+    del a, b
+    assert first() is None and second() is not None
+    del row
+    assert second() is None
+
+
+def test_calls_leak_no_references():
+    Pair = collections.namedtuple("Pair", "a b")
+    a, refused = np.zeros(2), [1]
+    mode = jibe.Mode()
+
+    def work():
+        identity(Pair(a, "text"))
+        identity(x=memoryview(a))
+        with mode, jibe.switch_target("fast"):
+            identity((a, 1.5))
+            for bad in (refused, a):
+                try:
+                    corner(bad)
+                except jibe.TypingError:
+                    pass
+
+    def counts():
+        gc.collect()
+        return [sys.getrefcount(each) for each in (a, refused, mode, identity, a.dtype, Pair)]
+
+    work(), work()
+    before, blocks = counts(), sys.getallocatedblocks()
+    for _ in range(300):
+        work()
+    assert counts() == before
+    assert sys.getallocatedblocks() - blocks < 150
