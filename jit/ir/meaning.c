@@ -64,7 +64,7 @@ typedef struct speller {
 } speller;
 
 static void put(speller *out, const char *piece) {
-    size_t length = strnlen(piece, sizeof out->bytes);
+    size_t length = strlen(piece);
     out->failed |= length > sizeof out->bytes - out->length;
     if (!out->failed) {
         memcpy(out->bytes + out->length, piece, length);
