@@ -16,12 +16,16 @@ typedef struct jibe_plugin {
     jibe_error *(*start)(void);
 } jibe_plugin;
 
-/* Defines a plugin's entry point. Write it once, at file scope: `JIBE_PLUGIN(start);` */
-#define JIBE_PLUGIN(start)                               \
-    JIBE_BEGIN_DECLS                                     \
-    JIBE_API extern const jibe_plugin jibe_plugin_entry; \
-    JIBE_END_DECLS                                       \
-    const jibe_plugin jibe_plugin_entry = {JIBE_ABI_VERSION, start}
+/* A plugin's entry point, which Jibe itself does not define. */
+JIBE_API const jibe_plugin *jibe_plugin_entry(void);
+
+/* Defines it. Write this once, at file scope: `JIBE_PLUGIN(start);` */
+#define JIBE_PLUGIN(start)                                           \
+    const jibe_plugin *jibe_plugin_entry(void) {                     \
+        static const jibe_plugin plugin = {JIBE_ABI_VERSION, start}; \
+        return &plugin;                                              \
+    }                                                                \
+    typedef int jibe_plugin_takes_a_semicolon
 
 /* Opens a plugin with its symbols global, and starts it. It stays for the life of the process, and
  * loading the same file again does nothing. Safe across threads. */

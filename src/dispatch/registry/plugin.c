@@ -122,12 +122,12 @@ const char *const *plugin_target_names(arena *memory) {
 
 /* dlsym also searches the libraries that this one needs, which may be plugins too. */
 static const jibe_plugin *own_entry_point(void *handle) {
-    const jibe_plugin *entry = dlsym(handle, "jibe_plugin_entry");
+    void *entry = dlsym(handle, "jibe_plugin_entry");
     Dl_info where;
     void *found_in, *own;
     bool is_own = entry && dladdr1(entry, &where, &found_in, RTLD_DL_LINKMAP) &&
                   dlinfo(handle, RTLD_DI_LINKMAP, (void *)&own) == 0 && own == found_in;
-    return is_own ? entry : NULL;
+    return is_own ? ((const jibe_plugin *(*)(void))entry)() : NULL;
 }
 
 static jibe_error *check_entry_point(const char *path, const jibe_plugin *entry) {

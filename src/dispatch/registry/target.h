@@ -6,7 +6,7 @@
 #include "src/dispatch/registry/retarget.h"
 #include "targets/machine.h"
 
-/* Never freed, so that handles stay valid. Only the last three fields change, under the lock. */
+/* Never freed, so that handles stay valid. Only the last four fields change, under the lock. */
 struct jibe_target {
     jibe_target_info info;
     jibe_retarget default_retarget;
@@ -17,7 +17,8 @@ struct jibe_target {
     arena memory;
 
     bool registered;
-    event withdrawn; /* it, or an ancestor */
+    jibe_registration *registration; /* NULL for a built-in target, and once it is withdrawn */
+    event withdrawn;                 /* it, or an ancestor */
     jibe_target *next;
 };
 

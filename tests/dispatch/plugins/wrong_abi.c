@@ -7,5 +7,7 @@ static jibe_error *start(void) {
     abort();
 }
 
-JIBE_API extern const jibe_plugin jibe_plugin_entry;
-const jibe_plugin jibe_plugin_entry = {JIBE_ABI_VERSION + 1, start};
+const jibe_plugin *jibe_plugin_entry(void) {
+    static const jibe_plugin plugin = {JIBE_ABI_VERSION + 1, start};
+    return &plugin;
+}
