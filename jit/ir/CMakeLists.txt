@@ -6,3 +6,7 @@ target_sources(jibe_objects PRIVATE bind.c build_expr.c build_stmt.c build_top.c
                unit.c verify.c)
 pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET GLOBAL libutf8proc)
 target_link_libraries(jibe_objects PUBLIC PkgConfig::UTF8PROC)
+
+# The typed IR.
+target_sources(jibe_objects PRIVATE fold.c math.c range.c site.c typed.c typed_print.c
+               typed_verify.c)

@@ -1,1 +1,2 @@
 target_sources(jibe_objects PRIVATE array.c buffer.c dlpack.c kind.c value.c value_print.c)
+target_sources(jibe_objects PRIVATE helpers.c helpers_error.c helpers_memory.c helpers_stack.c)

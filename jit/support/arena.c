@@ -125,3 +125,25 @@ void *arena_grow(arena *memory, void *items, size_t count, size_t size) {
     bool full = count >= FIRST_LIST_CAPACITY && (count & (count - 1)) == 0;
     return full ? memcpy(arena_allocate(memory, 2 * count, size), items, count * size) : items;
 }
+
+typedef struct text_move {
+    arena *memory;
+    const text *from;
+    const char *to;
+} text_move;
+
+static void move_text(void *context) {
+    text_move *work = context;
+    work->to = arena_copy_text(work->memory, work->from->length ? work->from->bytes : "",
+                               work->from->length);
+}
+
+const char *arena_take_text(arena *memory, text *taken) {
+    text_move work = {memory, taken, NULL};
+    jibe_error *error = taken->failed ? error_out_of_memory() : arena_try(memory, move_text, &work);
+    text_free(taken);
+    if (error) {
+        arena_throw(memory, error);
+    }
+    return work.to;
+}

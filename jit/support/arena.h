@@ -5,7 +5,7 @@
 #ifndef JIT_SUPPORT_ARENA_H
 #define JIT_SUPPORT_ARENA_H
 
-#include <jibe/error.h>
+#include "jit/support/text.h"
 
 #include <stdarg.h>
 
@@ -27,6 +27,9 @@ void *arena_allocate(arena *memory, size_t count, size_t size);
 char *arena_copy_text(arena *memory, const char *text, size_t length);
 char *arena_format(arena *memory, const char *format, ...) JIBE_PRINTF(2);
 char *arena_vformat(arena *memory, const char *format, va_list arguments);
+
+/* Copies a text to the arena and frees it, also when it throws. */
+const char *arena_take_text(arena *memory, text *taken);
 
 /* Returns `items`, moved if need be, with room for one more after the first `count`. The capacity
  * is implied by the count (the next power of two), so `items` must have come from this function. */

@@ -3,7 +3,6 @@
 #include "jit/runtime/value.h"
 #include "src/dispatch/calling/intercept.h"
 #include "src/dispatch/calling/outline.h"
-#include "src/dispatch/core/arena_text.h"
 #include "src/dispatch/core/check.h"
 #include "src/dispatch/core/thread.h"
 

@@ -1,7 +1,6 @@
 #include "src/dispatch/compiling/answers.h"
 
 #include "jit/runtime/value.h"
-#include "src/dispatch/core/arena_text.h"
 #include "src/dispatch/core/check.h"
 #include "src/dispatch/registry/resolve.h"
 #include "src/dispatch/registry/symbol.h"

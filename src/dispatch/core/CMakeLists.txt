@@ -1,2 +1,2 @@
-target_sources(jibe_objects PRIVATE arena_text.c counter.c journal.c reclaim.c registration.c
+target_sources(jibe_objects PRIVATE counter.c journal.c reclaim.c registration.c
                                     thread.c watch.c)

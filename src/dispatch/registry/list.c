@@ -1,7 +1,6 @@
 /* Listing targets, operators, overloads and specialisations. */
 #include <jibe/inspect.h>
 
-#include "src/dispatch/core/arena_text.h"
 #include "src/dispatch/core/check.h"
 #include "src/dispatch/provider.h"
 #include "src/dispatch/registry/callback.h"

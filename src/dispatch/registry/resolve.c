@@ -1,7 +1,6 @@
 #include "src/dispatch/registry/resolve.h"
 
 #include "jit/runtime/kind.h"
-#include "src/dispatch/core/arena_text.h"
 #include "src/dispatch/core/check.h"
 #include "src/dispatch/registry/callback.h"
 #include "src/dispatch/registry/standard.h"

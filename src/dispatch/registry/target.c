@@ -2,7 +2,6 @@
 
 #include "jit/compile.h"
 #include "jit/support/memory.h"
-#include "src/dispatch/core/arena_text.h"
 #include "src/dispatch/core/check.h"
 #include "src/dispatch/core/registration.h"
 #include "src/dispatch/registry/plugin.h"

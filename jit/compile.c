@@ -1,0 +1,149 @@
+/* The pipeline, from a call's types to loaded machine code. */
+#include "jit/compile.h"
+
+#include "jit/llvm/backend.h"
+#include "jit/passes/passes.h"
+#include "jit/support/error.h"
+#include "jit/support/memory.h"
+#include "jit/typing/specialise.h"
+
+typedef struct pipeline {
+    arena memory;
+    specialise_job job;
+    specialisation *typed;
+    compiled *code;
+} pipeline;
+
+static void make_typed_ir(void *context) {
+    pipeline *run = context;
+    const compile_request *request = run->job.request;
+    run->typed = specialise_call(&run->memory, &run->job);
+    program *code = &run->typed->code;
+    if (request->form == ENTRY_SHAPES_ONLY && !run->job.constant) {
+        prune_to_shapes(code);
+    }
+    prune(code);
+    release_early(code);
+    jibe_error *broken = program_verify(code);
+    if (broken) {
+        arena_throw(&run->memory, broken);
+    }
+    plan_loops(code, &request->options);
+}
+
+static void keep_result_type(void *context) {
+    pipeline *run = context;
+    run->code->result = type_copy(&run->code->memory, &run->typed->result);
+}
+
+static jibe_error *make_code(pipeline *run, text *object) {
+    TRY(arena_try(&run->memory, make_typed_ir, run));
+    program *typed = &run->typed->code;
+    compiled *code = run->code;
+    code->pinned_arguments = run->typed->pinned_arguments;
+    code->may_run_long = may_run_long(typed);
+    TRY(arena_try(&code->memory, keep_result_type, run));
+    TRY(backend_emit(typed, &run->job.request->options, OUTPUT_OBJECT, object));
+    return backend_link(object, typed->externals.items, typed->externals.count, &code->object,
+                        &code->entry);
+}
+
+static jibe_error *run_pipeline(const specialise_job *job, compiled **code) {
+    pipeline run = {.job = *job, .code = memory_zeroed(sizeof *run.code)};
+    text object = {0};
+    jibe_error *error = run.code ? make_code(&run, &object) : error_out_of_memory();
+    text_free(&object);
+    arena_free(&run.memory);
+    if (error) {
+        compiled_free(run.code);
+    }
+    *code = error ? NULL : run.code;
+    return error;
+}
+
+/* The target may be one that is only being shown, so a constant is computed by code for this CPU.
+ */
+static jibe_error *compute_constant(const specialise_job *job, jibe_value *result) {
+    compile_request request = *job->request;
+    request.options = (codegen_options){.cpu = backend_host_cpu(),
+                                        .features = backend_host_features(),
+                                        .vector_bits = 128,
+                                        .memory_limit = request.options.memory_limit};
+    specialise_job own = *job;
+    own.request = &request;
+    compiled *code;
+    TRY(run_pipeline(&own, &code));
+    jibe_error *error = ((boxed_entry)code->entry)(&(run_state){0}, NULL, result);
+    compiled_free(code);
+    return error;
+}
+
+static jibe_error *check_request(const compile_request *request) {
+    return request->call.count <= COMPILE_MAX_ARGUMENTS
+               ? NULL
+               : jibe_error_new(JIBE_ERROR_VALUE, "a call has at most %d arguments",
+                                COMPILE_MAX_ARGUMENTS);
+}
+
+jibe_error *compile(const compile_request *request, compiled **code) {
+    TRY(check_request(request));
+    return run_pipeline(&(specialise_job){.request = request, .compute = compute_constant}, code);
+}
+
+void compiled_free(compiled *code) {
+    if (code) {
+        backend_unlink(code->object);
+        arena_free(&code->memory);
+        memory_free(code);
+    }
+}
+
+typedef struct showing {
+    pipeline run;
+    compile_stage stage;
+    text *out;
+} showing;
+
+static void show_typed(void *context) {
+    showing *show = context;
+    make_typed_ir(&show->run);
+    const specialisation *typed = show->run.typed;
+    if (show->stage == STAGE_RESULT_TYPE) {
+        type_print(show->out, &typed->result);
+    } else if (show->stage == STAGE_TYPED) {
+        program_print(show->out, &typed->code);
+    } else if (show->stage == STAGE_EXPLAIN) {
+        for (size_t i = 0; i < typed->notes.count; i++) {
+            text_printf(show->out, "%s\n", typed->notes.items[i]);
+        }
+        explain_loops(show->out, &typed->code);
+    }
+}
+
+jibe_error *compile_show(const compile_request *request, compile_stage stage, text *out) {
+    TRY(check_request(request));
+    showing show = {.run.job = {.request = request,
+                                .explain = stage == STAGE_EXPLAIN,
+                                .compute = compute_constant},
+                    .stage = stage,
+                    .out = out};
+    jibe_error *error = arena_try(&show.run.memory, show_typed, &show);
+    if (!error && stage >= STAGE_LLVM) {
+        error = backend_emit(&show.run.typed->code, &request->options,
+                             stage == STAGE_LLVM ? OUTPUT_LLVM_IR : OUTPUT_ASSEMBLY, out);
+    }
+    arena_free(&show.run.memory);
+    return error;
+}
+
+const char *compile_host_cpu(void) {
+    return backend_host_cpu();
+}
+
+const char *compile_host_features(void) {
+    return backend_host_features();
+}
+
+jibe_error *compile_check_passes(const char *passes) {
+    return backend_check_passes(passes);
+}

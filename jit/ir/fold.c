@@ -1,0 +1,342 @@
+/* Making the pure instructions of the typed IR: each is folded, then shared with its equals. */
+#include "jit/ir/math.h"
+#include "jit/ir/scalar.h"
+#include "jit/ir/typed.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A taller computation is anchored, which bounds the recursion of everything that walks one. */
+enum { MAX_HEIGHT = 40 };
+
+/* Costly work is anchored so that it runs where the source has it, and only there. */
+static bool is_costly(const inst *made) {
+    if (made->op == OP_MATH) {
+        return math_functions[made->integer].source != MATH_INLINE;
+    }
+    return (made->op == OP_DIVIDE || made->op == OP_REMAINDER) && kind_is_integer(made->type) &&
+           !ir_is_constant(made->args[1]);
+}
+
+static inst *share(program *code, inst_key key) {
+    inst *made;
+    HASH_FIND(hh, code->pure_table, &key, sizeof key, made);
+    if (!made) {
+        size_t count = 0;
+        while (count < 3 && key.operands[count]) {
+            count++;
+        }
+        made = ir_new(code, (opcode)key.op, (jibe_kind)key.type, count, key.operands);
+        made->key = key;
+        made->flags = key.flags;
+        made->integer = key.bits;
+        memcpy(&made->real, &key.bits, sizeof made->real);
+        for (size_t i = 0; i < count; i++) {
+            const inst *operand = key.operands[i];
+            uint32_t height = operand->height > MAX_HEIGHT ? 1 : operand->height + 1;
+            made->height = height > made->height ? height : made->height;
+            made->newest = operand->newest > made->newest ? operand->newest : made->newest;
+        }
+        range_infer(made);
+        arena *table_memory = code->memory;
+        HASH_ADD(hh, code->pure_table, key, sizeof key, made);
+    }
+    if (code->cursor.block && (made->height > MAX_HEIGHT || is_costly(made))) {
+        ir_emit(code, OP_ANCHOR, TYPE_VOID, made);
+    }
+    return made;
+}
+
+static inst *unary(program *code, opcode op, jibe_kind type, inst *operand) {
+    return share(code, (inst_key){op, type, 0, 0, {operand}});
+}
+
+inst *ir_integer(program *code, jibe_kind type, int64_t number) {
+    int unused_bits = 64 - kind_bits(type);
+    uint64_t shifted = (uint64_t)number << unused_bits;
+    number =
+        kind_is_signed(type) ? (int64_t)shifted >> unused_bits : (int64_t)(shifted >> unused_bits);
+    inst *made = share(code, (inst_key){.op = OP_CONSTANT, .type = type, .bits = number});
+    if (type == JIBE_BOOL) {
+        made->low = made->high = number;
+    }
+    return made;
+}
+
+inst *ir_real(program *code, jibe_kind type, double number) {
+    inst_key key = {.op = OP_CONSTANT, .type = type};
+    number = type == JIBE_F32 ? (float)number : number;
+    memcpy(&key.bits, &number, sizeof number);
+    return share(code, key);
+}
+
+inst *ir_number(program *code, jibe_kind type, int64_t number) {
+    return kind_is_float(type) ? ir_real(code, type, (double)number)
+                               : ir_integer(code, type, number);
+}
+
+/* Rounding a float32 operation from its double result is exact for these four. */
+static inst *fold_real_constants(program *code, opcode op, jibe_kind type, double left,
+                                 double right) {
+    switch (op) {
+    case OP_ADD: return ir_real(code, type, left + right);
+    case OP_SUBTRACT: return ir_real(code, type, left - right);
+    case OP_MULTIPLY: return ir_real(code, type, left * right);
+    case OP_DIVIDE: return ir_real(code, type, left / right);
+    case OP_EQUAL: return ir_bool(code, left == right);
+    case OP_LESS: return ir_bool(code, left < right);
+    case OP_LESS_EQUAL: return ir_bool(code, left <= right);
+    default: return NULL;
+    }
+}
+
+static inst *fold_real(program *code, opcode op, inst *left, const inst *right) {
+    if (!ir_is_constant(right)) {
+        return NULL;
+    }
+    if (ir_is_constant(left)) {
+        return fold_real_constants(code, op, left->type, left->real, right->real);
+    }
+    int exponent;
+    if (op == OP_DIVIDE && fabs(frexp(right->real, &exponent)) == 0.5 && abs(exponent) < 100) {
+        return ir_binary(code, OP_MULTIPLY, left, ir_real(code, left->type, 1 / right->real));
+    }
+    return op == OP_MULTIPLY && right->real == 1 ? left : NULL;
+}
+
+static uint64_t divide_constants(opcode op, bool is_signed, uint64_t left, uint64_t right) {
+    if (right == 0) {
+        return 0;
+    }
+    if (!is_signed) {
+        return op == OP_DIVIDE ? left / right : left % right;
+    }
+    if (right == UINT64_MAX) {
+        return op == OP_DIVIDE ? 0 - left : 0;
+    }
+    int64_t quotient = (int64_t)left / (int64_t)right, rest = (int64_t)left % (int64_t)right;
+    bool rounded_up = rest != 0 && (rest < 0) != ((int64_t)right < 0);
+    return op == OP_DIVIDE ? (uint64_t)(quotient - rounded_up) : rest + (rounded_up ? right : 0);
+}
+
+static inst *fold_integer_constants(program *code, opcode op, jibe_kind type, uint64_t left,
+                                    uint64_t right) {
+    bool is_signed = kind_is_signed(type), shifts_out = right >= (uint64_t)kind_bits(type);
+    uint64_t result;
+    switch (op) {
+    case OP_ADD: result = left + right; break;
+    case OP_SUBTRACT: result = left - right; break;
+    case OP_MULTIPLY: result = left * right; break;
+    case OP_DIVIDE:
+    case OP_REMAINDER: result = divide_constants(op, is_signed, left, right); break;
+    case OP_AND: result = left & right; break;
+    case OP_OR: result = left | right; break;
+    case OP_XOR: result = left ^ right; break;
+    case OP_SHIFT_LEFT: result = shifts_out ? 0 : left << right; break;
+    case OP_SHIFT_RIGHT:
+        if (is_signed) {
+            result = (uint64_t)((int64_t)left >> (shifts_out ? 63 : right));
+        } else {
+            result = shifts_out ? 0 : left >> right;
+        }
+        break;
+    default: return NULL;
+    }
+    return ir_integer(code, type, (int64_t)result);
+}
+
+static bool has_constant(const inst *tested, opcode op) {
+    return tested->op == op && ir_is_constant(tested->args[1]);
+}
+
+static inst *fold_integer_with_constant(program *code, opcode op, inst *left, inst *right,
+                                        unsigned flags) {
+    int64_t number = right->integer;
+    bool all_ones = right == ir_integer(code, right->type, right->type == JIBE_BOOL ? 1 : -1);
+    if (number == 0 && (op == OP_MULTIPLY || op == OP_AND)) {
+        return right;
+    }
+    if ((number == 0 && (op == OP_ADD || op == OP_SUBTRACT || op == OP_OR || op == OP_XOR ||
+                         op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT)) ||
+        (number == 1 && (op == OP_MULTIPLY || op == OP_DIVIDE)) || (all_ones && op == OP_AND)) {
+        return left;
+    }
+    if (all_ones && op == OP_OR) {
+        return right;
+    }
+    if (op == OP_SUBTRACT && left->type == JIBE_I64 && number != INT64_MIN) {
+        return ir_flagged(code, OP_ADD, left, ir_index(code, -number), flags);
+    }
+    if ((op == OP_ADD || op == OP_MULTIPLY || op == OP_XOR) && has_constant(left, op) &&
+        !((flags | left->flags) & INST_EXACT)) {
+        return ir_binary(code, op, left->args[0], ir_binary(code, op, left->args[1], right));
+    }
+    if (number > 0 && (number & (number - 1)) == 0 && (op == OP_DIVIDE || op == OP_REMAINDER)) {
+        return op == OP_DIVIDE
+                   ? ir_with(code, OP_SHIFT_RIGHT, left, __builtin_ctzll((uint64_t)number))
+                   : ir_with(code, OP_AND, left, number - 1);
+    }
+    return NULL;
+}
+
+static inst *fold_integer(program *code, opcode op, inst *left, inst *right, unsigned flags) {
+    int known = range_decide(op, left, right);
+    if (known >= 0) {
+        return ir_bool(code, known);
+    }
+    if (op == OP_MINIMUM || op == OP_MAXIMUM) {
+        if (left == right || range_decide(OP_LESS_EQUAL, left, right) == 1) {
+            return op == OP_MINIMUM ? left : right;
+        }
+        if (range_decide(OP_LESS_EQUAL, right, left) == 1) {
+            return op == OP_MINIMUM ? right : left;
+        }
+    }
+    if (op == OP_WRAP && (left->low >= 0 || left->high < 0)) {
+        return left->low >= 0 ? left : ir_binary(code, OP_ADD, left, right);
+    }
+    if (op == OP_OUTSIDE && left->op == OP_FOR && left->args[0] == right) {
+        return ir_bool(code, false);
+    }
+    if (left == right && (op == OP_EQUAL || op == OP_LESS || op == OP_LESS_EQUAL)) {
+        return ir_bool(code, op != OP_LESS);
+    }
+    if (left == right && (op == OP_AND || op == OP_OR || op == OP_SUBTRACT)) {
+        return op == OP_SUBTRACT ? ir_integer(code, left->type, 0) : left;
+    }
+    if (op == OP_SUBTRACT && left->op == OP_ADD && left->args[0] == right) {
+        return left->args[1];
+    }
+    if (!ir_is_constant(right)) {
+        return NULL;
+    }
+    if (ir_is_constant(left)) {
+        return fold_integer_constants(code, op, left->type, (uint64_t)left->integer,
+                                      (uint64_t)right->integer);
+    }
+    return fold_integer_with_constant(code, op, left, right, flags);
+}
+
+static bool commutes(opcode op, jibe_kind type) {
+    return op == OP_ADD || op == OP_MULTIPLY || op == OP_AND || op == OP_OR || op == OP_XOR ||
+           op == OP_EQUAL || op == OP_ADD_OVERFLOWS || op == OP_MULTIPLY_OVERFLOWS ||
+           ((op == OP_MINIMUM || op == OP_MAXIMUM) && !kind_is_float(type));
+}
+
+inst *ir_flagged(program *code, opcode op, inst *left, inst *right, unsigned flags) {
+    if (commutes(op, left->type) && !ir_is_constant(right) &&
+        (ir_is_constant(left) || left->id > right->id)) {
+        return ir_flagged(code, op, right, left, flags);
+    }
+    inst *folded;
+    if (left->type == TYPE_POINTER) {
+        folded = op == OP_OFFSET && ir_is(right, 0) ? left : NULL;
+    } else if (kind_is_float(left->type)) {
+        folded = fold_real(code, op, left, right);
+    } else {
+        flags &= ~(unsigned)INST_FAST_MATH;
+        folded = fold_integer(code, op, left, right, flags);
+    }
+    jibe_kind type = op >= OP_EQUAL && op <= OP_OUTSIDE ? JIBE_BOOL : left->type;
+    return folded ? folded : share(code, (inst_key){op, type, flags, 0, {left, right}});
+}
+
+inst *ir_negate(program *code, inst *operand) {
+    if (!kind_is_float(operand->type)) {
+        return ir_binary(code, OP_SUBTRACT, ir_integer(code, operand->type, 0), operand);
+    }
+    return ir_is_constant(operand) ? ir_real(code, operand->type, -operand->real)
+                                   : unary(code, OP_NEGATE, operand->type, operand);
+}
+
+inst *ir_not(program *code, inst *condition) {
+    return ir_with(code, OP_XOR, condition, 1);
+}
+
+inst *ir_select(program *code, inst *condition, inst *chosen, inst *otherwise) {
+    if (chosen == otherwise || ir_is_constant(condition)) {
+        return ir_is(condition, 0) ? otherwise : chosen;
+    }
+    if (has_constant(condition, OP_XOR)) {
+        return ir_select(code, condition->args[0], otherwise, chosen);
+    }
+    if (chosen->type == JIBE_BOOL && (chosen == condition || ir_is(chosen, 1))) {
+        return ir_binary(code, OP_OR, condition, otherwise);
+    }
+    if (chosen->type == JIBE_BOOL && (otherwise == condition || ir_is(otherwise, 0))) {
+        return ir_binary(code, OP_AND, condition, chosen);
+    }
+    if ((condition->op == OP_LESS || condition->op == OP_LESS_EQUAL) &&
+        kind_is_integer(chosen->type)) {
+        if (condition->args[0] == chosen && condition->args[1] == otherwise) {
+            return ir_binary(code, OP_MINIMUM, chosen, otherwise);
+        }
+        if (condition->args[1] == chosen && condition->args[0] == otherwise) {
+            return ir_binary(code, OP_MAXIMUM, chosen, otherwise);
+        }
+    }
+    return share(code, (inst_key){OP_SELECT, chosen->type, 0, 0, {condition, chosen, otherwise}});
+}
+
+static int64_t saturate(double number, jibe_kind type) {
+    int64_t low, high;
+    range_of_type(type, &low, &high);
+    if (isnan(number)) {
+        return 0;
+    }
+    if (type == JIBE_U64) {
+        return number >= 0x1p64 ? -1 : (int64_t)(uint64_t)fmax(number, 0);
+    }
+    return number >= (double)high ? high : (int64_t)fmax(number, (double)low);
+}
+
+static inst *convert_constant(program *code, const inst *operand, jibe_kind type) {
+    int64_t number = operand->integer;
+    if (kind_is_float(operand->type)) {
+        return kind_is_float(type) ? ir_real(code, type, operand->real)
+                                   : ir_integer(code, type, saturate(operand->real, type));
+    }
+    if (type == JIBE_F32) {
+        return ir_real(code, type,
+                       operand->type == JIBE_U64 ? (float)(uint64_t)number : (float)number);
+    }
+    if (type == JIBE_F64) {
+        return ir_real(code, type,
+                       operand->type == JIBE_U64 ? (double)(uint64_t)number : (double)number);
+    }
+    return ir_integer(code, type, number);
+}
+
+inst *ir_convert(program *code, inst *operand, jibe_kind type) {
+    if (operand->type == type) {
+        return operand;
+    }
+    if (type == JIBE_BOOL) {
+        return ir_not(code, ir_with(code, OP_EQUAL, operand, 0));
+    }
+    if (ir_is_constant(operand)) {
+        return convert_constant(code, operand, type);
+    }
+    if (operand->op == OP_CONVERT && operand->args[0]->type == type &&
+        kind_sort(type) == kind_sort(operand->type) &&
+        kind_bits(operand->type) >= kind_bits(type)) {
+        return operand->args[0];
+    }
+    return unary(code, OP_CONVERT, type, operand);
+}
+
+inst *ir_bitcast(program *code, inst *operand, jibe_kind type) {
+    return operand->type == type ? operand : unary(code, OP_BITCAST, type, operand);
+}
+
+inst *ir_math(program *code, int math_function, inst *first, inst *second) {
+    /* Only exact functions fold: the others must agree with their run-time results to the bit. */
+    static double (*const exact[])(double) = {
+        [MATH_fabs] = fabs, [MATH_sqrt] = sqrt,   [MATH_floor] = floor,
+        [MATH_ceil] = ceil, [MATH_trunc] = trunc, [MATH_rint] = rint,
+    };
+    if (math_function <= MATH_rint && ir_is_constant(first)) {
+        return ir_real(code, first->type, exact[math_function](first->real));
+    }
+    return share(code, (inst_key){OP_MATH, first->type, 0, math_function, {first, second}});
+}

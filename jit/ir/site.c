@@ -1,0 +1,47 @@
+/* Sites as users see them, and as compiled code holds them. */
+#include "jit/ir/site.h"
+
+#include "jit/support/error.h"
+
+#include <string.h>
+
+bool unit_is_standard(const unit *tested) {
+    return strncmp(tested->file, STANDARD_FILE_PREFIX, strlen(STANDARD_FILE_PREFIX)) == 0;
+}
+
+const origin *origin_shown(const origin *place) {
+    while (place && (!place->unit || unit_is_standard(place->unit))) {
+        place = place->caller;
+    }
+    return place;
+}
+
+jibe_error *origin_trace(jibe_error *error, const origin *place) {
+    for (; (place = origin_shown(place)); place = place->caller) {
+        jibe_frame frame = unit_frame(place->unit, place->function, place->where);
+        error = error_add_frame(error, &frame);
+    }
+    return error;
+}
+
+static void append_string(text *out, const char *string) {
+    text_append(out, string, strlen(string) + 1);
+}
+
+inst *site_bytes(program *code, const site *encoded) {
+    text out = {0};
+    text_append(&out, &(char){(char)encoded->kind}, 1);
+    append_string(&out, encoded->message ? encoded->message : "");
+    for (const origin *place = &encoded->origin; (place = origin_shown(place));
+         place = place->caller) {
+        jibe_frame frame = unit_frame(place->unit, place->function, place->where);
+        int32_t position[] = {frame.line, frame.column};
+        text_append(&out, (const char *)position, sizeof position);
+        append_string(&out, frame.file);
+        append_string(&out, frame.function);
+        append_string(&out, frame.text);
+    }
+    text_append(&out, (const char *)&(int32_t){-1}, sizeof(int32_t));
+    size_t size = out.length;
+    return ir_bytes(code, arena_take_text(code->memory, &out), size);
+}

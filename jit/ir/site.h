@@ -1,0 +1,22 @@
+/* Sites as users see them, and as compiled code holds them. */
+#ifndef JIT_IR_SITE_H
+#define JIT_IR_SITE_H
+
+#include "jit/ir/typed.h"
+
+/* Starts the file name of each unit of standard operators. They alone may use the primitives. */
+#define STANDARD_FILE_PREFIX "<std>/"
+
+bool unit_is_standard(const unit *tested);
+
+/* The innermost place in the user's own source, or NULL: errors point there, not into the library.
+ */
+const origin *origin_shown(const origin *place);
+
+/* Adds the chain of calls to a compile-time error. */
+jibe_error *origin_trace(jibe_error *error, const origin *place);
+
+/* The constant that the run-time helpers read; see jit/runtime/helpers.h. */
+inst *site_bytes(program *code, const site *encoded);
+
+#endif

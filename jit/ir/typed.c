@@ -1,0 +1,220 @@
+/* Making and moving the placed instructions of the typed IR. */
+#include "jit/ir/typed.h"
+
+#include <string.h>
+
+/* How far back to look for a load or check that makes a new one needless. A bound keeps the time
+ * linear. */
+enum { LOOK_BACK = 48 };
+
+inst *ir_new(program *code, opcode op, jibe_kind type, size_t count, inst *const *args) {
+    inst *made = ARENA_NEW(code->memory, inst);
+    made->op = op;
+    made->type = type;
+    made->id = ++code->inst_count;
+    made->count = count;
+    made->args = count <= 3 ? made->key.operands : ARENA_ARRAY(code->memory, inst *, count);
+    for (size_t i = 0; i < count; i++) {
+        made->args[i] = args[i];
+    }
+    made->newest = ir_is_floating(made) ? 0 : made->id;
+    made->body.owner = made->otherwise.owner = made;
+    range_of_type(type, &made->low, &made->high);
+    return made;
+}
+
+static void link_before(block *parent, inst *before, inst *placed) {
+    placed->parent = parent;
+    placed->next = before;
+    placed->previous = before ? before->previous : parent->last;
+    *(placed->previous ? &placed->previous->next : &parent->first) = placed;
+    *(before ? &before->previous : &parent->last) = placed;
+}
+
+inst *ir_place(program *code, inst *placed) {
+    link_before(code->cursor.block, code->cursor.before, placed);
+    return placed;
+}
+
+inst *ir_emit(program *code, opcode op, jibe_kind type, inst *operand) {
+    return ir_place(code, ir_new(code, op, type, operand != NULL, &operand));
+}
+
+void ir_remove(inst *placed) {
+    *(placed->previous ? &placed->previous->next : &placed->parent->first) = placed->next;
+    *(placed->next ? &placed->next->previous : &placed->parent->last) = placed->previous;
+}
+
+void ir_move_after(inst *place, block *emptied) {
+    inst *before = place->next;
+    while (emptied->first) {
+        inst *moved = emptied->first;
+        ir_remove(moved);
+        link_before(place->parent, before, moved);
+    }
+}
+
+inst *ir_symbol(program *code, const char *name) {
+    inst *made = ir_new(code, OP_SYMBOL, TYPE_POINTER, 0, NULL);
+    made->name = name;
+    return made;
+}
+
+inst *ir_bytes(program *code, const void *bytes, size_t size) {
+    inst *made = ir_new(code, OP_BYTES, TYPE_POINTER, 0, NULL);
+    made->name = memcpy(arena_allocate(code->memory, size, 1), bytes, size);
+    made->integer = (int64_t)size;
+    return made;
+}
+
+inst *ir_stack(program *code, size_t size) {
+    inst *made = ir_new(code, OP_STACK, TYPE_POINTER, 0, NULL);
+    made->integer = (int64_t)size;
+    made->flags = INST_FRESH;
+    return made;
+}
+
+/* Walks back over what has certainly run before the cursor, stepping out of enclosing constructs.
+ */
+typedef struct look_back {
+    inst *at;
+    block *within;
+    int steps;
+} look_back;
+
+static look_back look_back_from(const cursor *start) {
+    return (look_back){start->before ? start->before->previous : start->block->last, start->block,
+                       LOOK_BACK};
+}
+
+static inst *look_back_next(look_back *walk, bool past_loops) {
+    while (!walk->at) {
+        const inst *owner = walk->within->owner;
+        if (!owner || !owner->parent ||
+            (!past_loops && (owner->op == OP_FOR || owner->op == OP_LOOP))) {
+            return NULL;
+        }
+        walk->at = owner->previous;
+        walk->within = owner->parent;
+    }
+    inst *found = walk->at;
+    walk->at = found->previous;
+    return walk->steps-- > 0 ? found : NULL;
+}
+
+/* The value that memory is known to hold at `pointer`, or NULL. */
+static inst *known_content(const program *code, jibe_kind type, inst *pointer) {
+    look_back walk = look_back_from(&code->cursor);
+    for (inst *earlier; (earlier = look_back_next(&walk, false));) {
+        if (earlier->op == OP_LOAD && earlier->args[0] == pointer && earlier->type == type) {
+            return earlier;
+        }
+        if (earlier->op == OP_STORE && earlier->args[0] == pointer &&
+            earlier->args[1]->type == type) {
+            return earlier->args[1];
+        }
+        if (earlier->op == OP_STORE || earlier->op >= OP_CALL) {
+            break;
+        }
+    }
+    return NULL;
+}
+
+inst *ir_load(program *code, jibe_kind type, inst *pointer, unsigned flags) {
+    inst *loaded = flags & INST_ELEMENT ? known_content(code, type, pointer) : NULL;
+    if (!loaded) {
+        loaded = ir_emit(code, OP_LOAD, type, pointer);
+        loaded->flags = flags;
+    }
+    return loaded;
+}
+
+void ir_store(program *code, inst *pointer, inst *stored, unsigned flags) {
+    ir_place(code, ir_new(code, OP_STORE, TYPE_VOID, 2, (inst *[]){pointer, stored}))->flags =
+        flags;
+}
+
+inst *ir_cell(program *code, jibe_kind type) {
+    return ir_new(code, OP_CELL, type, 0, NULL);
+}
+
+inst *ir_get(program *code, inst *cell) {
+    inst *read = ir_emit(code, OP_GET, cell->type, NULL);
+    read->target = cell;
+    return read;
+}
+
+void ir_set(program *code, inst *cell, inst *stored) {
+    ir_emit(code, OP_SET, TYPE_VOID, stored)->target = cell;
+}
+
+void ir_check(program *code, const site *raised, size_t count, inst *const *args) {
+    if (ir_is(args[0], 0)) {
+        return;
+    }
+    look_back walk = look_back_from(&code->cursor);
+    for (inst *earlier; !ir_is(args[0], 1) && (earlier = look_back_next(&walk, true));) {
+        if (earlier->op == OP_CHECK && earlier->args[0] == args[0]) {
+            return;
+        }
+    }
+    ir_place(code, ir_new(code, OP_CHECK, TYPE_VOID, count, args))->site = raised;
+}
+
+inst *ir_call(program *code, jibe_kind type, const char *name, size_t count, inst *const *args) {
+    inst *call = ir_place(code, ir_new(code, OP_CALL, type, count, args));
+    call->name = name;
+    return call;
+}
+
+bool ir_is(const inst *tested, int64_t number) {
+    return ir_is_constant(tested) && tested->type != JIBE_F32 && tested->type != JIBE_F64 &&
+           tested->integer == number;
+}
+
+bool ir_ends_block(const inst *tested) {
+    return tested->op == OP_LEAVE || (tested->op == OP_CHECK && ir_is(tested->args[0], 1));
+}
+
+bool ir_is_inside(const inst *placed, const inst *construct) {
+    while (placed && placed->parent) {
+        placed = placed->parent->owner;
+        if (placed == construct) {
+            return true;
+        }
+    }
+    return false;
+}
+
+inst *ir_root(inst *pointer) {
+    while (pointer->op == OP_OFFSET) {
+        pointer = pointer->args[0];
+    }
+    return pointer;
+}
+
+bool ir_may_alias(const inst *root, const inst *other_root) {
+    const unsigned known = INST_FRESH | INST_ARGUMENT;
+    return root == other_root || !(root->flags & known) || !(other_root->flags & known) ||
+           !((root->flags | other_root->flags) & INST_FRESH);
+}
+
+/* The address of the lowest byte, or the one past the highest. */
+static inst *region_end(program *code, region measured, opcode toward) {
+    inst *offset = ir_index(code, toward == OP_MAXIMUM ? measured.item_bytes : 0);
+    for (int axis = 0; axis < measured.rank; axis++) {
+        inst *last =
+            ir_with(code, OP_MAXIMUM, ir_with(code, OP_SUBTRACT, measured.shape[axis], 1), 0);
+        inst *span = ir_binary(code, OP_MULTIPLY, last, measured.strides[axis]);
+        offset = ir_binary(code, OP_ADD, offset, ir_with(code, toward, span, 0));
+    }
+    return ir_binary(code, OP_OFFSET, measured.data, offset);
+}
+
+inst *regions_meet(program *code, region first, region second) {
+    return ir_binary(code, OP_AND,
+                     ir_binary(code, OP_LESS, region_end(code, first, OP_MINIMUM),
+                               region_end(code, second, OP_MAXIMUM)),
+                     ir_binary(code, OP_LESS, region_end(code, second, OP_MINIMUM),
+                               region_end(code, first, OP_MAXIMUM)));
+}

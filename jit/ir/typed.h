@@ -1,0 +1,279 @@
+/* The typed IR: one specialisation, as structured control flow over machine scalars.
+ *
+ * Tuples, complex numbers and array descriptors are already taken apart. Instructions with effects
+ * are *placed* in blocks. Pure ones *float*: each distinct computation exists once, is folded as it
+ * is made, and is given a place only by lowering, which lifts it out of every loop that it does not
+ * depend on. So a pure instruction must be safe to run on any operands. Values that merge go
+ * through cells. A placed value is visible to the rest of its block, nested blocks included. */
+#ifndef JIT_IR_TYPED_H
+#define JIT_IR_TYPED_H
+
+#include "jit/ir/kernel.h"
+#include "jit/support/table.h"
+
+/* An instruction's type is a real element type, JIBE_BOOL to JIBE_F64, or one of these. */
+#define TYPE_POINTER JIBE_OBJECT
+#define TYPE_VOID JIBE_NONE
+
+/* Enumerator, spelling, operand count (-1 for any). The floating ones come first. */
+#define OPCODES(X)                                                                              \
+    X(OP_CONSTANT, "constant", 0)                                                               \
+    X(OP_PARAMETER, "parameter", 0)                                                             \
+    X(OP_SYMBOL, "symbol", 0) /* the address of `name`, which the linker supplies */            \
+    X(OP_BYTES, "bytes", 0)   /* the address of `integer` constant bytes, held in `name` */     \
+    X(OP_STACK, "stack", 0)   /* the address of `integer` bytes of scratch memory */            \
+    X(OP_SLOT, "slot", 0)     /* the address of a buffer_slot, released as the function ends */ \
+    X(OP_CELL, "cell", 0)                                                                       \
+    X(OP_ADD, "add", 2) /* integers wrap */                                                     \
+    X(OP_SUBTRACT, "subtract", 2)                                                               \
+    X(OP_MULTIPLY, "multiply", 2)                                                               \
+    X(OP_DIVIDE, "divide", 2)       /* integers round down, and give 0 for a zero divisor */    \
+    X(OP_REMAINDER, "remainder", 2) /* integers only; likewise */                               \
+    X(OP_NEGATE, "negate", 1)       /* floats only */                                           \
+    X(OP_AND, "and", 2)                                                                         \
+    X(OP_OR, "or", 2)                                                                           \
+    X(OP_XOR, "xor", 2)                                                                         \
+    X(OP_SHIFT_LEFT, "shift_left", 2) /* a count out of range shifts everything out */          \
+    X(OP_SHIFT_RIGHT, "shift_right", 2)                                                         \
+    X(OP_MINIMUM, "minimum", 2) /* a NaN wins */                                                \
+    X(OP_MAXIMUM, "maximum", 2)                                                                 \
+    X(OP_EQUAL, "equal", 2)                                                                     \
+    X(OP_LESS, "less", 2)                                                                       \
+    X(OP_LESS_EQUAL, "less_equal", 2)                                                           \
+    X(OP_ADD_OVERFLOWS, "add_overflows", 2)                                                     \
+    X(OP_SUBTRACT_OVERFLOWS, "subtract_overflows", 2)                                           \
+    X(OP_MULTIPLY_OVERFLOWS, "multiply_overflows", 2)                                           \
+    X(OP_OUTSIDE, "outside", 2) /* index, size: the index is not in [0, size) */                \
+    X(OP_WRAP, "wrap", 2)       /* index, size: a negative index counts from the end */         \
+    X(OP_SELECT, "select", 3)                                                                   \
+    X(OP_CONVERT, "convert", 1) /* floats saturate as they become integers, with NaN as 0 */    \
+    X(OP_BITCAST, "bitcast", 1)                                                                 \
+    X(OP_MATH, "math", -1)     /* `integer` is a math_function */                               \
+    X(OP_OFFSET, "offset", 2)  /* pointer, bytes */                                             \
+    X(OP_ANCHOR, "anchor", -1) /* computes its operand here if it is used; or marks a place */  \
+    X(OP_LOAD, "load", 1)                                                                       \
+    X(OP_STORE, "store", 2) /* pointer, value */                                                \
+    X(OP_GET, "get", 0)     /* `target` is the cell */                                          \
+    X(OP_SET, "set", 1)                                                                         \
+    X(OP_CHECK, "fail_if", -1) /* condition, then the numbers in the site's message */          \
+    X(OP_CALL, "call", -1)     /* the symbol `name`; with a site, it returns an error */        \
+    X(OP_IF, "if", 1)                                                                           \
+    X(OP_FOR, "for", 1) /* its value counts from 0 up to its operand */                         \
+    X(OP_LOOP, "loop", 0)                                                                       \
+    X(OP_BLOCK, "block", 0)                                                                     \
+    X(OP_LEAVE, "leave", 0) /* goes on after `target`, an enclosing loop or block */
+
+typedef enum opcode {
+#define OPCODE_ENUMERATOR(name, spelling, operands) name,
+    OPCODES(OPCODE_ENUMERATOR)
+#undef OPCODE_ENUMERATOR
+} opcode;
+
+typedef enum inst_flags {
+    INST_FAST_MATH = 1 << 0,
+    INST_EXACT = 1 << 1,       /* a check has shown that it does not wrap */
+    INST_FRESH = 1 << 2,       /* a pointer to memory that this function allocated */
+    INST_ARGUMENT = 1 << 3,    /* a pointer to memory that was there before the call */
+    INST_ELEMENT = 1 << 4,     /* a load, store or call that touches array elements */
+    INST_RARE = 1 << 5,        /* an `if` that is almost never taken, and has no `else` */
+    INST_INDEPENDENT = 1 << 6, /* a `for` whose iterations are known not to interfere */
+    INST_PARALLEL = 1 << 7,    /* a `for` that the user has declared so */
+    INST_LIBRARY = 1 << 8,     /* a loop that the user did not write */
+    INST_OPAQUE = 1 << 9,      /* a call that may do anything, for any length of time */
+    INST_CHECKED = 1 << 10,    /* a `wrap` whose every use follows a check of its result */
+} inst_flags;
+
+/* A place in the source with the chain of inlined calls that led to it. */
+typedef struct origin {
+    const unit *unit;
+    const char *function;
+    location where;
+    const struct origin *caller;
+} origin;
+
+/* Where an instruction comes from and, for a check, what it raises. */
+typedef struct site {
+    origin origin;
+    jibe_error_kind kind;
+    const char *message; /* with SITE_INT and the like for the check's numbers */
+} site;
+
+typedef struct inst inst;
+
+typedef struct block {
+    inst *first, *last;
+    inst *owner; /* NULL for a function's body */
+} block;
+
+typedef struct inst_list {
+    inst **items;
+    size_t count;
+} inst_list;
+
+/* The memory that a strided array covers. */
+typedef struct region {
+    inst *data;
+    int item_bytes, rank;
+    inst *const *shape, *const *strides;
+} region;
+
+/* Everything that tells one pure instruction from another. It has no padding. */
+typedef struct inst_key {
+    uint16_t op, type;
+    uint32_t flags;
+    int64_t bits;
+    inst *operands[3];
+} inst_key;
+
+struct inst {
+    opcode op;
+    jibe_kind type;
+    unsigned flags;
+    uint32_t id;     /* in order of making, so operands come first; indexes the passes' tables */
+    uint32_t newest; /* the greatest id among the placed instructions that it is computed from */
+    uint32_t height; /* of the pure computation above its nearest anchors */
+    size_t count;
+    inst **args;
+    int64_t integer;   /* a constant, sign- or zero-extended as its type says */
+    double real;       /* a float constant */
+    int64_t low, high; /* integers: bounds. A uint64 that may pass 2^63 has the widest. */
+    const char *name;
+    inst *target;
+    const site *site;
+    const region *region; /* of a root pointer, when known: all that is reached through it */
+    int argument;         /* one more than the position of the call's argument that it is from */
+
+    block *parent;
+    inst *previous, *next;
+    block body, otherwise;
+    struct loop_plan *plan; /* of a `for`; for this and the next, see jit/passes/plan.h */
+    struct loop_facts *facts;
+
+    inst_key key;
+    UT_hash_handle hh;
+};
+
+#define FOR_EACH_INST(each, within) for (inst *each = (within)->first; each; (each) = (each)->next)
+
+#define ENTRY_NAME "jibe.entry"
+
+/* Every function returns a `jibe_error *`. */
+typedef struct function {
+    const char *name;
+    inst_list parameters;
+    inst *state; /* the run_state */
+    block body;
+    int slot_count;
+} function;
+
+/* Something outside the object that its code refers to by name. */
+typedef struct external {
+    const char *name;
+    const void *address;
+} external;
+
+typedef struct program {
+    arena *memory;
+    struct {
+        function **items; /* the entry comes first */
+        size_t count;
+    } functions;
+    struct {
+        external *items;
+        size_t count;
+    } externals;
+    uint32_t inst_count;
+    inst *pure_table;
+
+    /* Where placed instructions go: before `before`, or at the end of the block. */
+    struct cursor {
+        block *block;
+        inst *before;
+    } cursor;
+} program;
+
+typedef struct cursor cursor;
+
+/* Making and moving instructions (typed.c). */
+inst *ir_new(program *code, opcode op, jibe_kind type, size_t count, inst *const *args);
+inst *ir_place(program *code, inst *placed);
+inst *ir_emit(program *code, opcode op, jibe_kind type, inst *operand);
+void ir_remove(inst *placed);
+void ir_move_after(inst *place, block *emptied);
+inst *ir_symbol(program *code, const char *name);
+inst *ir_bytes(program *code, const void *bytes, size_t size);
+inst *ir_stack(program *code, size_t size);
+inst *ir_load(program *code, jibe_kind type, inst *pointer, unsigned flags);
+void ir_store(program *code, inst *pointer, inst *stored, unsigned flags);
+inst *ir_cell(program *code, jibe_kind type);
+inst *ir_get(program *code, inst *cell);
+void ir_set(program *code, inst *cell, inst *stored);
+void ir_check(program *code, const site *raised, size_t count, inst *const *args);
+inst *ir_call(program *code, jibe_kind type, const char *name, size_t count, inst *const *args);
+
+static inline bool ir_is_floating(const inst *tested) {
+    return tested->op < OP_ANCHOR;
+}
+
+static inline bool ir_is_constant(const inst *tested) {
+    return tested->op == OP_CONSTANT;
+}
+
+/* Whether it is the integer or Boolean constant `number`. */
+bool ir_is(const inst *tested, int64_t number);
+
+/* Whether control never reaches the instruction after this one. */
+bool ir_ends_block(const inst *tested);
+bool ir_is_inside(const inst *placed, const inst *construct);
+
+/* The pointer that this one is an offset from, and whether two such roots can share memory. */
+inst *ir_root(inst *pointer);
+bool ir_may_alias(const inst *root, const inst *other_root);
+
+/* Whether the spans from the lowest to the highest byte of two regions have a byte in common. */
+inst *regions_meet(program *code, region first, region second);
+
+/* Pure instructions, folded and shared (fold.c). A constant is first wrapped to fit its type. */
+inst *ir_integer(program *code, jibe_kind type, int64_t number);
+inst *ir_real(program *code, jibe_kind type, double number);
+inst *ir_number(program *code, jibe_kind type, int64_t number);
+inst *ir_flagged(program *code, opcode op, inst *left, inst *right, unsigned flags);
+inst *ir_negate(program *code, inst *operand);
+inst *ir_not(program *code, inst *condition);
+inst *ir_select(program *code, inst *condition, inst *chosen, inst *otherwise);
+inst *ir_convert(program *code, inst *operand, jibe_kind type);
+inst *ir_bitcast(program *code, inst *operand, jibe_kind type);
+inst *ir_math(program *code, int math_function, inst *first, inst *second);
+
+static inline inst *ir_index(program *code, int64_t number) {
+    return ir_integer(code, JIBE_I64, number);
+}
+
+static inline inst *ir_bool(program *code, bool truth) {
+    return ir_integer(code, JIBE_BOOL, truth);
+}
+
+static inline inst *ir_binary(program *code, opcode op, inst *left, inst *right) {
+    return ir_flagged(code, op, left, right, 0);
+}
+
+/* The same, with a constant on the right. */
+static inline inst *ir_with(program *code, opcode op, inst *left, int64_t right) {
+    return ir_binary(code, op, left,
+                     ir_number(code, op == OP_OFFSET ? JIBE_I64 : left->type, right));
+}
+
+/* Bounds on integers (range.c). */
+void range_of_type(jibe_kind type, int64_t *low, int64_t *high);
+void range_infer(inst *made);
+void range_narrow(inst *narrowed, int64_t low, int64_t high);
+bool range_within(const inst *tested, int64_t low, int64_t high);
+
+/* What the bounds say of a comparison or overflow test: 0, 1, or -1 when they do not decide it. */
+int range_decide(opcode op, const inst *left, const inst *right);
+
+/* Returns the first broken rule as an internal error, or NULL (typed_verify.c). */
+jibe_error *program_verify(const program *code);
+void program_print(text *out, const program *code);
+
+#endif

@@ -1,0 +1,16 @@
+# LLVM's own CMake package needs a C++ compiler and much else, and its C API needs only this.
+find_program(LLVM_CONFIG NAMES llvm-config-22 llvm-config-21 llvm-config-20 llvm-config-19
+                               llvm-config REQUIRED DOC "llvm-config of LLVM 19 to 22")
+foreach(query version includedir libdir)
+  execute_process(COMMAND ${LLVM_CONFIG} --${query} OUTPUT_VARIABLE llvm_${query}
+                  OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+endforeach()
+if(llvm_version VERSION_LESS 19)
+  message(FATAL_ERROR "Jibe needs LLVM 19 or later (llvm-22-dev), and found ${llvm_version}")
+endif()
+find_library(llvm_library NAMES LLVM PATHS ${llvm_libdir} NO_DEFAULT_PATH NO_CACHE REQUIRED)
+
+target_sources(jibe_objects PRIVATE access.c build.c carry.c control.c emit.c link.c loop.c
+               machine.c masks.c math.c module.c operation.c value.c)
+target_include_directories(jibe_objects SYSTEM PRIVATE ${llvm_includedir})
+target_link_libraries(jibe_objects PUBLIC ${llvm_library})

@@ -1,0 +1,144 @@
+/* Loads and stores. Nothing is assumed to be aligned, and a Boolean in memory is a byte. */
+#include "jit/llvm/lower.h"
+
+#include <stdlib.h>
+
+static LLVMTypeRef stored_type(const lowering *self, jibe_kind type) {
+    return type == JIBE_BOOL ? self->i8 : machine_type(self, type);
+}
+
+static LLVMValueRef unaligned(LLVMValueRef access) {
+    LLVMSetAlignment(access, 1);
+    return access;
+}
+
+static LLVMValueRef offset_by(lowering *self, LLVMValueRef pointer, LLVMValueRef bytes) {
+    return LLVMBuildGEP2(self->builder, self->i8, pointer, &bytes, 1, "");
+}
+
+/* Reads `type` from `address`, or with `stored` writes that, in the lanes of `mask` if there is
+ * one. */
+static LLVMValueRef transfer(lowering *self, LLVMTypeRef type, LLVMValueRef address,
+                             LLVMValueRef stored, LLVMValueRef mask) {
+    static const char *const names[2][2] = {{"llvm.masked.load", "llvm.masked.store"},
+                                            {"llvm.masked.gather", "llvm.masked.scatter"}};
+    bool is_scattered = lanes_of(address) != 0;
+    if (!mask && !is_scattered) {
+        return unaligned(stored ? LLVMBuildStore(self->builder, stored, address)
+                                : LLVMBuildLoad2(self->builder, type, address, ""));
+    }
+    LLVMValueRef called = intrinsic(self, names[is_scattered][stored != NULL], 2,
+                                    (LLVMTypeRef[]){type, LLVMTypeOf(address)});
+    LLVMValueRef args[4] = {stored};
+    unsigned count = stored != NULL;
+    args[count++] = address;
+    if (LLVMCountParams(called) == 4) { /* before LLVM 22, the alignment was an operand */
+        args[count++] = LLVMConstInt(self->i32, 1, false);
+    }
+    args[count++] = mask ? mask : LLVMConstAllOnes(shaped_like(self->i1, address));
+    if (!stored) {
+        args[count++] = LLVMConstNull(type);
+    }
+    return LLVMBuildCall2(self->builder, LLVMGlobalGetValueType(called), called, args, count, "");
+}
+
+enum { STRIDE, LANES };
+
+static int position_of_lane(int lane, const int *spacing) {
+    return abs(spacing[STRIDE]) * (spacing[STRIDE] > 0 ? lane : spacing[LANES] - 1 - lane);
+}
+
+/* A position between two lanes' elements takes the first lane of the second operand. */
+static int lane_at_position(int position, const int *spacing) {
+    int size = abs(spacing[STRIDE]), lane = position / size;
+    if (position % size != 0 || lane >= spacing[LANES]) {
+        return spacing[LANES];
+    }
+    return spacing[STRIDE] > 0 ? lane : spacing[LANES] - 1 - lane;
+}
+
+/* Elements that are a few apart, or in reverse, come from one wide masked access and a shuffle. */
+static LLVMValueRef transfer_strided(lowering *self, LLVMTypeRef element, const inst *access,
+                                     LLVMValueRef stored, LLVMValueRef mask) {
+    int stride = access->facts->stride, spacing[] = {stride, self->lanes};
+    unsigned lanes = (unsigned)self->lanes,
+             width = lanes * (unsigned)(abs(stride) == 3 ? 4 : abs(stride));
+    LLVMValueRef address = lower_view(self, access->args[0], VIEW_FIRST_LANE);
+    if (stride == 1) {
+        return transfer(self, LLVMVectorType(element, lanes), address, stored, mask);
+    }
+    if (stride < 0) {
+        int64_t back = (int64_t)stride * (self->lanes - 1);
+        LLVMValueRef count = LLVMConstInt(self->i64, (uint64_t)back, true);
+        address = LLVMBuildGEP2(self->builder, element, address, &count, 1, "");
+    }
+    if (mask || width != lanes) {
+        LLVMTypeRef mask_type = LLVMVectorType(self->i1, lanes);
+        mask = shuffle(self, mask ? mask : LLVMConstAllOnes(mask_type), LLVMConstNull(mask_type),
+                       width, lane_at_position, spacing);
+    }
+    stored = stored ? shuffle(self, stored, LLVMGetPoison(LLVMTypeOf(stored)), width,
+                              lane_at_position, spacing)
+                    : NULL;
+    LLVMValueRef wide = transfer(self, LLVMVectorType(element, width), address, stored, mask);
+    return stored ? wide : shuffle(self, wide, wide, lanes, position_of_lane, spacing);
+}
+
+/* An array that turns out to be broadcast is read from a buffer of copies, with a step of 0. So one
+ * loop serves both cases at full speed. */
+void prepare_broadcasts(lowering *self, const inst *loop) {
+    FOR_EACH_INST (each, &loop->body) {
+        if (each->op != OP_LOAD || each->facts->access != ACCESS_BROADCAST) {
+            continue;
+        }
+        LLVMTypeRef element = stored_type(self, each->type);
+        LLVMValueRef first = lower_value(self, each->facts->first);
+        LLVMValueRef step = lower_value(self, each->facts->broadcast_step);
+        LLVMValueRef copies = new_variable(self, LLVMVectorType(element, (unsigned)self->lanes));
+        LLVMSetAlignment(copies, sizeof(int64_t));
+        unaligned(LLVMBuildStore(
+            self->builder,
+            splat(self, transfer(self, element, first, NULL, NULL), (unsigned)self->lanes),
+            copies));
+        self->table[each->id].storage = LLVMBuildSelect(
+            self->builder, LLVMBuildIsNull(self->builder, step, ""), copies, first, "");
+    }
+}
+
+static LLVMValueRef access_memory(lowering *self, const inst *access, jibe_kind type,
+                                  LLVMValueRef stored) {
+    LLVMTypeRef element = stored_type(self, type);
+    access_kind kind = self->vector_loop ? access->facts->access : ACCESS_UNIFORM;
+    if (kind == ACCESS_UNIFORM) {
+        return transfer(self, element, lower_value(self, access->args[0]), stored, NULL);
+    }
+    LLVMValueRef mask = self->is_divergent ? active_lanes(self) : NULL, address;
+    if (kind == ACCESS_STRIDED) {
+        return transfer_strided(self, element, access, stored, mask);
+    }
+    if (kind == ACCESS_GATHER) {
+        address = lower_view(self, access->args[0], VIEW_ALL_LANES);
+    } else {
+        LLVMValueRef offset =
+            LLVMBuildMul(self->builder, lower_view(self, self->vector_loop, VIEW_FIRST_LANE),
+                         lower_value(self, access->facts->broadcast_step), "");
+        address = offset_by(self, self->table[access->id].storage, offset);
+    }
+    return transfer(self, LLVMVectorType(element, (unsigned)self->lanes), address, stored, mask);
+}
+
+void lower_load(lowering *self, const inst *load) {
+    LLVMValueRef loaded = access_memory(self, load, load->type, NULL);
+    define(self, load, VIEW_NATURAL,
+           load->type == JIBE_BOOL ? LLVMBuildIsNotNull(self->builder, loaded, "") : loaded);
+}
+
+void lower_store(lowering *self, const inst *store) {
+    jibe_kind type = store->args[1]->type;
+    LLVMValueRef stored =
+        lower_view(self, store->args[1], self->vector_loop ? VIEW_ALL_LANES : VIEW_NATURAL);
+    if (type == JIBE_BOOL) {
+        stored = LLVMBuildZExt(self->builder, stored, shaped_like(self->i8, stored), "");
+    }
+    access_memory(self, store, type, stored);
+}

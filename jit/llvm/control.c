@@ -1,0 +1,145 @@
+/* Placed instructions, where all lanes take the same path. */
+#include "jit/ir/site.h"
+#include "jit/llvm/lower.h"
+#include "jit/runtime/helpers.h"
+
+LLVMValueRef cell_storage(lowering *self, const inst *cell) {
+    LLVMValueRef *storage = &self->table[cell->id].storage;
+    if (!*storage) {
+        /* A cell may be read before it is set, on a path that then ignores the value. */
+        *storage = new_variable(self, machine_type(self, cell->type));
+        LLVMBuildStore(self->entry_builder, LLVMConstNull(machine_type(self, cell->type)),
+                       *storage);
+    }
+    return *storage;
+}
+
+/* If `condition` holds, ends the function with a callee's error or, for NULL, the check's own. */
+static void fail_through(lowering *self, LLVMValueRef condition, const inst *placed,
+                         LLVMValueRef callee_error) {
+    LLVMBasicBlockRef failing = new_block(self);
+    jump_if(self, condition, failing);
+    LLVMBasicBlockRef next = LLVMGetInsertBlock(self->builder);
+    LLVMPositionBuilderAtEnd(self->builder, failing);
+    scope_open(self);
+    self->is_cold = true;
+    LLVMValueRef site = constant_bytes(self, site_bytes(self->code, placed->site));
+    LLVMValueRef args[1 + SITE_MAX_NUMBERS] = {site};
+    for (size_t i = 1; i <= SITE_MAX_NUMBERS; i++) {
+        args[i] = !callee_error && i < placed->count ? lower_value(self, placed->args[i])
+                                                     : LLVMGetUndef(self->i64);
+    }
+    LLVMValueRef error =
+        callee_error ? call_named(self, "jibe_rt_trace", self->pointer, 2,
+                                  (LLVMValueRef[]){callee_error, site})
+                     : call_named(self, "jibe_rt_raise", self->pointer, 1 + SITE_MAX_NUMBERS, args);
+    add_attribute(self, LLVMGetCalledValue(error), "cold");
+    LLVMBuildStore(self->builder, error, self->error);
+    LLVMBuildBr(self->builder, self->leave_function);
+    self->is_cold = false;
+    scope_close(self);
+    LLVMPositionBuilderAtEnd(self->builder, next);
+}
+
+static void lower_call(lowering *self, const inst *call) {
+    LLVMValueRef *args = ARENA_ARRAY(self->code->memory, LLVMValueRef, call->count + 1);
+    for (size_t i = 0; i < call->count; i++) {
+        args[i] = lower_value(self, call->args[i]);
+    }
+    LLVMValueRef result =
+        call_named(self, call->name, call->site ? self->pointer : machine_type(self, call->type),
+                   (unsigned)call->count, args);
+    define(self, call, VIEW_NATURAL, result);
+    if (call->site) {
+        fail_through(self, LLVMBuildIsNotNull(self->builder, result, ""), call, result);
+    }
+}
+
+/* Lanes that have all left skip the rest of the block. */
+void lower_block(lowering *self, const block *body) {
+    LLVMBasicBlockRef outer = self->all_idle;
+    self->all_idle = NULL;
+    scope_open(self);
+    FOR_EACH_INST (each, body) {
+        lower_placed(self, each);
+    }
+    scope_close(self);
+    if (self->all_idle) {
+        continue_in(self, self->all_idle);
+    }
+    self->all_idle = outer;
+}
+
+static void lower_if(lowering *self, const inst *construct) {
+    LLVMValueRef is_false = LLVMBuildNot(self->builder, lower_value(self, construct->args[0]), "");
+    LLVMBasicBlockRef otherwise = new_block(self);
+    jump_if(self, is_false, otherwise);
+    lower_block(self, &construct->body);
+    if (!construct->otherwise.first) {
+        continue_in(self, otherwise);
+        return;
+    }
+    LLVMBasicBlockRef after = new_block(self);
+    jump_if(self, NULL, after);
+    continue_in(self, otherwise);
+    lower_block(self, &construct->otherwise);
+    continue_in(self, after);
+}
+
+static void lower_construct(lowering *self, const inst *construct) {
+    LLVMBasicBlockRef exit = self->table[construct->id].exit = new_block(self);
+    if (construct->op == OP_FOR) {
+        lower_for(self, construct);
+    } else if (construct->op == OP_LOOP) {
+        LLVMBasicBlockRef header = new_block(self);
+        level_open(self, header);
+        lower_block(self, &construct->body);
+        jump_if(self, NULL, header);
+        level_close(self);
+    } else {
+        lower_block(self, &construct->body);
+    }
+    continue_in(self, exit);
+}
+
+static void lower_uniform(lowering *self, const inst *placed) {
+    switch (placed->op) {
+    case OP_ANCHOR: lower_value(self, placed->args[0]); break;
+    case OP_LOAD: lower_load(self, placed); break;
+    case OP_STORE: lower_store(self, placed); break;
+    case OP_GET:
+        define(self, placed, VIEW_NATURAL, read_variable(self, cell_storage(self, placed->target)));
+        break;
+    case OP_SET:
+        LLVMBuildStore(self->builder, lower_value(self, placed->args[0]),
+                       cell_storage(self, placed->target));
+        break;
+    case OP_CHECK:
+        fail_through(self, ir_ends_block(placed) ? NULL : lower_value(self, placed->args[0]),
+                     placed, NULL);
+        break;
+    case OP_CALL: lower_call(self, placed); break;
+    case OP_IF: lower_if(self, placed); break;
+    case OP_LEAVE: jump_if(self, NULL, self->table[placed->target->id].exit); break;
+    default: lower_construct(self, placed);
+    }
+}
+
+void lower_placed(lowering *self, const inst *placed) {
+    if (self->table[placed->id].is_hoisted) {
+        return;
+    }
+    if (!self->vector_loop) {
+        lower_uniform(self, placed);
+        return;
+    }
+    self->is_divergent = placed->facts->is_divergent || self->vector_loop->plan->masks_tail;
+    if (!lower_in_lanes(self, placed)) {
+        lower_uniform(self, placed);
+    }
+    if (placed->facts->is_escaped) {
+        self->all_idle = self->all_idle ? self->all_idle : new_block(self);
+        jump_if(self, LLVMBuildNot(self->builder, any_lane(self, active_lanes(self)), ""),
+                self->all_idle);
+    }
+}

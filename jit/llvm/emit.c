@@ -1,0 +1,103 @@
+/* From typed IR, through LLVM's passes, to an object file or to text. */
+#include "jit/llvm/backend.h"
+#include "jit/llvm/lower.h"
+#include "jit/llvm/machine.h"
+#include "jit/support/error.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+
+/* The code arrives folded, hoisted and vectorised, so little is left for LLVM to find. */
+static const char default_passes[] = "mem2reg,simplifycfg,early-cse";
+
+/* Without a handler of its own, a context ends the process on an error. */
+static void keep_diagnostic(LLVMDiagnosticInfoRef info, void *context) {
+    jibe_error **kept = context;
+    if (LLVMGetDiagInfoSeverity(info) == LLVMDSError && !*kept) {
+        char *message = LLVMGetDiagInfoDescription(info);
+        *kept = jibe_error_new(JIBE_ERROR_INTERNAL, "LLVM: %s", message);
+        LLVMDisposeMessage(message);
+    }
+}
+
+static jibe_error *run_passes(LLVMModuleRef module, const char *passes, const machine *target) {
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMErrorRef failure = LLVMRunPasses(module, passes, target->handle, options);
+    LLVMDisposePassBuilderOptions(options);
+    return error_from_llvm(failure, JIBE_ERROR_VALUE, "the LLVM pass list is wrong");
+}
+
+static jibe_error *from_message(bool failed, char *message, const char *doing) {
+    jibe_error *error =
+        failed ? jibe_error_new(JIBE_ERROR_INTERNAL, "%s: %s", doing, message) : NULL;
+    LLVMDisposeMessage(message);
+    return error;
+}
+
+static void run_lowering(void *context) {
+    lower_program(context);
+}
+
+static jibe_error *emit(lowering *self, const machine *target, backend_output wanted, text *out) {
+    char *triple = LLVMGetTargetMachineTriple(target->handle), *message = NULL;
+    LLVMSetTarget(self->module, triple);
+    LLVMDisposeMessage(triple);
+    LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(target->handle);
+    LLVMSetModuleDataLayout(self->module, layout);
+    LLVMDisposeTargetData(layout);
+
+    TRY(arena_try(self->code->memory, run_lowering, self));
+    bool failed = LLVMVerifyModule(self->module, LLVMReturnStatusAction, &message);
+    TRY(from_message(failed, message, "a fault in Jibe made bad LLVM IR"));
+    TRY(run_passes(self->module, self->options->passes ? self->options->passes : default_passes,
+                   target));
+    if (wanted == OUTPUT_LLVM_IR) {
+        char *printed = LLVMPrintModuleToString(self->module);
+        text_puts(out, printed);
+        LLVMDisposeMessage(printed);
+        return NULL;
+    }
+    LLVMMemoryBufferRef buffer = NULL;
+    message = NULL;
+    failed = LLVMTargetMachineEmitToMemoryBuffer(
+        target->handle, self->module, wanted == OUTPUT_OBJECT ? LLVMObjectFile : LLVMAssemblyFile,
+        &message, &buffer);
+    TRY(from_message(failed, message, "LLVM could not make machine code"));
+    text_append(out, LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
+    LLVMDisposeMemoryBuffer(buffer);
+    return out->failed ? error_out_of_memory() : NULL;
+}
+
+jibe_error *backend_emit(program *code, const codegen_options *options, backend_output wanted,
+                         text *out) {
+    machine *target;
+    TRY(machine_take(options->cpu, options->features, &target));
+    jibe_error *diagnostic = NULL;
+    LLVMContextRef context = LLVMContextCreate();
+    LLVMContextSetDiagnosticHandler(context, keep_diagnostic, (void *)&diagnostic);
+    lowering self = {.code = code,
+                     .options = options,
+                     .context = context,
+                     .module = LLVMModuleCreateWithNameInContext("jibe", context),
+                     .builder = LLVMCreateBuilderInContext(context),
+                     .entry_builder = LLVMCreateBuilderInContext(context)};
+    jibe_error *error = emit(&self, target, wanted, out);
+    LLVMDisposeBuilder(self.builder);
+    LLVMDisposeBuilder(self.entry_builder);
+    LLVMContextDispose(context); /* and the module with it */
+    machine_return(target);
+    if (error) {
+        jibe_error_free(diagnostic);
+    }
+    return error ? error : diagnostic;
+}
+
+jibe_error *backend_check_passes(const char *passes) {
+    machine *target;
+    TRY(machine_take(backend_host_cpu(), backend_host_features(), &target));
+    LLVMContextRef context = LLVMContextCreate();
+    jibe_error *error = run_passes(LLVMModuleCreateWithNameInContext("", context), passes, target);
+    LLVMContextDispose(context);
+    machine_return(target);
+    return error;
+}

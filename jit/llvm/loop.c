@@ -1,0 +1,159 @@
+/* Counted loops, in the versions that their plans call for (see jit/passes/plan.h). */
+#include "jit/llvm/lower.h"
+
+static LLVMValueRef is_less(lowering *self, LLVMValueRef left, LLVMValueRef right) {
+    return LLVMBuildICmp(self->builder, LLVMIntSLT, left, right, "");
+}
+
+static LLVMValueRef is_at_least(lowering *self, LLVMValueRef left, LLVMValueRef right) {
+    return LLVMBuildICmp(self->builder, LLVMIntSGE, left, right, "");
+}
+
+static LLVMValueRef plus(lowering *self, LLVMValueRef left, int64_t right) {
+    return LLVMBuildNSWAdd(self->builder, left, constant_like(left, right), "");
+}
+
+static void lower_iterations(lowering *self, const inst *loop, LLVMValueRef start,
+                             LLVMValueRef stop) {
+    LLVMBasicBlockRef header = new_block(self), after = new_block(self);
+    LLVMValueRef counter = new_variable(self, self->i64);
+    jump_if(self, is_at_least(self, start, stop), after);
+    scope_open(self);
+    LLVMBuildStore(self->builder, start, counter);
+    level_open(self, header);
+    LLVMValueRef position = read_variable(self, counter);
+    define(self, loop, VIEW_NATURAL, position);
+    lower_block(self, &loop->body);
+    LLVMValueRef next = plus(self, position, 1);
+    LLVMBuildStore(self->builder, next, counter);
+    jump_if(self, LLVMBuildICmp(self->builder, LLVMIntNE, next, stop, ""), header);
+    level_close(self);
+    scope_close(self);
+    continue_in(self, after);
+}
+
+static void mark_hoisted(lowering *self, const loop_plan *plan, bool is_hoisted) {
+    for (size_t i = 0; i < plan->hoisted.count; i++) {
+        self->table[plan->hoisted.items[i]->id].is_hoisted = is_hoisted;
+    }
+}
+
+static LLVMValueRef lane_numbers(const lowering *self) {
+    LLVMValueRef numbers[64];
+    for (int lane = 0; lane < self->lanes; lane++) {
+        numbers[lane] = LLVMConstInt(self->i64, (unsigned)lane, false);
+    }
+    return LLVMConstVector(numbers, (unsigned)self->lanes);
+}
+
+/* The lanes of a chunk that `left` iterations fill. */
+static LLVMValueRef tail_mask(lowering *self, LLVMValueRef left) {
+    LLVMBuilderRef builder = self->builder;
+    LLVMValueRef ones = LLVMConstAllOnes(self->i64);
+    LLVMValueRef partial = LLVMBuildNot(builder, LLVMBuildShl(builder, ones, left, ""), "");
+    LLVMValueRef bits = LLVMBuildSelect(
+        builder, is_less(self, left, constant_like(left, self->lanes)), partial, ones, "");
+    bits = LLVMBuildTrunc(builder, bits, LLVMIntTypeInContext(self->context, (unsigned)self->lanes),
+                          "");
+    return LLVMBuildBitCast(builder, bits, LLVMVectorType(self->i1, (unsigned)self->lanes), "");
+}
+
+/* Runs chunks from `*counter` on, and leaves there the first iteration that is still to run. */
+static void lower_chunks(lowering *self, const inst *loop, LLVMValueRef counter,
+                         LLVMValueRef count) {
+    LLVMBuilderRef builder = self->builder;
+    const loop_plan *plan = loop->plan;
+    LLVMBasicBlockRef header = new_block(self), skip = new_block(self);
+    LLVMValueRef end = plan->masks_tail ? count : plus(self, count, 1 - plan->lanes);
+    jump_if(self, is_at_least(self, read_variable(self, counter), end), skip);
+    scope_open(self);
+    self->lanes = plan->lanes;
+    self->active = new_variable(self, LLVMVectorType(self->i1, (unsigned)plan->lanes));
+    self->hand_over = new_block(self);
+    self->vector_scope = self->scope;
+    prepare_broadcasts(self, loop);
+    carries_begin(self, plan);
+    self->vector_loop = loop;
+    level_open(self, header);
+    self->vector_depth = self->level->depth;
+
+    LLVMValueRef position = read_variable(self, counter);
+    define(self, loop, VIEW_FIRST_LANE, position);
+    define(self, loop, VIEW_NATURAL,
+           LLVMBuildAdd(builder, splat(self, position, (unsigned)plan->lanes), lane_numbers(self),
+                        ""));
+    LLVMBuildStore(builder,
+                   plan->masks_tail ? tail_mask(self, LLVMBuildSub(builder, count, position, ""))
+                                    : LLVMConstAllOnes(LLVMGetAllocatedType(self->active)),
+                   self->active);
+    FOR_EACH_INST (each, &loop->body) {
+        lower_placed(self, each);
+    }
+    carries_note_iteration(self, plan);
+    LLVMValueRef next = plus(self, position, plan->lanes);
+    LLVMBuildStore(builder, next, counter);
+    jump_if(self, is_less(self, next, end), header);
+
+    level_close(self);
+    continue_in(self, self->hand_over);
+    carries_end(self, plan);
+    self->vector_loop = NULL;
+    scope_close(self);
+    continue_in(self, skip);
+}
+
+static void lower_vector_loop(lowering *self, const inst *loop, LLVMValueRef count) {
+    LLVMBuilderRef builder = self->builder;
+    const loop_plan *plan = loop->plan;
+    LLVMValueRef guard = lower_value(self, plan->guard), counter = new_variable(self, self->i64);
+    LLVMBasicBlockRef again = new_block(self), plain = new_block(self);
+    LLVMBuildStore(builder, LLVMConstNull(self->i64), counter);
+    continue_in(self, again);
+    if (!ir_is(plan->guard, 1)) {
+        jump_if(self, LLVMBuildNot(builder, guard, ""), plain);
+    }
+    mark_hoisted(self, plan, true);
+    lower_chunks(self, loop, counter, count);
+    mark_hoisted(self, plan, false);
+    continue_in(self, plain);
+    if (ir_is(plan->guard, 1) && plan->masks_tail && !plan->hands_over) {
+        return;
+    }
+    LLVMValueRef start = read_variable(self, counter), stop = count;
+    if (plan->hands_over) {
+        LLVMValueRef chunk_end = plus(self, start, plan->lanes);
+        stop = LLVMBuildSelect(builder,
+                               LLVMBuildAnd(builder, guard, is_less(self, chunk_end, count), ""),
+                               chunk_end, count, "");
+    }
+    lower_iterations(self, loop, start, stop);
+    if (plan->hands_over) {
+        LLVMBuildStore(builder, stop, counter);
+        jump_if(self, is_less(self, stop, count), again);
+    }
+}
+
+void lower_for(lowering *self, const inst *loop) {
+    const loop_plan *plan = loop->plan;
+    LLVMValueRef zero = LLVMConstNull(self->i64), count = lower_value(self, loop->args[0]);
+    if (plan && plan->lanes > 1) {
+        lower_vector_loop(self, loop, count);
+        return;
+    }
+    LLVMBasicBlockRef plain = plan && !ir_is(plan->guard, 1) ? new_block(self) : NULL;
+    if (plain) {
+        jump_if(self, LLVMBuildNot(self->builder, lower_value(self, plan->guard), ""), plain);
+    }
+    if (plan) {
+        mark_hoisted(self, plan, true);
+    }
+    lower_iterations(self, loop, zero, count);
+    if (plan) {
+        mark_hoisted(self, plan, false);
+    }
+    if (plain) {
+        jump_if(self, NULL, self->table[loop->id].exit);
+        continue_in(self, plain);
+        lower_iterations(self, loop, zero, count);
+    }
+}

@@ -1,0 +1,160 @@
+/* Lowering the typed IR to LLVM IR. It is written once for any number of lanes: a value is a scalar
+ * or a vector as its operands are, and with one lane there is no mask.
+ *
+ * This header is shared by the files of this folder alone. */
+#ifndef JIT_LLVM_LOWER_H
+#define JIT_LLVM_LOWER_H
+
+#include "jit/ir/host.h"
+#include "jit/ir/scalar.h"
+#include "jit/passes/plan.h"
+
+#include <llvm-c/Core.h>
+
+/* The ways in which a value may be wanted. */
+typedef enum view {
+    VIEW_NATURAL,    /* a vector if it differs between lanes, else a scalar */
+    VIEW_FIRST_LANE, /* a scalar; for an affine address */
+    VIEW_ALL_LANES,  /* a vector */
+    VIEW_COUNT,
+} view;
+
+/* A stretch of code whose start dominates the rest. What it computes is visible until it closes. */
+typedef struct scope {
+    bool is_open;
+    struct scope *outer;
+} scope;
+
+/* A loop being lowered, and the place before it where its invariants go. */
+typedef struct level {
+    LLVMBasicBlockRef preheader;
+    scope *scope;
+    int depth;
+    struct level *outer;
+} level;
+
+typedef struct emitted {
+    LLVMValueRef value;
+    const scope *scope;
+    int depth; /* of loops around it */
+} emitted;
+
+/* What lowering keeps for each instruction. */
+typedef struct lowered {
+    emitted views[VIEW_COUNT];
+    LLVMValueRef storage; /* of a cell or of scratch memory */
+    LLVMValueRef
+        lane_storage;       /* of a cell in lanes; of a masked construct, the lanes that left it */
+    LLVMBasicBlockRef exit; /* of a construct */
+    bool is_hoisted;
+} lowered;
+
+typedef struct lowering {
+    program *code;
+    const codegen_options *options;
+    LLVMContextRef context;
+    LLVMModuleRef module;
+    LLVMBuilderRef builder, entry_builder;
+    LLVMTypeRef i1, i8, i32, i64, pointer;
+    lowered *table;
+
+    LLVMValueRef function, error, slots;
+    LLVMBasicBlockRef leave_function;
+    scope *scope;
+    level *level;
+    bool is_cold; /* on the way to an error, where nothing is worth hoisting */
+
+    /* In the fast version of a vector loop. */
+    const inst *vector_loop;
+    int lanes;
+    const scope *vector_scope; /* that of its preheader */
+    int vector_depth;
+    bool is_divergent;           /* some lanes may be idle at the instruction being lowered */
+    LLVMValueRef active;         /* holds the mask of the lanes that are running */
+    LLVMBasicBlockRef hand_over; /* to the plain version */
+    LLVMBasicBlockRef all_idle;  /* where to go on once no lane is left in the current block */
+} lowering;
+
+/* ---- Building blocks (build.c) ---- */
+
+LLVMTypeRef machine_type(const lowering *self, jibe_kind type);
+unsigned lanes_of(LLVMValueRef value); /* 0 for a scalar */
+LLVMTypeRef shaped_like(LLVMTypeRef element, LLVMValueRef model);
+LLVMValueRef constant_like(LLVMValueRef model, int64_t number);
+LLVMValueRef splat(lowering *self, LLVMValueRef scalar, unsigned lanes);
+
+/* Lane i of the result is lane `pick(i, context)` of the two vectors laid end to end. */
+LLVMValueRef shuffle(lowering *self, LLVMValueRef first, LLVMValueRef second, unsigned lanes,
+                     int (*pick)(int lane, const int *context), const int *context);
+LLVMValueRef lanes_from(lowering *self, LLVMValueRef vector, int first, unsigned lanes);
+LLVMValueRef new_variable(lowering *self, LLVMTypeRef type);
+LLVMValueRef read_variable(lowering *self, LLVMValueRef variable);
+LLVMBasicBlockRef new_block(lowering *self);
+
+/* Jumps to `next` and goes on there. */
+void continue_in(lowering *self, LLVMBasicBlockRef next);
+
+/* Jumps to `target` if `condition` holds, or always for NULL, and goes on in a new block. */
+void jump_if(lowering *self, LLVMValueRef condition, LLVMBasicBlockRef target);
+LLVMValueRef call_named(lowering *self, const char *name, LLVMTypeRef result, unsigned count,
+                        LLVMValueRef *args);
+LLVMValueRef intrinsic(lowering *self, const char *name, unsigned count, LLVMTypeRef *overloads);
+LLVMValueRef call_intrinsic(lowering *self, const char *name, unsigned count, LLVMValueRef *args);
+void add_attribute(lowering *self, LLVMValueRef function, const char *name);
+
+/* ---- Values (value.c, operation.c, math.c) ---- */
+
+LLVMValueRef lower_view(lowering *self, const inst *wanted, view how);
+void define(lowering *self, const inst *defined, view how, LLVMValueRef value);
+void scope_open(lowering *self);
+void scope_close(lowering *self);
+
+/* Ends the current block, which becomes the loop's preheader, and goes on in `header`. */
+void level_open(lowering *self, LLVMBasicBlockRef header);
+void level_close(lowering *self);
+
+static inline LLVMValueRef lower_value(lowering *self, const inst *wanted) {
+    return lower_view(self, wanted, VIEW_NATURAL);
+}
+
+/* The operands are all scalars or all vectors, but for a select's condition. */
+LLVMValueRef emit_operation(lowering *self, const inst *operation, LLVMValueRef *args);
+LLVMValueRef emit_arithmetic(lowering *self, opcode op, jibe_kind type, LLVMValueRef left,
+                             LLVMValueRef right);
+
+/* `mask` is NULL, or the lanes whose results matter. */
+LLVMValueRef emit_math(lowering *self, const inst *operation, LLVMValueRef *args,
+                       LLVMValueRef mask);
+
+/* ---- Control and memory (control.c, loop.c, masks.c, carry.c, access.c) ---- */
+
+void lower_placed(lowering *self, const inst *placed);
+void lower_block(lowering *self, const block *body);
+LLVMValueRef cell_storage(lowering *self, const inst *cell);
+void lower_for(lowering *self, const inst *loop);
+
+LLVMValueRef lane_storage(lowering *self, const inst *cell);
+LLVMValueRef lane_bits(lowering *self, LLVMValueRef mask);
+LLVMValueRef active_lanes(lowering *self);
+LLVMValueRef any_lane(lowering *self, LLVMValueRef mask);
+
+/* Lowers an instruction of a vector loop if lanes make it differ, and tells whether they do. */
+bool lower_in_lanes(lowering *self, const inst *placed);
+
+/* Spreads the carried variables over the lanes, notes updates, and gathers them again. */
+void carries_begin(lowering *self, const loop_plan *plan);
+void carries_note_iteration(lowering *self, const loop_plan *plan);
+void carries_end(lowering *self, const loop_plan *plan);
+
+void prepare_broadcasts(lowering *self, const inst *loop);
+void lower_load(lowering *self, const inst *load);
+void lower_store(lowering *self, const inst *store);
+
+/* ---- The whole (module.c) ---- */
+
+LLVMValueRef constant_bytes(lowering *self, const inst *bytes);
+
+/* Fills `module`. Throws through the program's arena; the caller disposes of the builders. */
+void lower_program(lowering *self);
+
+#endif

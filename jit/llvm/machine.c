@@ -1,0 +1,117 @@
+#include "jit/llvm/machine.h"
+
+#include "jit/llvm/backend.h"
+#include "jit/support/error.h"
+#include "jit/support/memory.h"
+
+#include <llvm-c/Core.h>
+#include <pthread.h>
+#include <string.h>
+
+enum { MAX_IDLE_MACHINES = 8 };
+
+static struct {
+    pthread_mutex_t lock;
+    machine *idle;
+    char *triple, *cpu, *features;
+} shared = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static void lock_machines(void) {
+    (void)pthread_mutex_lock(&shared.lock);
+}
+
+static void unlock_machines(void) {
+    (void)pthread_mutex_unlock(&shared.lock);
+}
+
+static void start(void) {
+    (void)LLVMInitializeNativeTarget();
+    (void)LLVMInitializeNativeAsmPrinter();
+    shared.triple = LLVMGetDefaultTargetTriple();
+    shared.cpu = LLVMGetHostCPUName();
+    shared.features = LLVMGetHostCPUFeatures();
+    (void)pthread_atfork(lock_machines, unlock_machines, unlock_machines);
+}
+
+void backend_start(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    (void)pthread_once(&once, start);
+}
+
+const char *backend_host_cpu(void) {
+    backend_start();
+    return shared.cpu;
+}
+
+const char *backend_host_features(void) {
+    backend_start();
+    return shared.features;
+}
+
+jibe_error *error_from_llvm(LLVMErrorRef failure, jibe_error_kind kind, const char *doing) {
+    if (!failure) {
+        return NULL;
+    }
+    char *message = LLVMGetErrorMessage(failure);
+    jibe_error *error = jibe_error_new(kind, "%s: %s", doing, message);
+    LLVMDisposeErrorMessage(message);
+    return error;
+}
+
+static machine *take_idle(const char *key) {
+    lock_machines();
+    machine **link = &shared.idle;
+    while (*link && strcmp((*link)->key, key) != 0) {
+        link = &(*link)->next;
+    }
+    machine *found = *link;
+    if (found) {
+        *link = found->next;
+    }
+    unlock_machines();
+    return found;
+}
+
+jibe_error *machine_take(const char *cpu, const char *features, machine **taken) {
+    backend_start();
+    text spelled = {0};
+    char *key;
+    text_printf(&spelled, "%s %s", cpu, features);
+    TRY(text_finish(&spelled, &key));
+    *taken = take_idle(key);
+    if (*taken) {
+        memory_free(key);
+        return NULL;
+    }
+    *taken = memory_zeroed(sizeof **taken);
+    if (!*taken) {
+        memory_free(key);
+        return error_out_of_memory();
+    }
+    (*taken)->key = key;
+    LLVMTargetRef target = NULL;
+    (void)LLVMGetTargetFromTriple(shared.triple, &target,
+                                  NULL); /* the native one is always there */
+    (*taken)->handle =
+        LLVMCreateTargetMachine(target, shared.triple, cpu, features, LLVMCodeGenLevelDefault,
+                                LLVMRelocPIC, LLVMCodeModelSmall);
+    return NULL;
+}
+
+void machine_return(machine *taken) {
+    lock_machines();
+    taken->next = shared.idle;
+    shared.idle = taken;
+    machine **link = &shared.idle;
+    for (int kept = 0; *link && kept < MAX_IDLE_MACHINES; kept++) {
+        link = &(*link)->next;
+    }
+    machine *oldest = *link;
+    *link = NULL;
+    unlock_machines();
+    if (oldest) {
+        LLVMDisposeTargetMachine(oldest->handle);
+        memory_free(oldest->key);
+        memory_free(oldest);
+    }
+}

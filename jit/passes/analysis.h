@@ -1,0 +1,53 @@
+/* The analysis of one loop, shared by the files that plan it. */
+#ifndef JIT_PASSES_ANALYSIS_H
+#define JIT_PASSES_ANALYSIS_H
+
+#include "jit/ir/host.h"
+#include "jit/ir/scalar.h"
+#include "jit/passes/plan.h"
+
+typedef struct analysis {
+    program *code;
+    const codegen_options *options;
+    inst *loop;
+    loop_plan *plan;
+    unsigned epoch;
+    inst_list body; /* every placed instruction that the fast version runs, in order */
+} analysis;
+
+/* ---- affine.c ---- */
+
+/* The facts of a cell or a placed instruction. */
+loop_facts *facts_of(analysis *loop, inst *subject);
+
+/* The facts of a value, worked out from its operands. */
+const loop_facts *value_facts(analysis *loop, inst *subject);
+
+/* Whether the value is `first + step * counter`, both being invariant. */
+bool is_affine(analysis *loop, inst *subject);
+
+/* An affine value in the first iteration. No `wrap` in it takes effect. */
+inst *affine_first(analysis *loop, inst *subject);
+
+/* Whether `left - right` is a constant, and if so which. */
+bool constant_difference(inst *left, inst *right, int64_t *difference);
+
+/* ---- guard.c ---- */
+
+void guard_require(analysis *loop, inst *condition);
+void guard_drop(analysis *loop, inst *check);
+
+/* Moves into the guard each check that holds throughout if it holds at both ends. */
+void hoist_checks(analysis *loop);
+
+/* Makes an address that counts from the end only when negative a plain affine one. */
+void unwrap_address(analysis *loop, inst *address);
+
+/* ---- lanes.c, carry.c, dependence.c: each gives what stops vector lanes, or NULL ---- */
+
+const char *plan_lanes(analysis *loop);
+const char *find_carries(analysis *loop);
+const char *classify_carries(analysis *loop);
+const char *guard_dependences(analysis *loop);
+
+#endif

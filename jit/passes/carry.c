@@ -1,0 +1,210 @@
+/* The variables that a loop carries, and whether lanes can each keep a share of them. */
+#include "jit/passes/analysis.h"
+
+enum { MAX_CARRIES = 32 };
+
+const char *find_carries(analysis *loop) {
+    loop_plan *plan = loop->plan;
+    FOR_EACH_INST (each, &loop->loop->body) {
+        if (each->op != OP_SET || each->target->id > loop->loop->id) {
+            continue;
+        }
+        if (plan->carries.count == MAX_CARRIES || each->target->type == TYPE_POINTER) {
+            return "it carries an array, or too many variables, from one iteration to the next";
+        }
+        loop_facts *cell = facts_of(loop, each->target);
+        cell->varies = true;
+        cell->reads = 1U << plan->carries.count;
+        ARENA_PUSH(loop->code->memory, plan->carries, (carry){.cell = each->target, .set = each});
+    }
+    return NULL;
+}
+
+static bool is_plain(analysis *loop, inst *subject) {
+    return value_facts(loop, subject)->reads == 0;
+}
+
+static bool is_own_value(const inst *subject, const carry *carried) {
+    return subject->op == OP_GET && subject->target == carried->cell;
+}
+
+static bool is_chain(analysis *loop, inst *subject, carry *carried);
+
+static bool cell_holds_chain(analysis *loop, const inst *cell, carry *carried) {
+    bool holds = cell->id > loop->loop->id;
+    for (size_t i = 0; holds && i < loop->body.count; i++) {
+        inst *each = loop->body.items[i];
+        holds =
+            each->op != OP_SET || each->target != cell || is_chain(loop, each->args[0], carried);
+    }
+    return holds;
+}
+
+static bool is_step(analysis *loop, inst *subject, carry *carried) {
+    opcode op = subject->op == OP_SUBTRACT ? OP_ADD : subject->op;
+    bool rounds = kind_is_float(subject->type) && (op == OP_ADD || op == OP_MULTIPLY);
+    bool may_reorder = (subject->flags & INST_FAST_MATH) ||
+                       (loop->loop->flags & (INST_INDEPENDENT | INST_PARALLEL));
+    if ((op != OP_ADD && op != OP_MULTIPLY && op != OP_MINIMUM && op != OP_MAXIMUM &&
+         (op < OP_AND || op > OP_XOR)) ||
+        (carried->op != OP_CONSTANT && carried->op != op)) {
+        return false;
+    }
+    carried->op = op;
+    bool is_first = is_plain(loop, subject->args[1]);
+    if (rounds && !may_reorder) {
+        loop->plan->obstacle = "it adds or multiplies floats in order; fastmath=True or prange "
+                               "would allow any order";
+        return false;
+    }
+    return (is_first || (subject->op != OP_SUBTRACT && is_plain(loop, subject->args[0]))) &&
+           is_chain(loop, subject->args[!is_first], carried);
+}
+
+/* Whether the value is the carried one with other values folded in, by one operation. */
+static bool is_chain(analysis *loop, inst *subject, carry *carried) {
+    loop_facts *facts = facts_of(loop, subject);
+    if (is_own_value(subject, carried) || facts->chain == carried) {
+        return true;
+    }
+    if (is_plain(loop, subject)) {
+        return false;
+    }
+    facts->chain = carried; /* assumed while an inner loop's cycle is being followed */
+    bool holds;
+    if (subject->op == OP_GET) {
+        holds = cell_holds_chain(loop, subject->target, carried);
+    } else if (subject->op == OP_SELECT) {
+        holds = is_plain(loop, subject->args[0]) && is_chain(loop, subject->args[1], carried) &&
+                is_chain(loop, subject->args[2], carried);
+    } else {
+        holds = is_step(loop, subject, carried);
+    }
+    facts->chain = holds ? carried : NULL;
+    return holds;
+}
+
+/* The value that replaces the carried one when `*condition` holds, or NULL. */
+static inst *replacement(analysis *loop, const carry *carried, inst **condition) {
+    inst *next = carried->set->args[0];
+    if (next->op != OP_SELECT) {
+        return NULL;
+    }
+    bool keeps_if_true = is_own_value(next->args[1], carried);
+    inst *other = next->args[keeps_if_true ? 2 : 1];
+    if (!is_own_value(next->args[keeps_if_true ? 1 : 2], carried) || !is_plain(loop, other)) {
+        return NULL;
+    }
+    *condition = keeps_if_true ? ir_not(loop->code, next->args[0]) : next->args[0];
+    return other;
+}
+
+/* Makes `leader` the best value by `comparison`, if that is how it is updated. */
+static bool lead(analysis *loop, carry *leader, inst *comparison) {
+    if (comparison->op != OP_LESS && comparison->op != OP_LESS_EQUAL) {
+        return false;
+    }
+    bool grows = is_own_value(comparison->args[0], leader);
+    inst *challenger = comparison->args[grows], *best = comparison->args[!grows], *condition = NULL;
+    opcode op = grows ? OP_MAXIMUM : OP_MINIMUM;
+    if (!is_own_value(best, leader) || !is_plain(loop, challenger) ||
+        (leader->kind == CARRY_BEST && leader->condition != comparison)) {
+        return false;
+    }
+    bool is_extreme = kind_is_integer(best->type) &&
+                      leader->set->args[0] == ir_binary(loop->code, op, best, challenger);
+    if (!is_extreme &&
+        (replacement(loop, leader, &condition) != challenger || condition != comparison)) {
+        return false;
+    }
+    leader->kind = CARRY_BEST;
+    leader->op = op;
+    leader->condition = comparison;
+    return true;
+}
+
+static bool classify(analysis *loop, carry *carried) {
+    inst *next = carried->set->args[0], *condition = NULL;
+    if (carried->kind == CARRY_BEST) {
+        return true;
+    }
+    if (is_plain(loop, next) ||
+        (replacement(loop, carried, &condition) && is_plain(loop, condition))) {
+        carried->kind = CARRY_LAST;
+        carried->condition = condition;
+        return true;
+    }
+    for (size_t i = 0; condition && i < loop->plan->carries.count; i++) {
+        carry *leader = &loop->plan->carries.items[i];
+        if (lead(loop, leader, condition)) {
+            carried->kind = leader == carried ? CARRY_BEST : CARRY_COMPANION;
+            carried->leader = i;
+            return true;
+        }
+    }
+    bool reduces = is_chain(loop, next, carried);
+    carried->op = carried->op == OP_CONSTANT ? OP_MAXIMUM : carried->op; /* it never changes */
+    return reduces;
+}
+
+/* A count that starts far from the limit cannot reach it in any loop that ends. */
+static bool hoist_count_check(analysis *loop, inst *check) {
+    enum { MAX_STEP = 1 << 8 };
+    program *code = loop->code;
+    inst *test = check->args[0];
+    if ((test->op != OP_ADD_OVERFLOWS && test->op != OP_SUBTRACT_OVERFLOWS) ||
+        test->args[0]->type != JIBE_I64) {
+        return false;
+    }
+    bool is_first = is_plain(loop, test->args[1]);
+    const carry *carried = NULL;
+    for (size_t i = 0; i < loop->plan->carries.count; i++) {
+        carry *each = &loop->plan->carries.items[i];
+        if (each->kind == CARRY_REDUCTION && each->op == OP_ADD &&
+            is_chain(loop, test->args[!is_first], each)) {
+            carried = each;
+        }
+    }
+    bool repeats = false;
+    for (const inst *outer = check->parent->owner; outer != loop->loop;
+         outer = outer->parent->owner) {
+        repeats |= outer->op == OP_FOR || outer->op == OP_LOOP;
+    }
+    if (!carried || repeats || !range_within(test->args[is_first], -MAX_STEP, MAX_STEP)) {
+        return false;
+    }
+    code->cursor = (cursor){loop->loop->parent, loop->loop};
+    inst *start = ir_get(code, carried->cell);
+    code->cursor = (cursor){0};
+    const int64_t far = INT64_C(1) << 60;
+    guard_require(
+        loop, ir_not(code, ir_with(code, OP_OUTSIDE, ir_with(code, OP_ADD, start, far), 2 * far)));
+    guard_require(loop, ir_with(code, OP_LESS, loop->loop->args[0], INT64_C(1) << 40));
+    guard_drop(loop, check);
+    facts_of(loop, check)->is_hoisted = true;
+    return true;
+}
+
+const char *classify_carries(analysis *loop) {
+    const char *depends = "an iteration needs a value from the one before";
+    loop_plan *plan = loop->plan;
+    for (size_t i = 0; i < plan->carries.count; i++) {
+        if (!classify(loop, &plan->carries.items[i])) {
+            return plan->obstacle ? plan->obstacle : depends;
+        }
+    }
+    for (size_t i = 0; i < loop->body.count; i++) {
+        inst *each = loop->body.items[i];
+        if (each->op == OP_SET || each->op == OP_ANCHOR) {
+            continue;
+        }
+        /* A message's numbers are computed by the plain version, so only the test counts. */
+        for (size_t j = 0; j < (each->op == OP_CHECK ? 1 : each->count); j++) {
+            if (!is_plain(loop, each->args[j]) &&
+                (each->op != OP_CHECK || !hoist_count_check(loop, each))) {
+                return depends;
+            }
+        }
+    }
+    return NULL;
+}

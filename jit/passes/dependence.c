@@ -1,0 +1,118 @@
+/* Whether running a chunk of iterations side by side leaves memory as running them in turn would.
+ * What cannot be settled now goes into the guard. */
+#include "jit/passes/analysis.h"
+
+enum { MAX_PAIRS = 256 };
+
+static int bytes_of(const inst *access) {
+    return dtype_bytes(access->op == OP_LOAD ? access->type : access->args[1]->type);
+}
+
+static bool repeats_in_iteration(const analysis *loop, const inst *access) {
+    for (const inst *outer = access->parent->owner; outer != loop->loop;
+         outer = outer->parent->owner) {
+        if (outer->op == OP_FOR || outer->op == OP_LOOP) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Of two accesses that move in step, `earlier` in the body must not reach, in a later lane, what
+ * `later` touches. That happens only when it trails by less than a chunk. */
+static inst *keeps_order(analysis *loop, const inst *earlier, const inst *later, int64_t step) {
+    program *code = loop->code;
+    inst *from = affine_first(loop, earlier->args[0]), *to = affine_first(loop, later->args[0]);
+    int64_t constant, size = step < 0 ? -step : step;
+    inst *gap = constant_difference(to, from, &constant)
+                    ? ir_index(code, constant)
+                    : ir_binary(code, OP_SUBTRACT, ir_bitcast(code, to, JIBE_I64),
+                                ir_bitcast(code, from, JIBE_I64));
+    int64_t least = size - bytes_of(step < 0 ? earlier : later) + 1;
+    int64_t most = (loop->plan->lanes - 1) * size + bytes_of(step < 0 ? later : earlier) - 1;
+    gap = ir_with(code, OP_SUBTRACT, step < 0 ? ir_negate(code, gap) : gap, least);
+    return ir_with(code, OP_OUTSIDE, gap, most - least + 1);
+}
+
+static region swept_by(analysis *loop, const inst *access) {
+    inst *address = access->args[0];
+    return (region){affine_first(loop, address), bytes_of(access), 1, loop->loop->args,
+                    &value_facts(loop, address)->step};
+}
+
+static bool has_small_step(analysis *loop, inst *address) {
+    return is_affine(loop, address) && ir_is_constant(address->facts->step) &&
+           range_within(address->facts->step, -4096, 4096);
+}
+
+/* The condition under which the pair does no harm, or NULL if none can be given. */
+static inst *harmless(analysis *loop, const inst *earlier, const inst *later) {
+    program *code = loop->code;
+    inst *first = earlier->args[0], *second = later->args[0];
+    if (first == second && is_affine(loop, first) && !ir_is_constant(first->facts->step)) {
+        int64_t bytes = bytes_of(earlier) > bytes_of(later) ? bytes_of(earlier) : bytes_of(later);
+        return ir_with(code, OP_OUTSIDE, ir_with(code, OP_ADD, first->facts->step, bytes - 1),
+                       2 * bytes - 1);
+    }
+    if (has_small_step(loop, first) && has_small_step(loop, second)) {
+        inst *step = first->facts->step;
+        guard_require(loop, ir_with(code, OP_LESS_EQUAL, loop->loop->args[0], JIBE_MAX_EXTENT));
+        if (step != second->facts->step) {
+            return ir_not(code, regions_meet(code, swept_by(loop, earlier), swept_by(loop, later)));
+        }
+        inst *forward = keeps_order(loop, earlier, later, step->integer);
+        return repeats_in_iteration(loop, earlier) && repeats_in_iteration(loop, later)
+                   ? ir_binary(code, OP_AND, forward,
+                               keeps_order(loop, later, earlier, step->integer))
+                   : forward;
+    }
+    inst *root = ir_root(first), *other_root = ir_root(second);
+    if (root == other_root) {
+        return loop->loop->flags & INST_PARALLEL && first->facts->step && second->facts->step
+                   ? ir_bool(code, true)
+                   : NULL;
+    }
+    if (!root->region || !other_root->region || !value_facts(loop, root)->is_invariant ||
+        !value_facts(loop, other_root)->is_invariant) {
+        return NULL;
+    }
+    return ir_not(code, regions_meet(code, *root->region, *other_root->region));
+}
+
+const char *guard_dependences(analysis *loop) {
+    const char *depends = "an iteration may use an element that another one writes";
+    inst_list accesses = {0};
+    for (size_t i = 0; i < loop->body.count && !(loop->loop->flags & INST_INDEPENDENT); i++) {
+        inst *each = loop->body.items[i];
+        if (each->op == OP_LOAD || each->op == OP_STORE) {
+            ARENA_PUSH(loop->code->memory, accesses, each);
+        }
+    }
+    int pairs = 0;
+    for (size_t i = 0; i < accesses.count; i++) {
+        const inst *store = accesses.items[i];
+        if (store->op != OP_STORE) {
+            continue;
+        }
+        if (repeats_in_iteration(loop, store) && !is_affine(loop, store->args[0]) &&
+            !(loop->loop->flags & INST_PARALLEL)) {
+            return depends;
+        }
+        for (size_t j = 0; j < accesses.count; j++) {
+            const inst *other = accesses.items[j];
+            if ((other->op == OP_STORE && j <= i) ||
+                !ir_may_alias(ir_root(store->args[0]), ir_root(other->args[0]))) {
+                continue;
+            }
+            inst *condition = j < i ? harmless(loop, other, store) : harmless(loop, store, other);
+            if (!condition || ir_is(condition, 0)) {
+                return depends;
+            }
+            if (!ir_is(condition, 1) && ++pairs > MAX_PAIRS) {
+                return "it has too many accesses that may overlap";
+            }
+            guard_require(loop, condition);
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,88 @@
+/* Telling the user what became of each loop. */
+#include "jit/ir/site.h"
+#include "jit/passes/passes.h"
+#include "jit/passes/plan.h"
+
+static bool is_hoisted(const loop_plan *plan, const inst *check) {
+    for (size_t i = 0; plan && i < plan->hoisted.count; i++) {
+        if (plan->hoisted.items[i] == check) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static const origin *place_of(const inst *placed) {
+    const origin *shown = origin_shown(&placed->site->origin);
+    return shown ? shown : &placed->site->origin;
+}
+
+/* Lists the checks that each iteration still makes, and returns how many were hoisted. */
+static int list_checks(text *out, const block *body, const loop_plan *plan) {
+    int hoisted = 0;
+    FOR_EACH_INST (each, body) {
+        if (each->op == OP_CHECK && is_hoisted(plan, each)) {
+            hoisted++;
+        } else if (each->op == OP_CHECK && place_of(each)->unit) {
+            text_printf(out,
+                        "    a check for %s stays at line %d: its test can change from one "
+                        "iteration to the next in a way that the ends do not show\n",
+                        jibe_error_kind_name(each->site->kind), place_of(each)->where.line);
+        } else if (!each->plan) {
+            hoisted +=
+                list_checks(out, &each->body, plan) + list_checks(out, &each->otherwise, plan);
+        }
+    }
+    return hoisted;
+}
+
+static void explain_loop(text *out, const inst *loop, bool is_in_lanes) {
+    const origin *place = place_of(loop);
+    const loop_plan *plan = loop->plan;
+    text_printf(out, "%s:%d: %s: ", place->unit ? place->unit->file : "", place->where.line,
+                loop->flags & INST_LIBRARY ? "array operation" : "loop");
+    if (is_in_lanes) {
+        text_printf(out, "runs in the vector lanes of the loop around it\n");
+        return;
+    }
+    if (!plan) {
+        text_printf(out, "scalar: a `while` loop has no count to divide among lanes\n");
+    } else if (plan->lanes > 1) {
+        text_printf(out, "vectorised, %d lanes\n", plan->lanes);
+    } else {
+        text_printf(out, "scalar: %s\n", plan->obstacle);
+    }
+    text remaining = {0};
+    int hoisted = list_checks(&remaining, &loop->body, plan);
+    if (hoisted) {
+        text_printf(out, "    %d check%s hoisted out of the loop\n", hoisted,
+                    hoisted == 1 ? "" : "s");
+    }
+    if (plan && !ir_is(plan->guard, 1)) {
+        text_printf(out,
+                    "    a test on entry picks a plain loop if an index is out of range or "
+                    "negative%s\n",
+                    plan->lanes > 1 ? ", or if arrays overlap" : "");
+    }
+    out->failed |= remaining.failed;
+    text_printf(out, "%s", remaining.length ? remaining.bytes : "");
+    text_free(&remaining);
+}
+
+static void explain_within(text *out, const block *body, bool is_in_lanes) {
+    FOR_EACH_INST (each, body) {
+        bool wraps_lanes = (each->flags & INST_LIBRARY) && each->plan && each->body.first &&
+                           each->body.first == each->body.last && each->body.first->op == OP_FOR;
+        if ((each->op == OP_FOR || each->op == OP_LOOP) && !wraps_lanes) {
+            explain_loop(out, each, is_in_lanes);
+        }
+        explain_within(out, &each->body, is_in_lanes || (each->plan && each->plan->lanes > 1));
+        explain_within(out, &each->otherwise, is_in_lanes);
+    }
+}
+
+void explain_loops(text *out, const program *code) {
+    for (size_t i = 0; i < code->functions.count; i++) {
+        explain_within(out, &code->functions.items[i]->body, false);
+    }
+}

@@ -1,0 +1,149 @@
+/* Moving checks out of a loop. An affine value goes one way, so a bound that holds in the first
+ * iteration and the last holds in all of them. */
+#include "jit/passes/analysis.h"
+
+void guard_require(analysis *loop, inst *condition) {
+    loop->plan->guard = ir_binary(loop->code, OP_AND, loop->plan->guard, condition);
+}
+
+void guard_drop(analysis *loop, inst *check) {
+    ARENA_PUSH(loop->code->memory, loop->plan->hoisted, check);
+}
+
+static void guard_refuse(analysis *loop, inst *condition) {
+    guard_require(loop, ir_not(loop->code, condition));
+}
+
+static bool is_dropped(const analysis *loop, const inst *subject) {
+    for (size_t i = loop->plan->hoisted.count; i-- > 0;) {
+        if (loop->plan->hoisted.items[i] == subject) {
+            return true;
+        }
+    }
+    return false;
+}
+
+typedef struct ends {
+    inst *first, *last;
+} ends;
+
+/* With `is_bounded`, the caller will bound both ends, and a sum that wrapped cannot pass that. */
+static ends ends_of(analysis *loop, inst *subject, bool is_bounded) {
+    program *code = loop->code;
+    inst *first = affine_first(loop, subject), *step = value_facts(loop, subject)->step;
+    if (ir_is(step, 0)) {
+        return (ends){first, first};
+    }
+    inst *steps = ir_with(code, OP_SUBTRACT, loop->loop->args[0], 1);
+    inst *span = ir_binary(code, OP_MULTIPLY, steps, step);
+    guard_refuse(loop, ir_binary(code, OP_MULTIPLY_OVERFLOWS, steps, step));
+    if (!is_bounded) {
+        guard_refuse(loop, ir_binary(code, OP_ADD_OVERFLOWS, first, span));
+    }
+    return (ends){first, ir_binary(code, OP_ADD, first, span)};
+}
+
+/* With `trust_checks`, a negative index is left to its own check, which will hand the chunk over.
+ */
+static void unwrap(analysis *loop, inst *subject, bool trust_checks, int depth) {
+    if (!ir_is_floating(subject) || !value_facts(loop, subject)->varies ||
+        is_dropped(loop, subject)) {
+        return;
+    }
+    bool is_left_to_check = trust_checks && (subject->flags & INST_CHECKED);
+    if (depth == 0 || (subject->op == OP_WRAP && !is_left_to_check && !is_affine(loop, subject))) {
+        guard_require(loop, ir_bool(loop->code, false));
+        return;
+    }
+    for (size_t i = 0; i < subject->count; i++) {
+        unwrap(loop, subject->args[i], trust_checks, depth - 1);
+    }
+    if (subject->op == OP_WRAP) {
+        if (!is_left_to_check) {
+            ends index = ends_of(loop, subject, false);
+            guard_refuse(loop, ir_with(loop->code, OP_LESS, index.first, 0));
+            guard_refuse(loop, ir_with(loop->code, OP_LESS, index.last, 0));
+        }
+        guard_drop(loop, subject);
+    }
+}
+
+/* Deep enough for any index that a person writes, and it keeps the walk over a shared graph short.
+ */
+enum { MAX_INDEX_DEPTH = 16 };
+
+void unwrap_address(analysis *loop, inst *address) {
+    unwrap(loop, address, true, MAX_INDEX_DEPTH);
+}
+
+/* Adds to the guard that `condition` holds in no iteration, and tells whether that can be said. */
+static bool guard_never(analysis *loop, inst *condition) {
+    program *code = loop->code;
+    if (value_facts(loop, condition)->is_invariant) {
+        guard_refuse(loop, condition);
+        return true;
+    }
+    if (condition->op == OP_OR) {
+        return guard_never(loop, condition->args[0]) && guard_never(loop, condition->args[1]);
+    }
+    if (condition->op < OP_LESS || condition->op > OP_OUTSIDE) {
+        return false;
+    }
+    inst *left = condition->args[0], *right = condition->args[1];
+    bool is_index = condition->op == OP_OUTSIDE;
+    if (left->type != JIBE_I64 || !is_affine(loop, left) || !is_affine(loop, right) ||
+        (right->facts->varies &&
+         (is_index || (condition->op == OP_MULTIPLY_OVERFLOWS && left->facts->varies)))) {
+        return false;
+    }
+    bool wraps = is_index && left->op == OP_WRAP;
+    unwrap(loop, wraps ? left->args[0] : left, false, MAX_INDEX_DEPTH);
+    unwrap(loop, right, false, MAX_INDEX_DEPTH);
+    if (wraps && !is_dropped(loop, left)) {
+        guard_drop(loop, left);
+    }
+    ends lefts = ends_of(loop, left, is_index), rights = ends_of(loop, right, false);
+    guard_refuse(loop, ir_binary(code, condition->op, lefts.first, rights.first));
+    guard_refuse(loop, ir_binary(code, condition->op, lefts.last, rights.last));
+    return true;
+}
+
+static bool tests_counter(analysis *loop, inst *condition) {
+    const loop_facts *facts = value_facts(loop, condition);
+    if (!facts->varies || condition->type != JIBE_BOOL || !ir_is_floating(condition)) {
+        return false;
+    }
+    bool is_logical = condition->op >= OP_AND && condition->op <= OP_XOR && condition->height < 8;
+    return facts->follows_counter || (is_logical && (tests_counter(loop, condition->args[0]) ||
+                                                     tests_counter(loop, condition->args[1])));
+}
+
+static void try_hoisting(analysis *loop, inst *check) {
+    loop_plan before = *loop->plan;
+    if (guard_never(loop, check->args[0]) && !ir_is(loop->plan->guard, 0)) {
+        guard_drop(loop, check);
+        facts_of(loop, check)->is_hoisted = true;
+    } else {
+        *loop->plan = before;
+    }
+}
+
+/* Under `if i > 0`, the check of `a[i - 1]` would fail in an iteration that never makes it. */
+static void hoist_from(analysis *loop, const block *body, bool is_protected) {
+    FOR_EACH_INST (each, body) {
+        bool protects = each->op == OP_IF && tests_counter(loop, each->args[0]);
+        if (each->op == OP_CHECK || (each->flags & INST_RARE)) {
+            if (!is_protected || value_facts(loop, each->args[0])->is_invariant) {
+                try_hoisting(loop, each);
+            }
+            continue;
+        }
+        hoist_from(loop, &each->body, is_protected || protects);
+        hoist_from(loop, &each->otherwise, is_protected || protects);
+        is_protected |= protects && each->body.last && each->body.last->op == OP_LEAVE;
+    }
+}
+
+void hoist_checks(analysis *loop) {
+    hoist_from(loop, &loop->loop->body, false);
+}

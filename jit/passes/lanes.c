@@ -1,0 +1,276 @@
+/* Deciding to run a loop in vector lanes: which values differ between lanes, where lanes part ways,
+ * how memory is reached, and whether it pays. */
+#include "jit/ir/math.h"
+#include "jit/passes/analysis.h"
+
+#include <stdlib.h>
+
+enum { MAX_BODY = 4000, MAX_LANES = 64, MAX_STRIDE = 4 };
+
+static bool is_loop(const inst *tested) {
+    return tested->op == OP_FOR || tested->op == OP_LOOP;
+}
+
+static bool leaves_loop(const analysis *loop, const inst *last) {
+    return last && ir_ends_block(last) &&
+           (last->op == OP_CHECK || !ir_is_inside(last->target, loop->loop));
+}
+
+static void collect(analysis *loop, const block *body) {
+    FOR_EACH_INST (each, body) {
+        loop_facts *facts = facts_of(loop, each);
+        if (facts->is_hoisted || loop->body.count > MAX_BODY) {
+            continue;
+        }
+        ARENA_PUSH(loop->code->memory, loop->body, each);
+        facts->hands_over = each->op == OP_IF && !each->otherwise.first &&
+                            ((each->flags & INST_RARE) || leaves_loop(loop, each->body.last));
+        if (!facts->hands_over) {
+            collect(loop, &each->body);
+            collect(loop, &each->otherwise);
+        }
+    }
+}
+
+static bool raise_flag(bool *flag, bool raised) {
+    bool changes = raised && !*flag;
+    *flag |= raised;
+    return changes;
+}
+
+/* Once some lanes wait at the end of a construct, every jump past it has to go by masks too. */
+static bool mark_leave(analysis *loop, const inst *leave) {
+    bool is_masked = false, changed = false;
+    for (inst *outer = leave->parent->owner;; outer = outer->parent->owner) {
+        is_masked |= outer->facts->is_masked;
+        if (outer == leave->target) {
+            break;
+        }
+    }
+    for (inst *outer = leave->parent->owner; is_masked; outer = outer->parent->owner) {
+        loop_facts *facts = facts_of(loop, outer);
+        changed |= raise_flag(&facts->is_masked, outer->op != OP_IF);
+        if (outer == leave->target) {
+            break;
+        }
+        changed |= raise_flag(&facts->is_escaped, true);
+    }
+    return changed;
+}
+
+static bool mark_once(analysis *loop, inst *each) {
+    loop_facts *facts = each->facts;
+    inst *outer = each->parent->owner;
+    facts->is_divergent =
+        outer != loop->loop && (outer->facts->is_divergent || outer->facts->is_masked);
+    const loop_facts *operand = each->count ? value_facts(loop, each->args[0]) : NULL;
+    if (each->op == OP_LEAVE) {
+        return !leaves_loop(loop, each) && mark_leave(loop, each);
+    }
+    if (operand && (each->op == OP_IF || each->op == OP_FOR)) {
+        return raise_flag(&facts->is_masked, operand->varies && !facts->hands_over);
+    }
+    if (!operand || each->op != OP_SET || each->target->id < loop->loop->id) {
+        return false;
+    }
+    loop_facts *cell = facts_of(loop, each->target);
+    bool reads_more = (operand->reads & ~cell->reads) != 0;
+    cell->reads |= operand->reads;
+    return raise_flag(&cell->varies, operand->varies || facts->is_divergent) || reads_more;
+}
+
+static void mark_divergence(analysis *loop) {
+    for (bool changed = true; changed;) {
+        changed = false;
+        loop->epoch++;
+        for (size_t i = 0; i < loop->body.count; i++) {
+            changed |= mark_once(loop, loop->body.items[i]);
+        }
+    }
+}
+
+static const inst *outermost_inner_loop(const analysis *loop, const inst *placed) {
+    const inst *found = placed;
+    for (const inst *outer = placed; outer != loop->loop; outer = outer->parent->owner) {
+        found = is_loop(outer) ? outer : found;
+    }
+    return found;
+}
+
+/* A chunk can go to the plain version only while nothing of it has been stored. */
+static const char *check_handing_over(analysis *loop) {
+    bool has_stored = false;
+    const inst *last_exit = NULL;
+    for (size_t i = 0; i < loop->body.count; i++) {
+        const inst *each = loop->body.items[i];
+        bool exits = (each->op == OP_CHECK && !each->facts->is_hoisted) ||
+                     each->facts->hands_over || (each->op == OP_LEAVE && leaves_loop(loop, each));
+        last_exit = exits ? outermost_inner_loop(loop, each) : last_exit;
+        if ((exits && has_stored) ||
+            (each->op == OP_STORE && last_exit == outermost_inner_loop(loop, each))) {
+            return "it may fail a check, or stop, after it has stored an element";
+        }
+        has_stored |= each->op == OP_STORE;
+    }
+    loop->plan->hands_over = last_exit != NULL;
+    return NULL;
+}
+
+static bool is_multiple(const inst *number, int64_t factor) {
+    if (number->op == OP_MULTIPLY) {
+        return is_multiple(number->args[1], factor) || is_multiple(number->args[0], factor);
+    }
+    return factor == 1 || (ir_is_constant(number) && number->integer % factor == 0);
+}
+
+static const char *plan_access(analysis *loop, inst *access) {
+    inst *address = access->args[0], *step = value_facts(loop, address)->step;
+    jibe_kind type = access->op == OP_LOAD ? access->type : access->args[1]->type;
+    loop_facts *facts = access->facts;
+    if (!(access->flags & INST_ELEMENT)) {
+        return "it makes an array or calls out";
+    }
+    if (!address->facts->varies) {
+        facts->access = ACCESS_UNIFORM;
+        return access->op == OP_STORE ? "every iteration writes the same element" : NULL;
+    }
+    int64_t bytes = dtype_bytes(type), widest = loop->options->cheap_masks ? MAX_STRIDE : 1;
+    facts->access = ACCESS_GATHER;
+    if (step && ir_is_constant(step) && step->integer != 0 && is_multiple(step, bytes) &&
+        range_within(step, -widest * bytes, widest * bytes)) {
+        facts->access = ACCESS_STRIDED;
+        facts->stride = (int)(step->integer / bytes);
+    } else if (step && access->op == OP_LOAD && (loop->loop->flags & INST_LIBRARY) &&
+               access->parent->owner == loop->loop && is_affine(loop, address) &&
+               range_within(step, 0, bytes) && is_multiple(step, bytes) &&
+               !loop->plan->hands_over) {
+        facts->access = ACCESS_BROADCAST;
+        facts->first = affine_first(loop, address);
+        facts->broadcast_step = step;
+    }
+    if (step) {
+        unwrap_address(loop, address);
+    }
+    return NULL;
+}
+
+/* Rough costs, in simple operations: of one iteration alone, and of its share of a chunk. */
+typedef struct costs {
+    double scalar, per_chunk, per_lane;
+    int widest_data, widest;
+    bool has_inner_loop;
+} costs;
+
+static void count_value(analysis *loop, inst *subject, costs *total, double weight) {
+    loop_facts *facts = (loop_facts *)value_facts(loop, subject);
+    if (!ir_is_floating(subject) || facts->is_invariant || facts->is_counted) {
+        return;
+    }
+    facts->is_counted = true;
+    double cost = 1, per_lane = 0;
+    bool is_wide_integer =
+        kind_is_integer(subject->args[0]->type) && kind_bits(subject->args[0]->type) == 64;
+    if (subject->op == OP_MATH) {
+        math_source source = math_functions[subject->integer].source;
+        cost = source == MATH_INLINE ? 3 : 40;
+        per_lane = source == MATH_SCALAR ? cost : 0;
+    } else if (subject->op == OP_DIVIDE || subject->op == OP_REMAINDER) {
+        cost = 6;
+        per_lane = kind_is_float(subject->type) ? 1 : cost + 2;
+    } else if (subject->op == OP_MULTIPLY_OVERFLOWS && is_wide_integer) {
+        per_lane = 4;
+    }
+    total->scalar += weight * cost;
+    total->per_chunk += weight * cost;
+    total->per_lane += facts->varies ? weight * per_lane : 0;
+    if (facts->varies && subject->type != JIBE_BOOL) {
+        int bits = kind_bits(subject->type);
+        total->widest = bits > total->widest ? bits : total->widest;
+    }
+    for (size_t i = 0; i < subject->count; i++) {
+        count_value(loop, subject->args[i], total, weight);
+    }
+}
+
+static costs count_costs(analysis *loop) {
+    enum { INNER_LOOP_WEIGHT = 10 };
+    costs total = {.scalar = 1, .per_chunk = 2};
+    for (size_t i = 0; i < loop->body.count; i++) {
+        inst *each = loop->body.items[i];
+        double weight = outermost_inner_loop(loop, each) == each ? 1 : INNER_LOOP_WEIGHT;
+        bool is_access = each->op == OP_LOAD || each->op == OP_STORE;
+        bool gathers = is_access && each->facts->access == ACCESS_GATHER;
+        total.has_inner_loop |= is_loop(each);
+        if (each->op != OP_GET && each->op != OP_SET && each->op != OP_ANCHOR) {
+            total.scalar += weight;
+            total.per_chunk +=
+                weight * (each->facts->is_masked || abs(each->facts->stride) > 1 ? 4 : 1);
+        }
+        if (is_access && each->facts->access != ACCESS_UNIFORM) {
+            int bits = kind_bits(each->op == OP_LOAD ? each->type : each->args[1]->type);
+            bool is_emulated = each->facts->is_divergent && !loop->options->cheap_masks;
+            total.widest_data = bits > total.widest_data ? bits : total.widest_data;
+            total.per_lane += weight * (gathers ? (each->op == OP_LOAD ? 6 : 10) : is_emulated);
+        }
+        /* An address that is not gathered is a pointer that steps, and costs nothing more. */
+        size_t counted = each->op == OP_CHECK ? 1 : each->count;
+        for (size_t j = is_access && !(gathers && !each->args[0]->facts->step); j < counted; j++) {
+            count_value(loop, each->args[j], &total, weight);
+        }
+    }
+    return total;
+}
+
+static const char *choose_lanes(analysis *loop) {
+    loop_plan *plan = loop->plan;
+    costs total = count_costs(loop);
+    int widest = total.widest > total.widest_data ? total.widest : total.widest_data;
+    for (size_t i = 0; i < plan->carries.count; i++) {
+        int bits = kind_bits(plan->carries.items[i].cell->type);
+        widest = bits > widest ? bits : widest;
+    }
+    widest = widest ? widest : 64;
+    int narrow_lanes = loop->options->vector_bits / widest;
+    /* A short chain of dependent operations needs several vectors in flight to fill the machine. */
+    int vectors = total.has_inner_loop ? 2 : (plan->carries.count && total.per_chunk < 24 ? 4 : 1);
+    vectors = vectors == 1 && total.widest_data && total.widest_data < widest ? 2 : vectors;
+    plan->lanes = narrow_lanes * vectors > MAX_LANES ? MAX_LANES : narrow_lanes * vectors;
+    while (plan->lanes > 2 && plan->lanes / 2 >= loop->loop->args[0]->high) {
+        plan->lanes /= 2;
+    }
+    plan->masks_tail = loop->options->cheap_masks;
+    if (loop->loop->args[0]->high < 4) {
+        return "it is too short";
+    }
+    return total.per_chunk / narrow_lanes + total.per_lane < 0.8 * total.scalar
+               ? NULL
+               : "its scattered accesses or scalar operations would cost more than lanes gain";
+}
+
+const char *plan_lanes(analysis *loop) {
+    if (loop->options->vector_bits == 0) {
+        return "the target has no vector lanes";
+    }
+    collect(loop, &loop->loop->body);
+    if (loop->body.count > MAX_BODY) {
+        return "its body is too large";
+    }
+    for (size_t i = 0; i < loop->body.count; i++) {
+        if (loop->body.items[i]->op == OP_CALL) {
+            return "it makes an array, or makes a call that is not inlined";
+        }
+    }
+    const char *obstacle = find_carries(loop);
+    if (!obstacle) {
+        mark_divergence(loop);
+        obstacle = classify_carries(loop);
+    }
+    obstacle = obstacle ? obstacle : check_handing_over(loop);
+    for (size_t i = 0; !obstacle && i < loop->body.count; i++) {
+        inst *each = loop->body.items[i];
+        obstacle = each->op == OP_LOAD || each->op == OP_STORE ? plan_access(loop, each) : NULL;
+    }
+    obstacle = obstacle ? obstacle : choose_lanes(loop);
+    obstacle = obstacle ? obstacle : guard_dependences(loop);
+    return !obstacle && ir_is(loop->plan->guard, 0) ? "an index may be negative" : obstacle;
+}

@@ -1,0 +1,26 @@
+/* The passes over the typed IR. Each throws through the program's arena. */
+#ifndef JIT_PASSES_PASSES_H
+#define JIT_PASSES_PASSES_H
+
+#include "jit/ir/host.h"
+#include "jit/ir/typed.h"
+
+/* Removes what has no effect on the result. */
+void prune(program *code);
+
+/* Removes all work on elements, for a fake call. Throws if the result depends on any. */
+void prune_to_shapes(program *code);
+
+/* Frees each temporary array after its last use, instead of at the function's end. */
+void release_early(program *code);
+
+/* Gives each `for` a plan: which checks leave it, and whether it runs in vector lanes. */
+void plan_loops(program *code, const codegen_options *options);
+
+/* Appends what the plans are and why, a line or two for each loop. */
+void explain_loops(text *out, const program *code);
+
+/* Whether the entry has a loop, or calls something that may. */
+bool may_run_long(const program *code);
+
+#endif

@@ -1,0 +1,78 @@
+/* Planning every loop, innermost first. */
+#include "jit/passes/analysis.h"
+#include "jit/passes/passes.h"
+
+/* What is inside a block. */
+typedef struct contents {
+    bool has_loop, has_lanes;
+} contents;
+
+/* Inside a vector loop, an inner loop is lowered as it is written. */
+static void forget_plans(const block *body) {
+    FOR_EACH_INST (each, body) {
+        each->plan = NULL;
+        forget_plans(&each->body);
+        forget_plans(&each->otherwise);
+    }
+}
+
+static void plan_loop(program *code, const codegen_options *options, inst *counted,
+                      contents inner) {
+    const loop_plan plain = {.guard = ir_bool(code, true), .lanes = 1};
+    loop_plan *plan = counted->plan = ARENA_NEW(code->memory, loop_plan);
+    *plan = plain;
+    if (inner.has_lanes) {
+        plan->obstacle = "a loop inside it has the lanes";
+        return;
+    }
+    analysis loop = {code, options, counted, plan, 1, {0}};
+    hoist_checks(&loop);
+    /* A second version of a whole nest costs more to compile than its few outer checks do to run.
+     */
+    loop_plan scalar = inner.has_loop ? plain : *plan;
+    scalar.obstacle = plan_lanes(&loop);
+    if (scalar.obstacle) {
+        *plan = scalar;
+    } else {
+        plan->obstacle = NULL;
+        forget_plans(&counted->body);
+    }
+}
+
+static contents plan_within(program *code, const codegen_options *options, const block *body) {
+    contents found = {0};
+    FOR_EACH_INST (each, body) {
+        contents inner = plan_within(code, options, &each->body);
+        contents other = plan_within(code, options, &each->otherwise);
+        if (each->op == OP_FOR) {
+            plan_loop(code, options, each, inner);
+        }
+        found.has_loop |=
+            inner.has_loop || other.has_loop || each->op == OP_FOR || each->op == OP_LOOP;
+        found.has_lanes |=
+            inner.has_lanes || other.has_lanes || (each->plan && each->plan->lanes > 1);
+    }
+    return found;
+}
+
+void plan_loops(program *code, const codegen_options *options) {
+    code->cursor = (cursor){0};
+    for (size_t i = 0; i < code->functions.count; i++) {
+        plan_within(code, options, &code->functions.items[i]->body);
+    }
+}
+
+static bool has_long_work(const block *body) {
+    FOR_EACH_INST (each, body) {
+        if (each->op == OP_FOR || each->op == OP_LOOP ||
+            (each->op == OP_CALL && (each->flags & (INST_OPAQUE | INST_ELEMENT))) ||
+            has_long_work(&each->body) || has_long_work(&each->otherwise)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool may_run_long(const program *code) {
+    return has_long_work(&code->functions.items[0]->body);
+}

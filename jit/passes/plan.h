@@ -1,0 +1,72 @@
+/* What the passes decide about a loop, for lowering to carry out.
+ *
+ * A loop is lowered at most twice. The fast version runs when the guard holds, without the checks
+ * that the guard covers, and maybe in vector lanes. The plain version is the loop as written. When
+ * a lane is about to fail a check or to leave the loop, nothing of its chunk has been stored yet,
+ * and the plain version takes that chunk over. So errors come exactly where the source has them. */
+#ifndef JIT_PASSES_PLAN_H
+#define JIT_PASSES_PLAN_H
+
+#include "jit/ir/typed.h"
+
+typedef enum carry_kind {
+    CARRY_REDUCTION, /* each lane accumulates with `op`, and the lanes are combined at the end */
+    CARRY_LAST,      /* the value of the last iteration for which `condition` held */
+    CARRY_BEST,      /* `if x > best: best = x`, where `condition` is the comparison */
+    CARRY_COMPANION, /* set together with a CARRY_BEST, like the index of a maximum */
+} carry_kind;
+
+/* A variable that goes from one iteration to the next. */
+typedef struct carry {
+    inst *cell, *set;
+    carry_kind kind;
+    opcode op;       /* for CARRY_BEST, OP_MINIMUM or OP_MAXIMUM */
+    inst *condition; /* NULL for always */
+    size_t leader;   /* of a companion: the index of its CARRY_BEST */
+} carry;
+
+typedef struct loop_plan {
+    inst *guard;
+    inst_list hoisted; /* checks that the fast version drops, and `wrap`s that it skips */
+    int lanes;         /* 1 for a scalar loop */
+    bool masks_tail;   /* the last, partial chunk runs in lanes too */
+    bool hands_over;   /* a chunk may go to the plain version */
+    struct {
+        carry *items;
+        size_t count;
+    } carries;
+    const char *obstacle; /* why it is not in lanes */
+} loop_plan;
+
+typedef enum access_kind {
+    ACCESS_UNIFORM,   /* one address for all lanes */
+    ACCESS_STRIDED,   /* lanes are `stride` elements apart */
+    ACCESS_BROADCAST, /* `broadcast_step` is one element or, for a broadcast array, 0 */
+    ACCESS_GATHER,
+} access_kind;
+
+/* What is known of an instruction with respect to one loop. Lowering reads those of the cells and
+ * placed instructions in a vector loop. */
+typedef struct loop_facts {
+    const inst *loop;
+    unsigned epoch; /* of the fields for values, which are worked out again as cells change */
+    bool is_invariant;
+    bool follows_counter; /* computed from the counter and invariants alone */
+    bool varies;          /* between lanes */
+    uint32_t reads;       /* bit i: computed from carries[i] */
+    inst *step;           /* from lane to lane; NULL if that is not the same throughout */
+
+    bool is_divergent; /* placed: some lanes may be idle here, beyond those of the tail */
+    bool is_masked;    /* a construct whose lanes do not all take one path */
+    bool is_escaped;   /* a construct that lanes leave for one further out */
+    bool hands_over;   /* an `if` whose body is left to the plain version */
+    bool is_hoisted;
+    bool is_counted; /* in the loop's cost */
+    access_kind access;
+    int stride;
+    inst *first; /* an affine value, or the address of an ACCESS_BROADCAST, in iteration 0 */
+    inst *broadcast_step;
+    const carry *chain; /* the reduction that it has been shown to be a step of */
+} loop_facts;
+
+#endif

@@ -1,0 +1,120 @@
+/* The memory behind the arrays that compiled code makes. */
+#include "jit/runtime/buffer.h"
+#include "jit/runtime/helpers.h"
+#include "jit/runtime/kind.h"
+#include "jit/support/error.h"
+#include "jit/support/memory.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* A buffer is reused for a smaller array only while little of it would go to waste. */
+enum { TOLERATED_WASTE_BYTES = 4096 };
+
+static bool is_unshared(const jibe_buffer *buffer) {
+    return buffer && atomic_load_explicit(&buffer->references, memory_order_acquire) == 1;
+}
+
+static void drop(run_state *state, jibe_buffer **held) {
+    if (is_unshared(*held)) {
+        state->charged_bytes -= (*held)->charged;
+    }
+    buffer_release(*held);
+    *held = NULL;
+}
+
+jibe_error *jibe_rt_allocate(run_state *state, buffer_slot *slot, int64_t bytes, int64_t zeroed,
+                             int64_t limit) {
+    /* In `u = step(u)` the last result is still in use, so the slot alternates between two. */
+    if (slot->held && !is_unshared(slot->held)) {
+        *slot = (buffer_slot){slot->spare, slot->held};
+    }
+    jibe_buffer *buffer = slot->held;
+    if (is_unshared(buffer) && buffer->capacity >= bytes &&
+        buffer->capacity - bytes <= bytes + TOLERATED_WASTE_BYTES) {
+        if (zeroed) {
+            memset(buffer->data, 0, (size_t)bytes);
+        }
+        return NULL;
+    }
+    drop(state, &slot->held);
+    if (limit && bytes > limit - state->charged_bytes) {
+        return jibe_error_new(JIBE_ERROR_MEMORY,
+                              "an array of %" PRId64 " bytes would pass this module's memory limit "
+                              "of %" PRId64 " bytes",
+                              bytes, limit);
+    }
+    slot->held = buffer_new(bytes, zeroed);
+    if (!slot->held) {
+        return jibe_error_new(JIBE_ERROR_MEMORY, "cannot allocate %" PRId64 " bytes for an array",
+                              bytes);
+    }
+    slot->held->charged = limit ? bytes : 0;
+    state->charged_bytes += slot->held->charged;
+    return NULL;
+}
+
+void jibe_rt_stage(buffer_slot *slot, jibe_buffer *next) {
+    buffer_retain(next);
+    slot->spare = next;
+}
+
+void jibe_rt_commit(run_state *state, buffer_slot *slot) {
+    jibe_rt_keep(state, slot, slot->spare);
+    slot->spare = NULL;
+}
+
+void jibe_rt_retain(jibe_buffer *buffer) {
+    buffer_retain(buffer);
+}
+
+void jibe_rt_keep(run_state *state, buffer_slot *slot, jibe_buffer *owned) {
+    drop(state, &slot->held);
+    slot->held = owned;
+}
+
+static void release_kept_value(void *kept) {
+    jibe_value_release(kept);
+    memory_free(kept);
+}
+
+jibe_error *jibe_rt_keep_value(run_state *state, buffer_slot *slot, jibe_value *result) {
+    jibe_value *kept = memory_allocate(sizeof *kept);
+    jibe_buffer *holder = kept ? buffer_adopt(release_kept_value, kept) : NULL;
+    if (!holder) {
+        memory_free(kept);
+        jibe_value_release(result);
+        return error_out_of_memory();
+    }
+    *kept = *result;
+    jibe_rt_keep(state, slot, holder);
+    return NULL;
+}
+
+void jibe_rt_release(run_state *state, buffer_slot *slots, int64_t count) {
+    for (int64_t i = 0; i < count; i++) {
+        drop(state, &slots[i].held);
+        drop(state, &slots[i].spare);
+    }
+}
+
+static void copy_from_axis(const jibe_array *to, const jibe_array *from, int axis, char *target,
+                           const char *source) {
+    int64_t bytes = dtype_bytes(to->dtype);
+    if (axis == to->rank) {
+        memcpy(target, source, (size_t)bytes);
+    } else if (axis == to->rank - 1 && to->strides[axis] == bytes && from->strides[axis] == bytes) {
+        memcpy(target, source, (size_t)(bytes * to->shape[axis]));
+    } else {
+        for (int64_t i = 0; i < to->shape[axis]; i++) {
+            copy_from_axis(to, from, axis + 1, target + i * to->strides[axis],
+                           source + i * from->strides[axis]);
+        }
+    }
+}
+
+void jibe_rt_copy(const jibe_array *to, const jibe_array *from) {
+    if (jibe_array_size(to) > 0) {
+        copy_from_axis(to, from, 0, to->data, from->data);
+    }
+}

@@ -1,0 +1,208 @@
+/* Running loops. The body is specialised again until the forms of the variables that it carries
+ * hold all that comes round. */
+#include "jit/typing/typer.h"
+
+/* Forms only widen, so this is reached only by a type that grows for ever. */
+enum { MAX_PASSES = 100 };
+
+typedef struct loop_run {
+    const stmt *statement;
+    const value *iterated; /* NULL for `while` */
+    inst *position;
+    inst *construct;
+    junction breaks;
+    bool can_finish;
+    const value **coming_round; /* the locals at the end of an iteration; NULL if none ends */
+} loop_run;
+
+static void start_iteration(typer *self, void *context) {
+    loop_run *run = context;
+    program *code = self->code;
+    if (run->iterated) {
+        assign(self, run->statement->targets.items[0],
+               iteration_item(self, run->iterated, run->position));
+        return;
+    }
+    inst *finished = ir_not(code, evaluate_condition(self, run->statement->value));
+    run->can_finish = !ir_is(finished, 0);
+    if (run->can_finish) {
+        cursor after = code->cursor;
+        code->cursor = (cursor){&ir_emit(code, OP_IF, TYPE_VOID, finished)->body, NULL};
+        ir_emit(code, OP_LEAVE, TYPE_VOID, NULL)->target = run->construct;
+        code->cursor = after;
+    }
+    if (ir_is(finished, 1)) {
+        dead_end(self);
+    }
+}
+
+static void run_iteration(typer *self, loop_run *run) {
+    const assigned_list *assigned = &run->statement->assigned;
+    frame *current = self->frame;
+    const loop_exits *outer = current->loop;
+    junction continues = junction_open(self);
+    current->loop = &(loop_exits){assigned, &run->breaks, &continues};
+    if (reaches_end(self, start_iteration, run) && run_statements(self, &run->statement->body)) {
+        junction_enter(self, &continues, live_locals(self, assigned, true), false);
+    }
+    current->loop = outer;
+    current->origin.where = run->statement->where;
+    run->coming_round = junction_merge(self, &continues, assigned->count);
+}
+
+static bool run_unrolled(typer *self, loop_run *run, int64_t length) {
+    for (int64_t i = 0; i < length; i++) {
+        run->position = ir_index(self->code, i);
+        run_iteration(self, run);
+        if (!run->coming_round) {
+            return false;
+        }
+        restore_locals(self, &run->statement->assigned, run->coming_round);
+    }
+    return true;
+}
+
+/* A first guess that usually holds: numbers change, and a count stays on its side of zero. */
+static const value *first_guess(typer *self, const value *form) {
+    if (form->kind == VALUE_NONE) {
+        return value_new(self,
+                         (value){.kind = VALUE_MAYBE_NONE, .real = ir_bool(self->code, false)});
+    }
+    value guess = *form;
+    if (form->kind == VALUE_SCALAR && !form->big) {
+        guess = *form_general(self, form);
+        guess.low = form->low >= 0 && form->dtype != JIBE_U64 ? 0 : INT64_MIN;
+    } else if (form->kind == VALUE_TUPLE) {
+        guess.items = ARENA_ARRAY(self->memory, const value *, form->count);
+        for (size_t i = 0; i < form->count; i++) {
+            guess.items[i] = first_guess(self, form->items[i]);
+        }
+    }
+    return value_new(self, guess);
+}
+
+static void read_carried(typer *self, const loop_run *run, const value *form,
+                         const inst_list *cells) {
+    part_list parts = form_split(self, form, NULL);
+    for (size_t i = 0; i < parts.count; i++) {
+        parts.items[i].content = ir_get(self->code, cells->items[i]);
+    }
+    restore_locals(self, &run->statement->assigned, form_assemble(self, form, &parts)->items);
+}
+
+/* Memory from inside the loop moves to a slot of its own, as its first slot is about to be reused.
+ */
+static void write_carried(typer *self, const value *form, const value **values,
+                          const inst_list *cells, uint32_t boundary) {
+    program *code = self->code;
+    part_list parts =
+        form_split(self, form, value_compound(self, VALUE_TUPLE, form->count, values));
+    inst_list slots = {0};
+    for (size_t i = 0; i < parts.count; i++) {
+        const part *written = &parts.items[i];
+        if (written->is_owner && written->held_since > boundary) {
+            ARENA_PUSH(self->memory, slots, function_slot(self));
+            ir_call(code, TYPE_VOID, "jibe_rt_stage", 2,
+                    (inst *[]){slots.items[slots.count - 1], written->content});
+        }
+        ir_set(code, cells->items[i], written->content);
+    }
+    for (size_t i = 0; i < slots.count; i++) {
+        ir_call(code, TYPE_VOID, "jibe_rt_commit", 2,
+                (inst *[]){self->function->state, slots.items[i]});
+    }
+}
+
+/* The forms widened to hold what came round, or NULL if they already do. */
+static const value *widened(typer *self, const value *form, const value **values,
+                            uint32_t boundary) {
+    const value **joined = ARENA_ARRAY(self->memory, const value *, form->count);
+    for (size_t i = 0; i < form->count; i++) {
+        joined[i] = form_join(self, form->items[i], form_of(self, values[i], boundary), true);
+    }
+    const value *wider = value_compound(self, VALUE_TUPLE, form->count, joined);
+    return form_equal(form, wider) ? NULL : wider;
+}
+
+static void open_construct(typer *self, loop_run *run, inst *length) {
+    run->construct = run->position = length ? ir_emit(self->code, OP_FOR, JIBE_I64, length)
+                                            : ir_emit(self->code, OP_LOOP, TYPE_VOID, NULL);
+    run->construct->site = site_here(self, JIBE_ERROR_INTERNAL, NULL);
+    run->construct->flags = self->frame->is_library ? INST_LIBRARY : 0;
+    if (length) {
+        run->construct->flags |= run->iterated->flags;
+        range_narrow(run->construct, 0, length->high > 0 ? length->high - 1 : 0);
+    }
+    self->code->cursor = (cursor){&run->construct->body, NULL};
+}
+
+static bool run_repeating(typer *self, loop_run *run, inst *length) {
+    program *code = self->code;
+    const assigned_list *assigned = &run->statement->assigned;
+    const value **entering = live_locals(self, assigned, true);
+    const value *form = first_guess(
+        self,
+        form_of(self, value_compound(self, VALUE_TUPLE, assigned->count, entering), UINT32_MAX));
+    uint32_t boundary = code->inst_count;
+    cursor after = code->cursor;
+    size_t earlier_returns = self->frame->returns.edges.count;
+    inst *outer = self->loop;
+    inst_list cells;
+    for (int pass = 0;; pass++) {
+        cells = (inst_list){0};
+        part_list parts = form_split(self, form, NULL);
+        for (size_t i = 0; i < parts.count; i++) {
+            ARENA_PUSH(self->memory, cells, ir_cell(code, parts.items[i].type));
+        }
+        open_construct(self, run, length);
+        self->loop = run->construct;
+        read_carried(self, run, form, &cells);
+        run_iteration(self, run);
+        self->loop = outer;
+        const value *wider =
+            run->coming_round ? widened(self, form, run->coming_round, boundary) : NULL;
+        if (!wider) {
+            break;
+        }
+        if (pass == MAX_PASSES) {
+            refuse(self, "the types of this loop's variables keep changing; give each one type");
+        }
+        form = wider;
+        ir_remove(run->construct);
+        code->cursor = after;
+        run->breaks.edges.count = 0;
+        self->frame->returns.edges.count = earlier_returns;
+    }
+    if (run->coming_round) {
+        write_carried(self, form, run->coming_round, &cells, boundary);
+    }
+    code->cursor = (cursor){after.block, run->construct};
+    write_carried(self, form, entering, &cells, UINT32_MAX);
+    code->cursor = after;
+    read_carried(self, run, form, &cells);
+    return run->can_finish;
+}
+
+bool run_loop(typer *self, const stmt *loop) {
+    loop_run run = {.statement = loop};
+    inst *length = NULL;
+    if (loop->kind == STMT_FOR) {
+        run.iterated = iteration_prepare(self, evaluate(self, loop->value));
+        run.can_finish = true;
+        length = iteration_length(self, run.iterated);
+    }
+    self->frame->origin.where = loop->where;
+    run.breaks = junction_open(self);
+    bool finishes = length && ir_is_constant(length) && iteration_unrolls(run.iterated)
+                        ? run_unrolled(self, &run, length->integer)
+                        : run_repeating(self, &run, length);
+    if (finishes && run_statements(self, &loop->otherwise)) {
+        junction_enter(self, &run.breaks, live_locals(self, &loop->assigned, false), false);
+    }
+    self->frame->origin.where = loop->where;
+    const value **after = junction_merge(self, &run.breaks, loop->assigned.count);
+    if (after) {
+        restore_locals(self, &loop->assigned, after);
+    }
+    return after != NULL;
+}

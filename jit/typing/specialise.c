@@ -1,0 +1,227 @@
+/* The entry function of a specialisation, and the attempts that it takes to make it. */
+#include "jit/typing/typer.h"
+
+/* Only its address matters: it is thrown to start again with what has been learnt. */
+static max_align_t restart_mark;
+
+static void find_arguments(const inst *needed, bool *seen, uint64_t *found, int depth) {
+    if (seen[needed->id] || depth == 0) {
+        return;
+    }
+    seen[needed->id] = true;
+    *found |= needed->argument ? UINT64_C(1) << (needed->argument - 1) : 0;
+    for (size_t i = 0; ir_is_floating(needed) && i < needed->count; i++) {
+        find_arguments(needed->args[i], seen, found, depth - 1);
+    }
+}
+
+static uint64_t arguments_behind(const value *needed, bool *seen) {
+    enum { MAX_DEPTH = 64 };
+    uint64_t found = 0;
+    if (needed->real) {
+        find_arguments(needed->real, seen, &found, MAX_DEPTH);
+    }
+    for (size_t i = 0; needed->items && i < needed->count; i++) {
+        found |= arguments_behind(needed->items[i], seen);
+    }
+    return found;
+}
+
+const value *require_constant(typer *self, const value *needed, const char *role) {
+    if (value_is_constant(needed)) {
+        return needed;
+    }
+    uint64_t behind =
+        arguments_behind(needed, ARENA_ARRAY(self->memory, bool, self->code->inst_count + 1));
+    if (behind && self->job->request->values) {
+        self->lessons->pinned_arguments |= behind;
+        arena_throw(self->memory, (jibe_error *)&restart_mark);
+    }
+    refuse(self, "%s decides a type, so it must be a constant%s", role,
+           behind ? ", and here only the argument's type is known" : "");
+}
+
+static bool can_be_pinned(const value *given) {
+    for (size_t i = 0; given->kind == VALUE_TUPLE && i < given->count; i++) {
+        if (!can_be_pinned(given->items[i])) {
+            return false;
+        }
+    }
+    return given->kind != VALUE_ARRAY && (given->kind != VALUE_SCALAR || value_is_integer(given));
+}
+
+static void mark_argument(const value *given, size_t position) {
+    if (given->real) {
+        given->real->argument = (int)position + 1;
+    }
+    for (size_t i = 0; i < given->count; i++) {
+        mark_argument(given->items[i], position);
+    }
+}
+
+static bool is_real_scalar(jibe_kind kind) {
+    return kind_is_scalar(kind) && kind_sort(kind) != SORT_COMPLEX;
+}
+
+static const value *typed_parameter(typer *self, const type *expected) {
+    if (is_real_scalar(expected->kind)) {
+        return value_scalar(self, expected->kind,
+                            function_parameter(self, kind_part(expected->kind)));
+    }
+    inst *pointer = function_parameter(self, TYPE_POINTER);
+    if (expected->kind != JIBE_ARRAY) {
+        return unbox(self, expected, pointer, 0);
+    }
+    /* Nothing has dispatched on this array, so its type is checked here. */
+    program *code = self->code;
+    unsigned needed = 0, refused = JIBE_ARRAY_FAKE | (expected->readonly ? 0 : JIBE_ARRAY_READONLY);
+    if (expected->layout != LAYOUT_ANY) {
+        needed = expected->layout == LAYOUT_C ? JIBE_ARRAY_C_CONTIGUOUS : JIBE_ARRAY_F_CONTIGUOUS;
+    }
+    const char *message = "an array argument does not have the type that the function was made for";
+    fail_if(self, ir_binary(code, OP_EQUAL, pointer, ir_integer(code, TYPE_POINTER, 0)),
+            JIBE_ERROR_TYPE, message);
+    inst *flags = load_field(self, JIBE_U32, pointer, offsetof(jibe_array, flags));
+    inst *fits = ir_with(code, OP_EQUAL, ir_with(code, OP_AND, flags, needed | refused), needed);
+    inst *dtype = load_field(self, JIBE_I32, pointer, offsetof(jibe_array, dtype));
+    inst *rank = load_field(self, JIBE_I32, pointer, offsetof(jibe_array, rank));
+    fits = ir_binary(code, OP_AND, fits, ir_with(code, OP_EQUAL, dtype, expected->dtype));
+    fits = ir_binary(code, OP_AND, fits, ir_with(code, OP_EQUAL, rank, expected->rank));
+    fail_if(self, ir_not(code, fits), JIBE_ERROR_TYPE, message);
+    return unbox_array(self, expected, pointer, 0);
+}
+
+static arguments read_arguments(typer *self, inst *boxes) {
+    const compile_request *request = self->job->request;
+    const call_query *call = &request->call;
+    arguments args = {ARENA_ARRAY(self->memory, const value *, call->count + 1), call->count,
+                      call->keywords};
+    for (size_t i = 0; i < call->count; i++) {
+        if (self->lessons->pinned_arguments >> i & 1) {
+            args.items[i] = host_value(self, &request->values[i]);
+            continue;
+        }
+        args.items[i] =
+            boxes
+                ? unbox(self, &call->args[i],
+                        ir_with(self->code, OP_OFFSET, boxes, (int64_t)(i * sizeof(jibe_value))), 0)
+                : typed_parameter(self, &call->args[i]);
+        if (can_be_pinned(args.items[i])) {
+            mark_argument(args.items[i], i);
+        }
+    }
+    return args;
+}
+
+/* Fake arrays have no elements to compute a NumPy scalar from, so it becomes a fake of rank 0. */
+static const value *as_fake(typer *self, const value *result) {
+    if (result->kind == VALUE_SCALAR && !kind_is_weak(result->dtype)) {
+        return value_array(self, array_allocate(self, result->dtype, 0, NULL, LAYOUT_C, false));
+    }
+    value fake = *result;
+    if (result->kind == VALUE_TUPLE) {
+        fake.items = ARENA_ARRAY(self->memory, const value *, result->count + 1);
+        for (size_t i = 0; i < result->count; i++) {
+            fake.items[i] = as_fake(self, result->items[i]);
+        }
+    }
+    return value_new(self, fake);
+}
+
+static void write_boxed(typer *self, const value *result, inst *place) {
+    if (result->kind == VALUE_SCALAR || result->kind == VALUE_NONE) {
+        box_into(self, result, place);
+        return;
+    }
+    inst *borrowed = box_all(self, 1, &result);
+    call_fallible(self, "jibe_value_copy", 2, (inst *[]){borrowed, place});
+}
+
+static void write_typed(typer *self, const value *result, inst *place) {
+    if (result->kind == VALUE_SCALAR) {
+        result = convert(self, result, result->dtype, CONVERT_STORE);
+        store_field(self, place, 0, result->real);
+        if (result->imaginary) {
+            store_field(self, place, (size_t)dtype_bytes(result->real->type), result->imaginary);
+        }
+    } else if (result->kind == VALUE_ARRAY) {
+        call_fallible(self, "jibe_array_retain", 2,
+                      (inst *[]){box_array(self, result->array), place});
+    } else if (result->kind != VALUE_NONE) {
+        write_boxed(self, result, place);
+    }
+}
+
+static inst *fresh_state(typer *self) {
+    inst *state = ir_stack(self->code, sizeof(run_state));
+    for (size_t offset = 0; offset < sizeof(run_state); offset += sizeof(int64_t)) {
+        store_field(self, state, offset, ir_index(self->code, 0));
+    }
+    return state;
+}
+
+static void run_entry(typer *self, void *context) {
+    (void)context;
+    const specialise_job *job = self->job;
+    entry_form form = job->constant ? ENTRY_BOXED : job->request->form;
+    function *entry = function_begin(self, ENTRY_NAME);
+    entry->state = form == ENTRY_TYPED ? fresh_state(self) : function_parameter(self, TYPE_POINTER);
+    inst *boxes = form == ENTRY_TYPED ? NULL : function_parameter(self, TYPE_POINTER);
+    arguments args = job->constant ? (arguments){0} : read_arguments(self, boxes);
+    inst *place = function_parameter(self, TYPE_POINTER);
+
+    const value *result;
+    if (job->constant) {
+        self->frame->origin = (origin){job->source, "", job->constant->where, NULL};
+        self->frame->before = job->constant->position;
+        result = evaluate(self, job->constant->value);
+    } else {
+        result = call_op(self, job->request->call.op, &args);
+        if (job->request->result) {
+            result = cast_declared(self, result, job->request->result);
+        }
+    }
+    result = form == ENTRY_TYPED ? value_present(self, result) : result;
+    result = form == ENTRY_SHAPES_ONLY ? as_fake(self, result) : result;
+    (form == ENTRY_TYPED ? write_typed : write_boxed)(self, result, place);
+    if (result->array) {
+        result = value_array(self, array_stored(self, result->array));
+    }
+    self->result->result = value_type(self, result);
+}
+
+static void attempt(void *context) {
+    (void)reaches_end(context, run_entry, NULL);
+}
+
+specialisation *specialise_call(arena *memory, const specialise_job *job) {
+    lessons *learnt = ARENA_NEW(memory, lessons);
+    bool may_repeat = true;
+    for (;;) {
+        specialisation *made = ARENA_NEW(memory, specialisation);
+        *made = (specialisation){.code.memory = memory,
+                                 .result.kind = JIBE_NONE,
+                                 .pinned_arguments = learnt->pinned_arguments};
+        typer *self = ARENA_NEW(memory, typer);
+        *self = (typer){.memory = memory,
+                        .code = &made->code,
+                        .job = job,
+                        .host = &job->request->host,
+                        .options = &job->request->options,
+                        .result = made,
+                        .frame = ARENA_NEW(memory, frame),
+                        .own_stack_floor = jibe_rt_stack_floor(),
+                        .lessons = learnt};
+        jibe_error *thrown = arena_try(memory, attempt, self);
+        if (thrown == (jibe_error *)&restart_mark) {
+            *learnt = (lessons){.pinned_arguments = learnt->pinned_arguments};
+        } else if (thrown) {
+            arena_throw(memory, thrown);
+        } else if (learnt->eager.count && may_repeat) {
+            may_repeat = false;
+            learnt->known_eager = learnt->eager.count;
+        } else {
+            return made;
+        }
+    }
+}

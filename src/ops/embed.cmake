@@ -1,0 +1,18 @@
+# Writes OUTPUT, the table of provider.h, from the kernel files in FOLDER.
+cmake_minimum_required(VERSION 3.20)
+file(GLOB sources ${FOLDER}/*.py)
+set(code "#include \"jit/ir/site.h\"\n#include \"src/dispatch/provider.h\"\n\n")
+set(rows "")
+foreach(source IN LISTS sources)
+  get_filename_component(stem ${source} NAME_WE)
+  file(READ ${source} bytes HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
+  file(READ ${source} content)
+  string(REGEX MATCHALL "\ndef [A-Za-z0-9_]+" names "${content}")
+  list(TRANSFORM names REPLACE "\ndef (.*)" "\"\\1\", ")
+  list(JOIN names "" names)
+  string(APPEND code "static const char *const ${stem}_names[] = {${names}NULL};\n")
+  string(APPEND rows "    {STANDARD_FILE_PREFIX \"${stem}.py\", \"${bytes}\", ${stem}_names},\n")
+endforeach()
+file(WRITE ${OUTPUT}
+     "${code}\nconst standard_file standard_files[] = {\n${rows}    {NULL, NULL, NULL},\n};\n")

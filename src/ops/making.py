@@ -1,0 +1,104 @@
+"""Making arrays."""
+
+import numpy as np
+from jibe import primitives as p
+
+
+def _is_fortran(order):
+    if order not in ("C", "F"):
+        p.refuse("order must be 'C' or 'F'")
+    return order == "F"
+
+
+def empty(shape, dtype=None, order="C"):
+    """An array whose elements are not set."""
+    return p.allocate(shape, np.float64 if dtype is None else dtype, False, _is_fortran(order))
+
+
+def zeros(shape, dtype=None, order="C"):
+    """An array of zeros."""
+    return p.allocate(shape, np.float64 if dtype is None else dtype, True, _is_fortran(order))
+
+
+def full(shape, fill_value, dtype=None, order="C"):
+    """An array with every element `fill_value`."""
+    made = empty(shape, np.result_type(fill_value) if dtype is None else dtype, order)
+    made[...] = fill_value
+    return made
+
+
+def ones(shape, dtype=None, order="C"):
+    """An array of ones."""
+    return full(shape, 1, np.float64 if dtype is None else dtype, order)
+
+
+def empty_like(a, dtype=None):
+    """An array with the shape and type of `a`, whose elements are not set."""
+    return p.allocate(a.shape, a.dtype if dtype is None else dtype, False, p.prefers_fortran(a))
+
+
+def zeros_like(a, dtype=None):
+    """Zeros with the shape and type of `a`."""
+    return p.allocate(a.shape, a.dtype if dtype is None else dtype, True, p.prefers_fortran(a))
+
+
+def full_like(a, fill_value, dtype=None):
+    """`fill_value` with the shape and type of `a`."""
+    made = empty_like(a, dtype)
+    made[...] = fill_value
+    return made
+
+
+def ones_like(a, dtype=None):
+    """Ones with the shape and type of `a`."""
+    return full_like(a, 1, dtype)
+
+
+def _nested_shape(items):
+    if p.kind(items) == "tuple":
+        return (len(items), *_nested_shape(items[0])) if len(items) else (0,)
+    if p.kind(items) == "range":
+        return (len(items),)
+    return items.shape if p.kind(items) == "array" else ()
+
+
+def _nested_dtype(items):
+    if p.kind(items) != "tuple":
+        return np.int64 if p.kind(items) == "range" else np.result_type(items)
+    dtype = np.bool_ if len(items) else np.float64
+    for item in items:
+        dtype = np.result_type(dtype, _nested_dtype(item))
+    return dtype
+
+
+def _fill_nested(made, items):
+    if p.kind(items) in ("tuple", "range"):
+        if made.ndim == 0 or len(items) != len(made):
+            raise ValueError("the rows of an array must all have one length")
+        for i, item in enumerate(items):
+            _fill_nested(made[i, ...], item)
+    elif _nested_shape(items) != made.shape:
+        raise ValueError("the rows of an array must all have one length")
+    else:
+        made[...] = items
+
+
+def array(items, dtype=None):
+    """A new array from an array, a number, or nested lists."""
+    made = empty(_nested_shape(items), _nested_dtype(items) if dtype is None else dtype)
+    _fill_nested(made, items)
+    return made
+
+
+def asarray(a, dtype=None):
+    """`a` itself if it is an array of that type, and otherwise a new array."""
+    if p.kind(a) == "array" and (dtype is None or a.dtype == dtype):
+        return a
+    return array(a, dtype)
+
+
+def _into(result, out):
+    if out is None:
+        return result
+    out[...] = result
+    return out

@@ -1,0 +1,186 @@
+"""Python's built-in functions and operators, where they are more than one instruction."""
+
+import builtins
+import math
+
+import numpy as np
+from jibe import primitives as p
+
+
+def _integer_power(base, exponent):
+    if exponent < 0:
+        raise ValueError("an integer cannot be raised to a negative power; make one a float")
+    result = base**0
+    while True:
+        if exponent & 1:
+            result *= base
+        exponent >>= 1
+        if exponent == 0:
+            return result
+        base *= base
+
+
+def _complex_power(base, exponent):
+    one = base**0
+    if exponent == 0:
+        return one
+    if base == 0:
+        if p.is_weak(base) and (exponent.imag != 0 or exponent.real < 0):
+            raise ZeroDivisionError("zero cannot be raised to a negative or complex power")
+        return one * 0 if exponent.real > 0 else one * math.nan
+    # Whole powers are multiplied out, so that 1j ** 2 is exactly -1.
+    if exponent.imag == 0 and builtins.abs(exponent.real) <= 100 and exponent.real % 1 == 0:
+        result = one
+        for _ in range(builtins.abs(int(exponent.real))):
+            result *= base
+        return result if exponent.real > 0 else one / result
+    size = builtins.abs(base)
+    angle = p.math("atan2", base.imag, base.real)
+    length = p.math("pow", size, exponent.real)
+    phase = angle * exponent.real
+    if exponent.imag != 0:
+        length *= p.math("exp", -angle * exponent.imag)
+        phase += exponent.imag * p.math("log", size)
+    return p.make_complex(length * p.math("cos", phase), length * p.math("sin", phase))
+
+
+def _multiply_modulo(left, right, modulus):
+    """For uint64 values below the modulus, whose product may not fit."""
+    if modulus <= 2**32:
+        return left * right % modulus
+    product = np.uint64(0)
+    while right:
+        if right & 1:
+            product = (product + left) % modulus
+        left = (left + left) % modulus
+        right >>= 1
+    return product
+
+
+def _builtin_pow(base, exp, mod=None):
+    if mod is None:
+        return base**exp
+    if mod == 0:
+        raise ValueError("the third argument of pow() cannot be 0")
+    if exp < 0:
+        raise ValueError("pow() with a modulus needs an exponent of 0 or more in a kernel")
+    modulus = np.uint64(builtins.abs(mod))
+    factor = np.uint64(base % builtins.abs(mod))
+    result = np.uint64(1) % modulus
+    while exp:
+        if exp & 1:
+            result = _multiply_modulo(result, factor, modulus)
+        factor = _multiply_modulo(factor, factor, modulus)
+        exp >>= 1
+    return int(result) % int(mod)
+
+
+def _builtin_divmod(left, right):
+    return left // right, left % right
+
+
+def _round_decimal(number, digits):
+    """Python rounds the exact value, so the error of scaling decides what looks like a tie."""
+    if digits < 0:
+        scale = 10.0 ** builtins.min(-digits, 308)
+        return p.math("rint", number / scale) * scale
+    scale = 1.0
+    for _ in range(builtins.min(digits, 308)):
+        scale *= 10.0
+    scaled = number * scale
+    if not builtins.abs(scaled) < 2.0**53:
+        return number
+    rounded = p.math("rint", scaled)
+    if builtins.abs(scaled - rounded) == 0.5:
+        error = _product_error(number, scale)
+        rounded = rounded if error == 0 else scaled + math.copysign(0.5, error)
+    return math.copysign(rounded / scale, number)
+
+
+def _product_error(left, right):
+    """What `left * right` loses in rounding, by Dekker's splitting."""
+    left_high = left * 134217729.0 - (left * 134217729.0 - left)
+    right_high = right * 134217729.0 - (right * 134217729.0 - right)
+    left_low, right_low = left - left_high, right - right_high
+    error = left_high * right_high - left * right
+    return error + left_high * right_low + left_low * right_high + left_low * right_low
+
+
+def _builtin_round(number, ndigits=None):
+    if p.kind(number) != "scalar" or np.result_type(number).kind == "c":
+        p.refuse("round takes a real number, not {}; use np.round for an array", number)
+    if np.result_type(number).kind != "f":
+        if ndigits is None:
+            return int(number)
+        if ndigits >= 0:
+            return number
+        unit = 10 ** builtins.min(-int(ndigits), 18)
+        whole, rest = divmod(int(number), unit)
+        rounded = (whole + (2 * rest + whole % 2 > unit)) * unit
+        return rounded if p.is_weak(number) else number.dtype.type(rounded)
+    if ndigits is None:
+        return int(p.math("rint", number))
+    if p.is_weak(number):
+        return _round_decimal(number, int(ndigits))
+    scale = 10.0 ** builtins.abs(int(ndigits))
+    if ndigits < 0:
+        return p.math("rint", number / scale) * scale
+    return p.math("rint", number * scale) / scale
+
+
+def _builtin_sum(iterable, start=0):
+    if p.kind(iterable) == "array":
+        # The total has the type that Python's has after the first item.
+        if iterable.ndim > 1:
+            start = start + p.allocate(iterable.shape[1:], iterable.dtype, True)
+        else:
+            start = start + iterable.dtype.type(0)
+    for item in iterable:
+        start = start + item
+    return start
+
+
+def _builtin_any(iterable):
+    for item in iterable:  # noqa: SIM110
+        if item:
+            return True
+    return False
+
+
+def _builtin_all(iterable):
+    for item in iterable:  # noqa: SIM110
+        if not item:
+            return False
+    return True
+
+
+def _least_item(items):
+    if len(items) == 0:
+        raise ValueError("min() of an empty sequence")
+    best = items[0]
+    for item in items:
+        best = builtins.min(best, item)
+    return best
+
+
+def _greatest_item(items):
+    if len(items) == 0:
+        raise ValueError("max() of an empty sequence")
+    best = items[0]
+    for item in items:
+        best = builtins.max(best, item)
+    return best
+
+
+def _contains(container, sought):
+    if p.kind(container) == "range":
+        offset = sought - container.start
+        return offset % container.step == 0 and 0 <= offset // container.step < len(container)
+    for item in container:
+        if _contains(item, sought) if container.ndim > 1 else item == sought:
+            return True
+    return False
+
+
+def _method_conjugate(number):
+    return p.make_complex(number.real, -number.imag) if isinstance(number, complex) else number

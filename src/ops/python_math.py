@@ -1,0 +1,165 @@
+"""The functions of `math` that are not a single call to the C library."""
+
+import builtins
+import math
+
+from jibe import primitives as p
+
+
+def _math_isnan(x):
+    return bool(math.fabs(x) != math.fabs(x))
+
+
+def _math_isinf(x):
+    return bool(math.fabs(x) == math.inf)
+
+
+def _math_isfinite(x):
+    return bool(math.fabs(x) < math.inf)
+
+
+def _math_isclose(a, b, *, rel_tol=1e-09, abs_tol=0.0):
+    if rel_tol < 0 or abs_tol < 0:
+        raise ValueError("tolerances must be non-negative")
+    gap = math.fabs(float(a) - float(b))
+    bound = builtins.max(rel_tol * builtins.max(math.fabs(a), math.fabs(b)), abs_tol)
+    return bool(a == b or (gap < math.inf and gap <= bound))
+
+
+def _as_float(x):
+    """`math` keeps float32, and makes anything else a Python float."""
+    return math.copysign(x, x)
+
+
+def _math_degrees(x):
+    return _as_float(x) * (180 / math.pi)
+
+
+def _math_radians(x):
+    return _as_float(x) * (math.pi / 180)
+
+
+def _math_log(x, base):
+    return math.log(x) / math.log(base)
+
+
+def _math_hypot(*coordinates):
+    length = 0.0
+    for coordinate in coordinates:
+        length = math.hypot(length, coordinate)
+    return length
+
+
+def _math_dist(first, second):
+    if len(first) != len(second):
+        raise ValueError("both points must have the same number of dimensions")
+    length = 0.0
+    for left, right in zip(first, second):  # noqa: B905
+        length = math.hypot(length, left - right)
+    return length
+
+
+def _math_modf(x):
+    x = _as_float(x)
+    whole = p.math("trunc", x)
+    return math.copysign(0.0 if math.isinf(x) else x - whole, x), whole
+
+
+def _power_of_two(exponent):
+    return float(p.bitcast((exponent + 1023) << 52, "float64"))
+
+
+def _math_ldexp(x, i):
+    # Two steps reach every exponent, and the first is exact unless the result is 0 or infinite.
+    scaled, left = float(x), builtins.min(builtins.max(int(i), -2200), 2200)
+    while left > 1023:
+        scaled, left = scaled * 2.0**1023, left - 1023
+    while left < -1022:
+        scaled, left = scaled * 2.0**-969, left + 969
+    scaled *= _power_of_two(left)
+    return scaled if p.is_weak(_as_float(x)) else x.dtype.type(scaled)
+
+
+def _math_frexp(x):
+    x = _as_float(x)
+    if x == 0 or not math.isfinite(x):
+        return x, 0
+    exponent = int(p.math("logb", x)) + 1
+    return math.ldexp(x, -exponent), exponent
+
+
+def _math_ulp(x):
+    size = math.fabs(x)
+    above = math.nextafter(size, math.inf)
+    if above == math.inf and size < math.inf:
+        return size - math.nextafter(size, 0.0)
+    return above - size if size < math.inf else size
+
+
+def _whole(number):
+    if not isinstance(number, int) and (p.is_weak(number) or number.dtype.kind not in "biu"):
+        p.refuse("this function of math takes integers, not {}", number)
+    return int(number)
+
+
+def _math_gcd(*integers):
+    divisor = 0
+    for integer in integers:
+        other = builtins.abs(_whole(integer))
+        while other:
+            divisor, other = other, divisor % other
+    return divisor
+
+
+def _math_lcm(*integers):
+    multiple = 1
+    for integer in integers:
+        other = builtins.abs(_whole(integer))
+        multiple = multiple // math.gcd(multiple, other) * other if other else 0
+    return multiple
+
+
+def _math_isqrt(n):
+    n = _whole(n)
+    if n < 0:
+        raise ValueError("isqrt() argument must be nonnegative")
+    root = int(math.sqrt(n))
+    while root and root > n // root:
+        root -= 1
+    return root + 1 if root + 1 <= n // (root + 1) else root
+
+
+def _math_perm(n, k=None):
+    n = _whole(n)
+    k = n if k is None else _whole(k)
+    if n < 0 or k < 0:
+        raise ValueError("the arguments must be non-negative integers")
+    if k > n:
+        return 0
+    product = 1
+    for i in range(k):
+        product *= n - i
+    return product
+
+
+def _math_factorial(n):
+    if _whole(n) < 0:
+        raise ValueError("factorial() not defined for negative values")
+    return math.perm(n)
+
+
+def _math_comb(n, k):
+    n, k = _whole(n), _whole(k)
+    if n < 0 or k < 0:
+        raise ValueError("the arguments must be non-negative integers")
+    ways = int(k <= n)
+    for i in range(1, builtins.min(k, n - k) + 1):
+        common = math.gcd(ways, i)  # dividing first keeps every step within the result
+        ways = ways // common * ((n - i + 1) // (i // common))
+    return ways
+
+
+def _math_prod(iterable, *, start=1):
+    for item in iterable:
+        start = start * item
+    return start
