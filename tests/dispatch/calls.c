@@ -260,7 +260,7 @@ static const struct {
 } stages[] = {
     {JIBE_STAGE_IR, "def on_custom(x):"},
     {JIBE_STAGE_RESULT_TYPE, "f32"},
-    {JIBE_STAGE_TYPED, "f32"},
+    {JIBE_STAGE_TYPED, "add"},
     {JIBE_STAGE_EXPLAIN, "on_cpu"},
     {JIBE_STAGE_LLVM, "fadd"},
     {JIBE_STAGE_ASM, "addss"},

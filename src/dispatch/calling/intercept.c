@@ -236,10 +236,18 @@ jibe_error *intercept_call(const jibe_context *context, jibe_op *op, const jibe_
     REQUIRE(result);
     jibe_invocation call = {.op = op, .args = args, .count = count, .keywords = keywords};
     TRY(check_call(&call));
-    uint64_t outer;
-    TRY(section_enter(&outer));
-    outcome next = HANDLED;
-    jibe_error *error = try_callbacks(context, &call, result, &next);
-    section_leave(outer);
-    return next == HANDLED ? error : run_kernel(context, &call, next == RUN_ON_SHAPES, result);
+    for (;;) {
+        uint64_t outer;
+        TRY(section_enter(&outer));
+        outcome next = HANDLED;
+        jibe_error *error = try_callbacks(context, &call, result, &next);
+        section_leave(outer);
+        bool overtaken = false;
+        if (next != HANDLED) {
+            error = run_kernel(context, &call, next == RUN_ON_SHAPES, result, &overtaken);
+        }
+        if (!overtaken) {
+            return error;
+        }
+    }
 }

@@ -118,13 +118,14 @@ static table_entry *find_warm(const jibe_context *context, long_key *key, route 
 }
 
 static jibe_error *run_cold(const jibe_context *context, long_key *key, route form,
-                            jibe_value *result) {
-    code *found;
+                            jibe_value *result, bool *overtaken) {
+    code *found = NULL;
     blocked stretch = begin_blocking(context);
     jibe_error *error =
         key->failed ? error_out_of_memory() : specialise(context, key, form, &found);
     end_blocking(stretch);
-    if (!error) {
+    *overtaken = !error && !found;
+    if (found) {
         error = run_code(context, found->compiled, key->call->args, result);
         shared_release(&found->shared);
     }
@@ -133,7 +134,7 @@ static jibe_error *run_cold(const jibe_context *context, long_key *key, route fo
 }
 
 jibe_error *run_kernel(const jibe_context *context, const jibe_invocation *call, bool shapes_only,
-                       jibe_value *result) {
+                       jibe_value *result, bool *overtaken) {
     uint64_t outer;
     TRY(section_enter(&outer));
     route form = (context->observer ? ROUTE_OBSERVED : 0) | (shapes_only ? ROUTE_SHAPES_ONLY : 0);
@@ -147,7 +148,7 @@ jibe_error *run_kernel(const jibe_context *context, const jibe_invocation *call,
         section_leave_narrowed(earlier, outer);
     } else {
         section_leave(outer);
-        error = run_cold(context, &key, form, result);
+        error = run_cold(context, &key, form, result, overtaken);
     }
     long_key_free(&key);
     return error;

@@ -3,6 +3,7 @@
 #include "jit/runtime/kind.h"
 #include "src/dispatch/compiling/answers.h"
 #include "src/dispatch/core/check.h"
+#include "src/dispatch/registry/callback.h"
 #include "src/dispatch/registry/module.h"
 #include "src/dispatch/registry/resolve.h"
 #include "src/dispatch/registry/scope.h"
@@ -89,6 +90,11 @@ static void follow_root_kernel(session *opened, const kernel *root) {
 static void settle_target(void *context) {
     session *opened = context;
     arena *memory = &opened->memory;
+    opened->yielded = opened->plan->yields_to_host_function &&
+                      callback_find_host_function(opened->plan->op, opened->current_target);
+    if (opened->yielded) {
+        return;
+    }
     use_target(opened, opened->current_target);
     if (opened->retarget && opened->retarget->callback.function) {
         THROW_IF(memory, watch(&opened->code->inputs, &opened->retarget->freed));
@@ -120,7 +126,7 @@ static void open_session(void *context) {
     read_arguments(opened);
     THROW_IF(memory, answers_retarget(opened, &opened->root));
     THROW_IF(memory, registry_try(memory, settle_target, opened));
-    for (size_t i = 0; i < opened->request.call.count; i++) {
+    for (size_t i = 0; !opened->yielded && i < opened->request.call.count; i++) {
         check_dtypes(opened, &opened->request.call.args[i]);
     }
 }
@@ -156,7 +162,7 @@ static jibe_error *attempt_until_settled(const session_plan *plan,
             return error_out_of_memory();
         }
         jibe_error *error = arena_try(&current.memory, open_session, &current);
-        if (!error) {
+        if (!error && !current.yielded) {
             error = work(&current, context);
         }
         bool again = error ? attempt < ATTEMPTS_AFTER_ERRORS && is_stale(&current) : current.retry;

@@ -14,6 +14,9 @@ typedef struct session_plan {
     entry_form form;
     bool observe;
     bool to_run; /* on this machine */
+
+    /* If the operator has a host function by now, succeed without running `work`. */
+    bool yields_to_host_function;
 } session_plan;
 
 typedef struct session {
@@ -25,7 +28,7 @@ typedef struct session {
     jibe_target *target; /* another, for a fixed kernel that is called outside any scope */
     jibe_retarget *retarget;
     jibe_op *root; /* what the retarget made of the plan's operator */
-    bool may_retry, retry;
+    bool may_retry, retry, yielded;
 } session;
 
 /* Runs `work`, in a section, on a session whose request is ready to compile. It starts again if

@@ -95,7 +95,9 @@ static jibe_error *take_code(session *current, void *context) {
     if (!error && !current->code->stale) {
         error = add_shortcut(current, asked);
     }
-    if (!error && !session_give_up(current)) {
+    if (error || session_give_up(current)) {
+        asked->found = NULL;
+    } else {
         shared_retain(&asked->found->shared);
     }
     registry_unlock();
@@ -110,6 +112,7 @@ jibe_error *specialise(const jibe_context *context, long_key *key, route form, c
         .form = form & ROUTE_SHAPES_ONLY ? ENTRY_SHAPES_ONLY : ENTRY_BOXED,
         .observe = form & ROUTE_OBSERVED,
         .to_run = true,
+        .yields_to_host_function = true,
     };
     request asked = {.key = key, .form = form};
     TRY(session_run(&plan, take_code, &asked));

@@ -4,7 +4,8 @@
 
 #include "src/dispatch/registry/table.h"
 
-/* Gives a reference to the code for a call. `form` holds the ROUTE_ bits. */
+/* Gives a reference to the code for a call, or NULL if the operator has meanwhile been given a host
+ * function. `form` holds the ROUTE_ bits. */
 jibe_error *specialise(const jibe_context *context, long_key *key, route form, code **found);
 
 #endif
