@@ -80,7 +80,7 @@ static void print_inst(printer *to, const inst *printed) {
     text_printf(to->out, "%*s", 2 * to->depth, "");
     if (printed->type != TYPE_VOID) {
         text_printf(to->out, "%%%" PRIu32 ": %s = ", printed->id,
-                    printed->type == TYPE_POINTER ? "pointer" : jibe_dtype_name(printed->type));
+                    printed->type == TYPE_POINTER ? "pointer" : kind_spelling(printed->type));
     } else if (printed->op == OP_LOOP || printed->op == OP_BLOCK) {
         text_printf(to->out, "%%%" PRIu32 ": ", printed->id);
     }
