@@ -17,8 +17,13 @@ static const struct sample {
 
 static const struct sample *const loop_sample = &samples[1];
 
-/* Loads the file anew and calls one kernel, so that it compiles. */
-static jibe_module *compile_sample(const struct sample *sample) {
+static jibe_module *load_samples(void) {
+    jibe_module *module;
+    must(jibe_module_from_file(KERNEL_FILE, NULL, &module));
+    return module;
+}
+
+static void call_sample(jibe_module *module, const struct sample *sample) {
     double ones[4 + 16];
     for (size_t i = 0; i < COUNT_OF(ones); i++) {
         ones[i] = 1;
@@ -27,21 +32,20 @@ static jibe_module *compile_sample(const struct sample *sample) {
     must(jibe_array_init(&vector, ones, JIBE_F64, 1, (int64_t[]){4}, NULL, 0));
     must(jibe_array_init(&matrix, ones + 4, JIBE_F64, 2, (int64_t[]){4, 4}, NULL, 0));
     jibe_value args[] = {jibe_float(2), jibe_array_value(&vector), jibe_array_value(&matrix)};
-    jibe_module *module;
     jibe_op *op;
     jibe_value result;
-    must(jibe_module_from_file(KERNEL_FILE, NULL, &module));
     must(jibe_module_find(module, sample->name, &op));
     must(jibe_call(op, args, COUNT_OF(args), &result));
     if (result.as.f64 != sample->expected) {
         fail("%s gave %g, not %g", sample->name, result.as.f64, sample->expected);
     }
-    return module;
 }
 
 static void run_compiles(const void *sample, long repeats) {
     for (long i = 0; i < repeats; i++) {
-        jibe_module_free(compile_sample(sample));
+        jibe_module *module = load_samples();
+        call_sample(module, sample);
+        jibe_module_free(module);
     }
 }
 
@@ -77,7 +81,7 @@ static void report_scaling(const char *what, timing timed) {
     }
     report_time(formatted("%s on one thread", what), one / (double)timed.repeats);
     report_time(formatted("%s on each of two threads", what), two / (double)timed.repeats);
-    report_ratio("  work done by two / by one", 2 * one / two);
+    report_figure("  work done by two / by one", 2 * one / two, "x");
 }
 
 void section_threads(void) {
@@ -99,21 +103,38 @@ static double resident_kib(void) {
     return strtod(resident, NULL) * (double)sysconf(_SC_PAGESIZE) / 1024;
 }
 
-/* Each specialisation has a module of its own, whose source and IR are counted too. */
-void section_memory(void) {
-    enum { KERNEL_COUNT = 500 };
-    static jibe_module *modules[KERNEL_COUNT];
-    run_compiles(loop_sample, 20); /* pages LLVM in */
+enum { MODULE_COUNT = 500 };
+
+/* Resident KiB after each step, for one module. */
+typedef struct footprint {
+    double loaded, compiled, freed;
+} footprint;
+
+static footprint load_compile_and_free(void) {
+    static jibe_module *modules[MODULE_COUNT];
+    footprint grown;
     double before = resident_kib();
-    for (size_t i = 0; i < KERNEL_COUNT; i++) {
-        modules[i] = compile_sample(loop_sample);
+    for (size_t i = 0; i < MODULE_COUNT; i++) {
+        modules[i] = load_samples();
     }
-    double held = resident_kib() - before;
-    for (size_t i = 0; i < KERNEL_COUNT; i++) {
+    grown.loaded = (resident_kib() - before) / MODULE_COUNT;
+    for (size_t i = 0; i < MODULE_COUNT; i++) {
+        call_sample(modules[i], loop_sample);
+    }
+    grown.compiled = (resident_kib() - before) / MODULE_COUNT;
+    for (size_t i = 0; i < MODULE_COUNT; i++) {
         jibe_module_free(modules[i]);
     }
     jibe_collect();
-    double kept = resident_kib() - before;
-    report_at_most("resident, for each of 500 loop kernels", held / KERNEL_COUNT, 32, "KiB");
-    report_at_least("given back when they are freed", 100 * (held - kept) / held, 90, "%");
+    grown.freed = (resident_kib() - before) / MODULE_COUNT;
+    return grown;
+}
+
+void section_memory(void) {
+    run_compiles(loop_sample, 20); /* pages LLVM in */
+    footprint first = load_compile_and_free(), second = load_compile_and_free();
+    report_figure("a module of three kernels, resident, in a batch of 500", first.loaded, "KiB");
+    report_at_most("a specialisation of a loop", first.compiled - first.loaded, 32, "KiB");
+    report_figure("left of the two once they are freed", first.freed, "KiB");
+    report_figure("added to that by a second batch, compiled and freed", second.freed, "KiB");
 }

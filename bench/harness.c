@@ -163,19 +163,18 @@ static void report(const char *label, double figure, const char *unit) {
     printf("%-58s %9.2f %-3s", label, figure, unit);
 }
 
+void report_figure(const char *label, double figure, const char *unit) {
+    report(label, figure, unit);
+    puts("");
+}
+
 void report_time(const char *label, double seconds) {
     static const char *const units[] = {"s", "ms", "us", "ns"};
     size_t unit = 0;
     for (; seconds < 1 && unit < COUNT_OF(units) - 1; unit++) {
         seconds *= 1000;
     }
-    report(label, seconds, units[unit]);
-    puts("");
-}
-
-void report_ratio(const char *label, double ratio) {
-    report(label, ratio, "x");
-    puts("");
+    report_figure(label, seconds, units[unit]);
 }
 
 void report_at_most(const char *label, double figure, double target, const char *unit) {

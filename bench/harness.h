@@ -78,7 +78,7 @@ const char *peer_python(void);
 double peer_figure(const char *output, const char *name);
 
 void report_time(const char *label, double seconds);
-void report_ratio(const char *label, double ratio);
+void report_figure(const char *label, double figure, const char *unit);
 void report_at_most(const char *label, double figure, double target, const char *unit);
 void report_at_least(const char *label, double figure, double target, const char *unit);
 

@@ -124,6 +124,6 @@ void section_loops(void) {
             log_sum += log(compare(kernel, sides[i], work));
         }
     }
-    report_ratio("Jibe / C, geometric mean", exp(log_sum / rows));
+    report_figure("Jibe / C, geometric mean", exp(log_sum / rows), "x");
     jibe_module_free(module);
 }
