@@ -29,6 +29,7 @@ static void fill_arguments(jibe_value args[3], size_t signature) {
 typedef struct rotation {
     jibe_op *op;
     jibe_value args[MOST][3];
+    jibe_error *(*pointers[MOST])(jibe_array *, jibe_array *, int64_t, int64_t *);
 } rotation;
 
 static void run_rotation(const void *context, long repeats) {
@@ -41,6 +42,32 @@ static void run_rotation(const void *context, long repeats) {
             fail("a signature gave a wrong result");
         }
     }
+}
+
+/* With no dispatch at all: what the CPU itself charges for jumping to other code each time. */
+static void run_pointer_rotation(const void *context, long repeats) {
+    const rotation *calls = context;
+    for (long i = 0; i < repeats; i++) {
+        const jibe_value *args = calls->args[(size_t)i % MOST];
+        int64_t result;
+        must(calls->pointers[(size_t)i % MOST](args[0].as.array, args[1].as.array, args[2].as.i64,
+                                               &result));
+        if (result != args[2].as.i64) {
+            fail("a typed pointer gave a wrong result");
+        }
+    }
+}
+
+static void resolve_pointer(rotation *calls, size_t call) {
+    char *first, *second;
+    jibe_function *function;
+    must(jibe_value_format_type(&calls->args[call][0], &first));
+    must(jibe_value_format_type(&calls->args[call][1], &second));
+    must(jibe_function_new(NULL, calls->op, formatted("%s, %s, int", first, second), "i64",
+                           &function));
+    calls->pointers[call] = (__typeof__(*calls->pointers))jibe_function_get_pointer(function);
+    jibe_text_free(first);
+    jibe_text_free(second);
 }
 
 static void report_growth(const char *what, const size_t sizes[STEPS], timing cases[STEPS]) {
@@ -70,6 +97,14 @@ static void measure_signatures(void) {
     }
     report_growth("signatures compiled, calling one", counts, repeating);
     report_growth("signatures compiled, calling each in turn", counts, alternating);
+
+    rotation *widest = &rotations[STEPS - 1];
+    for (size_t call = 0; call < MOST; call++) {
+        resolve_pointer(widest, call);
+    }
+    timing undispatched = {run_pointer_rotation, .context = widest};
+    time_in_turns(&undispatched, 1);
+    report_time("  256 typed pointers in turn, with no dispatch", undispatched.seconds);
 }
 
 /* Overload i takes signature i, and returns i. */
