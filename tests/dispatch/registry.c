@@ -39,6 +39,22 @@ TEST(a_kernel_calls_a_named_overload) {
     ck_assert_int_eq(call("m::g", 0), 9);
 }
 
+TEST(standard_operators_are_listed_called_and_outranked_by_any_overload) {
+    ck_assert(jibe_op_is_registered("std::zeros"));
+    ASSERT_LIST(jibe_list_ops("std::zeros_l", &list), "('std::zeros_like',)");
+    ASSERT_LIST(jibe_list_ops("std::_", &list), "()");
+    load("m", "import numpy as np\ndef f(n): return np.zeros(n)\n");
+    jibe_op *zeros = op_named("std::zeros"), *caller = op_named("m::f");
+    ASSERT_LIST(jibe_call(caller, ARGS(jibe_int(2)), &list), "[0.0, 0.0]");
+
+    jibe_module *tuning =
+        load("tuning", "import jibe, numpy\n@jibe.overload(numpy.zeros)\ndef mine(n): return -n\n");
+    ck_assert_int_eq(call("std::zeros", 2) + call("m::f", 2), -4);
+    ASSERT_LIST(jibe_call(zeros, ARGS(jibe_int(2), jibe_dtype_value(JIBE_I8)), &list), "[0, 0]");
+    jibe_module_free(tuning);
+    ASSERT_LIST(jibe_call(caller, ARGS(jibe_int(2)), &list), "[0.0, 0.0]");
+}
+
 static const int orders[][3] = {{0, 1, 2}, {0, 2, 1}, {1, 0, 2}, {1, 2, 0}, {2, 0, 1}, {2, 1, 0}};
 
 TEST_EACH(registrations_are_undone_in_any_order, COUNT_OF(orders)) {

@@ -139,8 +139,9 @@ static void *change_host_functions(void *unused) {
     return unused;
 }
 
+static jibe_module *previous;
+
 static void *replace_modules(void *unused) {
-    jibe_module *previous = NULL;
     for (int round = 0; round < ROUNDS; round++) {
         char source[64];
         int length = snprintf(source, sizeof source, "def version(x): return %d\n", round);
@@ -217,7 +218,7 @@ static void *keep_calling(void *index) {
 
 TEST(calls_stay_right_while_everything_changes) {
     load("m", churned);
-    load("replaced", "def version(x): return 0\n");
+    previous = load("replaced", "def version(x): return 0\n");
     ASSERT_OK(jibe_profile_mode_new(&profile));
     void *(*const works[])(void *) = {keep_calling,
                                       keep_calling,
