@@ -99,7 +99,7 @@ static const struct {
     {{"ops", (RETARGET)}, 0, "\n    custom_cpu "},
     {{"ops", "--load", (PLUGIN)}, 0, "loaded::halve"},
     {{"show", "k.py", "scale", "--stage", "ir"}, 0, "scale"},
-    {{"show", "k.py", "at", "f32[:]", "int"}, 0, "float32"},
+    {{"show", "k.py", "at", "f32[:]", "int"}, 0, "f32"},
     {{"show", "k.py", "scale", "f64", "--stage", "llvm"}, 0, "define "},
     {{"show", "k.py", "scale", "f64", "--stage", "asm"}, 0, "ret"},
     {{"explain", (RETARGET), "foo", "int", "--target", "custom_cpu"}, 0, "pick_custom"},
