@@ -57,6 +57,19 @@ static int lane_at_position(int position, const int *spacing) {
     return spacing[STRIDE] > 0 ? lane : spacing[LANES] - 1 - lane;
 }
 
+/* Some CPUs do not prefetch for masked accesses, which makes a stream of them several times slower.
+ */
+static void prefetch_ahead(lowering *self, LLVMValueRef address, int stride) {
+    enum { DISTANCE = 2048, READ = 0, KEEP_CLOSE = 3, DATA = 1 };
+    LLVMValueRef distance =
+        LLVMConstInt(self->i64, (uint64_t)(stride < 0 ? -DISTANCE : DISTANCE), true);
+    call_intrinsic(self, "llvm.prefetch", 4,
+                   (LLVMValueRef[]){offset_by(self, address, distance),
+                                    LLVMConstInt(self->i32, READ, false),
+                                    LLVMConstInt(self->i32, KEEP_CLOSE, false),
+                                    LLVMConstInt(self->i32, DATA, false)});
+}
+
 /* Elements that are a few apart, or in reverse, come from one wide masked access and a shuffle. */
 static LLVMValueRef transfer_strided(lowering *self, LLVMTypeRef element, const inst *access,
                                      LLVMValueRef stored, LLVMValueRef mask) {
@@ -64,6 +77,10 @@ static LLVMValueRef transfer_strided(lowering *self, LLVMTypeRef element, const 
     unsigned lanes = (unsigned)self->lanes,
              width = lanes * (unsigned)(abs(stride) == 3 ? 4 : abs(stride));
     LLVMValueRef address = lower_view(self, access->args[0], VIEW_FIRST_LANE);
+    if (abs(stride) > 1 ||
+        (mask && (access->facts->is_divergent || !self->vector_loop->plan->has_full_chunks))) {
+        prefetch_ahead(self, address, stride);
+    }
     if (stride == 1) {
         return transfer(self, LLVMVectorType(element, lanes), address, stored, mask);
     }

@@ -41,6 +41,33 @@ static void fail_through(lowering *self, LLVMValueRef condition, const inst *pla
     LLVMPositionBuilderAtEnd(self->builder, next);
 }
 
+/* In a loop, an index that is in range as it stands skips the work of counting from the end. */
+static void lower_index_check(lowering *self, const inst *check) {
+    const inst *wrap = check->args[0]->args[0];
+    LLVMValueRef index = lower_value(self, wrap->args[0]), size = lower_value(self, wrap->args[1]);
+    LLVMValueRef position = new_variable(self, self->i64);
+    LLVMBasicBlockRef after = new_block(self), before = LLVMGetInsertBlock(self->builder);
+    LLVMBuildStore(self->builder, index, position);
+    jump_if(self, LLVMBuildICmp(self->builder, LLVMIntULT, index, size, ""), after);
+    mark_likely(self, LLVMGetBasicBlockTerminator(before));
+    LLVMValueRef from_end = LLVMBuildAdd(self->builder, index, size, "");
+    fail_through(self, LLVMBuildICmp(self->builder, LLVMIntUGE, from_end, size, ""), check, NULL);
+    LLVMBuildStore(self->builder, from_end, position);
+    continue_in(self, after);
+    define(self, wrap, VIEW_NATURAL, read_variable(self, position));
+}
+
+static void lower_check(lowering *self, const inst *check) {
+    const inst *test = check->args[0];
+    if (self->level && test->op == OP_OUTSIDE && test->args[0]->op == OP_WRAP &&
+        test->args[0]->args[1] == test->args[1] && !self->table[test->args[0]->id].is_hoisted &&
+        depth_of(self, test->args[0]->args[0]) == self->level->depth) {
+        lower_index_check(self, check);
+    } else {
+        fail_through(self, ir_ends_block(check) ? NULL : lower_value(self, test), check, NULL);
+    }
+}
+
 static void lower_call(lowering *self, const inst *call) {
     LLVMValueRef *args = ARENA_ARRAY(self->code->memory, LLVMValueRef, call->count + 1);
     for (size_t i = 0; i < call->count; i++) {
@@ -114,10 +141,7 @@ static void lower_uniform(lowering *self, const inst *placed) {
         LLVMBuildStore(self->builder, lower_value(self, placed->args[0]),
                        cell_storage(self, placed->target));
         break;
-    case OP_CHECK:
-        fail_through(self, ir_ends_block(placed) ? NULL : lower_value(self, placed->args[0]),
-                     placed, NULL);
-        break;
+    case OP_CHECK: lower_check(self, placed); break;
     case OP_CALL: lower_call(self, placed); break;
     case OP_IF: lower_if(self, placed); break;
     case OP_LEAVE: jump_if(self, NULL, self->table[placed->target->id].exit); break;
@@ -133,7 +157,7 @@ void lower_placed(lowering *self, const inst *placed) {
         lower_uniform(self, placed);
         return;
     }
-    self->is_divergent = placed->facts->is_divergent || self->vector_loop->plan->masks_tail;
+    self->is_divergent = placed->facts->is_divergent || self->masks_tail;
     if (!lower_in_lanes(self, placed)) {
         lower_uniform(self, placed);
     }

@@ -50,22 +50,56 @@ static LLVMValueRef lane_numbers(const lowering *self) {
 static LLVMValueRef tail_mask(lowering *self, LLVMValueRef left) {
     LLVMBuilderRef builder = self->builder;
     LLVMValueRef ones = LLVMConstAllOnes(self->i64);
-    LLVMValueRef partial = LLVMBuildNot(builder, LLVMBuildShl(builder, ones, left, ""), "");
-    LLVMValueRef bits = LLVMBuildSelect(
-        builder, is_less(self, left, constant_like(left, self->lanes)), partial, ones, "");
+    LLVMValueRef bits = LLVMBuildNot(builder, LLVMBuildShl(builder, ones, left, ""), "");
+    if (!self->vector_loop->plan->has_full_chunks) {
+        bits = LLVMBuildSelect(builder, is_less(self, left, constant_like(left, self->lanes)), bits,
+                               ones, "");
+    }
     bits = LLVMBuildTrunc(builder, bits, LLVMIntTypeInContext(self->context, (unsigned)self->lanes),
                           "");
     return LLVMBuildBitCast(builder, bits, LLVMVectorType(self->i1, (unsigned)self->lanes), "");
 }
 
-/* Runs chunks from `*counter` on, and leaves there the first iteration that is still to run. */
-static void lower_chunks(lowering *self, const inst *loop, LLVMValueRef counter,
-                         LLVMValueRef count) {
+/* Runs chunks, full or masked, while the counter is below `end`. */
+static void lower_chunks(lowering *self, LLVMValueRef counter, LLVMValueRef end, bool is_masked) {
     LLVMBuilderRef builder = self->builder;
+    const inst *loop = self->vector_loop;
+    LLVMBasicBlockRef header = new_block(self), after = new_block(self);
+    jump_if(self, is_at_least(self, read_variable(self, counter), end), after);
+    continue_in(self, header);
+    scope_open(self);
+    self->masks_tail = is_masked;
+    LLVMValueRef position = read_variable(self, counter);
+    define(self, loop, VIEW_FIRST_LANE, position);
+    define(self, loop, VIEW_NATURAL,
+           LLVMBuildAdd(builder, splat(self, position, (unsigned)self->lanes), lane_numbers(self),
+                        ""));
+    LLVMBuildStore(builder,
+                   is_masked ? tail_mask(self, LLVMBuildSub(builder, end, position, ""))
+                             : LLVMConstAllOnes(LLVMGetAllocatedType(self->active)),
+                   self->active);
+    FOR_EACH_INST (each, &loop->body) {
+        lower_placed(self, each);
+    }
+    carries_note_iteration(self, loop->plan);
+    LLVMValueRef next = plus(self, position, self->lanes);
+    LLVMBuildStore(builder, next, counter);
+    if (!is_masked || !loop->plan->has_full_chunks) {
+        jump_if(self, is_less(self, next, end), header);
+    }
+    scope_close(self);
+    continue_in(self, after);
+}
+
+/* Runs lanes from `*counter` on, and leaves there the first iteration that is still to run. */
+static void lower_lanes(lowering *self, const inst *loop, LLVMValueRef counter,
+                        LLVMValueRef count) {
     const loop_plan *plan = loop->plan;
-    LLVMBasicBlockRef header = new_block(self), skip = new_block(self);
-    LLVMValueRef end = plan->masks_tail ? count : plus(self, count, 1 - plan->lanes);
-    jump_if(self, is_at_least(self, read_variable(self, counter), end), skip);
+    LLVMBasicBlockRef skip = new_block(self);
+    LLVMValueRef full_end = plus(self, count, 1 - plan->lanes);
+    jump_if(self,
+            is_at_least(self, read_variable(self, counter), plan->masks_tail ? count : full_end),
+            skip);
     scope_open(self);
     self->lanes = plan->lanes;
     self->active = new_variable(self, LLVMVectorType(self->i1, (unsigned)plan->lanes));
@@ -74,26 +108,14 @@ static void lower_chunks(lowering *self, const inst *loop, LLVMValueRef counter,
     prepare_broadcasts(self, loop);
     carries_begin(self, plan);
     self->vector_loop = loop;
-    level_open(self, header);
+    level_open(self, new_block(self));
     self->vector_depth = self->level->depth;
-
-    LLVMValueRef position = read_variable(self, counter);
-    define(self, loop, VIEW_FIRST_LANE, position);
-    define(self, loop, VIEW_NATURAL,
-           LLVMBuildAdd(builder, splat(self, position, (unsigned)plan->lanes), lane_numbers(self),
-                        ""));
-    LLVMBuildStore(builder,
-                   plan->masks_tail ? tail_mask(self, LLVMBuildSub(builder, count, position, ""))
-                                    : LLVMConstAllOnes(LLVMGetAllocatedType(self->active)),
-                   self->active);
-    FOR_EACH_INST (each, &loop->body) {
-        lower_placed(self, each);
+    if (plan->has_full_chunks) {
+        lower_chunks(self, counter, full_end, false);
     }
-    carries_note_iteration(self, plan);
-    LLVMValueRef next = plus(self, position, plan->lanes);
-    LLVMBuildStore(builder, next, counter);
-    jump_if(self, is_less(self, next, end), header);
-
+    if (plan->masks_tail) {
+        lower_chunks(self, counter, count, true);
+    }
     level_close(self);
     continue_in(self, self->hand_over);
     carries_end(self, plan);
@@ -113,7 +135,7 @@ static void lower_vector_loop(lowering *self, const inst *loop, LLVMValueRef cou
         jump_if(self, LLVMBuildNot(builder, guard, ""), plain);
     }
     mark_hoisted(self, plan, true);
-    lower_chunks(self, loop, counter, count);
+    lower_lanes(self, loop, counter, count);
     mark_hoisted(self, plan, false);
     continue_in(self, plain);
     if (ir_is(plan->guard, 1) && plan->masks_tail && !plan->hands_over) {

@@ -69,6 +69,7 @@ typedef struct lowering {
     int lanes;
     const scope *vector_scope; /* that of its preheader */
     int vector_depth;
+    bool masks_tail;             /* the chunk may be partial */
     bool is_divergent;           /* some lanes may be idle at the instruction being lowered */
     LLVMValueRef active;         /* holds the mask of the lanes that are running */
     LLVMBasicBlockRef hand_over; /* to the plain version */
@@ -100,11 +101,13 @@ LLVMValueRef call_named(lowering *self, const char *name, LLVMTypeRef result, un
                         LLVMValueRef *args);
 LLVMValueRef intrinsic(lowering *self, const char *name, unsigned count, LLVMTypeRef *overloads);
 LLVMValueRef call_intrinsic(lowering *self, const char *name, unsigned count, LLVMValueRef *args);
+void mark_likely(lowering *self, LLVMValueRef branch);
 void add_attribute(lowering *self, LLVMValueRef function, const char *name);
 
 /* ---- Values (value.c, operation.c, math.c) ---- */
 
 LLVMValueRef lower_view(lowering *self, const inst *wanted, view how);
+int depth_of(lowering *self, const inst *wanted); /* how many loops it has to be inside */
 void define(lowering *self, const inst *defined, view how, LLVMValueRef value);
 void scope_open(lowering *self);
 void scope_close(lowering *self);

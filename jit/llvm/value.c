@@ -151,3 +151,7 @@ static const emitted *place(lowering *self, const inst *wanted, view how) {
 LLVMValueRef lower_view(lowering *self, const inst *wanted, view how) {
     return place(self, wanted, how)->value;
 }
+
+int depth_of(lowering *self, const inst *wanted) {
+    return place(self, wanted, VIEW_NATURAL)->depth;
+}

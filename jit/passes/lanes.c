@@ -5,6 +5,9 @@
 
 #include <stdlib.h>
 
+/* A chunk that costs this much never waits for memory, so one masked copy of it is enough. */
+enum { COMPUTE_BOUND_COST = 120 };
+
 enum { MAX_BODY = 4000, MAX_LANES = 64, MAX_STRIDE = 4 };
 
 static bool is_loop(const inst *tested) {
@@ -210,7 +213,7 @@ static costs count_costs(analysis *loop) {
             int bits = kind_bits(each->op == OP_LOAD ? each->type : each->args[1]->type);
             bool is_emulated = each->facts->is_divergent && !loop->options->cheap_masks;
             total.widest_data = bits > total.widest_data ? bits : total.widest_data;
-            total.per_lane += weight * (gathers ? (each->op == OP_LOAD ? 6 : 10) : is_emulated);
+            total.per_lane += weight * (gathers ? (each->op == OP_LOAD ? 10 : 14) : is_emulated);
         }
         /* An address that is not gathered is a pointer that steps, and costs nothing more. */
         size_t counted = each->op == OP_CHECK ? 1 : each->count;
@@ -239,6 +242,8 @@ static const char *choose_lanes(analysis *loop) {
         plan->lanes /= 2;
     }
     plan->masks_tail = loop->options->cheap_masks;
+    plan->has_full_chunks = !plan->masks_tail || (total.per_chunk < COMPUTE_BOUND_COST &&
+                                                  loop->loop->args[0]->high >= plan->lanes);
     if (loop->loop->args[0]->high < 4) {
         return "it is too short";
     }

@@ -27,10 +27,11 @@ typedef struct carry {
 
 typedef struct loop_plan {
     inst *guard;
-    inst_list hoisted; /* checks that the fast version drops, and `wrap`s that it skips */
-    int lanes;         /* 1 for a scalar loop */
-    bool masks_tail;   /* the last, partial chunk runs in lanes too */
-    bool hands_over;   /* a chunk may go to the plain version */
+    inst_list hoisted;    /* checks that the fast version drops, and `wrap`s that it skips */
+    int lanes;            /* 1 for a scalar loop */
+    bool masks_tail;      /* the last, partial chunk runs in lanes too */
+    bool has_full_chunks; /* the others run with no mask, as a masked load is not prefetched */
+    bool hands_over;      /* a chunk may go to the plain version */
     struct {
         carry *items;
         size_t count;
@@ -56,10 +57,11 @@ typedef struct loop_facts {
     uint32_t reads;       /* bit i: computed from carries[i] */
     inst *step;           /* from lane to lane; NULL if that is not the same throughout */
 
-    bool is_divergent; /* placed: some lanes may be idle here, beyond those of the tail */
-    bool is_masked;    /* a construct whose lanes do not all take one path */
-    bool is_escaped;   /* a construct that lanes leave for one further out */
-    bool hands_over;   /* an `if` whose body is left to the plain version */
+    bool is_divergent;    /* placed: some lanes may be idle here, beyond those of the tail */
+    bool is_masked;       /* a construct whose lanes do not all take one path */
+    bool is_escaped;      /* a construct that lanes leave for one further out */
+    bool has_full_chunks; /* the others run with no mask, as a masked load is not prefetched */
+    bool hands_over;      /* an `if` whose body is left to the plain version */
     bool is_hoisted;
     bool is_counted; /* in the loop's cost */
     access_kind access;
