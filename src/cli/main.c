@@ -31,7 +31,7 @@ static const char usage[] =
     "\n"
     "An ARG is a Python literal (3, -2.5, [[1,2],[3,4]], float32([1,2])) or a .npy file, with\n"
     "NAME= before it for a keyword. A TYPE is like int, f64, i32[:] or f32[:,::1]. An operator's\n"
-    "full name, such as std::sqrt, may stand for FILE KERNEL.\n";
+    "full name, NAMESPACE::NAME, may stand for FILE KERNEL.\n";
 
 static const struct {
     const char *name;

@@ -6,10 +6,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* The file's name up to its first dot, made into an identifier. */
+/* The file's name up to its first dot, made into an identifier that is not `std`. */
 static char *module_name_of(const char *path) {
     const char *stem = basename(path);
-    bool needs_prefix = !literal_name_length(stem);
+    bool needs_prefix = !literal_name_length(stem) || strncmp(stem, "std.", strlen("std.")) == 0;
     char *name;
     if (asprintf(&name, "%s%.*s", needs_prefix ? "_" : "", (int)strcspn(stem, "."), stem) < 0) {
         return NULL;

@@ -142,8 +142,12 @@ TEST(a_syntax_error_points_at_its_place) {
     ck_assert_int_eq(ran->status, 1);
     ASSERT_CONTAINS(ran->err, "2 bad-name.py:2:15: error: SyntaxError");
     ASSERT_CONTAINS(ran->err, "        return x +* 2\n                  ^\n");
-    scratch_file("2 bad-name.py", "def f(x):\n    return x + 2\n");
-    ck_assert_str_eq(JIBE("run", "2 bad-name.py", "f", "1")->out, "3\n");
+}
+
+TEST_EACH(a_file_may_have_any_name, 3) {
+    const char *name = (const char *[]){"2 bad-name.py", "std.py", "größe"}[row];
+    scratch_file(name, "def f(x):\n    return x + 2\n");
+    ck_assert_str_eq(JIBE("run", name, "f", "1")->out, "3\n");
 }
 
 TEST(trace_and_profile_see_nested_calls) {
