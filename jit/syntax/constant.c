@@ -71,8 +71,23 @@ static void define(reader *in, const expr *target, jibe_expr *value, int depth) 
     }
 }
 
+/* Python would change an array or a list in place, for all the names that it has. */
+static jibe_expr *augmented(reader *in, jibe_expr *target, jibe_operator operation,
+                            jibe_expr *change) {
+    jibe_builder *builder = in->builder;
+    jibe_expr *classes[] = {imported(in, "numpy", "ndarray"), NULL};
+    classes[1] = imported(in, "builtins", "list");
+    jibe_expr *is_mutable =
+        jibe_expr_call(builder, imported(in, "builtins", "isinstance"),
+                       JIBE_EXPRS(target, jibe_expr_tuple(builder, classes, 2)));
+    jibe_expr *refusal = jibe_expr_refused(
+        builder, "the top level cannot change an array or a list in place; write `a = a + b`");
+    return jibe_expr_conditional(builder, is_mutable, refusal,
+                                 jibe_expr_binary(builder, target, operation, change));
+}
+
 void define_constants(reader *in, const assignment *statement) {
-    jibe_builder *builder = reader_builder_at(in, statement->where);
+    reader_builder_at(in, statement->where);
     jibe_expr *value = statement->value;
     if (!value) {
         return;
@@ -82,7 +97,7 @@ void define_constants(reader *in, const assignment *statement) {
         if (is_sequence(target)) {
             lexer_fail(&in->source, target->where, "augmented assignment takes a single target");
         }
-        value = jibe_expr_binary(builder, target, statement->operation, value);
+        value = augmented(in, target, statement->operation, value);
     }
     if (statement->targets.count > 1) {
         value = held(in, value, 0);

@@ -55,6 +55,25 @@ bool read_augmentation(reader *in, jibe_operator *operation) {
     return found;
 }
 
+/* In a message, f"a{n}b" stands for "a" + str(n) + "b". Other fields stay as they are written. */
+static jibe_expr *join_fields(jibe_builder *builder, const string_content *content) {
+    enum { MAX_FIELDS = 16 };
+    jibe_expr *joined = NULL;
+    char *piece = content->items;
+    for (size_t i = 0; i < content->named_fields.count && i < MAX_FIELDS; i++) {
+        char *field = content->items + content->named_fields.items[i];
+        *field++ = '\0';
+        jibe_expr *before = jibe_expr_string(builder, piece);
+        jibe_expr *name = jibe_expr_name(builder, strsep(&field, "}"));
+        jibe_expr *shown = jibe_expr_call(builder, jibe_expr_name(builder, "str"), &name, 1);
+        joined = joined ? jibe_expr_binary(builder, joined, JIBE_ADD, before) : before;
+        joined = jibe_expr_binary(builder, joined, JIBE_ADD, shown);
+        piece = field;
+    }
+    jibe_expr *rest = jibe_expr_string(builder, piece);
+    return joined ? jibe_expr_binary(builder, joined, JIBE_ADD, rest) : rest;
+}
+
 /* strings = string {string} */
 static jibe_expr *read_strings(reader *in) {
     location where = in->current.where;
@@ -71,7 +90,7 @@ static jibe_expr *read_strings(reader *in) {
     }
     ARENA_PUSH(&in->memory, content, '\0');
     return content.refusal ? reader_refusal(in, where, content.refusal)
-                           : jibe_expr_string(reader_builder_at(in, where), content.items);
+                           : join_fields(reader_builder_at(in, where), &content);
 }
 
 /* starred = "*" operation | `otherwise` */

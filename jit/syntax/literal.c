@@ -235,6 +235,10 @@ void literal_append_string(arena *memory, string_content *content, const char *s
         if (*next == '\\' && !form.raw) {
             next = append_escape(memory, content, next + 1);
         } else if (form.formatted && *next == '{' && next[1] != '{') {
+            size_t name = identifier_length(next + 1);
+            if (name > 0 && next[1 + name] == '}' && !identifier_is_keyword(next + 1, name)) {
+                ARENA_PUSH(memory, content->named_fields, content->count);
+            }
             const char *field_end = skip_field(next + 1, 0);
             for (field_end = field_end ? field_end : end; next < field_end; next++) {
                 ARENA_PUSH(memory, *content, *next);

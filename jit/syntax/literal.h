@@ -20,6 +20,10 @@ jibe_expr *literal_number(jibe_builder *builder, arena *memory, const char *star
 typedef struct string_content {
     char *items;
     size_t count;
+    struct {
+        size_t *items; /* where each `{name}` of an f-string starts */
+        size_t count;
+    } named_fields;
     bool formatted;      /* one was an f-string, whose fields are kept as they are written */
     const char *refusal; /* legal in Python, but not in a kernel */
     const char *problem; /* illegal */

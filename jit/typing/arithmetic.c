@@ -229,9 +229,11 @@ const value *scalar_binary(typer *self, jibe_operator operation, const value *le
     }
     const value *first = convert(self, left, kind, CONVERT_STORE);
     const value *second = convert(self, right, kind, CONVERT_STORE);
+    bool are_integers =
+        kind_sort(left->dtype) <= SORT_INTEGER && kind_sort(right->dtype) <= SORT_INTEGER;
     if (operation >= JIBE_DIVIDE && operation <= JIBE_REMAINDER && !elementwise) {
         /* An integer quotient that is a float raises as Python's floats do. */
-        bool integers_to_float = kind_sort(given) <= SORT_INTEGER && operation == JIBE_DIVIDE;
+        bool integers_to_float = are_integers && kind_sort(kind) == SORT_FLOAT;
         check_divisor(self, ir_not(self->code, value_truth(self, right)),
                       integers_to_float ? JIBE_PY_FLOAT : kind,
                       operation == JIBE_REMAINDER ? "modulo by zero" : "division by zero");
@@ -244,9 +246,9 @@ const value *scalar_binary(typer *self, jibe_operator operation, const value *le
                             integer_binary(self, operation, kind, first->real, second->real));
     }
     inst *result = real_binary(self, operation, first->real, second->real);
-    if (left->dtype == JIBE_PY_INT && right->dtype == JIBE_PY_INT && !left->big && !right->big &&
-        !self->frame->fastmath) {
-        result = divide_python_ints(self, left->real, right->real, result);
+    if (given == JIBE_PY_INT && !left->big && !right->big && !self->frame->fastmath) {
+        result = divide_python_ints(self, ir_convert(self->code, left->real, JIBE_I64),
+                                    ir_convert(self->code, right->real, JIBE_I64), result);
     }
     return value_scalar(self, kind, result);
 }

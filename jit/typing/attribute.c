@@ -117,6 +117,12 @@ static const value *find_attribute(typer *self, const value *base, const char *n
     case VALUE_SLICE:
     case VALUE_RANGE: return named_item(base, bounds, 3, name);
     case VALUE_TUPLE:
+        if (base->fields && is(name, "_replace")) { /* its class, with its items as defaults */
+            return value_new(self, (value){.kind = VALUE_TUPLE_CLASS,
+                                           .items = base->items,
+                                           .count = base->count,
+                                           .fields = base->fields});
+        }
         return base->fields ? named_item(base, base->fields->names, base->count, name) : NULL;
     case VALUE_ARRAY:
     case VALUE_SCALAR: {

@@ -39,11 +39,11 @@ static const value *call_enumerate(typer *self, const arguments *args) {
                                    : ir_index(self->code, 0);
     const value *items[] = {iteration_prepare(self, args->items[0]),
                             value_scalar(self, JIBE_PY_INT, start)};
-    return value_compound(self, VALUE_ENUMERATE, 2, items);
+    return make_iterator(self, VALUE_ENUMERATE, 2, items);
 }
 
 static const value *iterator_over(typer *self, value_kind kind, const arguments *args) {
-    const value *made = value_compound(self, kind, args->count, args->items);
+    const value *made = make_iterator(self, kind, args->count, args->items);
     for (size_t i = 0; i < args->count; i++) {
         made->items[i] = iteration_prepare(self, args->items[i]);
     }
@@ -51,8 +51,41 @@ static const value *iterator_over(typer *self, value_kind kind, const arguments 
 }
 
 static const value *call_zip(typer *self, const arguments *args) {
+    allow_keyword(self, args, "strict");
+    size_t count = args->count - (args->keywords != NULL);
+    const value *zipped = iterator_over(self, VALUE_ZIP, &(arguments){args->items, count, NULL});
+    for (size_t i = 1; args->keywords && i < count; i++) {
+        inst *same = ir_binary(self->code, OP_EQUAL, iteration_length(self, zipped->items[0]),
+                               iteration_length(self, zipped->items[i]));
+        fail_if(self,
+                ir_binary(self->code, OP_AND, value_truth(self, args->items[count]),
+                          ir_not(self->code, same)),
+                JIBE_ERROR_VALUE, "the arguments of zip() differ in length");
+    }
+    return zipped;
+}
+
+static const value *call_ndindex(typer *self, const arguments *args) {
     allow_keyword(self, args, "");
-    return iterator_over(self, VALUE_ZIP, args);
+    bool is_packed = args->count == 1 && args->items[0]->kind == VALUE_TUPLE;
+    const value *shape =
+        make_iterator(self, VALUE_INDICES, is_packed ? args->items[0]->count : args->count,
+                      is_packed ? args->items[0]->items : args->items);
+    for (size_t axis = 0; axis < shape->count; axis++) {
+        inst *size = value_index(self, shape->items[axis], "a dimension");
+        fail_if(self, ir_with(self->code, OP_LESS, size, 0), JIBE_ERROR_VALUE,
+                "negative dimensions are not allowed");
+        shape->items[axis] = value_scalar(self, JIBE_PY_INT, size);
+    }
+    return shape;
+}
+
+static const value *call_ndenumerate(typer *self, const arguments *args) {
+    const array *walked = array_stored(self, call_standard(self, "asarray", args)->array);
+    const value *shape = value_sizes(self, walked->rank, walked->shape);
+    const value *items[] = {value_compound(self, VALUE_INDICES, shape->count, shape->items),
+                            value_array(self, walked)};
+    return make_iterator(self, VALUE_NUMBERED, 2, items);
 }
 
 static const value *call_reversed(typer *self, const arguments *args) {
@@ -62,6 +95,12 @@ static const value *call_reversed(typer *self, const arguments *args) {
 static const value *call_tuple(typer *self, const arguments *args) {
     value_list items = args->count ? iteration_items(self, args->items[0]) : (value_list){0};
     return value_compound(self, VALUE_TUPLE, items.count, items.items);
+}
+
+static const value *call_list(typer *self, const arguments *args) {
+    value list = *call_tuple(self, args);
+    list.is_list = true;
+    return value_new(self, list);
 }
 
 static const value *call_slice(typer *self, const arguments *args) {
@@ -271,6 +310,7 @@ const builtin python_builtins[] = {
     {"builtins.int", 0, 1, call_int},
     {"builtins.isinstance", 2, 2, call_isinstance},
     {"builtins.len", 1, 1, call_len},
+    {"builtins.list", 0, 1, call_list},
     {"builtins.max", 1, -1, call_max},
     {"builtins.min", 1, -1, call_min},
     {"builtins.range", 1, 3, call_range},
@@ -281,6 +321,8 @@ const builtin python_builtins[] = {
     {"collections.namedtuple", 2, -1, call_namedtuple},
     {"jibe.prange", 1, 3, call_prange},
     {"numpy.dtype", 1, 1, call_numpy_dtype},
+    {"numpy.ndenumerate", 1, 1, call_ndenumerate},
+    {"numpy.ndindex", 0, -1, call_ndindex},
     {"numpy.promote_types", 2, 2, call_result_type},
     {"numpy.result_type", 1, -1, call_result_type},
     {NULL, 0, 0, NULL},

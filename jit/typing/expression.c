@@ -5,8 +5,24 @@ const value *evaluate(typer *self, const expr *node) {
     return value_present(self, evaluate_optional(self, node));
 }
 
+/* Whether the cursor is in a branch that is taken only when `condition` holds. */
+static bool is_assured(typer *self, inst *condition) {
+    for (const block *inner = self->code->cursor.block; inner && inner->owner;
+         inner = inner->owner->parent) {
+        const inst *owner = inner->owner;
+        if (owner->op == OP_IF &&
+            owner->args[0] == (inner == &owner->body ? condition : ir_not(self->code, condition))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static const value *read_local(typer *self, const expr *node) {
     const value *found = self->frame->locals[node->local];
+    if (found->kind == VALUE_MAYBE_NONE && found->count && is_assured(self, found->real)) {
+        return found->items[0];
+    }
     if (found->kind == VALUE_CONFLICT) {
         merged(self, found, arena_format(self->memory, "`%s`", node->text));
     }

@@ -55,8 +55,35 @@ static size_t inner_count(const value *iterated) {
     return iterated->kind == VALUE_ENUMERATE || iterated->kind == VALUE_REVERSED;
 }
 
+typedef struct iterator_use {
+    const inst *made_in; /* the innermost loop */
+    bool is_spent;
+} iterator_use;
+
+const value *make_iterator(typer *self, value_kind kind, size_t count, const value *const *items) {
+    value made = *value_compound(self, kind, count, items);
+    made.use = ARENA_NEW(self->memory, iterator_use);
+    made.use->made_in = self->loop;
+    return value_new(self, made);
+}
+
+/* Python would go on from where the last use stopped, and a counted loop cannot. */
+static const value *spend(typer *self, const value *iterator) {
+    if (iterator->use->is_spent || iterator->use->made_in != self->loop) {
+        refuse(self, "this %s may have been used up already; make it where it is looped over",
+               value_describe(self, iterator));
+    }
+    iterator->use->is_spent = true;
+    value spent = *iterator;
+    spent.use = NULL;
+    return value_new(self, spent);
+}
+
 const value *iteration_prepare(typer *self, const value *iterated) {
     iterated = value_present(self, iterated);
+    if (iterated->use) {
+        return spend(self, iterated);
+    }
     if (iterated->kind == VALUE_ARRAY && iterated->array->rank > 0) {
         return iterated->array->fused ? iterated
                                       : value_array(self, array_stored(self, iterated->array));
@@ -74,7 +101,7 @@ bool iteration_unrolls(const value *iterated) {
             return true;
         }
     }
-    return iterated->kind == VALUE_TUPLE;
+    return iterated->kind == VALUE_TUPLE || (iterated->kind == VALUE_ZIP && iterated->count == 0);
 }
 
 inst *iteration_length(typer *self, const value *iterated) {
@@ -82,6 +109,14 @@ inst *iteration_length(typer *self, const value *iterated) {
     case VALUE_ARRAY: return iterated->array->shape[0];
     case VALUE_TUPLE: return ir_index(self->code, (int64_t)iterated->count);
     case VALUE_RANGE: return iterated->items[3]->real;
+    case VALUE_NUMBERED: return array_size(self, iterated->items[1]->array);
+    case VALUE_INDICES: {
+        const value *product = value_int(self, 1);
+        for (size_t i = 0; i < iterated->count; i++) {
+            product = scalar_binary(self, JIBE_MULTIPLY, product, iterated->items[i], false);
+        }
+        return value_index(self, product, "a length");
+    }
     default: break;
     }
     inst *length = ir_index(self->code, inner_count(iterated) ? INT64_MAX : 0);
@@ -106,12 +141,30 @@ static const value *range_item(typer *self, const value *range, inst *position) 
     return value_scalar(self, JIBE_PY_INT, item);
 }
 
+static const value *indices_item(typer *self, const value *shape, inst *position) {
+    const value *index = value_compound(self, VALUE_TUPLE, shape->count, shape->items);
+    for (size_t axis = shape->count; axis-- > 0;) {
+        inst *size = shape->items[axis]->real;
+        index->items[axis] =
+            value_scalar(self, JIBE_PY_INT,
+                         axis ? ir_binary(self->code, OP_REMAINDER, position, size) : position);
+        position = ir_binary(self->code, OP_DIVIDE, position, size);
+    }
+    return index;
+}
+
 const value *iteration_item(typer *self, const value *iterated, inst *position) {
     program *code = self->code;
     switch (iterated->kind) {
     case VALUE_ARRAY: return array_row(self, iterated->array, position);
     case VALUE_TUPLE: return tuple_item(self, iterated, position);
     case VALUE_RANGE: return range_item(self, iterated, position);
+    case VALUE_INDICES: return indices_item(self, iterated, position);
+    case VALUE_NUMBERED: {
+        const value *index = indices_item(self, iterated->items[0], position);
+        const value *pair[] = {index, subscript_read(self, iterated->items[1], index)};
+        return value_compound(self, VALUE_TUPLE, 2, pair);
+    }
     case VALUE_REVERSED: {
         inst *last = ir_with(code, OP_SUBTRACT, iteration_length(self, iterated), 1);
         return iteration_item(self, iterated->items[0],

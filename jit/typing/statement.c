@@ -1,8 +1,6 @@
 /* Running statements, loops apart. */
 #include "jit/typing/typer.h"
 
-#include <string.h>
-
 const value **save_locals(typer *self, const assigned_list *assigned) {
     const value **values = ARENA_ARRAY(self->memory, const value *, assigned->count + 1);
     for (size_t i = 0; i < assigned->count; i++) {
@@ -136,53 +134,6 @@ static bool run_if(typer *self, const stmt *statement) {
     return after != NULL;
 }
 
-/* A string stands as it is and a number is shown at run time; anything else has no text. */
-static void raise_with(typer *self, jibe_error_kind kind, const expr_list *reasons) {
-    const char *message = "";
-    inst *numbers[SITE_MAX_NUMBERS];
-    size_t count = 0;
-    location where = self->frame->origin.where;
-    for (size_t i = 0; i < reasons->count; i++) {
-        const value *reason = evaluate(self, reasons->items[i]);
-        const char *piece = reason->kind == VALUE_STRING ? plain_text(self, reason->text) : "...";
-        if (reason->kind == VALUE_SCALAR && reason->real && !reason->imaginary &&
-            count < SITE_MAX_NUMBERS) {
-            piece = number_mark(reason->real->type);
-            numbers[count++] = reason->real;
-        }
-        message = arena_format(self->memory, "%s%s%s", message, i ? ", " : "", piece);
-    }
-    self->frame->origin.where = where;
-    fail_with(self, ir_bool(self->code, true), kind, message, count, numbers);
-}
-
-static void run_raise(typer *self, const stmt *statement) {
-    const expr *raised = statement->value;
-    const value *class = evaluate(self, raised->kind == EXPR_CALL ? raised->left : raised);
-    jibe_error_kind kind;
-    if (class->kind != VALUE_LIBRARY || !exception_named(strrchr(class->text, '.'), &kind)) {
-        refuse(self, "a kernel raises a built-in exception such as ValueError, not %s",
-               value_describe(self, class));
-    }
-    self->frame->origin.where = statement->where;
-    raise_with(self, kind, raised->kind == EXPR_CALL ? &raised->items : &(expr_list){0});
-}
-
-static const value **run_assert_arm(typer *self, bool holds, void *context) {
-    static const value *nothing[1];
-    const stmt *statement = context;
-    const expr *message = statement->message;
-    self->frame->origin.where = statement->where;
-    if (holds) {
-        return nothing;
-    }
-    if (!message) {
-        raise_here(self, JIBE_ERROR_ASSERTION, "assertion failed");
-    }
-    raise_with(self, JIBE_ERROR_ASSERTION, &(expr_list){&message, 1});
-    return NULL;
-}
-
 static void run_return(typer *self, const value *result) {
     frame *current = self->frame;
     if (current->declared_result) {
@@ -216,9 +167,7 @@ static bool run_statement(typer *self, const stmt *statement) {
         junction_enter(self, loop->continues, live_locals(self, loop->assigned, true), true);
         return false;
     case STMT_RETURN: run_return(self, evaluate_optional(self, statement->value)); return false;
-    case STMT_ASSERT:
-        return branch(self, evaluate_condition(self, statement->value), 0, run_assert_arm,
-                      (void *)statement) != NULL;
+    case STMT_ASSERT: return run_assert(self, statement);
     default: run_raise(self, statement); return false;
     }
 }

@@ -177,8 +177,26 @@ const value *tuple_item(typer *self, const value *tuple, inst *position) {
     return item;
 }
 
+static const value *slice_range(typer *self, const value *range, const value *slice) {
+    inst *length = NULL;
+    pick chosen = slice_pick(self, slice, iteration_length(self, range), &length);
+    const value *offset = value_scalar(self, JIBE_PY_INT, chosen.start);
+    const value *start = apply_binary(self, JIBE_ADD, range->items[0],
+                                      apply_binary(self, JIBE_MULTIPLY, offset, range->items[2]));
+    const value *step = apply_binary(self, JIBE_MULTIPLY, range->items[2],
+                                     value_scalar(self, JIBE_PY_INT, chosen.step));
+    const value *span =
+        apply_binary(self, JIBE_MULTIPLY, step, value_scalar(self, JIBE_PY_INT, length));
+    return make_range(self, ARGUMENTS(start, apply_binary(self, JIBE_ADD, start, span), step), 0);
+}
+
 static const value *read_sequence(typer *self, const value *base, const value *index) {
     inst *length = iteration_length(self, base);
+    if (index->kind == VALUE_SLICE && base->kind == VALUE_RANGE) {
+        fail_if(self, ir_with(self->code, OP_OUTSIDE, length, JIBE_MAX_EXTENT + 1),
+                JIBE_ERROR_OVERFLOW, "this range is too long to slice in a kernel");
+        return slice_range(self, base, index);
+    }
     if (index->kind == VALUE_SLICE && base->kind == VALUE_TUPLE) {
         pick chosen =
             slice_pick(self, require_constant(self, index, "a slice of a tuple"), length, &length);

@@ -245,6 +245,8 @@ const value *host_value(typer *self, const jibe_value *given);
 /* These tell whether control comes out at the end. */
 bool run_statements(typer *self, const stmt_list *statements);
 bool run_loop(typer *self, const stmt *loop);
+bool run_assert(typer *self, const stmt *statement);
+void run_raise(typer *self, const stmt *statement);
 void assign(typer *self, const expr *target, const value *assigned);
 const value **save_locals(typer *self, const assigned_list *assigned);
 void restore_locals(typer *self, const assigned_list *assigned, const value **values);
@@ -253,6 +255,11 @@ void restore_locals(typer *self, const assigned_list *assigned, const value **va
 const value **live_locals(typer *self, const assigned_list *assigned, bool to_head);
 
 const value *make_range(typer *self, const arguments *args, unsigned loop_flags);
+
+/* A value that, like Python's iterators, gives its items only once. */
+const value *make_iterator(typer *self, value_kind kind, size_t count, const value *const *items);
+
+/* Uses up an iterator; the value that comes back can be read freely. */
 const value *iteration_prepare(typer *self, const value *iterated);
 inst *iteration_length(typer *self, const value *iterated);
 const value *iteration_item(typer *self, const value *iterated, inst *position);

@@ -86,6 +86,8 @@ static const char *describe_other(typer *self, const value *described) {
     case VALUE_SLICE: return "slice";
     case VALUE_RANGE: return "range";
     case VALUE_ENUMERATE: return "enumerate";
+    case VALUE_INDICES: return "ndindex";
+    case VALUE_NUMBERED: return "ndenumerate";
     case VALUE_ZIP: return "zip";
     case VALUE_REVERSED: return "reversed";
     case VALUE_MAYBE_NONE:

@@ -26,6 +26,8 @@ typedef enum value_kind {
     VALUE_RANGE,         /* items: start, stop, step, length; flags for its loop */
     VALUE_ENUMERATE,     /* items: what is iterated, the first count */
     VALUE_ZIP,           /* items */
+    VALUE_INDICES,       /* items: the shape that np.ndindex walks */
+    VALUE_NUMBERED,      /* items: a VALUE_INDICES, and the array that np.ndenumerate walks */
     VALUE_REVERSED,      /* items[0] */
     VALUE_MAYBE_UNBOUND, /* items[0] when `real` is true */
     VALUE_MAYBE_NONE,    /* likewise; it has no item while only None is known to arrive */
@@ -74,6 +76,7 @@ typedef struct value {
     jibe_op *op;
     const unit *unit;
     size_t before;
+    struct iterator_use *use; /* NULL but for an iterator */
 } value;
 
 typedef struct value_list {

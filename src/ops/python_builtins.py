@@ -4,6 +4,7 @@ import builtins
 import math
 
 import numpy as np
+
 from jibe import primitives as p
 
 
@@ -57,15 +58,26 @@ def _multiply_modulo(left, right, modulus):
     return product
 
 
+def _modular_inverse(number, modulus):
+    larger, smaller, weight, next_weight = modulus, number, 0, 1
+    while smaller:
+        weight, next_weight = next_weight, weight - larger // smaller * next_weight
+        larger, smaller = smaller, larger % smaller
+    if larger != 1:
+        raise ValueError("the base has no inverse for this modulus")
+    return weight % modulus
+
+
 def _builtin_pow(base, exp, mod=None):
     if mod is None:
         return base**exp
     if mod == 0:
         raise ValueError("the third argument of pow() cannot be 0")
-    if exp < 0:
-        raise ValueError("pow() with a modulus needs an exponent of 0 or more in a kernel")
     modulus = np.uint64(builtins.abs(mod))
     factor = np.uint64(base % builtins.abs(mod))
+    if exp < 0:
+        factor = np.uint64(_modular_inverse(int(factor), int(modulus)))
+        exp = -exp
     result = np.uint64(1) % modulus
     while exp:
         if exp & 1:
@@ -184,3 +196,30 @@ def _contains(container, sought):
 
 def _method_conjugate(number):
     return p.make_complex(number.real, -number.imag) if isinstance(number, complex) else number
+
+
+def _magnitude_bits(number):
+    if np.result_type(number).kind not in "biu":
+        p.refuse("only an integer has bits to count, not {}", number)
+    bits = p.cast(number, np.uint64)
+    return -bits if number < 0 else bits
+
+
+def _method_bit_length(number):
+    bits, length = _magnitude_bits(number), 0
+    while bits:
+        bits >>= 1
+        length += 1
+    return length
+
+
+def _method_bit_count(number):
+    bits, count = _magnitude_bits(number), 0
+    while bits:
+        bits &= bits - 1
+        count += 1
+    return count
+
+
+def _method_is_integer(number):
+    return math.isfinite(number) and bool(number % 1 == 0)

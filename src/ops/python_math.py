@@ -3,6 +3,8 @@
 import builtins
 import math
 
+import numpy as np
+
 from jibe import primitives as p
 
 
@@ -163,3 +165,39 @@ def _math_prod(iterable, *, start=1):
     for item in iterable:
         start = start * item
     return start
+
+
+def _math_fsum(iterable):
+    """Shewchuk's method: the exact total is kept as floats whose bits do not overlap."""
+    parts = p.allocate((2100,), np.float64, False)  # one for each bit that a float can have
+    count, special = 0, 0.0
+    for item in iterable:
+        high = float(item)
+        if not math.isfinite(high):
+            special += high
+            continue
+        kept = 0
+        for i in range(count):
+            high, low = _sum_and_error(high, float(parts[i]))
+            parts[kept] = low
+            kept += low != 0
+        if not math.isfinite(high):
+            return high
+        parts[kept] = high
+        count = kept + (high != 0)
+    if special != 0:
+        return special
+    total = 0.0
+    for i in reversed(range(count)):
+        total, low = _sum_and_error(total, float(parts[i]))
+        if low != 0:
+            # What looks like a tie is not one, if the parts below lean the same way.
+            leans = i > 0 and (low < 0) == (parts[i - 1] < 0)
+            return total + 2 * low if leans and (total + 2 * low) - total == 2 * low else total
+    return total
+
+
+def _sum_and_error(left, right):
+    if math.fabs(left) < math.fabs(right):
+        left, right = right, left
+    return left + right, right - ((left + right) - left)

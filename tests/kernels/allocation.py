@@ -21,7 +21,7 @@ def shaped(shape, dtype):
 #: shaped((2, 1), b8) == b8([[True], [True]])
 #: shaped((2, 0, 3), u16) == zeros(u16, (2, 0, 3))
 #: shaped((u8(1), i32(2)), c64) == c64([[1.0 + 0.0j, 1.0 + 0.0j]])
-#: shaped((4294967296, 4294967296), f64) == raises(ValueError)
+#! shaped((4294967296, 4294967296), f64) == raises(MemoryError)
 
 
 def named_types():

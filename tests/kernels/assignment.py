@@ -136,7 +136,7 @@ def read_too_early():
     return y
 
 
-#: read_too_early() == raises(UnboundLocalError, "'x'", "y = x + 1")
+#: read_too_early() == raises(UnboundLocalError, "`x`", "y = x + 1")
 
 
 def undefined():

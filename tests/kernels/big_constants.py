@@ -40,7 +40,7 @@ def mix(x):
 
 
 #: mix(u64(12345)) == u64(2704073259)
-#! mix(12345) == raises(TypingError, "uint64")
+#! mix(12345) == raises(OverflowError, "uint64")
 
 
 def as_unsigned():
@@ -62,7 +62,7 @@ def too_big():
     return 2**63
 
 
-#! too_big() == raises(TypingError)
+#! too_big() == raises(OverflowError)
 
 
 def literals():

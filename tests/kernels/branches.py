@@ -51,7 +51,7 @@ def pick(c, a, b):
 #! pick(True, u8(200), i8(-1)) == i16(200)
 #! pick(False, u8(200), 1000) == i64(1000)
 #! pick(True, f32(0.5), 0.1) == f64(0.5)
-#! pick(True, 9007199254740993, 0.5) == raises(ValueError)
+#! pick(True, 9007199254740993, 0.5) == raises(OverflowError, "would change")
 #! pick(False, 9007199254740993, 0.5) == 0.5
 #! pick(True, f64([1]), f32([1])) == raises(TypingError, "f32")
 #! pick(True, f64([1]), f64([[1]])) == raises(TypingError)
@@ -95,7 +95,7 @@ def sometimes_assigned(c):
 
 
 #: sometimes_assigned(True) == 1.5
-#: sometimes_assigned(False) == raises(UnboundLocalError, "'x'", "return x")
+#: sometimes_assigned(False) == raises(UnboundLocalError, "`x`", "return x")
 
 
 def assigned_when_read(c):
@@ -152,3 +152,15 @@ def uses_none(c):
 
 #: uses_none(False) == 2
 #: uses_none(True) == raises(TypeError, "None")
+
+
+def known_not_none(c):
+    x = 2 if c else None
+    first = np.full(1, 7 if x is None else x)
+    if x is not None:
+        return first, np.full(1, x)
+    return first, first
+
+
+#: known_not_none(True) == (i64([2]), i64([2]))
+#: known_not_none(False) == (i64([7]), i64([7]))

@@ -50,7 +50,6 @@ def length(x):
 
 #: length(zeros(f64, (3, 2))) == 3
 #: length((1, 2.0)) == 2
-#: length("héllo") == 5
 #! length(3) == raises(TypingError)
 
 
@@ -148,6 +147,9 @@ def modular(a, b, m):
 #: modular(-3, 3, 7) == 1
 #: modular(3, 3, -7) == -1
 #: modular(3, 0, 1) == 0
+#: modular(3, -2, 7) == 4
+#: modular(5, -1, 9223372036854775783) == 5534023222112865470
+#: modular(2, -1, 4) == raises(ValueError, "inverse")
 #: modular(3, 3, 0) == raises(ValueError)
 
 

@@ -15,9 +15,9 @@ SCALE = 3
 #: digits(1) == 130
 #: digits(1, c=5) == 125
 #: digits(c=1, b=2, a=3) == 321
-#! digits() == raises(TypeError, "'a'")
-#! digits(1, 2, 3, 4) == raises(TypeError, "4 were given")
-#! digits(1, d=2) == raises(TypeError, "'d'")
+#! digits() == raises(TypingError, "'a'")
+#! digits(1, 2, 3, 4) == raises(TypingError, "4 were given")
+#! digits(1, d=2) == raises(TypingError, "'d'")
 
 
 def calls_digits(t):

@@ -20,7 +20,7 @@ def at(a, i):
 #: at(f64([1, 2]), -3) == raises(IndexError, "index -3", "return a[i]")
 #: at(f64([]), 0) == raises(IndexError)
 #: at(f64([1, 2]), -9223372036854775808) == raises(IndexError)
-#! at(f64([1, 2]), u64(18446744073709551615)) == raises(IndexError)
+#! at(f64([1, 2]), u64(18446744073709551615)) == raises(OverflowError)
 #! at(f64([1, 2]), 1.0) == raises(TypingError)
 #! at(f64([1, 2]), (0, 0)) == raises(TypingError)
 #! at(1.5, 0) == raises(TypingError)

@@ -32,7 +32,7 @@ def raises_by_number(n):
 #: raises_by_number(1) == raises(RuntimeError)
 #: raises_by_number(2) == raises(NotImplementedError, "later")
 #: raises_by_number(3) == raises(ArithmeticError, "sum")
-#: raises_by_number(4) == raises(TypeError, "cannot take")
+#: raises_by_number(4) == raises(TypeError, "cannot take 4")
 #: raises_by_number(5) == raises(Exception, "last")
 
 
@@ -48,8 +48,8 @@ def formatted(n):
 
 #: formatted(0) == raises(ValueError, "bad size")
 #: formatted(1) == raises(ValueError, "bad size")
-#: formatted(2) == raises(ValueError, "bad size")
-#: formatted(3) == raises(ValueError, "bad size")
+#: formatted(2) == raises(ValueError, "bad size, 2")
+#: formatted(3) == raises(ValueError, "bad size 3")
 
 
 def asserts(a, n):
@@ -62,7 +62,7 @@ def asserts(a, n):
 #: asserts(f64([1, 2]), 2) == f64(2.0)
 #: asserts(f64([1, 2]), 0) == raises(AssertionError, "", "assert n > 0")
 #: asserts(f64([[1, 2]]), 1) == raises(AssertionError, "a must be a vector")
-#: asserts(f64([1, 2]), 3) == raises(AssertionError, "expected")
+#: asserts(f64([1, 2]), 3) == raises(AssertionError, "expected 3 items")
 
 
 def inner(a, i):

@@ -254,3 +254,61 @@ def range_as_value(n):
 
 
 #: range_as_value(8) == (4, 16)
+
+
+def sliced_range(n, start, stop, step):
+    digits = 0
+    for i in range(1, n, 2)[start:stop:step]:
+        digits = digits * 10 + i
+    return digits
+
+
+#: sliced_range(10, None, None, -1) == 97531
+#: sliced_range(10, 1, 99, 2) == 37
+#: sliced_range(10, 7, None, 1) == 0
+#: sliced_range(0, None, None, -2) == 0
+
+
+def strict_pairs(a, b):
+    count = 0
+    for _ in zip(a, b, strict=True):
+        count += 1
+    return count
+
+
+#: strict_pairs(f64([1, 2]), i8([3, 4])) == 2
+#: strict_pairs(f64([1, 2]), i8([3])) == raises(ValueError, "length")
+
+
+def every_index(a):
+    out = np.zeros(a.shape, np.int64)
+    for count, (i, j) in enumerate(np.ndindex(a.shape)):
+        out[i, j] = count
+    for index, x in np.ndenumerate(a):
+        out[index] += 10 * x
+    return out
+
+
+#: every_index(i8([[1, 2, 3], [4, 5, 6]]).T) == i64([[10, 41], [22, 53], [34, 65]])
+#: every_index(zeros(i8, (2, 0))) == zeros(i64, (2, 0))
+
+
+def iterator_used_once(a):
+    pairs = enumerate(a)
+    total = 0
+    for i, _ in pairs:
+        total += i
+    return total
+
+
+def iterator_used_again(a, n):
+    pairs = enumerate(a)
+    total = 0
+    for _ in range(n):
+        for i, _ in pairs:
+            total += i
+    return total
+
+
+#: iterator_used_once(f64([5, 6, 7])) == 3
+#! iterator_used_again(f64([5, 6, 7]), 2) == raises(TypingError, "used up", "in pairs")

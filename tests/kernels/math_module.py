@@ -202,3 +202,14 @@ def missing(x):
 
 
 #! missing(1.0) == raises(TypingError, "sine", "math.sine(x)")
+
+
+def exact_total(items):
+    return math.fsum(items)
+
+
+#: exact_total(f64([0.1, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1])) == 1.0
+#: exact_total(f64([1e100, 1, -1e100, 1e-100])) == 1.0
+#: exact_total(f64([1e-16, 1, 1e16])) == 1.0000000000000002e+16
+#: exact_total((1, inf)) == inf
+#: exact_total(()) == 0.0

@@ -59,6 +59,7 @@ def divide(a, b):
 #: divide(f64(1), 0) == f64(inf)
 #: divide(-1.0, f32(0)) == f32(-inf)
 #: divide(f64(0), 0.0) == f64(nan)
+#! divide(i32(1), u64(0)) == raises(ZeroDivisionError)
 #! divide(i32(1), i32(0)) == raises(ZeroDivisionError)
 
 

@@ -49,6 +49,7 @@ def divide(a, b):
 #: divide(9007199254740993, 3) == 3002399751580331.0
 #: divide(1 + 2j, 3 - 4j) == approx(-0.2 + 0.4j)
 #: divide(1e200 + 1e200j, 1e200 + 0j) == 1.0 + 1.0j
+#: divide(True, 9007199254740993) == 1.1102230246251564e-16
 #: divide(1, 0) == raises(ZeroDivisionError, "zero", "a / b")
 #: divide(1.0, -0.0) == raises(ZeroDivisionError)
 #: divide(1j, 0) == raises(ZeroDivisionError)
@@ -213,3 +214,21 @@ def in_place(a, b):
 
 
 #: in_place(5, 7) == 680.5
+
+
+def bits(n):
+    return n.bit_length(), n.bit_count()
+
+
+#: bits(0) == (0, 0)
+#: bits(-5) == (3, 2)
+#: bits(-9223372036854775808) == (64, 1)
+
+
+def is_whole(x):
+    return x.is_integer()
+
+
+#: is_whole(-2.0) == True
+#: is_whole(2.5) == False
+#: is_whole(inf) == False

@@ -2,6 +2,8 @@
 
 import functools
 
+import numpy as np
+
 TABLE = {"a": 1}
 counter = 0
 
@@ -84,3 +86,15 @@ def refused_for_some_types(x):
 
 #: refused_for_some_types(1) == 1
 #! refused_for_some_types(None) == raises(TypingError, "f-string")
+
+
+GRID = np.zeros(2)
+SAME_GRID = GRID
+GRID += 1
+
+
+def changed_in_place():
+    return GRID
+
+
+#! changed_in_place() == raises(TypingError, "in place", "GRID += 1")

@@ -69,7 +69,7 @@ def assigns_item(t):
     t[0] = 1
 
 
-#! assigns_item((0,)) == raises(TypingError, "tuple", "t[0] = 1")
+#! assigns_item((0,)) == raises(TypingError, "item assignment", "t[0] = 1")
 
 
 def appends():
@@ -125,3 +125,10 @@ def no_such_field():
 
 
 #! no_such_field() == raises(TypingError, "z")
+
+
+def moved(x):
+    return Point(1, 2)._replace(y=x), list((x, 1)), tuple([x])
+
+
+#: moved(0.5) == ((1, 0.5), (0.5, 1), (0.5,))

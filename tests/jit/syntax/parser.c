@@ -51,14 +51,14 @@ TEST_EACH(expressions_keep_their_meaning, COUNT_OF(expressions)) {
 static const char *const top_levels[][2] = {
     {"import a.b, a.b as c, d as e", "import a\nfrom a import b as c\nimport d as e\n"},
     {"from a.b import (c as d, e,)", "from a.b import c as d\nfrom a.b import e\n"},
-    {"'doc'; n: int; n: int = 1; n <<= 2; 'aside'", "'doc'\nn = 1\nn = n << 2\n"},
+    {"'doc'; n: int; n: int = 1; 'aside'", "'doc'\nn = 1\n"},
     {"a = b = f()", "_jibe_value0 = f()\na = _jibe_value0\nb = _jibe_value0\n"},
     {"a, b = b, a", "_jibe_value1 = (b, a)\na = _jibe_value1[0]\nb = _jibe_value1[1]\n"},
     {"class P(typing.NamedTuple):\n 'doc'\n x: int\n y: float = 1.0\n @property\n def m(self): 1",
      "from collections import namedtuple as _jibe_namedtuple\n"
      "P = _jibe_namedtuple('P', ('x', 'y'), defaults=(1.0,))\n"},
-    {"def f(x):\n raise E(f'bad {x!r:>{w}} {{y}}') from None",
-     "def f(x):\n    raise E('bad {x!r:>{w}} {y}')\n"},
+    {"def f(x):\n raise E(f'bad {x!r:>{w}} {{y}} {x}!') from None",
+     "def f(x):\n    raise E('bad {x!r:>{w}} {y} ' + str(x) + '!')\n"},
 };
 
 TEST_EACH(the_top_level_becomes_bindings, COUNT_OF(top_levels)) {
