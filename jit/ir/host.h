@@ -45,6 +45,9 @@ typedef struct call_query {
     /* The compiler has its own code for this call (`math.exp` asks about `std::exp`), and wants an
      * answer only if something other than the standard definition would take it. */
     bool only_if_overloaded;
+
+    /* The call is made by an overload of this very operator, and means the standard definition. */
+    bool prefers_standard;
 } call_query;
 
 /* At most one of `kernel` and `native` is set. Each outlives the compile. */

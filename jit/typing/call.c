@@ -205,20 +205,39 @@ static const value *call_kernel(typer *self, const kernel *called, const argumen
                : call_inline(self, called, parameters, declared_result, false);
 }
 
+static const value *resolve_and_call(typer *self, jibe_op *op, const arguments *args,
+                                     bool only_if_overloaded);
+
 static const value *apply_kernel(typer *self, const element_rule *rule, const arguments *elements) {
-    return call_kernel(self, rule->kernel, elements);
+    /* So a target's overload for numbers changes arrays too. It is the library's call, which a mode
+     * does not observe. */
+    self->frame->is_library |= rule->op != NULL;
+    const value *overloaded = rule->op ? resolve_and_call(self, rule->op, elements, true) : NULL;
+    return overloaded ? overloaded : call_kernel(self, rule->kernel, elements);
 }
 
-static const value *call_vectorized(typer *self, const kernel *called, const arguments *args) {
+static const value *call_vectorized(typer *self, jibe_op *op, const kernel *called,
+                                    const arguments *args) {
     arguments inputs = *args;
     const char *last = args->keywords ? args->keywords[args->count - 1] : NULL;
-    bool has_out =
-        args->count == called->parameters.count + 1 && (!last || strcmp(last, "out") == 0);
+    bool has_out = last ? strcmp(last, "out") == 0 && args->count > called->parameters.count
+                        : args->count == called->parameters.count + 1;
     inputs.count -= has_out;
-    const value *result =
-        array_map(self, (element_rule){.apply = apply_kernel, .kernel = called}, &inputs);
-    return has_out ? call_standard(self, "_into", ARGUMENTS(result, args->items[inputs.count]))
-                   : result;
+    inputs.items = value_compound(self, VALUE_TUPLE, inputs.count, inputs.items)->items;
+    element_rule rule = {.apply = apply_kernel, .kernel = called};
+    if (unit_is_standard(called->unit)) {
+        rule.op = op;
+        for (size_t i = 0; i < inputs.count; i++) {
+            const value *given = value_present(self, inputs.items[i]);
+            inputs.items[i] = given->kind == VALUE_SCALAR || given->kind == VALUE_ARRAY
+                                  ? given
+                                  : call_standard(self, "asarray", ARGUMENTS(given));
+        }
+    }
+    const value *result = array_map(self, rule, &inputs);
+    return has_out && args->items[inputs.count]->kind != VALUE_NONE
+               ? call_standard(self, "_into", ARGUMENTS(result, args->items[inputs.count]))
+               : result;
 }
 
 static void note_resolution(typer *self, const call_query *query, const char *reason) {
@@ -239,13 +258,42 @@ static void note_resolution(typer *self, const call_query *query, const char *re
     ARENA_PUSH(self->memory, self->result->notes, note);
 }
 
+/* An overload that is written with the function it replaces means the standard one. */
+static bool is_being_replaced(const typer *self, const jibe_op *op) {
+    const frame *running = self->frame;
+    while (running && running->replaces != op) {
+        running = running->caller;
+    }
+    return running != NULL;
+}
+
+static const value *call_resolved(typer *self, jibe_op *op, const kernel *called,
+                                  const arguments *args) {
+    frame *outer = self->frame;
+    if (!unit_is_standard(called->unit) &&
+        strncmp(self->host->operator_name(self->host->context, op), "std::", 5) == 0) {
+        self->frame = ARENA_NEW(self->memory, frame);
+        *self->frame = *outer;
+        self->frame->replaces = op;
+        self->frame->caller = outer;
+    }
+    const value *result = called->options.vectorize ? call_vectorized(self, op, called, args)
+                                                    : call_kernel(self, called, args);
+    self->frame = outer;
+    return result;
+}
+
 static const value *resolve_and_call(typer *self, jibe_op *op, const arguments *args,
                                      bool only_if_overloaded) {
     type *types = ARENA_ARRAY(self->memory, type, args->count + 1);
     for (size_t i = 0; i < args->count; i++) {
         types[i] = value_type(self, args->items[i]);
     }
-    call_query query = {op, types, args->keywords, args->count, only_if_overloaded};
+    call_query query = {
+        op, types, args->keywords, args->count, only_if_overloaded, is_being_replaced(self, op)};
+    if (query.prefers_standard && only_if_overloaded) {
+        return NULL;
+    }
     callee found = {0};
     must(self, self->host->resolve(self->host->context, self->memory, &query, &found));
     if (!found.kernel && !found.native) {
@@ -257,13 +305,8 @@ static const value *resolve_and_call(typer *self, jibe_op *op, const arguments *
     if (is_observed) {
         observe_enter(self, op, args);
     }
-    const value *result;
-    if (found.native) {
-        result = call_native(self, found.native, args);
-    } else {
-        result = found.kernel->options.vectorize ? call_vectorized(self, found.kernel, args)
-                                                 : call_kernel(self, found.kernel, args);
-    }
+    const value *result = found.native ? call_native(self, found.native, args)
+                                       : call_resolved(self, op, found.kernel, args);
     if (is_observed) {
         ir_call(self->code, TYPE_VOID, "jibe_rt_observe_leave", 1, &self->function->state);
     }
@@ -288,20 +331,7 @@ jibe_op *find_standard(typer *self, const char *name) {
 
 const value *try_overloaded(typer *self, const char *name, const arguments *args) {
     jibe_op *op = find_standard(self, name);
-    /* An overload that is written with the function it replaces means the standard one. */
-    for (const frame *inner = self->frame; op && inner; inner = inner->caller) {
-        op = inner->replaces == op ? NULL : op;
-    }
-    if (!op) {
-        return NULL;
-    }
-    frame *outer = self->frame, *marked = ARENA_NEW(self->memory, frame);
-    *marked = *outer;
-    marked->replaces = op;
-    self->frame = marked;
-    const value *result = resolve_and_call(self, op, args, true);
-    self->frame = outer;
-    return result;
+    return op ? resolve_and_call(self, op, args, true) : NULL;
 }
 
 const value *call_standard(typer *self, const char *name, const arguments *args) {

@@ -273,6 +273,20 @@ static const value *prefers_fortran(typer *self, const arguments *args) {
     return value_bool(self, array_best_order(&leaves) == LAYOUT_F);
 }
 
+static const value *stride(typer *self, const arguments *args) {
+    program *code = self->code;
+    array_list leaves = leaves_of(self, &(arguments){args->items, 1, NULL});
+    int64_t axis = require_constant(self, args->items[1], "an axis")->real->integer;
+    inst *widest = ir_index(code, 0);
+    for (size_t i = 0; i < leaves.count; i++) {
+        inst *step = leaves.items[i]->strides[axis];
+        step = ir_binary(code, OP_MAXIMUM, step,
+                         ir_binary(code, OP_SUBTRACT, ir_index(code, 0), step));
+        widest = ir_binary(code, OP_MAXIMUM, widest, step);
+    }
+    return value_scalar(self, JIBE_PY_INT, widest);
+}
+
 static const value *is_contiguous(typer *self, const arguments *args) {
     const array *stored = array_stored(self, array_argument(self, args->items[0]));
     return value_scalar(self, JIBE_PY_BOOL, array_is_contiguous(self, stored, LAYOUT_C));
@@ -325,6 +339,7 @@ const builtin primitives[] = {
     PRIMITIVE(readonly, 1, 1),
     PRIMITIVE(runtime, 1, -1),
     PRIMITIVE(store, 1, 1),
+    PRIMITIVE(stride, 2, 2),
     PRIMITIVE(view, 2, 5),
     {"jibe.primitives.refuse", 1, -1, refuse_call},
     {NULL, 0, 0, NULL},

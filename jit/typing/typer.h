@@ -378,6 +378,7 @@ typedef struct element_rule {
     jibe_operator operation;
     const value *called;
     const kernel *kernel;
+    jibe_op *op; /* the standard operator that `kernel` defines */
 } element_rule;
 
 /* Applies `rule` to each element of the broadcast operands. With no array among them, just once. */

@@ -95,10 +95,3 @@ def asarray(a, dtype=None):
     if p.kind(a) == "array" and (dtype is None or a.dtype == dtype):
         return a
     return array(a, dtype)
-
-
-def _into(result, out):
-    if out is None:
-        return result
-    out[...] = result
-    return out

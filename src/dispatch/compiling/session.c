@@ -48,7 +48,7 @@ static void read_arguments(session *opened) {
         opened->request.values = plan->call->args;
     }
     opened->request.call = (call_query){
-        plan->op, types.items, plan->call ? plan->call->keywords : NULL, types.count, false};
+        plan->op, types.items, plan->call ? plan->call->keywords : NULL, types.count, false, false};
     if (plan->result) {
         type_list results = type_parse_list(memory, plan->result);
         if (results.count != 1) {

@@ -229,7 +229,8 @@ resolution resolve_call(arena *memory, const call_query *call, const jibe_target
     candidate_list candidates = {0};
     overload *each;
     DL_FOREACH(op->overloads, each) {
-        if (!call->only_if_overloaded || !overload_is_standard(each)) {
+        if (overload_is_standard(each) ? !call->only_if_overloaded
+                                       : !(call->prefers_standard && op->standard)) {
             ARENA_PUSH(memory, candidates, try_overload(memory, call, target, each));
         }
     }

@@ -1,0 +1,102 @@
+"""The least and the greatest elements, and where they are."""
+
+import numpy as np
+from jibe import jit
+from jibe import primitives as p
+
+
+def _extreme_axes(a, reduced, is_greatest, initial):
+    if initial is None and _reduced_size(a, reduced) == 0:
+        name = "maximum" if is_greatest else "minimum"
+        p.fail(ValueError, "a zero-size array has no {}", name)
+    start = _extreme_value(a.dtype, not is_greatest) if initial is None else a.dtype.type(initial)
+    return _reduce(a, reduced, _greater_of if is_greatest else _lesser_of, start, _total)
+
+
+def max(a, axis=None, out=None, keepdims=False, initial=None):
+    """The greatest element, over the given axes or all; a NaN wins."""
+    return _reduction(_extreme_axes, a, axis, keepdims, out, True, initial)
+
+
+def min(a, axis=None, out=None, keepdims=False, initial=None):
+    """The least element, over the given axes or all; a NaN wins."""
+    return _reduction(_extreme_axes, a, axis, keepdims, out, False, initial)
+
+
+def amax(a, axis=None, out=None, keepdims=False, initial=None):
+    """Another name for `max`."""
+    return np.max(a, axis, out, keepdims, initial)
+
+
+def amin(a, axis=None, out=None, keepdims=False, initial=None):
+    """Another name for `min`."""
+    return np.min(a, axis, out, keepdims, initial)
+
+
+def ptp(a, axis=None, out=None, keepdims=False):
+    """The greatest element less the least, over the given axes or all."""
+    return np.subtract(np.max(a, axis, None, keepdims), np.min(a, axis, None, keepdims), out)
+
+
+@jit(boundscheck=False)
+def _locate_row(state, row, length, is_greatest):
+    best, position, passed = state
+    if best != best:
+        return state
+    found = -1
+    for i in range(length):
+        x = row[i]
+        if x != x:
+            return x, passed + i, passed
+        if x > best if is_greatest else x < best:
+            best, found = x, i
+    return best, position if found < 0 else passed + found, passed + length
+
+
+def _locate(a, is_greatest):
+    start = _extreme_value(a.dtype, not is_greatest), 0, 0
+    return np.int64(_fold_rows(_locate_row, start, a, is_greatest)[1])
+
+
+def _locate_greatest(a, combine, start):
+    return _locate(a, True)
+
+
+def _locate_least(a, combine, start):
+    return _locate(a, False)
+
+
+def _index_if_equal(x, best, index):
+    return index if (x == best) | (x != x) else np.int64(2**63 - 1)
+
+
+def _locate_axes(a, reduced, is_greatest):
+    if _reduced_size(a, reduced) == 0:
+        p.fail(ValueError, "a zero-size array has no {}", "argmax" if is_greatest else "argmin")
+    if False not in reduced:
+        return _locate(p.fuse(a), is_greatest)
+    if reduced[0 if p.prefers_fortran(a) else -1]:
+        locate = _locate_greatest if is_greatest else _locate_least
+        return _reduce(a, reduced, None, np.int64(0), locate)
+    # Across rows, two passes in memory order beat one that strides.
+    best = _extreme_axes(a, reduced, is_greatest, None)
+    for axis, is_reduced in enumerate(reduced):
+        if is_reduced:
+            matches = p.map(_index_if_equal, a, best, p.indices(a.shape, axis))
+    return _extreme_axes(matches, reduced, False, None)
+
+
+def _one_axis(axis):
+    if p.kind(axis) == "tuple":
+        p.refuse("this function takes one axis, not {}", axis)
+    return axis
+
+
+def argmax(a, axis=None, out=None, *, keepdims=False):
+    """The index of the first greatest element, along an axis or in the flattened array."""
+    return _reduction(_locate_axes, a, _one_axis(axis), keepdims, out, True)
+
+
+def argmin(a, axis=None, out=None, *, keepdims=False):
+    """The index of the first least element, along an axis or in the flattened array."""
+    return _reduction(_locate_axes, a, _one_axis(axis), keepdims, out, False)

@@ -1,0 +1,128 @@
+"""The special values of floats, their parts, and their closeness."""
+
+import builtins
+import math
+
+import numpy as np
+from jibe import primitives as p
+from jibe import vectorize
+
+
+@vectorize
+def isnan(x):
+    """Whether each element is NaN."""
+    return x != x
+
+
+@vectorize
+def isinf(x):
+    """Whether each element is infinite."""
+    return (builtins.abs(x.real) == np.inf) | (builtins.abs(x.imag) == np.inf)
+
+
+@vectorize
+def isfinite(x):
+    """Whether each element is neither infinite nor NaN."""
+    return (builtins.abs(x.real) < np.inf) & (builtins.abs(x.imag) < np.inf)
+
+
+@vectorize
+def isposinf(x):
+    """Whether each element is positive infinity."""
+    return p.math("copysign", x, x) == np.inf
+
+
+@vectorize
+def isneginf(x):
+    """Whether each element is negative infinity."""
+    return p.math("copysign", x, x) == -np.inf
+
+
+@vectorize
+def signbit(x):
+    """Whether each element's sign bit is set."""
+    return p.math("copysign", 1, x) < 0
+
+
+@vectorize
+def copysign(x1, x2):
+    """`x1` with the sign of `x2`."""
+    return p.math("copysign", x1, x2)
+
+
+@vectorize
+def nextafter(x1, x2):
+    """The float next to `x1` in the direction of `x2`."""
+    return p.math("nextafter", x1, x2)
+
+
+@vectorize
+def spacing(x):
+    """The distance from each element to the next float away from zero."""
+    x = _inexact(x)
+    return p.math("nextafter", x, -np.inf if x < 0 else np.inf) - x
+
+
+@vectorize
+def ldexp(x1, x2):
+    """`x1 * 2**x2`, for integers `x2`."""
+    return p.cast(math.ldexp(_inexact(x1), _whole(x2)), _inexact(x1).dtype)
+
+
+def _mantissa(x):
+    return p.cast(math.frexp(_inexact(x))[0], _inexact(x).dtype)
+
+
+def _exponent(x):
+    return p.cast(math.frexp(_inexact(x))[1], np.int32)
+
+
+def frexp(x):
+    """The mantissa and the power of two of each element."""
+    x = _operand(x)
+    return p.map(_mantissa, x), p.map(_exponent, x)
+
+
+def _made_finite(x, nan, posinf, neginf):
+    if _is_complex(x):
+        real = _made_finite(x.real, nan, posinf, neginf)
+        return p.make_complex(real, _made_finite(x.imag, nan, posinf, neginf))
+    if not _is_inexact(x):
+        return x
+    largest = np.finfo(x.dtype).max
+    if x == np.inf:
+        return largest if posinf is None else p.cast(posinf, x.dtype)
+    if x == -np.inf:
+        return -largest if neginf is None else p.cast(neginf, x.dtype)
+    return x if x == x else p.cast(nan, x.dtype)
+
+
+def nan_to_num(x, copy=True, nan=0.0, posinf=None, neginf=None):
+    """`x` with numbers in place of NaN and the infinities."""
+    x = _beside(_operand(x))
+    finite = p.map(_made_finite, x, nan, posinf, neginf)
+    return finite if p.kind(x) != "array" or p.constant(copy, "copy") else _into(finite, x)
+
+
+def _is_close(a, b, rtol, atol, equal_nan):
+    b = b * 1.0 if not _is_inexact(b) else b
+    is_near = (builtins.abs(a - b) <= atol + rtol * builtins.abs(b)) & np.isfinite(b)
+    return is_near | (a == b) | ((equal_nan != 0) & (a != a) & (b != b))
+
+
+def isclose(a, b, rtol=1e-05, atol=1e-08, equal_nan=False):
+    """Whether each `abs(a - b)` is at most `atol + rtol * abs(b)`."""
+    return p.map(_is_close, _operand(a), _operand(b), _operand(rtol), _operand(atol), equal_nan)
+
+
+def allclose(a, b, rtol=1e-05, atol=1e-08, equal_nan=False):
+    """Whether `isclose` holds throughout."""
+    return bool(np.all(np.isclose(a, b, rtol, atol, equal_nan)))
+
+
+def array_equal(a1, a2, equal_nan=False):
+    """Whether two arrays have the same shape and elements."""
+    a1, a2 = np.asarray(a1), np.asarray(a2)
+    if a1.ndim != a2.ndim or a1.shape != a2.shape:
+        return False
+    return bool(np.all((a1 == a2) | ((equal_nan != 0) & (a1 != a1) & (a2 != a2))))

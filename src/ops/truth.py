@@ -1,0 +1,60 @@
+"""Reductions that ask only whether elements are zero."""
+
+import numpy as np
+from jibe import jit
+from jibe import primitives as p
+
+
+@jit(boundscheck=False)
+def _search_row(state, row, length, undecided):
+    if state == undecided:
+        for i in range(length):
+            if (row[i] != 0) != undecided:
+                return ~undecided
+    return state
+
+
+def _both(state, x):
+    return state & (x != 0)
+
+
+def _either(state, x):
+    return state | (x != 0)
+
+
+def _search(a, combine, start):
+    return _fold_rows(_search_row, start, a, np.bool_(combine is _both))
+
+
+def all(a, axis=None, out=None, keepdims=False):
+    """Whether every element is nonzero, over the given axes or all."""
+    return _reduction(_reduce, a, axis, keepdims, out, _both, np.bool_(True), _search)
+
+
+def any(a, axis=None, out=None, keepdims=False):
+    """Whether some element is nonzero, over the given axes or all."""
+    return _reduction(_reduce, a, axis, keepdims, out, _either, np.bool_(False), _search)
+
+
+def _counted(count, x):
+    return count + (x != 0)
+
+
+@jit(boundscheck=False)
+def _count_row(count, row, length):
+    """A narrow count fits more lanes."""
+    for start in range(0, length, 2**15):
+        block = np.uint16(0)
+        for i in p.lanes(start, p.minimum(start + 2**15, length)):
+            block = _counted(block, row[i])
+        count += block
+    return count
+
+
+def _count(a, combine, start):
+    return _fold_rows(_count_row, start, a)
+
+
+def count_nonzero(a, axis=None, *, keepdims=False):
+    """How many elements are nonzero, over the given axes or all."""
+    return _reduction(_reduce, a, axis, keepdims, None, _counted, np.int64(0), _count)
