@@ -6,6 +6,7 @@
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Transforms/PassBuilder.h>
+#include <stdatomic.h>
 
 /* The code arrives folded, hoisted and vectorised, so little is left for LLVM to find. */
 static const char default_passes[] = "mem2reg,simplifycfg,early-cse";
@@ -34,6 +35,23 @@ static jibe_error *from_message(bool failed, char *message, const char *doing) {
     return error;
 }
 
+/* Each object is loaded at the start of a page. With entries that all share their low address bits,
+ * the CPU can neither cache nor predict calls that alternate among them, and they cost five times
+ * as much. Padding spreads the entries over the page, byte by byte; loops keep their alignment. */
+static void stagger(const lowering *self) {
+    enum { STEP = 37, OFFSETS = 4093 }; /* primes, so that every Nth object is spread too */
+    static atomic_uint objects;
+    unsigned padding = objects++ * STEP % OFFSETS;
+    LLVMValueRef first = LLVMGetFirstFunction(self->module);
+    while (first && LLVMIsDeclaration(first)) {
+        first = LLVMGetNextFunction(first);
+    }
+    if (first && padding) {
+        LLVMTypeRef bytes = LLVMArrayType2(LLVMInt8TypeInContext(self->context), padding);
+        LLVMSetPrefixData(first, LLVMConstNull(bytes));
+    }
+}
+
 static void run_lowering(void *context) {
     lower_program(context);
 }
@@ -56,6 +74,9 @@ static jibe_error *emit(lowering *self, const machine *target, backend_output wa
         text_puts(out, printed);
         LLVMDisposeMessage(printed);
         return NULL;
+    }
+    if (wanted == OUTPUT_OBJECT) {
+        stagger(self);
     }
     LLVMMemoryBufferRef buffer = NULL;
     message = NULL;
