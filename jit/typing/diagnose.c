@@ -1,11 +1,12 @@
 /* Failing: refusals at compile time, and checks that raise at run time. */
+#include "jit/runtime/value.h"
 #include "jit/support/error.h"
 #include "jit/typing/typer.h"
 
 #include <string.h>
 
 /* Far above any real kernel, and still a second or two of work. */
-enum { MAX_INSTRUCTIONS = 2000000 };
+enum { MAX_INSTRUCTIONS = 2000000, MAX_NESTED_ITEMS = 1 << 18 };
 
 /* Only its address matters: it is thrown to say that control cannot go on. */
 static max_align_t dead_end_mark;
@@ -97,6 +98,25 @@ void check_limits(typer *self) {
         refuse(self, "the kernel is too large: with its calls inlined and its tuples unrolled, "
                      "the limit is 2 million operations");
     }
+}
+
+static void count_items(typer *self, const value *compound, int depth, size_t *count) {
+    if (!compound->items) {
+        return;
+    }
+    *count += compound->count;
+    if (depth == VALUE_MAX_DEPTH || *count > MAX_NESTED_ITEMS) {
+        refuse(self, "tuples nest at most %d deep, with %d items in all; use an array",
+               VALUE_MAX_DEPTH, MAX_NESTED_ITEMS);
+    }
+    for (size_t i = 0; i < compound->count; i++) {
+        count_items(self, compound->items[i], depth + 1, count);
+    }
+}
+
+const value *check_size(typer *self, const value *made) {
+    count_items(self, made, 0, &(size_t){0});
+    return made;
 }
 
 const char *number_mark(jibe_kind type) {

@@ -167,7 +167,7 @@ static const value *evaluate_operation(typer *self, const expr *node) {
     switch (node->kind) {
     case EXPR_ATTRIBUTE: return attribute_value(self, left, node->text);
     case EXPR_SUBSCRIPT: return subscript_read(self, left, right);
-    case EXPR_CALL: return call_value(self, left, &args);
+    case EXPR_CALL: return check_size(self, call_value(self, left, &args));
     case EXPR_UNARY: return apply_unary(self, node->operation, left);
     default: return apply_binary(self, node->operation, left, right);
     }
@@ -191,7 +191,7 @@ const value *evaluate_optional(typer *self, const expr *node) {
         return node->local == NOT_LOCAL ? global_value(self, node->text) : read_local(self, node);
     case EXPR_SLICE:
     case EXPR_TUPLE:
-    case EXPR_LIST: return evaluate_compound(self, node);
+    case EXPR_LIST: return check_size(self, evaluate_compound(self, node));
     case EXPR_COMPARE:
         return compare_from(self, node, evaluate_optional(self, node->items.items[0]), 0);
     case EXPR_STARRED:

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { MAX_TUPLE_ITEMS = 1 << 16 };
+enum { MAX_TUPLE_ITEMS = 1 << 16, MAX_JOINED_BYTES = 1 << 16 };
 
 static _Noreturn void refuse_operands(typer *self, jibe_operator operation, const value *left,
                                       const value *right) {
@@ -157,10 +157,9 @@ static const value *join_tuples(typer *self, const value *first, const value *se
             ARENA_PUSH(self->memory, items, source->items[i]);
         }
     }
-    return value_new(self, (value){.kind = VALUE_TUPLE,
-                                   .items = items.items,
-                                   .count = items.count,
-                                   .is_list = first->is_list});
+    value joined = {
+        .kind = VALUE_TUPLE, .items = items.items, .count = items.count, .is_list = first->is_list};
+    return check_size(self, value_new(self, joined));
 }
 
 /* A value that may be None equals nothing else when it is None. */
@@ -200,6 +199,9 @@ const value *apply_binary(typer *self, jibe_operator operation, const value *lef
         return join_tuples(self, left, right, 1);
     }
     if (operation == JIBE_ADD && left->kind == VALUE_STRING && right->kind == VALUE_STRING) {
+        if (strlen(left->text) + strlen(right->text) > MAX_JOINED_BYTES) {
+            refuse(self, "a string made with `+` has at most %d bytes", MAX_JOINED_BYTES);
+        }
         return value_text(self, VALUE_STRING,
                           arena_format(self->memory, "%s%s", left->text, right->text));
     }

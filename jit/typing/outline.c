@@ -27,6 +27,9 @@ typedef struct inlined_kernel {
 static bool repeats_arguments(typer *self, const frame *running, const value **parameters) {
     for (size_t i = 0; i < running->kernel->parameters.count; i++) {
         const value *old = running->parameters[i], *new = parameters[i];
+        if ((old->kind == VALUE_TUPLE || new->kind == VALUE_TUPLE) && old->count != new->count) {
+            return false; /* without the cost of describing a long table for each of its items */
+        }
         type old_type = value_type(self, old), new_type = value_type(self, new);
         if (!type_equal(&old_type, &new_type) ||
             (running->is_library && value_is_constant(old) && value_is_constant(new) &&

@@ -101,6 +101,9 @@ bool reaches_end(typer *self, void (*work)(typer *self, void *context), void *co
 /* Refuses a kernel that would exhaust the compiler's stack or patience. */
 void check_limits(typer *self);
 
+/* Tuples share their items, so `t = (t, t)` doubles the work of each later walk for nothing. */
+const value *check_size(typer *self, const value *made);
+
 const char *number_mark(jibe_kind type);
 
 /* User's text, with nothing in it that a site would take for a mark. */

@@ -127,7 +127,7 @@ def _builtin_round(number, ndigits=None):
         if ndigits >= 0:
             return number
         unit = 10 ** builtins.min(-int(ndigits), 18)
-        whole, rest = divmod(int(number), unit)
+        whole, rest = builtins.divmod(int(number), unit)
         rounded = (whole + (2 * rest + whole % 2 > unit)) * unit
         return rounded if p.is_weak(number) else number.dtype.type(rounded)
     if ndigits is None:

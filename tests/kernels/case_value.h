@@ -7,7 +7,7 @@
 
 #include <jibe/module.h>
 
-enum { MAX_CASE_NAMES = 64, MAX_CASE_BLOCKS = 8192 };
+enum { MAX_CASE_NAMES = 64, MAX_CASE_BLOCKS = 65536 };
 
 /* What the cases of one file share. All that they allocate lasts until case_scope_free. */
 typedef struct case_scope {
