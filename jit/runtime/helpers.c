@@ -3,6 +3,7 @@
 #include "jit/runtime/helpers.h"
 
 #include "jit/runtime/array.h"
+#include "jit/runtime/numerics.h"
 #include "jit/support/memory.h"
 
 #include <dlfcn.h>
@@ -47,6 +48,22 @@ static const struct {
     HELPER(jibe_rt_keep_value),
     HELPER(jibe_rt_release),
     HELPER(jibe_rt_copy),
+    HELPER(jibe_rt_multiply_matrices),
+    HELPER(jibe_rt_solve),
+    HELPER(jibe_rt_determinant),
+    HELPER(jibe_rt_cholesky),
+    HELPER(jibe_rt_qr),
+    HELPER(jibe_rt_svd),
+    HELPER(jibe_rt_eigh),
+    HELPER(jibe_rt_least_squares),
+    HELPER(jibe_rt_random_seed),
+    HELPER(jibe_rt_random_forget),
+    HELPER(jibe_rt_random_integer),
+    HELPER(jibe_rt_random_uniform),
+    HELPER(jibe_rt_random_normal),
+    HELPER(jibe_rt_fill_integers),
+    HELPER(jibe_rt_fill_uniform),
+    HELPER(jibe_rt_fill_normal),
     HELPER(array_describe),
     HELPER(jibe_array_retain),
     HELPER(jibe_value_copy),

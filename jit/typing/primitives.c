@@ -310,12 +310,34 @@ static const value *runtime(typer *self, const arguments *args) {
     return &value_none;
 }
 
+static const value *call(typer *self, const arguments *args) {
+    const char *name =
+        arena_format(self->memory, "jibe_rt_%s", string_argument(self, args->items[0]));
+    inst_list operands = {0};
+    for (size_t i = 2; i < args->count; i++) {
+        const value *given = args->items[i];
+        inst *operand = given->kind == VALUE_NONE ? ir_integer(self->code, TYPE_POINTER, 0)
+                        : given->array            ? array_stored(self, given->array)->data
+                                                  : given->real;
+        ARENA_PUSH(self->memory, operands, operand);
+        if (given->array) {
+            note_write(self, operand);
+        }
+    }
+    bool is_void = args->items[1]->kind == VALUE_NONE;
+    jibe_kind type = is_void ? TYPE_VOID : dtype_named(self, args->items[1]);
+    inst *result = ir_call(self->code, type, name, operands.count, operands.items);
+    result->flags |= INST_ELEMENT;
+    return is_void ? &value_none : value_scalar(self, type, result);
+}
+
 #define PRIMITIVE(name, least, most) {"jibe.primitives." #name, least, most, name}
 
 const builtin primitives[] = {
     PRIMITIVE(allocate, 2, 4),
     PRIMITIVE(bitcast, 2, 2),
     PRIMITIVE(broadcast, 2, 2),
+    PRIMITIVE(call, 2, -1),
     PRIMITIVE(cast, 2, 2),
     PRIMITIVE(common_shape, 1, -1),
     PRIMITIVE(constant, 2, 2),

@@ -1,0 +1,124 @@
+#include "jit/runtime/matrix_stack.h"
+
+#include "jit/runtime/blas.h"
+#include "jit/runtime/kind.h"
+#include "jit/support/error.h"
+#include "jit/support/memory.h"
+
+#include <limits.h>
+#include <math.h>
+
+/* LAPACK works out offsets and the sizes of its workspaces, up to about five times that of the
+ * matrix, in 32 bits. */
+enum { MOST_ELEMENTS = 1 << 28 };
+
+/* Transposing this many columns at a time keeps the lines being read in the cache. */
+enum { STRIP_COLUMNS = 32 };
+
+static int64_t matrix_size(const jibe_array *stack) {
+    return stack->shape[stack->rank - 2] * stack->shape[stack->rank - 1];
+}
+
+static bool is_too_large(const jibe_value *given, int rank) {
+    const jibe_array *stack = given->as.array;
+    return given->kind == JIBE_ARRAY && stack->rank == rank &&
+           (stack->shape[rank - 2] > MOST_ELEMENTS || stack->shape[rank - 1] > MOST_ELEMENTS ||
+            matrix_size(stack) > MOST_ELEMENTS);
+}
+
+jibe_error *for_each_matrix(const jibe_value *args, jibe_error *(*work)(matrix_job *job)) {
+    const jibe_array *stack = args[0].as.array;
+    /* The second argument is the only one whose matrices can be larger than the first's. */
+    if (is_too_large(&args[0], stack->rank) || is_too_large(&args[1], stack->rank)) {
+        return jibe_error_new(JIBE_ERROR_VALUE, "LAPACK is limited to matrices of %d elements",
+                              MOST_ELEMENTS);
+    }
+    TRY(lapack_open());
+    int64_t count = 1;
+    for (int axis = 0; axis < stack->rank - 2; axis++) {
+        count *= stack->shape[axis];
+    }
+    int rows = (int)stack->shape[stack->rank - 2], columns = (int)stack->shape[stack->rank - 1];
+    matrix_job job = {.args = args,
+                      .rows = rows,
+                      .columns = columns,
+                      .shorter = rows < columns ? rows : columns,
+                      .leading = rows ? rows : 1,
+                      .is_complex = stack->dtype == JIBE_C128};
+    jibe_error *error = NULL;
+    for (; job.position < count && !error; job.position++) {
+        job.matrix = job_operand(&job, stack);
+        error = work(&job);
+        while (job.scratch_count) {
+            memory_free(job.scratch[--job.scratch_count]);
+        }
+    }
+    return error;
+}
+
+void *job_operand(const matrix_job *job, const jibe_array *stack) {
+    return (char *)stack->data + job->position * matrix_size(stack) * dtype_bytes(stack->dtype);
+}
+
+void *job_scratch(matrix_job *job, int64_t count, size_t item_bytes) {
+    void *block =
+        count >= 0 && count < INT_MAX ? memory_allocate((size_t)(count + 1) * item_bytes) : NULL;
+    job->scratch[job->scratch_count++] = block;
+    job->out_of_memory |= !block;
+    return block;
+}
+
+jibe_error *job_scratch_error(const matrix_job *job) {
+    return job->out_of_memory ? error_out_of_memory() : NULL;
+}
+
+static bool is_within(matrix_part part, int64_t row, int64_t column) {
+    return part == WHOLE_MATRIX || (part == LOWER_TRIANGLE ? row >= column : row <= column);
+}
+
+bool job_is_finite(const matrix_job *job, matrix_part part) {
+    const double *number = job->matrix;
+    bool finite = true;
+    for (int64_t j = 0; j < job->columns; j++) {
+        for (int64_t i = 0; i < (int64_t)job->rows << job->is_complex; i++, number++) {
+            finite &= isfinite(*number) || !is_within(part, i >> job->is_complex, j);
+        }
+    }
+    return finite;
+}
+
+static void put_number(jibe_dtype dtype, void *data, int64_t index, double number) {
+    if (dtype == JIBE_F32 || dtype == JIBE_C64) {
+        ((float *)data)[index] = (float)number;
+    } else {
+        ((double *)data)[index] = number;
+    }
+}
+
+void job_store_matrix(const matrix_job *job, const jibe_array *result, const void *matrix,
+                      int leading, matrix_part part) {
+    const double *numbers = matrix;
+    void *data = job_operand(job, result);
+    int64_t rows = result->shape[result->rank - 2], columns = result->shape[result->rank - 1];
+    for (int64_t first = 0; first < columns; first += STRIP_COLUMNS) {
+        int64_t end = first + STRIP_COLUMNS < columns ? first + STRIP_COLUMNS : columns;
+        for (int64_t i = 0; i < rows; i++) {
+            for (int64_t j = first; j < end; j++) {
+                int64_t from = (j * leading + i) << job->is_complex;
+                int64_t to = (i * columns + j) << job->is_complex;
+                bool counts = is_within(part, i, j);
+                put_number(result->dtype, data, to, counts ? numbers[from] : 0);
+                if (job->is_complex) {
+                    put_number(result->dtype, data, to + 1, counts ? numbers[from + 1] : 0);
+                }
+            }
+        }
+    }
+}
+
+void job_store_numbers(const matrix_job *job, const jibe_array *result, const double *numbers,
+                       int count) {
+    for (int i = 0; i < count; i++) {
+        put_number(result->dtype, result->data, job->position * count + i, numbers[i]);
+    }
+}

@@ -1,0 +1,232 @@
+"""Products of vectors and matrices."""
+
+import builtins
+
+import numpy as np
+from jibe import jit
+from jibe import primitives as p
+
+# Up to this many real multiplications, a loop is done before a call to BLAS would be.
+MOST_IN_A_LOOP = 2048
+BLAS_INDEX_LIMIT = 2**31
+
+
+def _check_inner_sizes(left, right):
+    if left != right:
+        p.fail(ValueError, "shapes are not aligned: {} columns meet {} rows", left, right)
+
+
+def _add_product(total, left, right):
+    return total | (left & right) if total.dtype == np.bool_ else total + left * right
+
+
+def _dot_vectors(a, b):
+    _check_inner_sizes(len(a), len(b))
+    dtype = np.result_type(a, b)
+    return np.any(a & b) if dtype == np.bool_ else np.sum(a * b, dtype=dtype)
+
+
+@jit(boundscheck=False)
+def _multiply_along_rows(product, a, b):
+    """Each lane sums one element of the product, which suits a `b` in C order."""
+    for i in range(product.shape[0]):
+        for j in p.lanes(0, product.shape[1]):
+            total = p.cast(0, product.dtype)
+            for k in range(a.shape[1]):
+                total = _add_product(total, a[i, k], b[k, j])
+            product[i, j] = total
+
+
+@jit(boundscheck=False)
+def _multiply_along_inner(product, a, b):
+    """The lanes share each sum, which suits a `b` whose columns are contiguous."""
+    for i in range(product.shape[0]):
+        for j in range(product.shape[1]):
+            total = p.cast(0, product.dtype)
+            for k in p.lanes(0, a.shape[1]):
+                total = _add_product(total, a[i, k], b[k, j])
+            product[i, j] = total
+
+
+def _suits_blas(product, inner):
+    if product.dtype.kind not in ("f", "c"):
+        return False
+    cost = float(product.size) * inner * (4 if product.dtype.kind == "c" else 1)
+    return cost > MOST_IN_A_LOOP and product.shape[1] < BLAS_INDEX_LIMIT
+
+
+@jit(boundscheck=False)
+def _multiply_stacks(product, a, b, multiply):
+    if product.ndim > 2:
+        for i in range(len(product) if product.size else 0):
+            _multiply_stacks(product[i], a[i], b[i], multiply)
+    elif _suits_blas(product, a.shape[1]):
+        p.runtime("multiply_matrices", product, p.readonly(a), p.readonly(b))
+    elif product.size:
+        multiply(product, a, b)
+
+
+def _multiply_transposes(product, a, b):
+    _multiply_along_rows(product.T, b.T, a.T)
+
+
+def _choose_loops(a, b):
+    """The loop nest that reads memory in order."""
+    if b.ndim == 1:
+        return _multiply_transposes if p.prefers_fortran(a) else _multiply_along_inner
+    if b.ndim == 2 and p.prefers_fortran(b):
+        by_columns = a.ndim == 2 and p.prefers_fortran(a)
+        return _multiply_transposes if by_columns else _multiply_along_inner
+    return _multiply_along_rows
+
+
+def _broadcast_stack(a, stack):
+    return p.broadcast(a, (*stack, *a.shape[-2:])) if len(stack) else a
+
+
+def _common_stack(a, b):
+    """The shape that the axes before the last two broadcast to."""
+    return p.common_shape(p.indices((*a.shape[:-2], 1), 0), p.indices((*b.shape[:-2], 1), 0))[:-1]
+
+
+def _stored_as(a, dtype):
+    return p.store(a if a.dtype == dtype else np.array(a, dtype))
+
+
+def matmul(x1, x2, out=None):
+    """The matrix product, with vectors as rows or columns and leading axes as stacks."""
+    a, b = np.asarray(x1), np.asarray(x2)
+    if a.ndim == 0 or b.ndim == 0:
+        raise ValueError("matmul needs arrays with at least one dimension; use * for a scalar")
+    if a.ndim == 1 and b.ndim == 1:
+        return _into(_dot_vectors(a, b), out)
+    dtype = np.result_type(a, b)
+    a, b = _stored_as(a, dtype), _stored_as(b, dtype)
+    left, right = a[None] if a.ndim == 1 else a, b[:, None] if b.ndim == 1 else b
+    _check_inner_sizes(left.shape[-1], right.shape[-2])
+    stack = _common_stack(left, right)
+    product = p.allocate((*stack, left.shape[-2], right.shape[-1]), dtype)
+    left, right = _broadcast_stack(left, stack), _broadcast_stack(right, stack)
+    _multiply_stacks(product, left, right, _choose_loops(a, b))
+    shape = (*stack, *a.shape[-2:-1], *(b.shape[-1:] if b.ndim > 1 else ()))
+    return _into(p.view(product, shape), out)
+
+
+def _count_of(sizes):
+    count = 1
+    for size in sizes:
+        count *= size
+    return count
+
+
+def _axes_summed(axes, a):
+    """The axes as a tuple of constants that count from the front."""
+    counted = ()
+    for given in axes if p.kind(axes) == "tuple" else (axes,):
+        axis = p.constant(given, "an axis of tensordot")
+        if not -a.ndim <= axis < a.ndim:
+            p.fail(ValueError, "axis {} is out of bounds for array of dimension {}", axis, a.ndim)
+        counted += (axis % a.ndim,)
+    return counted
+
+
+def _axes_kept(summed, a):
+    kept = ()
+    for axis in tuple(range(a.ndim)):
+        if axis not in summed:
+            kept += (axis,)
+    return kept
+
+
+def tensordot(a, b, axes=2):
+    """Sums products over the last `axes` of `a` and the first of `b`, or over a pair of lists."""
+    a, b = np.asarray(a), np.asarray(b)
+    if p.kind(axes) != "tuple":
+        count = p.constant(axes, "the axes of tensordot")
+        axes = tuple(range(-count, 0)), tuple(range(count))
+    summed_a, summed_b = _axes_summed(axes[0], a), _axes_summed(axes[1], b)
+    kept_a, kept_b = _axes_kept(summed_a, a), _axes_kept(summed_b, b)
+    a, b = p.permute(a, kept_a + summed_a), p.permute(b, summed_b + kept_b)
+    front, inner, back = a.shape[: len(kept_a)], a.shape[len(kept_a) :], b.shape[len(summed_b) :]
+    if inner != b.shape[: len(summed_b)]:
+        raise ValueError("shapes are not aligned: the axes to sum over differ in size")
+    left = np.reshape(a, (_count_of(front), _count_of(inner)))
+    right = np.reshape(b, (_count_of(inner), _count_of(back)))
+    return p.view(matmul(left, right), front + back)
+
+
+def dot(a, b, out=None):
+    """Sums products over the last axis of `a` and the last but one, or the only one, of `b`."""
+    a, b = np.asarray(a), np.asarray(b)
+    if a.ndim == 0 or b.ndim == 0:
+        return _into(a[()] * b[()], out)
+    return matmul(a, b, out) if b.ndim <= 2 else _into(tensordot(a, b, (-1, -2)), out)
+
+
+def vdot(a, b):
+    """The dot product of the flattened arrays, with `a` conjugated."""
+    a = np.ravel(a)
+    return _dot_vectors(np.conj(a) if a.dtype.kind == "c" else a, np.ravel(b))
+
+
+def outer(a, b, out=None):
+    """The matrix of the product of each element of `a` with each of `b`."""
+    return _into(np.ravel(a)[:, None] * np.ravel(b), out)
+
+
+def kron(a, b):
+    """The Kronecker product: a block `x * b` for each element `x` of `a`."""
+    a, b = np.asarray(a), np.asarray(b)
+    if a.ndim == 0 or b.ndim == 0:
+        return a[()] * b[()]
+    rank = builtins.max(a.ndim, b.ndim)
+    a, b = a[(None,) * (rank - a.ndim)], b[(None,) * (rank - b.ndim)]
+    shape = ()
+    for outside, inside in zip(a.shape, b.shape):  # noqa: B905
+        shape += (outside * inside,)
+    product = p.allocate(shape, np.result_type(a, b))
+    _fill_blocks(product, p.store(a), p.store(b), ())
+    return product
+
+
+@jit(boundscheck=False)
+def _fill_blocks(product, a, b, place):
+    """`place` is the index in `a` so far."""
+    axis = len(place)
+    if axis == a.ndim:
+        product[...] = a[place] * b
+    elif product.size:
+        size = b.shape[axis]
+        for i in range(a.shape[axis]):
+            block = product[(*((slice(None),) * axis), slice(i * size, (i + 1) * size))]
+            _fill_blocks(block, a, b, (*place, i))
+
+
+def trace(a, offset=0, axis1=0, axis2=1, dtype=None):
+    """The sum along a diagonal."""
+    return np.sum(np.diagonal(a, offset, axis1, axis2), axis=-1, dtype=dtype)
+
+
+def _observations(m, rowvar):
+    """A matrix with a row for each variable."""
+    m = np.asarray(m)
+    if m.ndim not in (1, 2):
+        raise ValueError("cov needs arrays of one or two dimensions")
+    if m.ndim == 1:
+        return m[None]
+    return m if p.constant(rowvar, "rowvar") else m.T
+
+
+def cov(m, y=None, rowvar=True, bias=False, ddof=None):
+    """The covariance matrix of the rows of `m` and `y`; for one vector, its variance."""
+    data = _observations(m, rowvar)
+    if y is not None:
+        data = np.concatenate((data, _observations(y, rowvar)))
+    dtype = np.result_type(data, np.float64)
+    centred = p.store(data - np.mean(data, axis=1, dtype=dtype, keepdims=True))
+    freedom = data.shape[1] - ((0 if bias else 1) if ddof is None else ddof)
+    conjugate = np.conj(centred) if dtype.kind == "c" else centred
+    scale = 1 / np.float64(builtins.max(freedom, 0))
+    if y is None and np.asarray(m).ndim == 1:
+        return np.asarray(_dot_vectors(centred[0], conjugate[0]) * scale)
+    return matmul(centred, conjugate.T) * scale
