@@ -8,6 +8,7 @@
 #include <jibe/context.h>
 #include <jibe/dlpack.h>
 #include <jibe/error.h>
+#include <jibe/formula.h>
 #include <jibe/function.h>
 #include <jibe/inspect.h>
 #include <jibe/kind.h>

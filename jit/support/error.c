@@ -111,6 +111,33 @@ jibe_error *error_add_frame(jibe_error *error, const jibe_frame *frame) {
     return error;
 }
 
+void error_drop_frames_in(jibe_error *error, const char *file) {
+    while (error && error->frame_count &&
+           strcmp(error->frames[error->frame_count - 1]->file, file) == 0) {
+        memory_free(error->frames[--error->frame_count]);
+        memory_free(atomic_exchange(&error->message, NULL));
+    }
+}
+
+jibe_error *error_prefix_cause(jibe_error *error, const char *format, ...) {
+    if (!error || error == &out_of_memory) {
+        return error;
+    }
+    text cause = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&cause, format, arguments);
+    va_end(arguments);
+    text_puts(&cause, error->cause);
+    char *prefixed;
+    if (!text_finish(&cause, &prefixed)) {
+        memory_free(error->cause);
+        error->cause = prefixed;
+        memory_free(atomic_exchange(&error->message, NULL));
+    }
+    return error;
+}
+
 static void append_location(text *out, const jibe_frame *frame) {
     text_puts(out, frame->file);
     if (frame->line > 0) {

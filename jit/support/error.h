@@ -15,6 +15,12 @@ JIBE_NEVER_NULL jibe_error *error_out_of_memory(void);
  * from runaway recursion, keep their innermost frames and count the rest. */
 jibe_error *error_add_frame(jibe_error *error, const jibe_frame *frame);
 
+/* Drops the outermost frames that lie in `file`, which is code that the user did not write. */
+void error_drop_frames_in(jibe_error *error, const char *file);
+
+/* Puts text before the cause, and returns the error. Without memory the cause stays as it was. */
+jibe_error *error_prefix_cause(jibe_error *error, const char *format, ...) JIBE_PRINTF(2);
+
 /* Returns the error, if there is one, from the enclosing function. */
 #define TRY(call)                       \
     do {                                \

@@ -224,7 +224,10 @@ static void read_word_or_literal(lexer *source, token *read) {
 void lexer_next(lexer *source, token *read) {
     bool indented = source->at_line_start && !source->one_expression && start_line(source);
     skip_blanks(source);
-    *read = (token){TOKEN_END, locate(source, source->next), source->next, 0};
+    /* A lone expression ends on its last line, not after it. */
+    bool past_last_line =
+        source->one_expression && !*source->next && source->next > source->located;
+    *read = (token){TOKEN_END, locate(source, source->next - past_last_line), source->next, 0};
     if (indented) {
         read->kind = TOKEN_INDENT;
     } else if (source->pending_dedents > 0) {

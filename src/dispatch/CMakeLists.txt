@@ -4,3 +4,4 @@ add_subdirectory(registry)  # operators, overloads, targets, scopes, modules, pl
 add_subdirectory(compiling) # driving the compiler and answering its questions
 add_subdirectory(calling)   # the order of dispatch, the warm path, typed pointers
 add_subdirectory(modes)     # the shipped modes
+add_subdirectory(formulas)  # expressions as kernels, and mapping over columns

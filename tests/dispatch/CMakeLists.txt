@@ -18,7 +18,8 @@ file(GENERATE OUTPUT first_program.c CONTENT "${CMAKE_MATCH_1}")
 add_executable(first_program ${CMAKE_CURRENT_BINARY_DIR}/first_program.c)
 target_link_libraries(first_program PRIVATE jibe)
 
-foreach(suite calls modules targets retargeting overloads registry modes plugins examples threads)
+foreach(suite calls modules targets retargeting overloads registry modes plugins formulas examples
+              threads)
   jibe_add_suite(dispatch_${suite} ${suite}.c $<TARGET_OBJECTS:dispatch_helpers>)
   add_dependencies(test_dispatch_${suite} jibe_target_custom_cpu)
 endforeach()

@@ -133,8 +133,24 @@ static jibe_error *observing(made *things) {
     return jibe_profile_json(things->modes[1], &things->text);
 }
 
+static jibe_error *mapping_a_formula(made *things) {
+    double data[] = {1, 2};
+    jibe_array array;
+    jibe_dtype dtype;
+    jibe_op *op;
+    TRY(jibe_module_from_formula("2 * x", (const char *[]){"x"}, 1, NULL, &things->module));
+    TRY(jibe_module_find(things->module, "formula", &op));
+    TRY(jibe_map_result_dtype(NULL, op, (jibe_kind[]){JIBE_F64}, 1, &dtype));
+    TRY(jibe_array_init(&array, data, dtype, 1, (int64_t[]){2}, NULL, 0));
+    jibe_value column = jibe_array_value(&array);
+    TRY(jibe_map(NULL, op, &(jibe_mapping){.columns = &column, .column_count = 1, .out = &array},
+                 NULL));
+    ck_assert_double_eq(data[1], 4);
+    return NULL;
+}
+
 static jibe_error *(*const scenarios[])(made *) = {registering, calling_in_a_scope,
-                                                   making_a_function, observing};
+                                                   making_a_function, observing, mapping_a_formula};
 
 TEST_EACH(each_allocation_may_fail, COUNT_OF(scenarios)) {
     long failures = 0;

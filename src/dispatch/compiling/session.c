@@ -87,6 +87,19 @@ static void follow_root_kernel(session *opened, const kernel *root) {
     }
 }
 
+static int64_t tighter(int64_t limit, int64_t other) {
+    return other && (!limit || other < limit) ? other : limit;
+}
+
+/* A call obeys the limits of its kernel's module, and of each kernel's that is passed to it. */
+static void obey_limits(codegen_options *options, const kernel *limited) {
+    if (limited) {
+        const jibe_module_options *limits = &module_of(limited)->origin.root->options;
+        options->memory_limit = tighter(options->memory_limit, limits->memory_limit);
+        options->thread_limit = (int)tighter(options->thread_limit, limits->thread_limit);
+    }
+}
+
 static void settle_target(void *context) {
     session *opened = context;
     arena *memory = &opened->memory;
@@ -108,9 +121,10 @@ static void settle_target(void *context) {
     codegen_options *options = &opened->request.options;
     *options = opened->target->options;
     options->observe = opened->plan->observe;
-    if (root) {
-        options->memory_limit = module_of(root)->origin.root->options.memory_limit;
-        options->thread_limit = module_of(root)->origin.root->options.thread_limit;
+    obey_limits(options, root);
+    for (size_t i = 0; i < opened->request.call.count; i++) {
+        const type *argument = &opened->request.call.args[i];
+        obey_limits(options, argument->kind == JIBE_OP ? overload_definition(argument->op) : NULL);
     }
 }
 
