@@ -218,7 +218,7 @@ static void find_or_load(void *context) {
         if (!path) {
             fail_unknown(memory, work->name);
         }
-        THROW_IF(memory, jibe_load_library(path));
+        THROW_IF(memory, plugin_load_target(path));
         if (!look_up(work->name)) {
             arena_throw(memory,
                         jibe_error_new(JIBE_ERROR_TARGET, "%s does not register the target '%s'",
