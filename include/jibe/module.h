@@ -30,7 +30,7 @@ typedef enum jibe_symbol_kind {
     JIBE_SYMBOL_LIBRARY,     /* a string: a path that Jibe knows, such as "numpy" or "math.exp" */
     JIBE_SYMBOL_NAMESPACE,   /* a module of the host's: Jibe asks again with `.attribute` added */
     JIBE_SYMBOL_INTEGER,     /* a string: the decimal digits, maybe signed, of a big integer */
-    JIBE_SYMBOL_TUPLE_CLASS, /* a named tuple of Nones, which stands for its class */
+    JIBE_SYMBOL_TUPLE_CLASS, /* a pair: a named tuple of Nones, and its last fields' defaults */
 } jibe_symbol_kind;
 
 /* It starts as missing. `value` is an owned value, which Jibe keeps for as long as code uses it. */

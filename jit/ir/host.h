@@ -64,7 +64,7 @@ typedef enum symbol_kind {
     SYMBOL_NAMESPACE,   /* a module of the host's: ask again, with an attribute appended */
     SYMBOL_GLOBAL,      /* binding: a constant of `unit`, which the compiler evaluates */
     SYMBOL_INTEGER,     /* path: the decimal digits, maybe signed, of an int too big for a value */
-    SYMBOL_TUPLE_CLASS, /* value: a named tuple of Nones, which stands for its class */
+    SYMBOL_TUPLE_CLASS, /* value: a named tuple of Nones, paired with its last fields' defaults */
 } symbol_kind;
 
 typedef struct symbol {

@@ -150,8 +150,14 @@ static const value *symbol_value(typer *self, const value *name) {
     case SYMBOL_GLOBAL: return binding_value(self, found.unit, found.binding);
     case SYMBOL_INTEGER: return bigint_parse(self, found.path, 10);
     case SYMBOL_TUPLE_CLASS: {
-        const value *instance = host_value(self, &found.value);
+        const value *pair = host_value(self, &found.value);
+        const value *instance = pair->items[0], *defaults = pair->items[1];
+        const value **items = ARENA_ARRAY(self->memory, const value *, instance->count + 1);
+        for (size_t i = 0, required = instance->count - defaults->count; i < instance->count; i++) {
+            items[i] = i < required ? &value_unbound : defaults->items[i - required];
+        }
         return value_new(self, (value){.kind = VALUE_TUPLE_CLASS,
+                                       .items = items,
                                        .count = instance->count,
                                        .fields = instance->fields});
     }

@@ -47,7 +47,7 @@ def run_script(tmp_path):
             env=os.environ | environment,
             capture_output=True,
             text=True,
-            timeout=300,
+            timeout=120,
         )
         assert done.returncode == 0, done.stdout + done.stderr
         return done

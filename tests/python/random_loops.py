@@ -137,7 +137,9 @@ class Writer:
         self.write(depth, f"{name} = {self.value(1)}")
         self.temporaries.append(name)
         if self.random.random() < 0.5:
-            self.write(depth, f"for {counter} in range({self.pick('3', 'm', 'i % 5', 'k[i] & 7')}):")
+            self.write(
+                depth, f"for {counter} in range({self.pick('3', 'm', 'i % 5', 'k[i] & 7')}):"
+            )
         else:
             self.write(depth, f"{counter} = 0")
             self.write(depth, f"while {counter} < 6 and {self.pick('True', f'{name} < c')}:")

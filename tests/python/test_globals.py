@@ -173,6 +173,16 @@ def test_a_replaced_global_is_let_go():
     assert original() is None
 
 
+def test_the_items_of_a_list():
+    rows = [[1, 2], [3]]
+    read = jit(lambda: (rows[0][1], len(rows[1])))
+    assert read() == read() == (2, 1)
+    rows[0][1] = 2.5
+    assert read() == (2.5, 1)
+    rows[1].append(4)
+    assert read() == (2.5, 2)
+
+
 def test_kinds_of_constant():
     Point = collections.namedtuple("Point", "x y")
     origin, huge, dtype, maxsize = Point(1, 2.5), 2**64, np.dtype("f4"), sys.maxsize
@@ -185,7 +195,7 @@ def test_kinds_of_constant():
     assert type(use(2)[0]) is Point and type(use(2)[2]) is np.float32
 
 
-@pytest.mark.parametrize("value", [[1], {0: 1}, object()], ids=lambda value: type(value).__name__)
+@pytest.mark.parametrize("value", [{0: 1}, object()], ids=lambda value: type(value).__name__)
 def test_what_could_change_unseen_is_refused(value):
     with pytest.raises(jibe.TypingError, match=type(value).__name__):
         jit(lambda: value[0])()

@@ -320,7 +320,7 @@ def test_a_named_module_is_registered_until_it_is_unloaded(unique):
     gc.collect()
     f = getattr(jibe.ops, unique).f
     assert f() == 1
-    with pytest.raises(ValueError, match=unique):
+    with pytest.raises(ImportError, match=unique):
         jibe.compile("def f(): return 2", unique)
     module = jibe.compile("def f(): return 2", unique, replace=True)
     assert f() == module.f() == 2

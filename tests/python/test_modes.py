@@ -239,7 +239,7 @@ def test_trace():
     with jibe.TraceMode(lines.append):
         identity(np.zeros((2, 3), np.float32))
         assert outer(1) == 6
-    assert "identity" in lines[0] and "f32" in lines[0] and "2, 3" in lines[0].replace("x", ", ")
+    assert lines[0] == "identity(f32[2,3])"
     assert any("five" in line and "test_modes.py" in line for line in lines)
 
 

@@ -31,6 +31,13 @@ static void find_in_module(void *context) {
                                 asked->asked_by->code);
 }
 
+static bool is_tuple_class(const jibe_value *value) {
+    const jibe_value *pair =
+        value->kind == JIBE_TUPLE && value->count == 2 ? value->as.tuple.items : NULL;
+    return pair && pair[0].kind == JIBE_TUPLE && pair[0].as.tuple.fields &&
+           pair[1].kind == JIBE_TUPLE && pair[1].count <= pair[0].count;
+}
+
 static jibe_error *read_host_symbol(const char *name, const jibe_symbol *given, symbol *found) {
     static const symbol_kind kinds[] = {
         [JIBE_SYMBOL_MISSING] = SYMBOL_MISSING, [JIBE_SYMBOL_VALUE] = SYMBOL_VALUE,
@@ -41,8 +48,7 @@ static jibe_error *read_host_symbol(const char *name, const jibe_symbol *given, 
     TRY(value_check(value));
     bool is_text = given->kind == JIBE_SYMBOL_LIBRARY || given->kind == JIBE_SYMBOL_INTEGER;
     if ((size_t)given->kind >= COUNT_OF(kinds) || (is_text && value->kind != JIBE_STRING) ||
-        (given->kind == JIBE_SYMBOL_TUPLE_CLASS &&
-         (value->kind != JIBE_TUPLE || !value->as.tuple.fields))) {
+        (given->kind == JIBE_SYMBOL_TUPLE_CLASS && !is_tuple_class(value))) {
         return jibe_error_new(JIBE_ERROR_VALUE, "the host's answer for '%s' is malformed", name);
     }
     *found = (symbol){

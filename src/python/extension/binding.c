@@ -43,12 +43,26 @@ static PyObject *current_value(const binding *self) {
     if (PyDict_Check(self->holder)) {
         return Py_XNewRef(PyDict_GetItemWithError(self->holder, self->name));
     }
+    if (PyList_Check(self->holder)) {
+        return PyList_AsTuple(self->holder);
+    }
     PyObject *value = PyObject_GetAttr(self->holder, self->name);
     PyErr_Clear();
     return value;
 }
 
+static bool has_same_items(PyObject *list, PyObject *tuple) {
+    Py_ssize_t count = PyList_GET_SIZE(list);
+    return count == PyTuple_GET_SIZE(tuple) &&
+           (count == 0 || memcmp((const void *)&PyList_GET_ITEM(list, 0),
+                                 (const void *)&PyTuple_GET_ITEM(tuple, 0),
+                                 (size_t)count * sizeof(PyObject *)) == 0);
+}
+
 bool binding_recheck(binding *checked) {
+    if (PyList_Check(checked->holder)) {
+        return has_same_items(checked->holder, checked->value);
+    }
     PyObject *value = current_value(checked);
     bool holds = value == checked->value;
     if (holds && checked->version != &unversioned) {
@@ -69,6 +83,9 @@ static PyObject *binding_new(PyTypeObject *type, PyObject *args, PyObject *Py_UN
         PyUnicode_InternInPlace(&self->name);
         self->version = PyDict_Check(holder) ? version_of_dict(holder) : &unversioned;
         self->value = current_value(self);
+    }
+    if (PyErr_Occurred()) {
+        Py_CLEAR(self);
     }
     return (PyObject *)self;
 }

@@ -50,7 +50,7 @@ static void add_to_traceback(PyObject *exception, const jibe_frame *where) {
     PyObject *inner = PyException_GetTraceback(exception);
     PyObject *traceback =
         frame ? PyObject_CallFunction((PyObject *)&PyTraceBack_Type, "OOii",
-                                      inner ? inner : Py_None, frame, -1, where->line)
+                                      inner ? inner : Py_None, frame, 0, where->line)
               : NULL;
     if (!traceback || PyException_SetTraceback(exception, traceback) < 0) {
         PyErr_Clear();

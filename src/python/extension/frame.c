@@ -1,5 +1,7 @@
 #include "frame.h"
 
+#include "values.h"
+
 PyObject *frame_variable;
 
 static int frame_traverse(PyObject *object, visitproc visit, void *arg) {
@@ -93,8 +95,8 @@ PyObject *frame_find_mode(const jibe_mode_scope *scope) {
 }
 
 static void *release_gil(void) {
-    /* A plugin's handler may pass a call on from a thread of its own. */
-    return PyGILState_Check() ? PyEval_SaveThread() : NULL;
+    /* A plugin's handler may pass a call on from a thread of its own, which has no GIL. */
+    return innermost_call ? PyEval_SaveThread() : NULL;
 }
 
 static void retake_gil(void *thread) {

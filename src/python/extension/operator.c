@@ -4,7 +4,7 @@
 #include "module.h"
 #include "values.h"
 
-_Thread_local python_call *innermost_call;
+_Thread_local python_call *innermost_call __attribute__((tls_model("initial-exec")));
 
 bool operator_refresh(operator_object *self) {
     uint64_t epoch = bindings_epoch;
@@ -114,15 +114,13 @@ act(call_action action, PyObject *self, PyObject *const *args, size_t count, PyO
 
     PyObject *outcome = NULL;
     if (call.values && (keywords || !names)) {
-        python_call **innermost = &innermost_call;
-        __asm__("" : "+r"(innermost)); /* or the thread's variable is looked up twice */
-        call.outer = *innermost;
-        *innermost = &call;
+        call.outer = innermost_call;
+        innermost_call = &call;
         jibe_value result;
         jibe_error *error = action(frame_context(frame), ((operator_object *)self)->op, call.values,
                                    count, keywords, &result);
         outcome = error ? raise_call_error(&call, error) : take_result(&call, &result);
-        *innermost = call.outer;
+        innermost_call = call.outer;
     }
     if (call.answer) {
         Py_DECREF(call.answer);

@@ -71,7 +71,7 @@ typedef struct python_call {
     lender arguments;
 } python_call;
 
-extern _Thread_local python_call *innermost_call;
+extern _Thread_local python_call *innermost_call __attribute__((tls_model("initial-exec")));
 
 /* What to do with an array that borrows memory which no Python object is known to hold. */
 typedef enum unknown_memory { COPY_UNKNOWN_MEMORY, VIEW_UNKNOWN_MEMORY } unknown_memory;

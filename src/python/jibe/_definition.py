@@ -96,21 +96,18 @@ class _File:
         nodes = self.functions.get(code.co_firstlineno, [])
         nodes = [node for node in nodes if getattr(node, "name", "<lambda>") == code.co_name]
         if len(nodes) > 1:
-            nodes = [node for node in nodes if isinstance(node, ast.Lambda) and _is_of(node, code)]
-        return nodes[0] if len(nodes) == 1 else None
+            nodes = [node for node in nodes if isinstance(node, ast.Lambda) and _holds(node, code)]
+        return nodes[-1] if nodes else None  # The walk met the innermost last.
 
 
-def _is_of(node: ast.Lambda, code: CodeType) -> bool:
-    """Tells apart lambdas that share a line."""
+def _holds(node: ast.Lambda, code: CodeType) -> bool:
+    """Whether the code comes from the lambda's body, which tells apart those that share a line."""
     body = node.body
     start, end = (body.lineno, body.col_offset), (body.end_lineno or 0, body.end_col_offset or 0)
-    spans = [
-        ((line or 0, column or 0), (last_line or 0, last_column))
+    return any(
+        start <= (line or 0, column or 0) and (last_line or 0, last_column) <= end
         for line, last_line, column, last_column in code.co_positions()
         if last_column
-    ]
-    return any(start <= first and last <= end for first, last in spans) and not any(
-        (first, last) == ((node.lineno, node.col_offset), end) for first, last in spans
     )
 
 

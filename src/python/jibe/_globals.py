@@ -7,7 +7,6 @@ from types import CellType, FunctionType, ModuleType
 from typing import Any
 
 from . import _core
-from ._errors import TypingError
 from ._operator import Dependency, Operator
 from ._ops import Namespace, Registry
 from .types import Scalar
@@ -44,6 +43,10 @@ def _operators_in(value: object) -> Iterator[Operator]:
             yield from _operators_in(item)
 
 
+def _identity(value: object) -> object:
+    return tuple(map(_identity, value)) if type(value) is tuple else id(value)
+
+
 class Globals:
     """The names that one piece of source can see."""
 
@@ -77,17 +80,18 @@ class Globals:
             is_plain = isinstance(owner, ModuleType) and attribute in vars(owner)
             bindings.append(binding := _core.Binding(vars(owner) if is_plain else owner, attribute))
 
-        kind, value = self._classify(dotted_name, binding.get(_UNBOUND))
+        kind, value = self._classify(binding.get(_UNBOUND), bindings)
         operators = tuple(_operators_in(value))
-        for step, each in enumerate(bindings):
-            # If the name was rebound unnoticed, both bindings stay, and the older gives that away.
-            key = (dotted_name, step, id(each.get(_UNBOUND)))
-            if key not in self.dependencies:
-                self.dependencies[key] = Dependency(each, operators)
-                _core.note_new_dependency()
+        # If something was rebound unnoticed, its older binding stays too, and gives that away.
+        found = tuple(each.get(_UNBOUND) for each in bindings)
+        key = dotted_name, _identity(found)
+        if (key, 0) not in self.dependencies:
+            added = {(key, i): Dependency(each, operators) for i, each in enumerate(bindings)}
+            self.dependencies.update(added)
+            _core.note_new_dependency()
         return kind, value
 
-    def _classify(self, name: str, value: object) -> tuple[int, object]:
+    def _classify(self, value: object, bindings: list[_core.Binding]) -> tuple[int, object]:
         if value is _UNBOUND:
             return _core.SYMBOL_MISSING, None
         if path := library_path(value):
@@ -95,17 +99,19 @@ class Globals:
         if isinstance(value, int) and not -(2**63) <= value < 2**63:
             return _core.SYMBOL_INTEGER, str(int(value))
         if isinstance(value, type) and issubclass(value, tuple) and hasattr(value, "_fields"):
-            return _core.SYMBOL_TUPLE_CLASS, tuple.__new__(value, [None] * len(value._fields))
+            instance = tuple.__new__(value, [None] * len(value._fields))
+            defaults = tuple(getattr(value, "_field_defaults", {}).values())
+            return _core.SYMBOL_TUPLE_CLASS, (instance, self._as_constant(defaults, bindings))
         if isinstance(value, ModuleType | type):
             return _core.SYMBOL_NAMESPACE, None
-        if isinstance(value, list | dict | set):
-            raise TypingError(
-                f"the global {name!r} is a {type(value).__name__}, which could change after the "
-                "kernel is compiled; make it a tuple or an array"
-            )
-        return _core.SYMBOL_VALUE, self._with_kernels(value)
+        return _core.SYMBOL_VALUE, self._as_constant(value, bindings)
 
-    def _with_kernels(self, value: object) -> object:
+    def _as_constant(self, value: Any, bindings: list[_core.Binding]) -> object:
         if isinstance(value, FunctionType):
             return self._kernel_of(value)
-        return tuple(map(self._with_kernels, value)) if type(value) is tuple else value
+        if type(value) is list:  # It acts as a tuple, for as long as its items stay the same.
+            bindings.append(_core.Binding(value, ""))
+            value = bindings[-1].get(None)
+        if type(value) is tuple:
+            return tuple(self._as_constant(item, bindings) for item in value)
+        return value
