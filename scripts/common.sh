@@ -4,7 +4,7 @@
 root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 
 build_packages=(gcc g++ libc6-dev cmake ninja-build pkg-config check llvm-22-dev uthash-dev
-    libxxhash-dev libutf8proc-dev libtommath-dev)
+    libxxhash-dev libutf8proc-dev libtommath-dev libpthreadpool-dev libopenblas-dev liblapacke-dev)
 
 say() {
     echo "jibe: $*" >&2
