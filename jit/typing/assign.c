@@ -96,7 +96,7 @@ static inst *is_same_view(typer *self, const array *target, const array *leaf) {
     return same;
 }
 
-static inst *overlaps(typer *self, const array *target, const array *source) {
+inst *array_overlaps(typer *self, const array *target, const array *source, bool in_step) {
     program *code = self->code;
     array_list leaves = {0};
     array_leaves(self, source, &leaves);
@@ -105,9 +105,11 @@ static inst *overlaps(typer *self, const array *target, const array *source) {
         const array *leaf = leaves.items[i];
         if (ir_may_alias(ir_root(target->data), ir_root(leaf->data))) {
             inst *meets = regions_meet(code, array_region(target), array_region(leaf));
-            found = ir_binary(
-                code, OP_OR, found,
-                ir_binary(code, OP_AND, meets, ir_not(code, is_same_view(self, target, leaf))));
+            if (in_step) {
+                meets =
+                    ir_binary(code, OP_AND, meets, ir_not(code, is_same_view(self, target, leaf)));
+            }
+            found = ir_binary(code, OP_OR, found, meets);
         }
     }
     return found;
@@ -159,7 +161,7 @@ void array_assign(typer *self, const array *to, const value *from) {
     const array *source = array_stretch(self, array_fused(self, from->array), to->rank, to->shape);
 
     /* The loops exist once, and write to a temporary only when there is need. */
-    inst *overlapping = overlaps(self, to, source);
+    inst *overlapping = array_overlaps(self, to, source, true);
     const array *destination = branch(self, overlapping, 1, pick_destination, (void *)to)[0]->array;
     array_fill(self, destination, value_array(self, source), true);
     if (!ir_is(overlapping, 0)) {

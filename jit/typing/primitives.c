@@ -292,6 +292,13 @@ static const value *is_contiguous(typer *self, const arguments *args) {
     return value_scalar(self, JIBE_PY_BOOL, array_is_contiguous(self, stored, LAYOUT_C));
 }
 
+static const value *overlaps(typer *self, const arguments *args) {
+    const array *target = array_stored(self, array_argument(self, args->items[0]));
+    const array *source = array_argument(self, args->items[1]);
+    return value_scalar(self, JIBE_PY_BOOL,
+                        array_overlaps(self, target, source, flag_argument(self, args, 2)));
+}
+
 static const value *lanes(typer *self, const arguments *args) {
     return make_range(self, args, INST_INDEPENDENT);
 }
@@ -356,6 +363,7 @@ const builtin primitives[] = {
     PRIMITIVE(maximum, 2, 2),
     PRIMITIVE(minimum, 2, 2),
     PRIMITIVE(operate, 2, 3),
+    PRIMITIVE(overlaps, 2, 3),
     PRIMITIVE(permute, 2, 2),
     PRIMITIVE(prefers_fortran, 1, -1),
     PRIMITIVE(readonly, 1, 1),

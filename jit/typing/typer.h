@@ -420,6 +420,10 @@ void array_fill(typer *self, const array *to, const value *from, bool in_any_ord
 /* array_broadcast, with a check that the array fits the shape. */
 const array *array_stretch(typer *self, const array *source, int rank, inst *const *shape);
 
+/* Whether a write to `target` could change what the fused `source` reads. With `in_step` they have
+ * one shape, and each element is read just before its counterpart is written. */
+inst *array_overlaps(typer *self, const array *target, const array *source, bool in_step);
+
 /* `to[...] = from`, with NumPy's broadcasting, conversion and answer when they overlap. */
 void array_assign(typer *self, const array *to, const value *from);
 

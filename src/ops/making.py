@@ -32,26 +32,33 @@ def ones(shape, dtype=None, order="C"):
     return full(shape, 1, np.float64 if dtype is None else dtype, order)
 
 
-def empty_like(a, dtype=None):
+def _allocate_like(a, dtype, order, shape, zeroed):
+    a = asarray(a)
+    fortran = p.prefers_fortran(a) if order == "K" else _is_fortran(order)
+    dtype = a.dtype if dtype is None else dtype
+    return p.allocate(a.shape if shape is None else shape, dtype, zeroed, fortran)
+
+
+def empty_like(a, dtype=None, order="K", *, shape=None):
     """An array with the shape and type of `a`, whose elements are not set."""
-    return p.allocate(a.shape, a.dtype if dtype is None else dtype, False, p.prefers_fortran(a))
+    return _allocate_like(a, dtype, order, shape, False)
 
 
-def zeros_like(a, dtype=None):
+def zeros_like(a, dtype=None, order="K", *, shape=None):
     """Zeros with the shape and type of `a`."""
-    return p.allocate(a.shape, a.dtype if dtype is None else dtype, True, p.prefers_fortran(a))
+    return _allocate_like(a, dtype, order, shape, True)
 
 
-def full_like(a, fill_value, dtype=None):
+def full_like(a, fill_value, dtype=None, order="K", *, shape=None):
     """`fill_value` with the shape and type of `a`."""
-    made = empty_like(a, dtype)
+    made = empty_like(a, dtype, order, shape=shape)
     made[...] = fill_value
     return made
 
 
-def ones_like(a, dtype=None):
+def ones_like(a, dtype=None, order="K", *, shape=None):
     """Ones with the shape and type of `a`."""
-    return full_like(a, 1, dtype)
+    return full_like(a, 1, dtype, order, shape=shape)
 
 
 def _nested_shape(items):
@@ -85,6 +92,8 @@ def _fill_nested(made, items):
 
 def array(items, dtype=None):
     """A new array from an array, a number, or nested lists."""
+    if p.kind(items) == "array":
+        return _copy_as(items, dtype, "K")
     made = empty(_nested_shape(items), _nested_dtype(items) if dtype is None else dtype)
     _fill_nested(made, items)
     return made
@@ -95,3 +104,41 @@ def asarray(a, dtype=None):
     if p.kind(a) == "array" and (dtype is None or a.dtype == dtype):
         return a
     return array(a, dtype)
+
+
+def _copy_as(a, dtype, order):
+    made = empty_like(a, dtype, order)
+    made[...] = a
+    return made
+
+
+def copy(a, order="K"):
+    """A copy of `a` in memory of its own."""
+    return _copy_as(asarray(a), None, order)
+
+
+def _in_c_order(a):
+    # Both outcomes have the same strides, so loops over the result know them.
+    return p.view(a if p.is_contiguous(a) else copy(a, "C"), a.shape)
+
+
+def ascontiguousarray(a, dtype=None):
+    """`a` itself if it is in C order and of that type, and otherwise such a copy."""
+    a = atleast_1d(a)
+    if dtype is not None and a.dtype != dtype:
+        return _copy_as(a, dtype, "C")
+    return _in_c_order(a)
+
+
+def asfortranarray(a, dtype=None):
+    """`a` itself if it is in Fortran order and of that type, and otherwise such a copy."""
+    return ascontiguousarray(asarray(a).T, dtype).T
+
+
+def astype(a, dtype, *, copy=True):
+    """The elements of `a` converted to `dtype`."""
+    if p.kind(a) == "scalar":
+        return p.cast(a, dtype)
+    if a.dtype == dtype and not p.constant(copy, "copy"):
+        return a
+    return p.map(p.cast, a, np.dtype(dtype)) if a.ndim else array(a, dtype)

@@ -1,0 +1,72 @@
+"""Joining several arrays into one."""
+
+import numpy as np
+from jibe import primitives as p
+
+
+def _each(function, arrays, *arguments):
+    """The tuple of `function` applied to each of a tuple of arrays."""
+    if p.kind(arrays) != "tuple":
+        p.refuse("expected a tuple or list of arrays, not {}", arrays)
+    results = ()
+    for a in arrays:
+        results += (function(a, *arguments),)
+    return results
+
+
+def concatenate(arrays, axis=0, out=None, *, dtype=None):
+    """The arrays one after another along an axis."""
+    if axis is None:
+        return concatenate(_each(_flattened, arrays), 0, out, dtype=dtype)
+    arrays = _each(asarray, arrays)
+    if len(arrays) == 0:
+        raise ValueError("need at least one array to concatenate")
+    first = arrays[0]
+    axis = _constant_axis(axis, first.ndim)
+    total = 0
+    for a in arrays:
+        if a.ndim != first.ndim:
+            raise ValueError("all the arrays must have the same number of dimensions")
+        for other in _other_axes((axis,), a.ndim):
+            if a.shape[other] != first.shape[other]:
+                message = "cannot join arrays whose axis {} has lengths {} and {}"
+                p.fail(ValueError, message, other, first.shape[other], a.shape[other])
+        total += a.shape[axis]
+    dtype = np.result_type(*arrays) if dtype is None else dtype
+    joined = p.allocate(_replaced(first.shape, axis, total), dtype)
+    start = 0
+    for a in arrays:
+        # With the shape of `a` itself, the copy needs no broadcasting.
+        p.view(joined, a.shape, joined.strides, start * joined.strides[axis])[...] = a
+        start += a.shape[axis]
+    return _stored_in(joined, out)
+
+
+def stack(arrays, axis=0, out=None, *, dtype=None):
+    """Arrays of one shape, side by side along a new axis."""
+    return concatenate(_each(expand_dims, arrays, axis), axis, out, dtype=dtype)
+
+
+def vstack(tup, *, dtype=None):
+    """The arrays as rows, one below another."""
+    return concatenate(_each(atleast_2d, tup), 0, dtype=dtype)
+
+
+def hstack(tup, *, dtype=None):
+    """Vectors end to end, or matrices side by side."""
+    arrays = _each(atleast_1d, tup)
+    return concatenate(arrays, 1 if len(arrays) and arrays[0].ndim > 1 else 0, dtype=dtype)
+
+
+def _as_columns(a):
+    return atleast_2d(a).T if ndim(a) < 2 else a
+
+
+def column_stack(tup):
+    """Vectors as the columns of a matrix."""
+    return concatenate(_each(_as_columns, tup), 1)
+
+
+def append(arr, values, axis=None):
+    """A copy of `arr` with `values` at its end."""
+    return concatenate((arr, values), axis)

@@ -1,0 +1,65 @@
+"""The methods of arrays that differ from the NumPy function of the same name."""
+
+import numpy as np
+from jibe import primitives as p
+
+
+def _method_copy(a, order="C"):
+    return copy(a, order) if p.kind(a) == "array" else a
+
+
+def _method_reshape(a, *shape, order="C"):
+    return reshape(a, shape[0] if len(shape) == 1 else shape, order)
+
+
+def _method_transpose(a, *axes):
+    if len(axes) == 1 and p.kind(axes[0]) != "scalar":
+        return transpose(a, axes[0])
+    return transpose(a, axes if len(axes) else None)
+
+
+def _method_fill(a, value):
+    if ndim(value) > 0:
+        p.refuse("fill takes a number, not {}", value)
+    a[...] = value
+
+
+def _python_number(number):
+    kind = np.result_type(number).kind
+    if kind == "b":
+        return bool(number)
+    return complex(number) if kind == "c" else float(number) if kind == "f" else int(number)
+
+
+def _method_item(a, *index):
+    if p.kind(a) == "scalar":
+        return _python_number(a)
+    if len(index) == 0:
+        if a.size != 1:
+            raise ValueError("can only convert an array of size 1 to a Python scalar")
+        return _python_number(a[(0,) * a.ndim])
+    index = _as_tuple(index[0]) if len(index) == 1 else index
+    if len(index) == a.ndim:
+        return _python_number(a[index])
+    if len(index) != 1:
+        raise ValueError("item takes one index, or one for each axis")
+    position, index = range(a.size)[index[0]], ()
+    for length in a.shape[::-1]:
+        position, index = position // length, (position % length, *index)
+    return _python_number(a[index])
+
+
+def _method_view(a, dtype=None):
+    if dtype is None:
+        return a[...]
+    if p.kind(a) == "scalar":
+        return array(a).view(dtype)[()]
+    itemsize = np.dtype(dtype).itemsize
+    if itemsize > a.itemsize:
+        p.refuse("a view of {} as a wider type might not be aligned", a)
+    if itemsize == a.itemsize:
+        return p.view(a, a.shape, a.strides, 0, dtype)
+    if a.ndim == 0 or (a.strides[-1] != a.itemsize and a.shape[-1] > 1):
+        raise ValueError("to view an array as a narrower type, its last axis must be contiguous")
+    shape = (*a.shape[:-1], a.shape[-1] * (a.itemsize // itemsize))
+    return p.view(a, shape, (*a.strides[:-1], itemsize), 0, dtype)

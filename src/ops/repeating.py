@@ -1,0 +1,136 @@
+"""Copies of an array with its elements shifted, repeated or continued past its edges."""
+
+import builtins
+
+import numpy as np
+from jibe import jit
+from jibe import primitives as p
+
+
+def _roll_axis(a, shift, axis):
+    rolled = empty_like(a)
+    length = a.shape[axis]
+    wrapped = int(shift) % builtins.max(length, 1)
+    rolled[_along(axis, slice(wrapped))] = a[_along(axis, slice(length - wrapped, None))]
+    rolled[_along(axis, slice(wrapped, None))] = a[_along(axis, slice(length - wrapped))]
+    return rolled
+
+
+def roll(a, shift, axis=None):
+    """The elements moved along some axes, with those that fall off one end at the other."""
+    a = asarray(a)
+    if axis is None:
+        return p.view(roll(_flattened(a), shift, 0), a.shape)
+    shifts, axes = _as_tuple(shift), _as_tuple(axis)
+    shifts = shifts * len(axes) if len(shifts) == 1 else shifts
+    axes = axes * len(shifts) if len(axes) == 1 else axes
+    if len(shifts) != len(axes):
+        raise ValueError("roll needs one shift for each axis")
+    for each_shift, each_axis in zip(shifts, axes):  # noqa: B905
+        a = _roll_axis(a, each_shift, _constant_axis(each_axis, a.ndim))
+    return a if len(axes) else copy(a)
+
+
+def _check_count(count):
+    if count < 0:
+        p.fail(ValueError, "cannot repeat elements {} times", count)
+
+
+def _multiplied(a, axis, count, new_axis):
+    """A copy with `count` times the length along `axis`, spread from a new axis beside it."""
+    _check_count(count)
+    spread = a[_along(new_axis, None)]
+    spread = p.broadcast(spread, _replaced(spread.shape, new_axis, count))
+    return p.view(copy(spread, "C"), _replaced(a.shape, axis, a.shape[axis] * int(count)))
+
+
+@jit(boundscheck=False)
+def _repeated_positions(counts):
+    total = 0
+    for count in counts:
+        _check_count(count)
+        total += int(count)
+    positions = p.allocate(total, np.int64)
+    start = 0
+    for position, count in enumerate(counts):
+        positions[start : start + int(count)] = position
+        start += int(count)
+    return positions
+
+
+def repeat(a, repeats, axis=None):
+    """Each element repeated, by one count for all or a count for each."""
+    a = _flattened(a) if axis is None else atleast_1d(a)
+    axis = 0 if axis is None else _constant_axis(axis, a.ndim)
+    if p.kind(repeats) == "scalar":
+        return _multiplied(a, axis, repeats, axis + 1)
+    counts = _integers(repeats, "the counts of repeat")
+    return take(a, _repeated_positions(p.broadcast(counts, a.shape[axis])), axis)
+
+
+def tile(A, reps):
+    """The whole array repeated along each axis."""
+    counts = _as_tuple(reps)
+    tiled = _with_rank(A, len(counts))
+    first = tiled.ndim - len(counts)
+    for axis, count in enumerate(counts, first):
+        if axis == first or not p.is_constant(count) or count != 1:
+            tiled = _multiplied(tiled, axis, count, axis)
+    return tiled if len(counts) else copy(tiled)
+
+
+def _pair_for_axis(given, axis, rank):
+    """What pad takes for before and after: a number, a pair, or one of those for each axis."""
+    if ndim(given) == 2:
+        if len(given) not in (1, rank):
+            raise ValueError("pad takes one pair, or a pair for each axis")
+        given = given[axis if len(given) > 1 else 0]
+    if ndim(given) == 0:
+        return given, given
+    if len(given) not in (1, 2):
+        raise ValueError("pad takes one number or two for an axis")
+    return given[0], given[-1]
+
+
+def _padding_source(position, length, mode):
+    """The element whose value belongs at a position outside the array."""
+    if mode == "edge":
+        return 0 if position < 0 else length - 1
+    if mode == "wrap":
+        return position % length
+    repeats_edge = int(mode == "symmetric")
+    period = builtins.max(2 * (length - 1 + repeats_edge), 1)
+    position %= period
+    return position if position < length else period - repeats_edge - position
+
+
+def _extend_axis(padded, before, length, mode):
+    """Fills the two ends of the first axis from the `length` rows between them."""
+    if length == 0 and len(padded) > 0:
+        raise ValueError("only the mode 'constant' can extend an empty axis")
+    for count in range(len(padded) - length if padded.size else 0):
+        row = count if count < before else count + length
+        padded[row, ...] = padded[before + _padding_source(row - before, length, mode), ...]
+
+
+def pad(array, pad_width, mode="constant", *, constant_values=0):
+    """A copy with a border: constant, or from the edge, wrapped, reflected or symmetric."""
+    if mode not in ("constant", "edge", "wrap", "reflect", "symmetric"):
+        p.refuse("pad does not have the mode '{}' in a kernel", mode)
+    a = asarray(array)
+    lengths, middle = (), ()
+    for axis, length in enumerate(a.shape):
+        before, after = _pair_for_axis(pad_width, axis, a.ndim)
+        if before < 0 or after < 0:
+            raise ValueError("the width of a border cannot be negative")
+        lengths += (int(before) + length + int(after),)
+        middle += (slice(before, int(before) + length),)
+    padded = p.allocate(lengths, a.dtype)
+    padded[(*middle, ...)] = a
+    for axis, kept in enumerate(middle):
+        rows = moveaxis(padded, axis, 0)
+        if mode == "constant":
+            rows[: kept.start], rows[kept.stop :] = _pair_for_axis(constant_values, axis, a.ndim)
+        else:
+            _extend_axis(rows, int(kept.start), a.shape[axis], mode)
+    return padded

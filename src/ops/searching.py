@@ -1,0 +1,135 @@
+"""Finding elements: those that are not zero, and places in a sorted array."""
+
+import numpy as np
+from jibe import jit
+from jibe import primitives as p
+
+
+@jit(boundscheck=False)
+def _compress(mask, elements):
+    """The elements of a vector where `mask` is true."""
+    mask = p.store(mask)
+    count = np.int64(0)
+    for i in p.lanes(len(mask)):
+        count += mask[i]
+    # Every element is written and only those wanted are kept, so no branch can be mispredicted.
+    kept = p.allocate(count + 1, elements.dtype)
+    elements = p.fuse(elements)
+    place = np.int64(0)
+    for i in range(len(mask)):
+        kept[place] = elements[i]
+        place += mask[i]
+    return kept[:count]
+
+
+def flatnonzero(a):
+    """The positions in the flattened array of the elements that are not zero."""
+    a = asarray(a)
+    return _compress(_flattened(a if a.dtype == np.bool_ else a != 0), _counting(a.size))
+
+
+@jit(boundscheck=False)
+def _split_positions(positions, length):
+    """Divides rising positions by `length`, and leaves the remainders in their place."""
+    quotients = empty_like(positions)
+    quotient = start = np.int64(0)
+    for i in range(len(positions)):
+        while positions[i] - start >= length:
+            quotient, start = quotient + 1, start + length
+        quotients[i] = quotient
+        positions[i] -= start
+    return quotients
+
+
+def nonzero(a):
+    """For each axis, the indices of the elements that are not zero."""
+    if ndim(a) == 0:
+        raise ValueError("nonzero needs an array of at least 1 dimension")
+    indices = (flatnonzero(a),)
+    for length in shape(a)[:0:-1]:
+        indices = (_split_positions(indices[0], length), *indices)
+    return indices
+
+
+def argwhere(a):
+    """A row of indices for each element that is not zero."""
+    return column_stack(nonzero(a))
+
+
+def _comes_before(left, right):
+    """The order of `sort`, in which NaN is the greatest."""
+    kind = np.result_type(left, right).kind
+    if kind == "c":
+        if _nan_class(left) != _nan_class(right):
+            return _nan_class(left) < _nan_class(right)
+        if _comes_before(right.real, left.real):
+            return False
+        return _comes_before(left.real, right.real) or _comes_before(left.imag, right.imag)
+    if kind == "f":
+        return bool((left < right) | ((right != right) & (left == left)))
+    return bool(left < right)
+
+
+def _nan_class(number):
+    return 2 * (number.real != number.real) + (number.imag != number.imag)
+
+
+@jit(boundscheck=False)
+def _goes_after(a, position, sought, side):
+    if side == "left":
+        return _comes_before(a[position], sought)
+    return not _comes_before(sought, a[position])
+
+
+def _place_in(a, sought, side):
+    place, length = np.int64(0), len(a)
+    while length > 0:
+        half = (length + 1) >> 1
+        place += half * _goes_after(a, place + half - 1, sought, side)
+        length -= half
+    return place
+
+
+@jit(boundscheck=False)
+def _places_in(a, sought, side):
+    """Halves the ranges of a block of searches in step, so that their loads overlap."""
+    places = p.allocate(len(sought), np.int64, True)
+    for first in range(0, len(sought), 256):
+        starts, block = places[first : first + 256], sought[first : first + 256]
+        length = len(a)
+        while length > 0:
+            half = (length + 1) >> 1
+            for i in p.lanes(len(starts)):
+                starts[i] += half * _goes_after(a, starts[i] + half - 1, block[i], side)
+            length -= half
+    return places
+
+
+def searchsorted(a, v, side="left", sorter=None):
+    """Where each of `v` would go in the sorted vector `a`."""
+    if side not in ("left", "right"):
+        p.refuse("side must be 'left' or 'right'")
+    if ndim(a) != 1:
+        raise ValueError("searchsorted needs a sorted array of 1 dimension")
+    a = p.store(asarray(a) if sorter is None else take(a, sorter))
+    if ndim(v) == 0:
+        # NumPy makes an array of a Python number first, so it is not rounded to the type of `a`.
+        return _place_in(a, p.cast(v if p.kind(v) == "scalar" else v[()], np.result_type(v)), side)
+    return p.view(_places_in(a, p.store(_flattened(v)), side), shape(v))
+
+
+def digitize(x, bins, right=False):
+    """The number of the bin that each element is in, for rising or falling edges."""
+    bins = asarray(bins)
+    side = "left" if p.constant(right, "right") else "right"
+    falls = len(bins) > 0 and bins[0] > bins[-1]
+    rising = bins[:: -1 if falls else 1]
+    _check_rising(rising)
+    places = searchsorted(rising, x, side)
+    return len(bins) - places if falls else places
+
+
+def _check_rising(edges):
+    for i in range(1, len(edges)):
+        if edges[i] < edges[i - 1]:
+            raise ValueError("the edges of the bins must be in order")
