@@ -20,6 +20,7 @@
 #include <jibe/registry.h>
 #include <jibe/scope.h>
 #include <jibe/target.h>
+#include <jibe/threads.h>
 #include <jibe/value.h>
 
 #endif

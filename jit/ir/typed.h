@@ -81,6 +81,7 @@ typedef enum inst_flags {
     INST_LIBRARY = 1 << 8,     /* a loop that the user did not write */
     INST_OPAQUE = 1 << 9,      /* a call that may do anything, for any length of time */
     INST_CHECKED = 1 << 10,    /* a `wrap` whose every use follows a check of its result */
+    INST_MAP = 1 << 11,        /* the outermost `for` of an element-wise operation */
 } inst_flags;
 
 /* A place in the source with the chain of inlined calls that led to it. */
@@ -141,12 +142,14 @@ struct inst {
     inst *target;
     const site *site;
     const region *region; /* of a root pointer, when known: all that is reached through it */
+    inst *stands_for;     /* of a pointer that may be to a temporary: where the elements end up */
     int argument;         /* one more than the position of the call's argument that it is from */
 
     block *parent;
     inst *previous, *next;
     block body, otherwise;
-    struct loop_plan *plan; /* of a `for`; for this and the next, see jit/passes/plan.h */
+    struct loop_plan *plan; /* of a `for`; for these three, see jit/passes/plan.h */
+    struct loop_plan *threads;
     struct loop_facts *facts;
 
     inst_key key;

@@ -3,7 +3,11 @@
  * variable that is replaced rather than accumulated, its `set` keeps the iteration that did it. */
 #include "jit/llvm/lower.h"
 
-static LLVMValueRef identity(LLVMValueRef start, const carry *carried) {
+LLVMValueRef carry_identity(LLVMValueRef start, const carry *carried) {
+    if (carried->kind != CARRY_REDUCTION ||
+        (carried->op != OP_ADD && carried->op != OP_MULTIPLY && carried->op != OP_XOR)) {
+        return NULL;
+    }
     if (carried->op == OP_MULTIPLY) {
         return constant_like(start, 1);
     }
@@ -20,14 +24,12 @@ void carries_begin(lowering *self, const loop_plan *plan) {
     for (size_t i = 0; i < plan->carries.count; i++) {
         const carry *carried = &plan->carries.items[i];
         LLVMValueRef start = read_variable(self, cell_storage(self, carried->cell));
-        bool counts_once =
-            carried->kind == CARRY_REDUCTION &&
-            (carried->op == OP_ADD || carried->op == OP_MULTIPLY || carried->op == OP_XOR);
-        LLVMValueRef spread =
-            counts_once ? LLVMBuildInsertElement(self->builder,
-                                                 splat(self, identity(start, carried), lanes),
-                                                 start, LLVMConstNull(self->i32), "")
-                        : splat(self, start, lanes);
+        LLVMValueRef neutral = carry_identity(start, carried),
+                     spread = splat(self, neutral ? neutral : start, lanes);
+        if (neutral) {
+            spread =
+                LLVMBuildInsertElement(self->builder, spread, start, LLVMConstNull(self->i32), "");
+        }
         LLVMBuildStore(self->builder, spread, lane_storage(self, carried->cell));
         if (keeps_iteration(carried)) {
             LLVMTypeRef type = LLVMVectorType(self->i64, lanes);

@@ -14,9 +14,8 @@ LLVMValueRef cell_storage(lowering *self, const inst *cell) {
     return *storage;
 }
 
-/* If `condition` holds, ends the function with a callee's error or, for NULL, the check's own. */
-static void fail_through(lowering *self, LLVMValueRef condition, const inst *placed,
-                         LLVMValueRef callee_error) {
+void fail_through(lowering *self, LLVMValueRef condition, const inst *placed,
+                  LLVMValueRef callee_error) {
     LLVMBasicBlockRef failing = new_block(self);
     jump_if(self, condition, failing);
     LLVMBasicBlockRef next = LLVMGetInsertBlock(self->builder);
@@ -115,8 +114,11 @@ static void lower_if(lowering *self, const inst *construct) {
 
 static void lower_construct(lowering *self, const inst *construct) {
     LLVMBasicBlockRef exit = self->table[construct->id].exit = new_block(self);
-    if (construct->op == OP_FOR) {
-        lower_for(self, construct);
+    if (construct->threads && !construct->threads->obstacle) {
+        lower_on_threads(self, construct);
+    } else if (construct->op == OP_FOR) {
+        lower_range(self, construct, LLVMConstNull(self->i64),
+                    lower_value(self, construct->args[0]));
     } else if (construct->op == OP_LOOP) {
         LLVMBasicBlockRef header = new_block(self);
         level_open(self, header);

@@ -124,12 +124,13 @@ static void lower_lanes(lowering *self, const inst *loop, LLVMValueRef counter,
     continue_in(self, skip);
 }
 
-static void lower_vector_loop(lowering *self, const inst *loop, LLVMValueRef count) {
+static void lower_vector_loop(lowering *self, const inst *loop, LLVMValueRef first,
+                              LLVMValueRef count) {
     LLVMBuilderRef builder = self->builder;
     const loop_plan *plan = loop->plan;
     LLVMValueRef guard = lower_value(self, plan->guard), counter = new_variable(self, self->i64);
     LLVMBasicBlockRef again = new_block(self), plain = new_block(self);
-    LLVMBuildStore(builder, LLVMConstNull(self->i64), counter);
+    LLVMBuildStore(builder, first, counter);
     continue_in(self, again);
     if (!ir_is(plan->guard, 1)) {
         jump_if(self, LLVMBuildNot(builder, guard, ""), plain);
@@ -155,11 +156,10 @@ static void lower_vector_loop(lowering *self, const inst *loop, LLVMValueRef cou
     }
 }
 
-void lower_for(lowering *self, const inst *loop) {
+void lower_range(lowering *self, const inst *loop, LLVMValueRef start, LLVMValueRef stop) {
     const loop_plan *plan = loop->plan;
-    LLVMValueRef zero = LLVMConstNull(self->i64), count = lower_value(self, loop->args[0]);
     if (plan && plan->lanes > 1) {
-        lower_vector_loop(self, loop, count);
+        lower_vector_loop(self, loop, start, stop);
         return;
     }
     LLVMBasicBlockRef plain = plan && !ir_is(plan->guard, 1) ? new_block(self) : NULL;
@@ -169,13 +169,13 @@ void lower_for(lowering *self, const inst *loop) {
     if (plan) {
         mark_hoisted(self, plan, true);
     }
-    lower_iterations(self, loop, zero, count);
+    lower_iterations(self, loop, start, stop);
     if (plan) {
         mark_hoisted(self, plan, false);
     }
     if (plain) {
         jump_if(self, NULL, self->table[loop->id].exit);
         continue_in(self, plain);
-        lower_iterations(self, loop, zero, count);
+        lower_iterations(self, loop, start, stop);
     }
 }

@@ -22,6 +22,7 @@ typedef enum view {
 /* A stretch of code whose start dominates the rest. What it computes is visible until it closes. */
 typedef struct scope {
     bool is_open;
+    LLVMValueRef function;
     struct scope *outer;
 } scope;
 
@@ -49,6 +50,17 @@ typedef struct lowered {
     bool is_hoisted;
 } lowered;
 
+/* A value that a task takes from the function around it, with how that function has it. */
+typedef struct captured {
+    const inst *value;
+    emitted outside;
+} captured;
+
+typedef struct capture_list {
+    captured *items;
+    size_t count;
+} capture_list;
+
 typedef struct lowering {
     program *code;
     const codegen_options *options;
@@ -58,8 +70,11 @@ typedef struct lowering {
     LLVMTypeRef i1, i8, i32, i64, pointer;
     lowered *table;
 
+    const function *source;
     LLVMValueRef function, error, slots;
-    LLVMBasicBlockRef leave_function;
+    LLVMBasicBlockRef start, leave_function;
+    scope *outermost;
+    capture_list *captures; /* in a task */
     scope *scope;
     level *level;
     bool is_cold; /* on the way to an error, where nothing is worth hoisting */
@@ -125,6 +140,9 @@ LLVMValueRef emit_operation(lowering *self, const inst *operation, LLVMValueRef 
 LLVMValueRef emit_arithmetic(lowering *self, opcode op, jibe_kind type, LLVMValueRef left,
                              LLVMValueRef right);
 
+LLVMValueRef emit_overflows(lowering *self, opcode op, jibe_kind type, LLVMValueRef left,
+                            LLVMValueRef right);
+
 /* `mask` is NULL, or the lanes whose results matter. */
 LLVMValueRef emit_math(lowering *self, const inst *operation, LLVMValueRef *args,
                        LLVMValueRef mask);
@@ -134,7 +152,15 @@ LLVMValueRef emit_math(lowering *self, const inst *operation, LLVMValueRef *args
 void lower_placed(lowering *self, const inst *placed);
 void lower_block(lowering *self, const block *body);
 LLVMValueRef cell_storage(lowering *self, const inst *cell);
-void lower_for(lowering *self, const inst *loop);
+void lower_range(lowering *self, const inst *loop, LLVMValueRef start, LLVMValueRef stop);
+void lower_on_threads(lowering *self, const inst *loop);
+
+/* Passes a value, or a cell's content, into the task being lowered. */
+LLVMValueRef capture(lowering *self, const inst *outside);
+
+/* If `condition` holds, ends the function with a callee's error or, for NULL, the check's own. */
+void fail_through(lowering *self, LLVMValueRef condition, const inst *placed,
+                  LLVMValueRef callee_error);
 
 LLVMValueRef lane_storage(lowering *self, const inst *cell);
 LLVMValueRef lane_bits(lowering *self, LLVMValueRef mask);
@@ -145,6 +171,7 @@ LLVMValueRef any_lane(lowering *self, LLVMValueRef mask);
 bool lower_in_lanes(lowering *self, const inst *placed);
 
 /* Spreads the carried variables over the lanes, notes updates, and gathers them again. */
+LLVMValueRef carry_identity(LLVMValueRef start, const carry *carried); /* NULL: `start` will do */
 void carries_begin(lowering *self, const loop_plan *plan);
 void carries_note_iteration(lowering *self, const loop_plan *plan);
 void carries_end(lowering *self, const loop_plan *plan);
@@ -156,6 +183,9 @@ void lower_store(lowering *self, const inst *store);
 /* ---- The whole (module.c) ---- */
 
 LLVMValueRef constant_bytes(lowering *self, const inst *bytes);
+
+void function_open(lowering *self, LLVMValueRef opened, bool has_slots);
+void function_close(lowering *self);
 
 /* Fills `module`. Throws through the program's arena; the caller disposes of the builders. */
 void lower_program(lowering *self);

@@ -25,43 +25,54 @@ static void declare_function(lowering *self, const function *declared, bool is_e
     LLVMTypeRef type =
         LLVMFunctionType(self->pointer, parameters, (unsigned)declared->parameters.count, false);
     LLVMValueRef made = LLVMAddFunction(self->module, declared->name, type);
-    add_attribute(self, made, "nounwind");
     if (!is_entry) {
         LLVMSetLinkage(made, LLVMInternalLinkage);
     }
 }
 
-static void lower_function(lowering *self, const function *lowered_function) {
+void function_open(lowering *self, LLVMValueRef opened, bool has_slots) {
     LLVMBuilderRef builder = self->builder;
-    self->function = LLVMGetNamedFunction(self->module, lowered_function->name);
-    LLVMBasicBlockRef entry = new_block(self), start = new_block(self);
+    add_attribute(self, opened, "nounwind");
+    self->function = opened;
+    LLVMPositionBuilderAtEnd(self->entry_builder, new_block(self));
+    self->start = new_block(self);
     self->leave_function = new_block(self);
-    LLVMPositionBuilderAtEnd(self->entry_builder, entry);
-    LLVMPositionBuilderAtEnd(builder, start);
+    LLVMPositionBuilderAtEnd(builder, self->start);
     scope_open(self);
-    for (size_t i = 0; i < lowered_function->parameters.count; i++) {
-        define(self, lowered_function->parameters.items[i], VIEW_NATURAL,
-               LLVMGetParam(self->function, (unsigned)i));
-    }
+    self->outermost = self->scope;
     self->error = new_variable(self, self->pointer);
     LLVMBuildStore(builder, LLVMConstNull(self->pointer), self->error);
-    uint64_t slot_count = (uint64_t)lowered_function->slot_count;
-    if (slot_count) {
-        uint64_t bytes = slot_count * sizeof(buffer_slot);
-        self->slots = new_variable(self, LLVMArrayType2(self->pointer, bytes / sizeof(void *)));
+    uint64_t bytes = has_slots ? (uint64_t)self->source->slot_count * sizeof(buffer_slot) : 0;
+    self->slots =
+        bytes ? new_variable(self, LLVMArrayType2(self->pointer, bytes / sizeof(void *))) : NULL;
+    if (bytes) {
         LLVMBuildMemSet(builder, self->slots, LLVMConstNull(self->i8),
                         LLVMConstInt(self->i64, bytes, false), sizeof(void *));
     }
-    lower_block(self, &lowered_function->body);
+}
+
+void function_close(lowering *self) {
     continue_in(self, self->leave_function);
-    if (slot_count) {
-        call_named(self, "jibe_rt_release", machine_type(self, TYPE_VOID), 3,
-                   (LLVMValueRef[]){lower_value(self, lowered_function->state), self->slots,
-                                    LLVMConstInt(self->i64, slot_count, false)});
+    if (self->slots) {
+        call_named(
+            self, "jibe_rt_release", machine_type(self, TYPE_VOID), 3,
+            (LLVMValueRef[]){lower_value(self, self->source->state), self->slots,
+                             LLVMConstInt(self->i64, (unsigned)self->source->slot_count, false)});
     }
-    LLVMBuildRet(builder, read_variable(self, self->error));
+    LLVMBuildRet(self->builder, read_variable(self, self->error));
     scope_close(self);
-    LLVMBuildBr(self->entry_builder, start);
+    LLVMBuildBr(self->entry_builder, self->start);
+}
+
+static void lower_function(lowering *self, const function *source) {
+    self->source = source;
+    function_open(self, LLVMGetNamedFunction(self->module, source->name), true);
+    for (size_t i = 0; i < source->parameters.count; i++) {
+        define(self, source->parameters.items[i], VIEW_NATURAL,
+               LLVMGetParam(self->function, (unsigned)i));
+    }
+    lower_block(self, &source->body);
+    function_close(self);
 }
 
 void lower_program(lowering *self) {

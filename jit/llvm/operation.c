@@ -114,18 +114,25 @@ static LLVMValueRef emit_shift(lowering *self, const inst *operation, LLVMValueR
                                             LLVMBuildBinOp(self->builder, op, left, right, ""));
 }
 
-static LLVMValueRef emit_overflows(lowering *self, const inst *operation, LLVMValueRef *args) {
+LLVMValueRef emit_overflows(lowering *self, opcode op, jibe_kind type, LLVMValueRef left,
+                            LLVMValueRef right) {
     static const char *const names[2][3] = {
         {"llvm.uadd.with.overflow", "llvm.usub.with.overflow", "llvm.umul.with.overflow"},
         {"llvm.sadd.with.overflow", "llvm.ssub.with.overflow", "llvm.smul.with.overflow"}};
+    LLVMValueRef pair = call_intrinsic(self, names[kind_is_signed(type)][op - OP_ADD], 2,
+                                       (LLVMValueRef[]){left, right});
+    return LLVMBuildExtractValue(self->builder, pair, 1, "");
+}
+
+static LLVMValueRef emit_overflow_test(lowering *self, const inst *operation, LLVMValueRef *args) {
     const inst *addend = operation->args[1];
     if (operation->op == OP_ADD_OVERFLOWS && addend->type == JIBE_I64 && ir_is_constant(addend)) {
         return addend->integer < 0
                    ? compare_to(self, LLVMIntSLT, args[0], INT64_MIN - addend->integer)
                    : compare_to(self, LLVMIntSGT, args[0], INT64_MAX - addend->integer);
     }
-    const char *name = names[kind_is_signed(addend->type)][operation->op - OP_ADD_OVERFLOWS];
-    return LLVMBuildExtractValue(self->builder, call_intrinsic(self, name, 2, args), 1, "");
+    return emit_overflows(self, (opcode)(operation->op - OP_ADD_OVERFLOWS + OP_ADD), addend->type,
+                          args[0], args[1]);
 }
 
 /* LLVM's saturating conversions go one lane at a time on x86, and these selects do not. */
@@ -174,7 +181,7 @@ LLVMValueRef emit_operation(lowering *self, const inst *operation, LLVMValueRef 
     case OP_SHIFT_RIGHT: return emit_shift(self, operation, args[0], args[1]);
     case OP_ADD_OVERFLOWS:
     case OP_SUBTRACT_OVERFLOWS:
-    case OP_MULTIPLY_OVERFLOWS: return emit_overflows(self, operation, args);
+    case OP_MULTIPLY_OVERFLOWS: return emit_overflow_test(self, operation, args);
     case OP_OUTSIDE: return LLVMBuildICmp(builder, LLVMIntUGE, args[0], args[1], "");
     case OP_WRAP:
         return LLVMBuildSelect(builder, compare_to(self, LLVMIntSLT, args[0], 0),

@@ -5,7 +5,7 @@
 
 void scope_open(lowering *self) {
     scope *opened = ARENA_NEW(self->code->memory, scope);
-    *opened = (scope){true, self->scope};
+    *opened = (scope){true, self->function, self->scope};
     self->scope = opened;
 }
 
@@ -114,7 +114,13 @@ static int place_operands(lowering *self, const inst *wanted, view how) {
 static const emitted *place(lowering *self, const inst *wanted, view how) {
     lowered *entry = &self->table[wanted->id];
     emitted *slot = &entry->views[how];
-    if (slot->scope && slot->scope->is_open) {
+    bool is_open = slot->scope && slot->scope->is_open;
+    if (is_open && slot->scope->function == self->function) {
+        return slot;
+    }
+    if (is_open && how == VIEW_NATURAL && !LLVMIsConstant(slot->value)) {
+        LLVMValueRef passed = capture(self, wanted);
+        *slot = (emitted){passed, self->outermost, 0};
         return slot;
     }
     if (entry->is_hoisted) {

@@ -5,8 +5,8 @@ loop_facts *facts_of(analysis *loop, inst *subject) {
     if (!subject->facts) {
         subject->facts = ARENA_NEW(loop->code->memory, loop_facts);
     }
-    if (subject->facts->loop != loop->loop) {
-        *subject->facts = (loop_facts){.loop = loop->loop};
+    if (subject->facts->plan != loop->plan) {
+        *subject->facts = (loop_facts){.loop = loop->loop, .plan = loop->plan};
     }
     return subject->facts;
 }

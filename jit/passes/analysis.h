@@ -12,7 +12,8 @@ typedef struct analysis {
     inst *loop;
     loop_plan *plan;
     unsigned epoch;
-    inst_list body; /* every placed instruction that the fast version runs, in order */
+    bool for_threads; /* then nothing is handed over */
+    inst_list body;   /* every placed instruction that the fast version runs, in order */
 } analysis;
 
 /* ---- affine.c ---- */
@@ -46,8 +47,29 @@ void unwrap_address(analysis *loop, inst *address);
 /* ---- lanes.c, carry.c, dependence.c: each gives what stops vector lanes, or NULL ---- */
 
 const char *plan_lanes(analysis *loop);
+const char *collect_body(analysis *loop);
 const char *find_carries(analysis *loop);
 const char *classify_carries(analysis *loop);
 const char *guard_dependences(analysis *loop);
+
+/* Finds which cells differ between lanes, and where lanes part ways. */
+void mark_divergence(analysis *loop);
+
+/* Whether the variable is carried in one of the ways that can be shared out. */
+bool classify_carry(analysis *loop, carry *carried);
+
+/* Whether an instruction acts on what earlier iterations have left in a variable. */
+bool uses_carried(analysis *loop, inst *placed);
+
+/* The sum that a check guards against overflow, or NULL if it is another check. */
+carry *sum_checked_by(analysis *loop, inst *check);
+
+/* ---- threads.c ---- */
+
+/* Throws if a `prange` has a dependence that can be seen. */
+loop_plan *plan_threads(program *code, const codegen_options *options, inst *counted);
+
+/* Once the loops inside it have their plans. */
+void estimate_work(program *code, inst *counted);
 
 #endif

@@ -119,11 +119,12 @@ static bool lead(analysis *loop, carry *leader, inst *comparison) {
     }
     leader->kind = CARRY_BEST;
     leader->op = op;
+    leader->leader = (size_t)(leader - loop->plan->carries.items);
     leader->condition = comparison;
     return true;
 }
 
-static bool classify(analysis *loop, carry *carried) {
+bool classify_carry(analysis *loop, carry *carried) {
     inst *next = carried->set->args[0], *condition = NULL;
     if (carried->kind == CARRY_BEST) {
         return true;
@@ -147,30 +148,47 @@ static bool classify(analysis *loop, carry *carried) {
     return reduces;
 }
 
+bool uses_carried(analysis *loop, inst *placed) {
+    /* A message's numbers are of no account, so of a check only the test counts. */
+    size_t count = placed->op == OP_CHECK ? 1 : placed->count;
+    for (size_t i = 0; placed->op != OP_SET && placed->op != OP_ANCHOR && i < count; i++) {
+        if (!is_plain(loop, placed->args[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+carry *sum_checked_by(analysis *loop, inst *check) {
+    inst *test = check->args[0];
+    if (check->op != OP_CHECK ||
+        (test->op != OP_ADD_OVERFLOWS && test->op != OP_SUBTRACT_OVERFLOWS) ||
+        test->args[0]->type != JIBE_I64) {
+        return NULL;
+    }
+    for (size_t i = 0; i < loop->plan->carries.count; i++) {
+        carry *each = &loop->plan->carries.items[i];
+        if (each->kind == CARRY_REDUCTION && each->op == OP_ADD &&
+            is_chain(loop, test->args[!is_plain(loop, test->args[1])], each)) {
+            return each;
+        }
+    }
+    return NULL;
+}
+
 /* A count that starts far from the limit cannot reach it in any loop that ends. */
 static bool hoist_count_check(analysis *loop, inst *check) {
     enum { MAX_STEP = 1 << 8 };
     program *code = loop->code;
-    inst *test = check->args[0];
-    if ((test->op != OP_ADD_OVERFLOWS && test->op != OP_SUBTRACT_OVERFLOWS) ||
-        test->args[0]->type != JIBE_I64) {
-        return false;
-    }
-    bool is_first = is_plain(loop, test->args[1]);
-    const carry *carried = NULL;
-    for (size_t i = 0; i < loop->plan->carries.count; i++) {
-        carry *each = &loop->plan->carries.items[i];
-        if (each->kind == CARRY_REDUCTION && each->op == OP_ADD &&
-            is_chain(loop, test->args[!is_first], each)) {
-            carried = each;
-        }
-    }
+    const inst *test = check->args[0];
+    const carry *carried = sum_checked_by(loop, check);
     bool repeats = false;
     for (const inst *outer = check->parent->owner; outer != loop->loop;
          outer = outer->parent->owner) {
         repeats |= outer->op == OP_FOR || outer->op == OP_LOOP;
     }
-    if (!carried || repeats || !range_within(test->args[is_first], -MAX_STEP, MAX_STEP)) {
+    if (!carried || repeats ||
+        !range_within(test->args[is_plain(loop, test->args[1])], -MAX_STEP, MAX_STEP)) {
         return false;
     }
     code->cursor = (cursor){loop->loop->parent, loop->loop};
@@ -189,21 +207,14 @@ const char *classify_carries(analysis *loop) {
     const char *depends = "an iteration needs a value from the one before";
     loop_plan *plan = loop->plan;
     for (size_t i = 0; i < plan->carries.count; i++) {
-        if (!classify(loop, &plan->carries.items[i])) {
+        if (!classify_carry(loop, &plan->carries.items[i])) {
             return plan->obstacle ? plan->obstacle : depends;
         }
     }
     for (size_t i = 0; i < loop->body.count; i++) {
         inst *each = loop->body.items[i];
-        if (each->op == OP_SET || each->op == OP_ANCHOR) {
-            continue;
-        }
-        /* A message's numbers are computed by the plain version, so only the test counts. */
-        for (size_t j = 0; j < (each->op == OP_CHECK ? 1 : each->count); j++) {
-            if (!is_plain(loop, each->args[j]) &&
-                (each->op != OP_CHECK || !hoist_count_check(loop, each))) {
-                return depends;
-            }
+        if (uses_carried(loop, each) && !hoist_count_check(loop, each)) {
+            return depends;
         }
     }
     return NULL;

@@ -52,6 +52,12 @@ static void explain_loop(text *out, const inst *loop, bool is_in_lanes) {
     } else {
         text_printf(out, "scalar: %s\n", plan->obstacle);
     }
+    if (loop->threads && loop->threads->obstacle) {
+        text_printf(out, "    on one thread: %s\n", loop->threads->obstacle);
+    } else if (loop->threads) {
+        text_printf(out, "    on threads when it is large%s\n",
+                    ir_is(loop->threads->guard, 1) ? "" : " and its arrays do not overlap");
+    }
     text remaining = {0};
     int hoisted = list_checks(&remaining, &loop->body, plan);
     if (hoisted) {
@@ -71,8 +77,9 @@ static void explain_loop(text *out, const inst *loop, bool is_in_lanes) {
 
 static void explain_within(text *out, const block *body, bool is_in_lanes) {
     FOR_EACH_INST (each, body) {
-        bool wraps_lanes = (each->flags & INST_LIBRARY) && each->plan && each->body.first &&
-                           each->body.first == each->body.last && each->body.first->op == OP_FOR;
+        bool wraps_lanes = (each->flags & INST_LIBRARY) && each->plan && !each->threads &&
+                           each->body.first && each->body.first == each->body.last &&
+                           each->body.first->op == OP_FOR;
         if ((each->op == OP_FOR || each->op == OP_LOOP) && !wraps_lanes) {
             explain_loop(out, each, is_in_lanes);
         }

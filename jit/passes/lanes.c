@@ -26,13 +26,18 @@ static void collect(analysis *loop, const block *body) {
             continue;
         }
         ARENA_PUSH(loop->code->memory, loop->body, each);
-        facts->hands_over = each->op == OP_IF && !each->otherwise.first &&
+        facts->hands_over = !loop->for_threads && each->op == OP_IF && !each->otherwise.first &&
                             ((each->flags & INST_RARE) || leaves_loop(loop, each->body.last));
         if (!facts->hands_over) {
             collect(loop, &each->body);
             collect(loop, &each->otherwise);
         }
     }
+}
+
+const char *collect_body(analysis *loop) {
+    collect(loop, &loop->loop->body);
+    return loop->body.count > MAX_BODY ? "its body is too large" : NULL;
 }
 
 static bool raise_flag(bool *flag, bool raised) {
@@ -82,7 +87,7 @@ static bool mark_once(analysis *loop, inst *each) {
     return raise_flag(&cell->varies, operand->varies || facts->is_divergent) || reads_more;
 }
 
-static void mark_divergence(analysis *loop) {
+void mark_divergence(analysis *loop) {
     for (bool changed = true; changed;) {
         changed = false;
         loop->epoch++;
@@ -256,16 +261,16 @@ const char *plan_lanes(analysis *loop) {
     if (loop->options->vector_bits == 0) {
         return "the target has no vector lanes";
     }
-    collect(loop, &loop->loop->body);
-    if (loop->body.count > MAX_BODY) {
-        return "its body is too large";
+    const char *obstacle = collect_body(loop);
+    if (obstacle) {
+        return obstacle;
     }
     for (size_t i = 0; i < loop->body.count; i++) {
         if (loop->body.items[i]->op == OP_CALL) {
             return "it makes an array, or makes a call that is not inlined";
         }
     }
-    const char *obstacle = find_carries(loop);
+    obstacle = find_carries(loop);
     if (!obstacle) {
         mark_divergence(loop);
         obstacle = classify_carries(loop);

@@ -20,9 +20,10 @@ typedef enum carry_kind {
 typedef struct carry {
     inst *cell, *set;
     carry_kind kind;
-    opcode op;       /* for CARRY_BEST, OP_MINIMUM or OP_MAXIMUM */
-    inst *condition; /* NULL for always */
-    size_t leader;   /* of a companion: the index of its CARRY_BEST */
+    opcode op;                  /* for CARRY_BEST, OP_MINIMUM or OP_MAXIMUM */
+    inst *condition;            /* NULL for always */
+    const inst *overflow_check; /* on threads: of a sum whose blocks must not overflow together */
+    size_t leader;              /* of a CARRY_BEST or its companion: the index of the former */
 } carry;
 
 typedef struct loop_plan {
@@ -36,7 +37,8 @@ typedef struct loop_plan {
         carry *items;
         size_t count;
     } carries;
-    const char *obstacle; /* why it is not in lanes */
+    const char *obstacle; /* why it is not in lanes, or not on threads */
+    inst *work; /* on threads: the whole loop's cost; its guard says that no arrays overlap */
 } loop_plan;
 
 typedef enum access_kind {
@@ -50,6 +52,7 @@ typedef enum access_kind {
  * placed instructions in a vector loop. */
 typedef struct loop_facts {
     const inst *loop;
+    const loop_plan *plan; /* the one that was being made */
     unsigned epoch; /* of the fields for values, which are worked out again as cells change */
     bool is_invariant;
     bool follows_counter; /* computed from the counter and invariants alone */

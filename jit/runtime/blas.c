@@ -1,5 +1,6 @@
 #include "jit/runtime/blas.h"
 
+#include "jit/runtime/pool.h"
 #include "jit/support/error.h"
 #include "jit/support/memory.h"
 
@@ -58,6 +59,7 @@ static void load_lapacke(void) {
 
 static jibe_error *outcome(const library *wanted) {
     if (!wanted->failure[0]) {
+        pool_rest(); /* OpenBLAS is about to start threads of its own */
         return NULL;
     }
     return jibe_error_new(JIBE_ERROR_IMPORT, "this needs %s, from the Debian package %s (%s)",

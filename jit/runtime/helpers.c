@@ -4,6 +4,7 @@
 
 #include "jit/runtime/array.h"
 #include "jit/runtime/numerics.h"
+#include "jit/runtime/pool.h"
 #include "jit/support/memory.h"
 
 #include <dlfcn.h>
@@ -64,6 +65,7 @@ static const struct {
     HELPER(jibe_rt_fill_integers),
     HELPER(jibe_rt_fill_uniform),
     HELPER(jibe_rt_fill_normal),
+    HELPER(jibe_rt_run_blocks),
     HELPER(array_describe),
     HELPER(jibe_array_retain),
     HELPER(jibe_value_copy),

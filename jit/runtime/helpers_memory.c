@@ -16,7 +16,7 @@ static bool is_unshared(const jibe_buffer *buffer) {
 }
 
 static void drop(run_state *state, jibe_buffer **held) {
-    if (is_unshared(*held)) {
+    if (is_unshared(*held) && (*held)->charged) {
         state->charged_bytes -= (*held)->charged;
     }
     buffer_release(*held);
@@ -49,8 +49,10 @@ jibe_error *jibe_rt_allocate(run_state *state, buffer_slot *slot, int64_t bytes,
         return jibe_error_new(JIBE_ERROR_MEMORY, "cannot allocate %" PRId64 " bytes for an array",
                               bytes);
     }
-    slot->held->charged = limit ? bytes : 0;
-    state->charged_bytes += slot->held->charged;
+    if (limit) { /* otherwise threads may share the state */
+        slot->held->charged = bytes;
+        state->charged_bytes += bytes;
+    }
     return NULL;
 }
 

@@ -23,7 +23,8 @@ layout array_best_order(const array_list *leaves) {
     return any_fortran ? LAYOUT_F : LAYOUT_C;
 }
 
-void array_loop_shape(typer *self, const array *shaped, const array_list *leaves, inst **counts) {
+/* Whether the elements of every leaf follow on from one row to the next. */
+static inst *forms_one_row(typer *self, const array *shaped, const array_list *leaves) {
     program *code = self->code;
     inst *is_one_row = ir_bool(code, !leaves->uses_indices);
     for (size_t i = 0; i < leaves->count; i++) {
@@ -37,11 +38,21 @@ void array_loop_shape(typer *self, const array *shaped, const array_list *leaves
                                        : ir_binary(code, OP_EQUAL, leaf->strides[axis - 1], row));
         }
     }
+    return is_one_row;
+}
+
+void array_loop_shape(typer *self, const array *shaped, const array_list *leaves, inst **counts) {
+    program *code = self->code;
+    inst *is_one_row = forms_one_row(self, shaped, leaves);
     for (int axis = 0; axis < shaped->rank; axis++) {
         inst *joined = axis == shaped->rank - 1 ? array_size(self, shaped) : ir_index(code, 1);
         counts[axis] = ir_select(code, is_one_row, joined, shaped->shape[axis]);
     }
 }
+
+/* Threads share out the outermost loop, so a row that is joined only at run time is cut into
+ * pieces. */
+enum { PIECE_LENGTH = 4096 };
 
 void array_fill(typer *self, const array *to, const value *from, bool in_any_order) {
     program *code = self->code;
@@ -57,17 +68,36 @@ void array_fill(typer *self, const array *to, const value *from, bool in_any_ord
     }
     inst *counts[JIBE_MAX_RANK], *index[JIBE_MAX_RANK], *outer = self->loop;
     array_loop_shape(self, to, &leaves, counts);
+    inst *is_one_row = forms_one_row(self, to, &leaves), *zero = ir_index(code, 0), *skipped = zero;
+    bool has_pieces = !ir_is_constant(is_one_row);
+    if (has_pieces) {
+        inst *pieces = range_length(code, zero, array_size(self, to), ir_index(code, PIECE_LENGTH));
+        counts[0] = ir_select(code, is_one_row, pieces, to->shape[0]);
+    }
     cursor after = code->cursor;
+    unsigned flags = in_any_order ? INST_INDEPENDENT | INST_MAP : 0;
     for (int axis = 0; axis < to->rank; axis++) {
+        if (has_pieces && axis == to->rank - 1) {
+            skipped = ir_select(code, is_one_row,
+                                ir_with(code, OP_MULTIPLY, index[0], PIECE_LENGTH), zero);
+            inst *left = ir_binary(code, OP_SUBTRACT, counts[axis], skipped);
+            counts[axis] =
+                ir_select(code, is_one_row, ir_with(code, OP_MINIMUM, left, PIECE_LENGTH), left);
+            index[0] = ir_select(code, is_one_row, zero, index[0]);
+        }
         if (ir_is(counts[axis], 1)) {
             index[axis] = ir_index(code, 0);
             continue;
         }
         self->loop = index[axis] = ir_emit(code, OP_FOR, JIBE_I64, counts[axis]);
-        index[axis]->flags = INST_LIBRARY | (in_any_order ? INST_INDEPENDENT : 0);
+        index[axis]->flags = INST_LIBRARY | flags;
+        flags &= ~(unsigned)INST_MAP;
         index[axis]->site = site_here(self, JIBE_ERROR_INTERNAL, NULL);
         range_narrow(index[axis], 0, JIBE_MAX_EXTENT);
         code->cursor = (cursor){&index[axis]->body, NULL};
+    }
+    if (has_pieces) {
+        index[to->rank - 1] = ir_binary(code, OP_ADD, index[to->rank - 1], skipped);
     }
     array_store(self, to, index, source ? array_element(self, source, index) : from);
     code->cursor = after;
@@ -163,6 +193,9 @@ void array_assign(typer *self, const array *to, const value *from) {
     /* The loops exist once, and write to a temporary only when there is need. */
     inst *overlapping = array_overlaps(self, to, source, true);
     const array *destination = branch(self, overlapping, 1, pick_destination, (void *)to)[0]->array;
+    if (destination->data->op == OP_GET && destination->data != to->data) {
+        destination->data->stands_for = to->data;
+    }
     array_fill(self, destination, value_array(self, source), true);
     if (!ir_is(overlapping, 0)) {
         cursor after = code->cursor;

@@ -146,7 +146,10 @@ static bool run_repeating(typer *self, loop_run *run, inst *length) {
     uint32_t boundary = code->inst_count;
     cursor after = code->cursor;
     size_t earlier_returns = self->frame->returns.edges.count;
-    inst *outer = self->loop;
+    inst *outer = self->loop, *stack_floor = self->stack_floor;
+    if (length && (run->iterated->flags & INST_PARALLEL)) {
+        self->stack_floor = NULL; /* each thread has its own */
+    }
     inst_list cells;
     for (int pass = 0;; pass++) {
         cells = (inst_list){0};
@@ -173,6 +176,7 @@ static bool run_repeating(typer *self, loop_run *run, inst *length) {
         run->breaks.edges.count = 0;
         self->frame->returns.edges.count = earlier_returns;
     }
+    self->stack_floor = stack_floor;
     if (run->coming_round) {
         write_carried(self, form, run->coming_round, &cells, boundary);
     }

@@ -19,6 +19,7 @@ Python_add_library(
   extension/registry.c
   extension/scope.c
   extension/target.c
+  extension/threads.c
   extension/to_python.c)
 target_link_libraries(_core PRIVATE jibe Python::NumPy)
 target_compile_definitions(_core PRIVATE PACKAGE_VERSION="${PROJECT_VERSION}")

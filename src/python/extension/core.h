@@ -57,5 +57,6 @@ bool add_operators(PyObject *core);
 bool add_registry(PyObject *core);
 bool add_scopes(PyObject *core);
 bool add_targets(PyObject *core);
+bool add_threads(PyObject *core);
 
 #endif

@@ -6,7 +6,14 @@ from . import _install
 _install.load_extension()
 
 from . import _core, types
-from ._core import FakeArray, Retarget, current_target, switch_target
+from ._core import (
+    FakeArray,
+    Retarget,
+    current_target,
+    get_num_threads,
+    set_num_threads,
+    switch_target,
+)
 from ._errors import TargetError, TypingError
 from ._install import get_include, get_library_dir
 from ._kernel import Kernel, jit, njit, prange, vectorize
@@ -74,6 +81,7 @@ __all__ = [
     "find_rule",
     "get_include",
     "get_library_dir",
+    "get_num_threads",
     "import_module",
     "is_registered",
     "jit",
@@ -91,6 +99,7 @@ __all__ = [
     "register_rule",
     "register_target",
     "set_default_target",
+    "set_num_threads",
     "switch_target",
     "target_info",
     "types",

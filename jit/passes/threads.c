@@ -1,0 +1,282 @@
+/* Deciding to run a loop on threads. The user's word that a `prange` is independent is taken,
+ * except where the compiler can see otherwise or the arguments turn out to overlap. */
+#include "jit/ir/site.h"
+#include "jit/passes/analysis.h"
+#include "jit/runtime/pool.h"
+
+static _Noreturn void refuse_loop(const analysis *loop, const char *reason) {
+    jibe_error *error =
+        jibe_error_new(JIBE_ERROR_TYPING,
+                       "the iterations of this prange are not independent: %s; use range", reason);
+    arena_throw(loop->code->memory, origin_trace(error, &loop->loop->site->origin));
+}
+
+/* `max(x, best)` lets a NaN in and out again, so its answer depends on the order. */
+static bool keeps_extreme(const carry *carried) {
+    const inst *next = carried->set->args[0];
+    return next->op == OP_SELECT && next->args[0]->op == OP_LESS &&
+           (next->args[0]->args[0] == next->args[1] || next->args[0]->args[0] == next->args[2]) &&
+           (next->args[0]->args[1] == next->args[1] || next->args[0]->args[1] == next->args[2]);
+}
+
+static const char *check_carries(analysis *loop) {
+    const char *obstacle = find_carries(loop);
+    if (obstacle) {
+        return obstacle;
+    }
+    mark_divergence(loop);
+    loop_plan *plan = loop->plan;
+    for (size_t i = 0; i < plan->carries.count; i++) {
+        carry *carried = &plan->carries.items[i];
+        bool is_known = classify_carry(loop, carried);
+        uint32_t reads = value_facts(loop, carried->set->args[0])->reads;
+        /* The halves of a complex product read each other, and are a reduction all the same. */
+        if (!is_known && reads == 1U << i && !keeps_extreme(carried) &&
+            carried->set->args[0]->op != OP_GET) {
+            refuse_loop(loop, "a variable takes a value from the iteration before, and is no sum, "
+                              "product, minimum or maximum");
+        }
+        obstacle = is_known ? obstacle : "it carries a variable whose value depends on the order";
+    }
+    for (size_t i = 0; !obstacle && i < plan->carries.count; i++) {
+        const carry *carried = &plan->carries.items[i];
+        if (carried->kind == CARRY_LAST || i == POOL_MAX_PARTIALS ||
+            (carried->kind == CARRY_BEST && carried->condition->op != OP_LESS)) {
+            obstacle = "it keeps a value from the last iteration, or has too many reductions";
+        }
+    }
+    for (size_t i = 0; i < loop->body.count; i++) {
+        inst *each = loop->body.items[i];
+        if (!uses_carried(loop, each)) {
+            continue;
+        }
+        carry *checked = obstacle ? NULL : sum_checked_by(loop, each);
+        if (checked) {
+            checked->overflow_check = each;
+        } else if (each->op == OP_STORE) {
+            refuse_loop(loop, "it stores a value that earlier iterations have built up");
+        } else {
+            obstacle = "an iteration tests a variable that others update";
+        }
+    }
+    return obstacle;
+}
+
+/* The one term of an address that changes with the counter, if it moves steadily and no other term
+ * can make up for it. Each iteration then has elements of its own. */
+static inst *own_term(analysis *loop, inst *address) {
+    inst *found = NULL;
+    const region *whole = ir_root(address)->region;
+    for (; address->op == OP_OFFSET; address = address->args[0]) {
+        inst *term = address->args[1];
+        if (is_affine(loop, term) && term->facts->varies && !found) {
+            found = term;
+        } else if (!term->facts->is_invariant && (!whole || whole->rank < 2)) {
+            return NULL;
+        }
+    }
+    return found;
+}
+
+static bool is_update(const inst *store) {
+    const inst *stored = store->args[1];
+    while (stored->op == OP_CONVERT) {
+        stored = stored->args[0];
+    }
+    for (size_t i = 0; ir_is_floating(stored) && i < stored->count; i++) {
+        const inst *old =
+            stored->args[i]->op == OP_CONVERT ? stored->args[i]->args[0] : stored->args[i];
+        if ((old->op == OP_LOAD && old->args[0] == store->args[0]) ||
+            (old->op == OP_GET && stored->op != OP_SELECT)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_same_but_for(analysis *loop, inst *first, inst *second, const inst *term,
+                            inst **other) {
+    for (; first != second; first = first->args[0], second = second->args[0]) {
+        if (first->op != OP_OFFSET || second->op != OP_OFFSET) {
+            return false;
+        }
+        if (first->args[1] == term) {
+            *other = second->args[1];
+        } else if (first->args[1] != second->args[1] || value_facts(loop, first->args[1])->varies) {
+            return false;
+        }
+    }
+    return *other != NULL;
+}
+
+static inst *unwrapped(inst *index) {
+    return index->op == OP_WRAP ? index->args[0] : index;
+}
+
+/* Whether `access` always touches what `store` writes a few iterations away, as `a[i - 1]` does. */
+static bool is_neighbour(analysis *loop, const inst *store, const inst *access, inst *term) {
+    enum { NEAR = 8 };
+    inst *other = NULL;
+    if (store->facts->is_divergent || access->facts->is_divergent ||
+        !is_same_but_for(loop, store->args[0], access->args[0], term, &other)) {
+        return false;
+    }
+    for (int i = 0; i < 2 && term->op == OP_MULTIPLY && other->op == OP_MULTIPLY; i++) {
+        if (term->args[i] == other->args[i]) {
+            term = term->args[1 - i];
+            other = other->args[1 - i];
+            break;
+        }
+    }
+    int64_t gap;
+    const inst *step = value_facts(loop, term)->step;
+    return step && ir_is_constant(step) && step->integer != 0 &&
+           constant_difference(unwrapped(term), unwrapped(other), &gap) && gap != 0 &&
+           gap >= -NEAR && gap <= NEAR && gap % step->integer == 0;
+}
+
+static bool is_written_back(const analysis *loop, const inst *load) {
+    for (size_t i = 0; i < loop->body.count; i++) {
+        if (loop->body.items[i]->op == OP_STORE && loop->body.items[i]->args[0] == load->args[0]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_shared_access(analysis *loop, inst *access) {
+    if ((access->op != OP_LOAD && access->op != OP_STORE) || !(access->flags & INST_ELEMENT)) {
+        return false;
+    }
+    inst *root = ir_root(access->args[0]);
+    return !(root->flags & INST_FRESH) || value_facts(loop, root)->is_invariant;
+}
+
+static const char *check_store(analysis *loop, inst *store) {
+    program *code = loop->code;
+    inst *root = ir_root(store->args[0]), *term = own_term(loop, store->args[0]);
+    bool scatters = !term && is_update(store);
+    const char *obstacle = scatters ? "iterations may update the same element" : NULL;
+    for (size_t i = 0; i < loop->body.count; i++) {
+        inst *access = loop->body.items[i];
+        if (access == store || !is_shared_access(loop, access)) {
+            continue;
+        }
+        inst *other_root = ir_root(access->args[0]);
+        if (other_root == root) {
+            if (term && is_neighbour(loop, store, access, term)) {
+                refuse_loop(loop, "one uses an element that its neighbour writes");
+            }
+            if (scatters && access->op == OP_LOAD && !value_facts(loop, store->args[0])->step &&
+                !is_written_back(loop, access)) {
+                refuse_loop(loop, "it reads an array that it also updates at scattered places");
+            }
+            obstacle = !term && access->op == OP_LOAD && !value_facts(loop, store->args[0])->step
+                           ? "iterations may update the same element"
+                           : obstacle;
+        } else if (ir_may_alias(root, other_root)) {
+            if (!root->region || !other_root->region || !value_facts(loop, root)->is_invariant ||
+                !value_facts(loop, other_root)->is_invariant) {
+                obstacle = "it cannot tell whether its arrays overlap";
+            } else {
+                guard_require(loop,
+                              ir_not(code, regions_meet(code, *root->region, *other_root->region)));
+            }
+        }
+    }
+    return !value_facts(loop, store->args[0])->varies || (!term && store->stands_for)
+               ? "every iteration writes the same element"
+               : obstacle;
+}
+
+/* The rough cost of an instruction, as a float, in simple operations. */
+static inst *work_of(program *code, const inst *placed, const inst *threaded) {
+    enum { UNKNOWN_TRIPS = 50, CALL_COST = 200, COSTLY = 30, MOST_GAIN = 8 };
+    if (placed->op < OP_IF || placed->op > OP_BLOCK) {
+        return ir_number(code, JIBE_F64,
+                         placed->op == OP_CALL ? CALL_COST
+                                               : (placed->op == OP_ANCHOR ? COSTLY : 2));
+    }
+    inst *work = ir_real(code, JIBE_F64, 1);
+    for (int arm = 0; arm < 2; arm++) {
+        FOR_EACH_INST (each, arm ? &placed->otherwise : &placed->body) {
+            work = ir_flagged(code, OP_ADD, work, work_of(code, each, threaded), INST_FAST_MATH);
+            /* Past this, the sum is no longer worth what it takes to compute. */
+            work = work->height > COSTLY ? ir_number(code, JIBE_F64, POOL_LEAST_WORK) : work;
+        }
+    }
+    if (placed->plan && placed->plan->lanes > 1) {
+        work = ir_with(code, OP_DIVIDE, work,
+                       placed->plan->lanes < MOST_GAIN ? placed->plan->lanes : MOST_GAIN);
+    }
+    if (placed->op == OP_FOR && (placed == threaded || placed->args[0]->newest < threaded->id)) {
+        return ir_binary(code, OP_MULTIPLY, work, ir_convert(code, placed->args[0], JIBE_F64));
+    }
+    return placed->op == OP_FOR || placed->op == OP_LOOP
+               ? ir_with(code, OP_MULTIPLY, work, UNKNOWN_TRIPS)
+               : work;
+}
+
+void estimate_work(program *code, inst *counted) {
+    loop_plan *plan = counted->threads;
+    plan->work = work_of(code, counted, counted);
+    if (ir_is_constant(plan->work) && plan->work->real < POOL_LEAST_WORK) {
+        plan->obstacle = "it is too small";
+    }
+}
+
+static inst *rebased(program *code, inst *address) {
+    return address->op == OP_OFFSET
+               ? ir_binary(code, OP_OFFSET, rebased(code, address->args[0]), address->args[1])
+               : address->stands_for;
+}
+
+/* A store that may go through a temporary counts as one to its true target. */
+static void see_through_temporaries(analysis *loop) {
+    for (size_t i = 0; i < loop->body.count; i++) {
+        inst *store = loop->body.items[i];
+        if (store->op == OP_STORE && ir_root(store->args[0])->stands_for) {
+            inst *args[] = {rebased(loop->code, store->args[0]), store->args[1]};
+            inst *direct = loop->body.items[i] = ir_new(loop->code, OP_STORE, TYPE_VOID, 2, args);
+            direct->flags = store->flags;
+            direct->facts = store->facts;
+            direct->stands_for = store;
+        }
+    }
+}
+
+static const char *check_independence(analysis *loop) {
+    const char *obstacle = collect_body(loop);
+    if (obstacle) {
+        return obstacle;
+    }
+    obstacle = check_carries(loop);
+    see_through_temporaries(loop);
+    for (size_t i = 0; i < loop->body.count; i++) {
+        inst *each = loop->body.items[i];
+        if (each->op == OP_LEAVE && !ir_is_inside(each->target, loop->loop)) {
+            obstacle = "it may stop early";
+        }
+        if (each->op == OP_STORE && is_shared_access(loop, each)) {
+            const char *found = check_store(loop, each);
+            obstacle = found ? found : obstacle;
+        }
+    }
+    return obstacle;
+}
+
+loop_plan *plan_threads(program *code, const codegen_options *options, inst *counted) {
+    loop_plan *plan = ARENA_NEW(code->memory, loop_plan);
+    plan->guard = ir_bool(code, true);
+    analysis loop = {.code = code,
+                     .options = options,
+                     .loop = counted,
+                     .plan = plan,
+                     .epoch = 1,
+                     .for_threads = true};
+    plan->obstacle = counted->flags & INST_PARALLEL ? check_independence(&loop) : NULL;
+    if (options->observe || options->memory_limit) {
+        plan->obstacle = "its calls are being observed, or its memory counted";
+    }
+    return plan;
+}
