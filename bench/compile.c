@@ -13,7 +13,7 @@
 static const struct sample {
     const char *name;
     double expected;
-} samples[] = {{"scalar", 7}, {"loop", 12}, {"loop_nest", 64}};
+} samples[] = {{"scalar", 7}, {"loop", 12}, {"loop_nest", 64}, {"array_expression", 24}};
 
 static const struct sample *const loop_sample = &samples[1];
 

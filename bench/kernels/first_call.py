@@ -18,3 +18,7 @@ def loop_nest(a, x, m):
             for k in range(m.shape[1]):
                 total += m[i, k] * m[k, j]
     return total
+
+
+def array_expression(a, x, m):
+    return (a * x * x + 3.0 * x + 1.0).sum()

@@ -1,0 +1,1 @@
+"""The kernels, in one file for each field."""
