@@ -5,19 +5,9 @@
 #include <stdatomic.h>
 #include <string.h>
 
-static const char kernels[] = "import numpy as np\n"
-                              "def add(a, b):\n"
-                              "    out = np.empty(len(a))\n"
-                              "    for i in range(len(a)):\n"
-                              "        out[i] = a[i] + b[i]\n"
-                              "    return out\n"
-                              "def divide(a, b):\n"
-                              "    out = np.empty(len(a))\n"
-                              "    for i in range(len(a)):\n"
-                              "        out[i] = a[i] / b[i]\n"
-                              "    return out\n"
-                              "def count(a):\n"
-                              "    return len(a)\n";
+static const char kernels[] = "def add(a, b): return a + b\n"
+                              "def divide(a, b): return a / b\n"
+                              "def count(a): return len(a)\n";
 
 enum { METRE, KILOGRAM, SECOND, BASE_UNITS };
 

@@ -286,6 +286,16 @@ TEST(in_the_fake_mode_factories_make_fake_arrays) {
     ck_assert(result.as.array->flags & JIBE_ARRAY_FAKE);
     ck_assert_int_eq(result.as.array->shape[0], INT64_C(1) << 40);
     jibe_value_release(&result);
+
+    /* A standard factory, and an operator that has a native overload for the target. */
+    jibe_value ones;
+    ASSERT_OK(jibe_set_default_target(target_named("custom_cpu"), JIBE_FOR_THREAD));
+    ASSERT_OK(jibe_call(op_named("std::ones"), ARGS(jibe_int(INT64_C(1) << 40)), &ones));
+    ASSERT_OK(jibe_call(op_named("std::dot"), ARGS(ones, ones), &result));
+    ck_assert(result.kind == JIBE_ARRAY && result.as.array->rank == 0);
+    ck_assert(result.as.array->flags & JIBE_ARRAY_FAKE);
+    jibe_value_release(&result);
+    jibe_value_release(&ones);
     ASSERT_OK(jibe_mode_exit(&scope));
     jibe_mode_free(fake);
 }

@@ -211,6 +211,14 @@ TEST_EACH(the_checker_reports_each_difference, COUNT_OF(claims)) {
                 claims[row].differences);
 }
 
+TEST(a_kernel_s_derived_fake_passes_the_checker) {
+    load("m", "def f(a): return a.T + 1, a.sum(), len(a)\n");
+    jibe_array sample;
+    ASSERT_OK(jibe_array_init(&sample, (double[6]){0}, JIBE_F64, 2, (int64_t[]){2, 3}, NULL, 0));
+    ASSERT_LIST(jibe_check_fake(op_named("m::f"), ARGS(jibe_array_value(&sample)), NULL, &list),
+                "()");
+}
+
 static const jibe_class parent = {.name = "Parent"}, child = {.name = "Child", .parent = &parent};
 
 TEST(a_rule_is_for_one_operator_and_one_exact_class) {

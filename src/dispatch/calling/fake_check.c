@@ -80,6 +80,11 @@ static void compare_arrays(comparison *work, const char *place, const jibe_array
 
 static void compare(comparison *work, const char *place, const jibe_value *fake,
                     const jibe_value *real) {
+    /* A number that depends on elements is unknown, and a fake array of rank 0 stands for it. */
+    if (fake->kind == JIBE_ARRAY && fake->as.array->rank == 0 &&
+        fake->as.array->dtype == kind_strong(real->kind)) {
+        return;
+    }
     if (fake->kind != real->kind || (real->kind == JIBE_TUPLE && fake->count != real->count)) {
         add_difference(work, place, "type is", spell_value(work, fake), spell_value(work, real));
     } else if (real->kind == JIBE_ARRAY) {
