@@ -74,3 +74,11 @@ const char *kernel_bind(arena *memory, const kernel *callee, size_t count,
     }
     return problem;
 }
+
+bool kernel_is_given_out(const kernel *callee, size_t count, const char *const *keywords) {
+    if (!callee->options.vectorize || count <= callee->parameters.count) {
+        return false;
+    }
+    const char *last = keywords ? keywords[count - 1] : NULL;
+    return last ? strcmp(last, "out") == 0 : count == callee->parameters.count + 1;
+}

@@ -212,4 +212,7 @@ void kernel_print_parameters(text *out, const kernel *printed);
 const char *kernel_bind(arena *memory, const kernel *callee, size_t count,
                         const char *const *keywords, size_t *parameter_of);
 
+/* Whether the last argument is the `out` that a vectorized kernel takes after its own. */
+bool kernel_is_given_out(const kernel *callee, size_t count, const char *const *keywords);
+
 #endif

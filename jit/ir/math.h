@@ -17,7 +17,7 @@
     X(erf, 1, MATH_VECTOR) X(erfc, 1, MATH_VECTOR) X(pow, 2, MATH_VECTOR)                     \
     X(atan2, 2, MATH_VECTOR) X(hypot, 2, MATH_VECTOR) X(fmod, 2, MATH_SCALAR)                 \
     X(remainder, 2, MATH_SCALAR) X(nextafter, 2, MATH_SCALAR) X(tgamma, 1, MATH_SCALAR)       \
-    X(lgamma, 1, MATH_SCALAR) X(logb, 1, MATH_SCALAR)
+    X(lgamma, 1, MATH_SCALAR)
 
 // clang-format on
 

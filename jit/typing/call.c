@@ -219,9 +219,7 @@ static const value *apply_kernel(typer *self, const element_rule *rule, const ar
 static const value *call_vectorized(typer *self, jibe_op *op, const kernel *called,
                                     const arguments *args) {
     arguments inputs = *args;
-    const char *last = args->keywords ? args->keywords[args->count - 1] : NULL;
-    bool has_out = last ? strcmp(last, "out") == 0 && args->count > called->parameters.count
-                        : args->count == called->parameters.count + 1;
+    bool has_out = kernel_is_given_out(called, args->count, args->keywords);
     inputs.count -= has_out;
     inputs.items = value_compound(self, VALUE_TUPLE, inputs.count, inputs.items)->items;
     element_rule rule = {.apply = apply_kernel, .kernel = called};

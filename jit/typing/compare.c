@@ -97,6 +97,10 @@ static jibe_kind common_kind(const value *left, const value *right) {
     if (left->dtype == JIBE_U64 || right->dtype == JIBE_U64) {
         return JIBE_U64;
     }
+    if ((left->dtype == JIBE_BOOL || right->dtype == JIBE_BOOL) && fits(left, JIBE_I8) &&
+        fits(right, JIBE_I8)) {
+        return JIBE_I8; /* so that `mask == 0` takes narrow lanes */
+    }
     return fits(left, kind_strong(kind)) && fits(right, kind_strong(kind)) ? kind : JIBE_I64;
 }
 
@@ -117,6 +121,12 @@ static inst *compare(typer *self, jibe_operator operation, const value *left, co
         if (kind == JIBE_PY_COMPLEX && operation > JIBE_NOT_EQUAL) {
             refuse(self, "complex numbers have no order; compare their abs() or their parts");
         }
+        /* As in NumPy, a NaN in either half leaves a number unordered. */
+        inst *are_numbers =
+            ir_binary(code, OP_AND, ir_binary(code, OP_EQUAL, left->imaginary, left->imaginary),
+                      ir_binary(code, OP_EQUAL, right->imaginary, right->imaginary));
+        order.less = ir_binary(code, OP_AND, order.less, are_numbers);
+        order.greater = ir_binary(code, OP_AND, order.greater, are_numbers);
         order = order_then(code, order, order_alike(code, left->imaginary, right->imaginary));
     } else if (operation == JIBE_LESS_EQUAL) {
         return ir_binary(code, OP_LESS_EQUAL, left->real, right->real);

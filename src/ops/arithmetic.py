@@ -3,6 +3,7 @@
 import builtins
 
 import numpy as np
+
 from jibe import primitives as p
 from jibe import vectorize
 
@@ -117,7 +118,7 @@ def reciprocal(x):
 def sign(x):
     """-1, 0 or 1 for each real element, and `x / abs(x)` for a complex one."""
     if _is_complex(x):
-        return _complex_sign(_beside(x))
+        return _on_parts(_complex_sign, x)
     x = +_beside(x)
     return x if x != x else p.cast(x > 0, x.dtype) - p.cast(x < 0, x.dtype)
 
@@ -135,7 +136,7 @@ def fmod(x1, x2):
 @vectorize
 def heaviside(x1, x2):
     """0 where `x1` is negative, 1 where it is positive, and `x2` at zero."""
-    dtype = _inexact(_beside(x1, x2) + _beside(x2, x1)).dtype
+    dtype = np.copysign(x1, x2).dtype
     return (
         p.cast(x2, dtype) if x1 == 0 else p.cast(x1, dtype) if x1 != x1 else p.cast(x1 > 0, dtype)
     )

@@ -1,6 +1,7 @@
 """Element-wise functions that choose among their operands."""
 
 import numpy as np
+
 from jibe import primitives as p
 
 
@@ -21,13 +22,13 @@ def where(condition, x=None, y=None):
 
 def _greater_of(x1, x2):
     if _is_complex(np.result_type(x1, x2)):
-        return _choose((x1 != x1) | ((x2 == x2) & (x1 >= x2)), x1, x2)
+        return _choose((x1 != x1) | (x1 >= x2), x1, x2)
     return p.maximum(x1, x2)
 
 
 def _lesser_of(x1, x2):
     if _is_complex(np.result_type(x1, x2)):
-        return _choose((x1 != x1) | ((x2 == x2) & (x1 <= x2)), x1, x2)
+        return _choose((x1 != x1) | (x1 <= x2), x1, x2)
     return p.minimum(x1, x2)
 
 
@@ -42,11 +43,11 @@ def minimum(x1, x2, out=None):
 
 
 def _greater_number(x1, x2):
-    return _choose((x2 != x2) | ((x1 == x1) & (x1 >= x2)), x1, x2)
+    return _choose((x2 != x2) | (x1 >= x2), x1, x2)
 
 
 def _lesser_number(x1, x2):
-    return _choose((x2 != x2) | ((x1 == x1) & (x1 <= x2)), x1, x2)
+    return _choose((x2 != x2) | (x1 <= x2), x1, x2)
 
 
 def fmax(x1, x2, out=None):

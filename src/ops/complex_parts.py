@@ -1,6 +1,7 @@
 """The parts of complex numbers."""
 
 import numpy as np
+
 from jibe import primitives as p
 from jibe import vectorize
 
@@ -59,12 +60,13 @@ def isrealobj(x):
     return not _is_complex(_operand(x))
 
 
-def _complex_sign(z):
-    real, imag = z.real, z.imag
-    if np.isinf(real) != np.isinf(imag):
-        one = p.math("copysign", 1, real if np.isinf(real) else imag)
-        return (
-            p.make_complex(one, 0) if np.isinf(real) else p.make_complex(z.real.dtype.type(0), one)
-        )
-    size = p.math("hypot", real, imag)
-    return z * 0 if size == 0 else p.make_complex(real / size, imag / size)
+def _complex_sign(x, y):
+    if np.isinf(x) != np.isinf(y):
+        x, y = _infinite_sign(x), _infinite_sign(y)
+    scale = _safe_scale(x, y)[0]
+    size = np.hypot(x * scale, y * scale)
+    return (0.0, 0.0) if size == 0 else (x * scale / size, y * scale / size)
+
+
+def _infinite_sign(x):
+    return p.math("copysign", 1.0, x) if np.isinf(x) else 0.0

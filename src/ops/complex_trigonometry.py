@@ -14,7 +14,7 @@ _HUGE = 1e150  # its square is finite, and 1 is nothing beside it
 def _complex_sinh(x, y):
     if math.fabs(x) > 709:
         real, imag = _scaled_exp(math.fabs(x), y, 0.5)
-        return math.copysign(1.0, x) * real, imag
+        return -real if x < 0 and math.isfinite(y) else real, imag
     real = x if x == 0 and not math.isfinite(y) else p.math("sinh", x) * p.math("cos", y)
     return real, y if y == 0 else p.math("cosh", x) * p.math("sin", y)
 
@@ -55,13 +55,9 @@ def _complex_tan(x, y):
     return _complex_tanh(y, x)[::-1]
 
 
-def _is_huge(x, y):
-    return math.fabs(x) > _HUGE or math.fabs(y) > _HUGE
-
-
 def _arcs(x, y):
     """The real parts of arcsin and arccos, and the imaginary part of arcsin."""
-    if _is_huge(x, y):
+    if math.fabs(x) > _HUGE or math.fabs(y) > _HUGE:
         height = math.copysign(_log_hypot(x, y) + 0.6931471805599453, y)
         return p.math("atan2", x, math.fabs(y)), p.math("atan2", math.fabs(y), x), height
     if x == 0 and y != y:
@@ -95,8 +91,8 @@ def _complex_arccosh(x, y):
 
 
 def _complex_arctanh(x, y):
-    if _is_huge(x, y):
-        size = p.math("hypot", x, y)
+    size = p.math("hypot", x, y)
+    if size > _HUGE:
         real = 0.0 if math.isinf(size) else p.operate("/", p.operate("/", x, size), size)
         return math.copysign(real, x), y if y != y else math.copysign(math.pi / 2, y)
     gap = 1 - math.fabs(x)

@@ -1,6 +1,7 @@
 """What the element-wise functions share."""
 
 import numpy as np
+
 from jibe import primitives as p
 
 

@@ -1,6 +1,7 @@
 """Roots, exponentials and logarithms."""
 
 import numpy as np
+
 from jibe import primitives as p
 from jibe import vectorize
 

@@ -1,8 +1,12 @@
 """The least and the greatest elements, and where they are."""
 
 import numpy as np
+
 from jibe import jit
 from jibe import primitives as p
+
+_BLOCK = 1024
+_NOWHERE = 2**62
 
 
 def _extreme_axes(a, reduced, is_greatest, initial):
@@ -40,17 +44,21 @@ def ptp(a, axis=None, out=None, keepdims=False):
 
 @jit(boundscheck=False)
 def _locate_row(state, row, length, is_greatest):
+    """Finds the best block, and then searches it. Both loops are plain reductions."""
     best, position, passed = state
-    if best != best:
-        return state
-    found = -1
-    for i in range(length):
-        x = row[i]
-        if x != x:
-            return x, passed + i, passed
-        if x > best if is_greatest else x < best:
-            best, found = x, i
-    return best, position if found < 0 else passed + found, passed + length
+    combine, best_start = _greater_of if is_greatest else _lesser_of, -1
+    for start in range(0, length, _BLOCK):
+        if best != best:
+            break
+        found = _combine_row(best, row, p.minimum(start + _BLOCK, length), combine, start)
+        if found != best:
+            best, best_start = found, start
+    if best_start >= 0:
+        first = _NOWHERE
+        for i in p.lanes(best_start, p.minimum(best_start + _BLOCK, length)):
+            first = p.minimum(first, _index_if_equal(row[i], best, i))
+        position = passed + first
+    return best, position, passed + length
 
 
 def _locate(a, is_greatest):
@@ -67,7 +75,7 @@ def _locate_least(a, combine, start):
 
 
 def _index_if_equal(x, best, index):
-    return index if (x == best) | (x != x) else np.int64(2**63 - 1)
+    return index if (x == best) | (x != x) else _NOWHERE
 
 
 def _locate_axes(a, reduced, is_greatest):
@@ -80,10 +88,8 @@ def _locate_axes(a, reduced, is_greatest):
         return _reduce(a, reduced, None, np.int64(0), locate)
     # Across rows, two passes in memory order beat one that strides.
     best = _extreme_axes(a, reduced, is_greatest, None)
-    for axis, is_reduced in enumerate(reduced):
-        if is_reduced:
-            matches = p.map(_index_if_equal, a, best, p.indices(a.shape, axis))
-    return _extreme_axes(matches, reduced, False, None)
+    indices = p.indices(a.shape, _axes_where(reduced, True)[0])
+    return _extreme_axes(p.map(_index_if_equal, a, best, indices), reduced, False, None)
 
 
 def _one_axis(axis):

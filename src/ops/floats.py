@@ -4,6 +4,7 @@ import builtins
 import math
 
 import numpy as np
+
 from jibe import primitives as p
 from jibe import vectorize
 
@@ -59,8 +60,9 @@ def nextafter(x1, x2):
 @vectorize
 def spacing(x):
     """The distance from each element to the next float away from zero."""
-    x = _inexact(x)
-    return p.math("nextafter", x, -np.inf if x < 0 else np.inf) - x
+    x = p.math("copysign", _beside(x), x) + 0
+    bits = p.bitcast(x, np.int32 if x.itemsize == 4 else np.int64)
+    return p.bitcast(p.operate("+", bits, 1), x.dtype) - x
 
 
 @vectorize

@@ -5,6 +5,7 @@ gives a number if every axis is reduced, and otherwise an array with the reduced
 """
 
 import numpy as np
+
 from jibe import jit
 from jibe import primitives as p
 
@@ -95,8 +96,33 @@ def _reduce_in_order(a, reduced, combine, start, total):
         shape += (1 if is_reduced else a.shape[axis],)
     result = p.allocate(shape, start.dtype)
     result[...] = start
-    _reduce_into(result, a, reduced, combine, total)
+    if total is _float_total and not reduced[-1] and _reduces_inmost_axis(a, reduced):
+        # Adding one row at a time would be less accurate than NumPy is for such a layout.
+        kept, summed = _axes_where(reduced, False), _axes_where(reduced, True)
+        reduced = (False,) * len(kept) + (True,) * len(summed)
+        order = kept + summed
+        _reduce_into(p.permute(result, order), p.permute(a, order), reduced, combine, total)
+    else:
+        _reduce_into(result, a, reduced, combine, total)
     return result
+
+
+def _axes_where(reduced, wanted):
+    axes = ()
+    for axis, is_reduced in enumerate(reduced):
+        axes += (axis,) * (is_reduced == wanted)
+    return axes
+
+
+def _reduces_inmost_axis(a, reduced):
+    """Whether, at run time, some reduced axis has a shorter step than any other."""
+    found = False
+    for summed in _axes_where(reduced, True):
+        is_inmost = a.shape[summed] > 1
+        for kept in _axes_where(reduced, False):
+            is_inmost &= (a.shape[kept] == 1) | (p.stride(a, kept) > p.stride(a, summed))
+        found |= is_inmost
+    return found
 
 
 @jit(boundscheck=False)
@@ -111,7 +137,7 @@ def _reduce_into(result, a, reduced, combine, total):
 
 
 def _fold_rows(fold_row, state, a, *options):
-    """Passes `state` through `fold_row(state, row, length, *options)`, with rows as long as can be."""
+    """Passes `state` through `fold_row(state, row, length, *options)`, joining rows if it can."""
     a = a if a.ndim else a[None]
     return _fold_nest(fold_row, state, a, p.loop_shape(a), options)
 
@@ -126,8 +152,8 @@ def _fold_nest(fold_row, state, a, counts, options):
 
 
 @jit(boundscheck=False)
-def _combine_row(state, row, length, combine):
-    for i in p.lanes(length):
+def _combine_row(state, row, stop, combine, start=0):
+    for i in p.lanes(start, stop):
         state = combine(state, row[i])
     return state
 

@@ -3,6 +3,7 @@
 from collections import namedtuple
 
 import numpy as np
+
 from jibe import primitives as p
 
 _FloatLimits = namedtuple(

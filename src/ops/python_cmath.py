@@ -4,6 +4,7 @@ import builtins
 import math
 
 import numpy as np
+
 from jibe import primitives as p
 
 

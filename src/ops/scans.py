@@ -1,6 +1,7 @@
 """Running totals and differences."""
 
 import numpy as np
+
 from jibe import jit
 from jibe import primitives as p
 

@@ -3,6 +3,7 @@
 import builtins
 
 import numpy as np
+
 from jibe import jit
 from jibe import primitives as p
 
@@ -28,16 +29,16 @@ def _add_widened(total, row, length, narrow):
     return total
 
 
-@jit(boundscheck=False)
 def _add_blocks(state, row, length):
     """Each lane adds a few elements, and what is lost in adding up the blocks is kept apart."""
     total, lost = state
-    step = 512 if p.stride(row, 0) <= row.itemsize else 16
+    is_dense = p.stride(row, 0) <= 16
+    step = 512 if p.is_constant(is_dense) and is_dense else 16  # a strided row may get one lane
     start = 0
     while start < length:
-        block = total.dtype.type(0)
-        for i in p.lanes(start, p.minimum(start + step, length)):
-            block = _plus(block, row[i])
+        block = _combine_row(
+            total.dtype.type(0), row, p.minimum(start + step, length), _plus, start
+        )
         both = total + block
         added = both - total
         lost += (total - (both - added)) + (block - added)

@@ -1,6 +1,7 @@
 """Circular and hyperbolic functions."""
 
 import numpy as np
+
 from jibe import primitives as p
 from jibe import vectorize
 

@@ -1,6 +1,7 @@
 """The inverses of the circular and hyperbolic functions."""
 
 import numpy as np
+
 from jibe import primitives as p
 from jibe import vectorize
 

@@ -1,16 +1,15 @@
 """Reductions that ask only whether elements are zero."""
 
 import numpy as np
-from jibe import jit
+
 from jibe import primitives as p
 
 
-@jit(boundscheck=False)
-def _search_row(state, row, length, undecided):
-    if state == undecided:
-        for i in range(length):
-            if (row[i] != 0) != undecided:
-                return ~undecided
+def _search_row(state, row, length, combine, undecided):
+    start = 0
+    while state == undecided and start < length:
+        stop = p.minimum(start + 2048, length)
+        state, start = _combine_row(state, row, stop, combine, start), stop
     return state
 
 
@@ -23,7 +22,7 @@ def _either(state, x):
 
 
 def _search(a, combine, start):
-    return _fold_rows(_search_row, start, a, np.bool_(combine is _both))
+    return _fold_rows(_search_row, start, a, combine, np.bool_(combine is _both))
 
 
 def all(a, axis=None, out=None, keepdims=False):
@@ -40,14 +39,10 @@ def _counted(count, x):
     return count + (x != 0)
 
 
-@jit(boundscheck=False)
 def _count_row(count, row, length):
     """A narrow count fits more lanes."""
     for start in range(0, length, 2**15):
-        block = np.uint16(0)
-        for i in p.lanes(start, p.minimum(start + 2**15, length)):
-            block = _counted(block, row[i])
-        count += block
+        count += _combine_row(np.uint16(0), row, p.minimum(start + 2**15, length), _counted, start)
     return count
 
 

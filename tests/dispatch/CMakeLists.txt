@@ -24,6 +24,7 @@ foreach(suite calls modules targets retargeting overloads registry modes plugins
   add_dependencies(test_dispatch_${suite} jibe_target_custom_cpu)
 endforeach()
 jibe_add_suite(dispatch_memory INTERNAL memory.c)
+jibe_add_suite(dispatch_temporaries INTERNAL temporaries.c)
 add_dependencies(test_dispatch_plugins ${plugins})
 add_dependencies(test_dispatch_targets jibe_target_far)
 add_dependencies(test_dispatch_examples first_program example_signal example_units

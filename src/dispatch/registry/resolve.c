@@ -73,9 +73,9 @@ static const char *bind_kernel(arena *memory, const call_query *call, candidate 
         return "it only declares the operator";
     }
     size_t *parameter_of = ARENA_ARRAY(memory, size_t, call->count + 1);
-    const char *misfit =
-        kernel_bind(memory, bound->kernel, call->count, call->keywords, parameter_of);
-    for (size_t i = 0; !misfit && !bound->is_definition && i < call->count; i++) {
+    size_t count = call->count - kernel_is_given_out(bound->kernel, call->count, call->keywords);
+    const char *misfit = kernel_bind(memory, bound->kernel, count, call->keywords, parameter_of);
+    for (size_t i = 0; !misfit && !bound->is_definition && i < count; i++) {
         tried->patterns[i] = bound->kernel->parameters.items[parameter_of[i]].accepts;
     }
     return misfit;
