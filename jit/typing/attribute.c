@@ -36,6 +36,9 @@ static const value *array_attribute(typer *self, const value *base, const char *
         return value_scalar(self, JIBE_PY_INT,
                             ir_with(self->code, OP_MULTIPLY, array_size(self, content), unit));
     }
+    if (is(name, "flat")) {
+        return make_flat(self, content);
+    }
     if (is(name, "T")) {
         return value_array(self, array_transpose(self, content));
     }

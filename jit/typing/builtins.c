@@ -81,11 +81,8 @@ static const value *call_ndindex(typer *self, const arguments *args) {
 }
 
 static const value *call_ndenumerate(typer *self, const arguments *args) {
-    const array *walked = array_stored(self, call_standard(self, "asarray", args)->array);
-    const value *shape = value_sizes(self, walked->rank, walked->shape);
-    const value *items[] = {value_compound(self, VALUE_INDICES, shape->count, shape->items),
-                            value_array(self, walked)};
-    return make_iterator(self, VALUE_NUMBERED, 2, items);
+    const value *flat = make_flat(self, call_standard(self, "asarray", args)->array);
+    return iterator_over(self, VALUE_ZIP, ARGUMENTS(flat->items[0], flat));
 }
 
 static const value *call_reversed(typer *self, const arguments *args) {

@@ -67,6 +67,14 @@ const value *make_iterator(typer *self, value_kind kind, size_t count, const val
     return value_new(self, made);
 }
 
+const value *make_flat(typer *self, const array *walked) {
+    walked = array_stored(self, walked);
+    const value *shape = value_sizes(self, walked->rank, walked->shape);
+    const value *items[] = {value_compound(self, VALUE_INDICES, shape->count, shape->items),
+                            value_array(self, walked)};
+    return make_iterator(self, VALUE_FLAT, 2, items);
+}
+
 /* Python would go on from where the last use stopped, and a counted loop cannot. */
 static const value *spend(typer *self, const value *iterator) {
     if (iterator->use->is_spent || iterator->use->made_in != self->loop) {
@@ -109,7 +117,7 @@ inst *iteration_length(typer *self, const value *iterated) {
     case VALUE_ARRAY: return iterated->array->shape[0];
     case VALUE_TUPLE: return ir_index(self->code, (int64_t)iterated->count);
     case VALUE_RANGE: return iterated->items[3]->real;
-    case VALUE_NUMBERED: return array_size(self, iterated->items[1]->array);
+    case VALUE_FLAT: return array_size(self, iterated->items[1]->array);
     case VALUE_INDICES: {
         const value *product = value_int(self, 1);
         for (size_t i = 0; i < iterated->count; i++) {
@@ -160,11 +168,9 @@ const value *iteration_item(typer *self, const value *iterated, inst *position) 
     case VALUE_TUPLE: return tuple_item(self, iterated, position);
     case VALUE_RANGE: return range_item(self, iterated, position);
     case VALUE_INDICES: return indices_item(self, iterated, position);
-    case VALUE_NUMBERED: {
-        const value *index = indices_item(self, iterated->items[0], position);
-        const value *pair[] = {index, subscript_read(self, iterated->items[1], index)};
-        return value_compound(self, VALUE_TUPLE, 2, pair);
-    }
+    case VALUE_FLAT:
+        return subscript_read(self, iterated->items[1],
+                              indices_item(self, iterated->items[0], position));
     case VALUE_REVERSED: {
         inst *last = ir_with(code, OP_SUBTRACT, iteration_length(self, iterated), 1);
         return iteration_item(self, iterated->items[0],

@@ -221,7 +221,18 @@ static const value *index_tuple(typer *self, const value *index) {
     return value_compound(self, VALUE_TUPLE, items.count, items.items);
 }
 
+/* What indexes the array itself at `a.flat[index]`. */
+static const value *unflattened(typer *self, const value *flat, const value *index) {
+    inst *position = checked_position(self, value_index(self, index, "an index of `flat`"),
+                                      iteration_length(self, flat),
+                                      "index " SITE_INT " is out of bounds for size " SITE_INT);
+    return iteration_item(self, flat->items[0], position);
+}
+
 const value *subscript_read(typer *self, const value *base, const value *index) {
+    if (base->kind == VALUE_FLAT) {
+        return subscript_read(self, base->items[1], unflattened(self, base, index));
+    }
     if (base->kind == VALUE_TUPLE || base->kind == VALUE_RANGE) {
         return read_sequence(self, base, index);
     }
@@ -237,6 +248,10 @@ const value *subscript_read(typer *self, const value *base, const value *index) 
 }
 
 void subscript_write(typer *self, const value *base, const value *index, const value *stored) {
+    if (base->kind == VALUE_FLAT) {
+        subscript_write(self, base->items[1], unflattened(self, base, index), stored);
+        return;
+    }
     if (base->kind != VALUE_ARRAY) {
         refuse(self, "%s does not support item assignment%s", value_describe(self, base),
                base->is_list ? ": a list acts as a tuple in a kernel, so use np.array" : "");

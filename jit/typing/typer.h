@@ -261,6 +261,7 @@ const value *make_range(typer *self, const arguments *args, unsigned loop_flags)
 
 /* A value that, like Python's iterators, gives its items only once. */
 const value *make_iterator(typer *self, value_kind kind, size_t count, const value *const *items);
+const value *make_flat(typer *self, const array *walked);
 
 /* Uses up an iterator; the value that comes back can be read freely. */
 const value *iteration_prepare(typer *self, const value *iterated);

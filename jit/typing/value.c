@@ -87,7 +87,7 @@ static const char *describe_other(typer *self, const value *described) {
     case VALUE_RANGE: return "range";
     case VALUE_ENUMERATE: return "enumerate";
     case VALUE_INDICES: return "ndindex";
-    case VALUE_NUMBERED: return "ndenumerate";
+    case VALUE_FLAT: return "flatiter";
     case VALUE_ZIP: return "zip";
     case VALUE_REVERSED: return "reversed";
     case VALUE_MAYBE_NONE:

@@ -27,7 +27,7 @@ typedef enum value_kind {
     VALUE_ENUMERATE,     /* items: what is iterated, the first count */
     VALUE_ZIP,           /* items */
     VALUE_INDICES,       /* items: the shape that np.ndindex walks */
-    VALUE_NUMBERED,      /* items: a VALUE_INDICES, and the array that np.ndenumerate walks */
+    VALUE_FLAT,          /* items: a VALUE_INDICES, and the array of that shape */
     VALUE_REVERSED,      /* items[0] */
     VALUE_MAYBE_UNBOUND, /* items[0] when `real` is true */
     VALUE_MAYBE_NONE,    /* likewise; it has no item while only None is known to arrive */

@@ -9,14 +9,7 @@ jibe_add_plugin(jibe_target_far plugins/far.c)
 set_target_properties(${plugins} jibe_target_far
                       PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-# The program that introduces docs/c-api.md, compiled as it stands there.
-set(page ${PROJECT_SOURCE_DIR}/docs/c-api.md)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
-file(READ ${page} page_text)
-string(REGEX MATCH "```c\n([^`]*)```" unused "${page_text}")
-file(GENERATE OUTPUT first_program.c CONTENT "${CMAKE_MATCH_1}")
-add_executable(first_program ${CMAKE_CURRENT_BINARY_DIR}/first_program.c)
-target_link_libraries(first_program PRIVATE jibe)
+jibe_add_page_program(first_program c-api.md)
 
 foreach(suite calls modules targets retargeting overloads registry modes plugins formulas examples
               threads)

@@ -151,3 +151,16 @@ def stencil(a):
 
 #: stencil(i32([[1, 2, 3], [4, 5, 6], [7, 8, 9]])) == i32([[0, 0, 0], [14, 14, 17], [0, 0, 0]])
 #: stencil(i32([[1, 2, 3], [4, 5, 6], [7, 8, 9]]).T) == i32([[0, 0, 0], [12, 12, 21], [0, 0, 0]])
+
+
+def flat_order(a, i):
+    a.flat[i] += 4
+    digits = 0
+    for x in a.flat:
+        digits = digits * 10 + int(x)
+    return digits, a.flat[-1]
+
+
+#: flat_order(i8([[1, 2], [3, 4]]).T, 1) == (1724, i8(4))
+#: flat_order(zeros(f32, ()), 0) == (4, f32(4.0))
+#: flat_order(i8([[1, 2], [3, 4]]), 4) == raises(IndexError, "size 4")
