@@ -1,4 +1,4 @@
-"""Compile time against a kernel's length, for a few shapes of code. Time per line should be level."""
+"""Compile time against a kernel's length, for a few shapes of code. It should grow linearly."""
 
 import argparse
 import time

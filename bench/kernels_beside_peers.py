@@ -69,18 +69,19 @@ def parse_options():
 
 def describe_machine(options):
     processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    cpu_count = len(os.sched_getaffinity(0))
     peers = [peer for peer in report.PEERS if peer == "numba" or peer in options.peers]
     blas = np.show_config("dicts")["Build Dependencies"]["blas"]["name"]
     loaded = re.search(r"lib(mkl|openblas|blis)", Path("/proc/self/maps").read_text())
     return (
-        f"{processor[1] if processor else 'Unknown processor'}, {len(os.sched_getaffinity(0))} CPUs. "
+        f"{processor[1] if processor else 'Unknown processor'}, {cpu_count} CPUs. "
         + ", ".join(f"{report.NAMES[peer]} {version(peer)}" for peer in peers)
         + f". The peers' BLAS is {loaded[1] if loaded else blas}."
     )
 
 
 def findings_on(cpus, options):
-    """Runs a worker on these CPUs, from which each library sizes its pool. A crash costs a kernel."""
+    """Runs a worker on these CPUs, which size each library's pool. A crash costs one kernel."""
     remaining = list(options.kernels)
     while remaining:
         request = {**vars(options), "kernels": remaining, "thread_count": len(cpus)}

@@ -52,6 +52,7 @@ class Case:
     jax: object = None
     adapt: Callable | None = None  # (peer, *arguments) -> arguments in the peer's own containers
     fastmath: bool = True
+    parallel: bool = True  # False, for both, where Numba's `parallel` cannot broadcast
     compute_bound: bool = False
     stray_share: float = 0.0  # of a chaotic kernel's results, which rounding may change
 
@@ -61,7 +62,8 @@ class Case:
 
     @property
     def can_be_parallel(self):
-        return self.form == "expression" or "prange" in self.kernel.__code__.co_names
+        has_prange = "prange" in self.kernel.__code__.co_names
+        return self.parallel and (self.form == "expression" or has_prange)
 
     def written_for(self, peer):
         """The function that a user of NumPy, PyTorch or JAX would call, or None."""

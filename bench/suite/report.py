@@ -38,6 +38,8 @@ def aligned(cells, widths):
 def figure(value, unit=""):
     if value is None:
         return ""
+    if value < 0.1:
+        return f"{value:.2g}{unit}"
     return f"{value:.{0 if value >= 100 else 1 if value >= 10 else 2}f}{unit}"
 
 

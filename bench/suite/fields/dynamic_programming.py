@@ -26,7 +26,7 @@ def shortest_paths_in_jax(distance):
     return jax.lax.fori_loop(0, len(distance), through, distance)
 
 
-@expression((36, 150, 360), grids(1), jax=shortest_paths_in_jax)
+@expression((36, 150, 360), grids(1), jax=shortest_paths_in_jax, parallel=False)
 def floyd_warshall(distance):
     for k in range(len(distance)):
         distance = np.minimum(distance, distance[:, k : k + 1] + distance[k : k + 1, :])

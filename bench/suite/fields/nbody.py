@@ -47,7 +47,7 @@ def accelerations(position, mass, out):
         out[i, 2] = az
 
 
-@expression(BODY_COUNTS, bodies)
+@expression(BODY_COUNTS, bodies, parallel=False)
 def potential_energy(position, mass):
     dx = position[:, 0:1] - position[:, 0]
     dy = position[:, 1:2] - position[:, 1]

@@ -55,6 +55,7 @@ def softmax(x, out):
     fitting(8 * 256),
     lambda rng, n: (activations(rng, n, 256), activations(rng, 256), activations(rng, 256)),
     torch=lambda x, gain, bias: functional.layer_norm(x, gain.shape, gain, bias),
+    parallel=False,
 )
 def layer_norm(x, gain, bias):
     width = np.float32(x.shape[1])
