@@ -41,7 +41,7 @@ static jibe_error *make_code(pipeline *run, text *object) {
     program *typed = &run->typed->code;
     compiled *code = run->code;
     code->pinned_arguments = run->typed->pinned_arguments;
-    code->may_run_long = may_run_long(typed);
+    code->brief_extent = brief_extent(typed);
     TRY(arena_try(&code->memory, keep_result_type, run));
     TRY(backend_emit(typed, &run->job.request->options, OUTPUT_OBJECT, object));
     return backend_link(object, typed->externals.items, typed->externals.count, &code->object,

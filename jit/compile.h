@@ -20,7 +20,7 @@ typedef struct compiled {
      * tuple of them), so that the code is right for that value alone. */
     uint64_t pinned_arguments;
 
-    bool may_run_long; /* has a loop, recursion or a native call */
+    int64_t brief_extent; /* see run_is_brief */
     arena memory;
     struct linked_object *object;
 } compiled;

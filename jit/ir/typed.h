@@ -73,7 +73,7 @@ typedef enum inst_flags {
     INST_FAST_MATH = 1 << 0,
     INST_EXACT = 1 << 1,       /* a check has shown that it does not wrap */
     INST_FRESH = 1 << 2,       /* a pointer to memory that this function allocated */
-    INST_ARGUMENT = 1 << 3,    /* a pointer to memory that was there before the call */
+    INST_ARGUMENT = 1 << 3,    /* a pointer to memory from before the call, or its extent */
     INST_ELEMENT = 1 << 4,     /* a load, store or call that touches array elements */
     INST_RARE = 1 << 5,        /* an `if` that is almost never taken, and has no `else` */
     INST_INDEPENDENT = 1 << 6, /* a `for` whose iterations are known not to interfere */

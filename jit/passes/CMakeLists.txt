@@ -1,2 +1,2 @@
 target_sources(jibe_objects PRIVATE affine.c carry.c dependence.c explain.c guard.c lanes.c
-               plan.c prune.c release.c threads.c)
+               plan.c prune.c release.c threads.c work.c)

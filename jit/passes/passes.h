@@ -20,7 +20,7 @@ void plan_loops(program *code, const codegen_options *options);
 /* Appends what the plans are and why, a line or two for each loop. */
 void explain_loops(text *out, const program *code);
 
-/* Whether the entry has a loop, or calls something that may. */
-bool may_run_long(const program *code);
+/* The length of the arguments' axes up to which the entry surely ends soon; see run_is_brief. */
+int64_t brief_extent(const program *code);
 
 #endif

@@ -82,18 +82,3 @@ void plan_loops(program *code, const codegen_options *options) {
         plan_within(code, options, &code->functions.items[i]->body, (surroundings){0});
     }
 }
-
-static bool has_long_work(const block *body) {
-    FOR_EACH_INST (each, body) {
-        if (each->op == OP_FOR || each->op == OP_LOOP ||
-            (each->op == OP_CALL && (each->flags & (INST_OPAQUE | INST_ELEMENT))) ||
-            has_long_work(&each->body) || has_long_work(&each->otherwise)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-bool may_run_long(const program *code) {
-    return has_long_work(&code->functions.items[0]->body);
-}

@@ -18,4 +18,20 @@ typedef struct run_state {
     int64_t charged_bytes; /* held by buffers that running kernels allocated */
 } run_state;
 
+#define NEVER_BRIEF INT64_C(-1)
+#define ALWAYS_BRIEF INT64_MAX
+
+/* Whether a run surely ends within microseconds, which its code promises if no axis of an argument
+ * is longer than `brief_extent`. */
+static inline bool run_is_brief(int64_t brief_extent, const jibe_value *args, size_t count) {
+    bool brief = brief_extent != NEVER_BRIEF;
+    for (size_t i = 0; i < count && brief && brief_extent != ALWAYS_BRIEF; i++) {
+        brief = args[i].kind != JIBE_TUPLE; /* It may hold arrays. */
+        for (int axis = 0; args[i].kind == JIBE_ARRAY && axis < args[i].as.array->rank; axis++) {
+            brief &= args[i].as.array->shape[axis] <= brief_extent;
+        }
+    }
+    return brief;
+}
+
 #endif

@@ -139,6 +139,7 @@ const value *unbox_array(typer *self, const type *expected, inst *descriptor, ui
         made->strides[axis] =
             load_field(self, JIBE_I64, descriptor, offsetof(jibe_array, strides) + along);
         range_narrow(made->shape[axis], 0, JIBE_MAX_EXTENT);
+        made->shape[axis]->flags |= made->data->flags & INST_ARGUMENT;
     }
     if (expected->layout != LAYOUT_ANY && !held_since) {
         array_set_strides(self, made, expected->layout);

@@ -211,6 +211,29 @@ TEST(blocking_hooks_surround_compiles_and_loops_but_not_short_warm_calls) {
     jibe_thread_context()->blocking = NULL;
 }
 
+TEST(blocking_hooks_surround_a_loop_over_an_array_only_if_it_is_long) {
+    load("m", "def pairs(a, n):\n    for i in range(1, len(a)):\n        for j in range(i):\n"
+              "            a[i] += a[j]\n"
+              "def repeat(a, n):\n    for i in range(n):\n        a[0] += a[1]\n");
+    static double data[2000];
+    const struct {
+        const char *name;
+        int64_t length;
+        int blocks;
+    } cases[] = {{"m::pairs", 8, 0}, {"m::pairs", 2000, 1}, {"m::repeat", 8, 1}};
+    const jibe_blocking hooks = {begin_block, end_block};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        jibe_array array;
+        ASSERT_OK(jibe_array_init(&array, data, JIBE_F64, 1, &cases[i].length, NULL, 0));
+        jibe_value args[] = {jibe_array_value(&array), jibe_int(3)}, result;
+        ASSERT_OK(jibe_call(op_named(cases[i].name), args, 2, &result));
+        int before = blocks_begun;
+        ASSERT_OK(jibe_call_in(&(jibe_context){.blocking = &hooks}, op_named(cases[i].name), args,
+                               2, NULL, &result));
+        ck_assert_int_eq(blocks_begun - before, cases[i].blocks);
+    }
+}
+
 TEST(a_typed_function_ignores_what_comes_later_and_keeps_its_code) {
     jibe_module *module =
         load("m", "import jibe\ndef f(a, i):\n    return a[i] + jibe.ops.host.offset(i)\n");

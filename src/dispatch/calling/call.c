@@ -35,9 +35,10 @@ call_positional(const jibe_context *context, jibe_op *op, const jibe_value *args
     }
     shared *earlier = section_narrow(&entry->shared, outer);
     run_state state = {0};
-    jibe_error *error = UNLIKELY(context->blocking && entry->may_run_long)
-                            ? run_blocking(context, entry->run, &state, args, result)
-                            : entry->run(&state, args, result);
+    jibe_error *error =
+        UNLIKELY(context->blocking) && !run_is_brief(entry->brief_extent, args, count)
+            ? run_blocking(context, entry->run, &state, args, result)
+            : entry->run(&state, args, result);
     section_leave_narrowed(earlier, outer);
     return error;
 }

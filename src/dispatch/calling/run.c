@@ -77,7 +77,7 @@ static void leave_nested(run_observer *observer) {
 }
 
 static jibe_error *run_code(const jibe_context *context, const compiled *found,
-                            const jibe_value *args, jibe_value *result) {
+                            const jibe_invocation *call, jibe_value *result) {
     nested_observer nested = {{enter_nested, leave_nested}, context->observer, 0};
     run_state state = {.observer = nested.top ? &nested.observer : NULL};
     boxed_entry entry = (boxed_entry)found->entry;
@@ -85,8 +85,10 @@ static jibe_error *run_code(const jibe_context *context, const compiled *found,
     /* What the observers themselves call is not observed. */
     const jibe_mode_scope *thread_observer = this_thread.context.observer;
     this_thread.context.observer = NULL;
-    jibe_error *error = found->may_run_long ? run_blocking(context, entry, &state, args, result)
-                                            : entry(&state, args, result);
+    jibe_error *error =
+        context->blocking && !run_is_brief(found->brief_extent, call->args, call->count)
+            ? run_blocking(context, entry, &state, call->args, result)
+            : entry(&state, call->args, result);
     while (nested.open_calls) {
         leave_nested(&nested.observer);
     }
@@ -126,7 +128,7 @@ static jibe_error *run_cold(const jibe_context *context, long_key *key, route fo
     end_blocking(stretch);
     *overtaken = !error && !found;
     if (found) {
-        error = run_code(context, found->compiled, key->call->args, result);
+        error = run_code(context, found->compiled, key->call, result);
         shared_release(&found->shared);
     }
     jibe_collect();
@@ -144,7 +146,7 @@ jibe_error *run_kernel(const jibe_context *context, const jibe_invocation *call,
     jibe_error *error;
     if (entry) {
         shared *earlier = section_narrow(&entry->shared, outer);
-        error = run_code(context, entry->code->compiled, call->args, result);
+        error = run_code(context, entry->code->compiled, call, result);
         section_leave_narrowed(earlier, outer);
     } else {
         section_leave(outer);

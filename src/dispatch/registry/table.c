@@ -128,7 +128,7 @@ static jibe_error *add(const table_entry *model, const uint64_t *words, event *u
         entry->words[i] = words[i];
     }
     entry->run = (boxed_entry)entry->code->compiled->entry;
-    entry->may_run_long = entry->code->compiled->may_run_long;
+    entry->brief_extent = entry->code->compiled->brief_extent;
     entry->lifetime.notify = remove_entry;
     jibe_error *error = watch(&entry->lifetime, &entry->code->went_stale);
     if (!error && until) {

@@ -19,7 +19,8 @@ typedef struct table_entry {
     short_key key; /* or the hash of `words` */
     route route;
     boxed_entry run;
-    bool may_run_long, primary;
+    int64_t brief_extent;
+    bool primary;
     code *code;
     jibe_op *op;
     shared shared;
