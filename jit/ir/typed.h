@@ -143,6 +143,7 @@ struct inst {
     const site *site;
     const region *region; /* of a root pointer, when known: all that is reached through it */
     inst *stands_for;     /* of a pointer that may be to a temporary: where the elements end up */
+    inst *implied_by;     /* of a condition in a guard: a simpler one that is enough for it */
     int argument;         /* one more than the position of the call's argument that it is from */
 
     block *parent;

@@ -103,8 +103,11 @@ static LLVMValueRef transfer_strided(lowering *self, LLVMTypeRef element, const 
 
 /* An array that turns out to be broadcast is read from a buffer of copies, with a step of 0. So one
  * loop serves both cases at full speed. */
-void prepare_broadcasts(lowering *self, const inst *loop) {
+void prepare_loads(lowering *self, const inst *loop) {
     FOR_EACH_INST (each, &loop->body) {
+        if (each->op == OP_LOAD && each->facts->access == ACCESS_ONCE) {
+            lower_load(self, each);
+        }
         if (each->op != OP_LOAD || each->facts->access != ACCESS_BROADCAST) {
             continue;
         }
@@ -145,6 +148,9 @@ static LLVMValueRef access_memory(lowering *self, const inst *access, jibe_kind 
 }
 
 void lower_load(lowering *self, const inst *load) {
+    if (self->vector_loop && load->facts->access == ACCESS_ONCE) {
+        return;
+    }
     LLVMValueRef loaded = access_memory(self, load, load->type, NULL);
     define(self, load, VIEW_NATURAL,
            load->type == JIBE_BOOL ? LLVMBuildIsNotNull(self->builder, loaded, "") : loaded);

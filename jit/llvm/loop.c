@@ -32,10 +32,22 @@ static void lower_iterations(lowering *self, const inst *loop, LLVMValueRef star
     continue_in(self, after);
 }
 
-static void mark_hoisted(lowering *self, const loop_plan *plan, bool is_hoisted) {
+static void mark_hoisted(lowering *self, const loop_plan *plan, int change) {
     for (size_t i = 0; i < plan->hoisted.count; i++) {
-        self->table[plan->hoisted.items[i]->id].is_hoisted = is_hoisted;
+        self->table[plan->hoisted.items[i]->id].is_hoisted += change;
     }
+}
+
+static void lower_version(lowering *self, const inst *loop, LLVMValueRef start, LLVMValueRef stop,
+                          bool is_fast) {
+    guard_state outer = self->inner_guards;
+    if (loop->plan->covers_inner) {
+        self->inner_guards = is_fast ? GUARDS_HOLD : GUARDS_FAIL;
+    }
+    mark_hoisted(self, loop->plan, is_fast);
+    lower_iterations(self, loop, start, stop);
+    mark_hoisted(self, loop->plan, -is_fast);
+    self->inner_guards = outer;
 }
 
 static LLVMValueRef lane_numbers(const lowering *self) {
@@ -105,7 +117,7 @@ static void lower_lanes(lowering *self, const inst *loop, LLVMValueRef counter,
     self->active = new_variable(self, LLVMVectorType(self->i1, (unsigned)plan->lanes));
     self->hand_over = new_block(self);
     self->vector_scope = self->scope;
-    prepare_broadcasts(self, loop);
+    prepare_loads(self, loop);
     carries_begin(self, plan);
     self->vector_loop = loop;
     level_open(self, new_block(self));
@@ -124,32 +136,41 @@ static void lower_lanes(lowering *self, const inst *loop, LLVMValueRef counter,
     continue_in(self, skip);
 }
 
-static void lower_vector_loop(lowering *self, const inst *loop, LLVMValueRef first,
-                              LLVMValueRef count) {
+/* `guard` is NULL when it is known to hold. */
+static void lower_vector_loop(lowering *self, const inst *loop, LLVMValueRef guard,
+                              LLVMValueRef first, LLVMValueRef count) {
     LLVMBuilderRef builder = self->builder;
     const loop_plan *plan = loop->plan;
-    LLVMValueRef guard = lower_value(self, plan->guard), counter = new_variable(self, self->i64);
-    LLVMBasicBlockRef again = new_block(self), plain = new_block(self);
+    LLVMValueRef counter = new_variable(self, self->i64);
+    LLVMBasicBlockRef again = new_block(self), scalar = new_block(self);
     LLVMBuildStore(builder, first, counter);
     continue_in(self, again);
-    if (!ir_is(plan->guard, 1)) {
-        jump_if(self, LLVMBuildNot(builder, guard, ""), plain);
+    if (guard) {
+        jump_if(self, LLVMBuildNot(builder, guard, ""), scalar);
     }
-    mark_hoisted(self, plan, true);
+    if (plan->least_count) {
+        jump_if(self, is_less(self, count, constant_like(count, plan->least_count)), scalar);
+    }
+    mark_hoisted(self, plan, 1);
     lower_lanes(self, loop, counter, count);
-    mark_hoisted(self, plan, false);
-    continue_in(self, plain);
-    if (ir_is(plan->guard, 1) && plan->masks_tail && !plan->hands_over) {
+    mark_hoisted(self, plan, -1);
+    bool is_complete = plan->masks_tail && !plan->hands_over;
+    if (is_complete && (guard || plan->least_count)) {
+        jump_if(self, NULL, self->table[loop->id].exit);
+    }
+    continue_in(self, scalar);
+    if (is_complete && !guard && !plan->least_count) {
         return;
     }
     LLVMValueRef start = read_variable(self, counter), stop = count;
     if (plan->hands_over) {
-        LLVMValueRef chunk_end = plus(self, start, plan->lanes);
+        LLVMValueRef chunk_end = plus(self, start, plan->lanes),
+                     is_partial = is_less(self, chunk_end, count);
         stop = LLVMBuildSelect(builder,
-                               LLVMBuildAnd(builder, guard, is_less(self, chunk_end, count), ""),
+                               guard ? LLVMBuildAnd(builder, guard, is_partial, "") : is_partial,
                                chunk_end, count, "");
     }
-    lower_iterations(self, loop, start, stop);
+    lower_version(self, loop, start, stop, !guard && !plan->hands_over);
     if (plan->hands_over) {
         LLVMBuildStore(builder, stop, counter);
         jump_if(self, is_less(self, stop, count), again);
@@ -158,24 +179,24 @@ static void lower_vector_loop(lowering *self, const inst *loop, LLVMValueRef fir
 
 void lower_range(lowering *self, const inst *loop, LLVMValueRef start, LLVMValueRef stop) {
     const loop_plan *plan = loop->plan;
-    if (plan && plan->lanes > 1) {
-        lower_vector_loop(self, loop, start, stop);
+    if (!plan || self->inner_guards == GUARDS_FAIL) {
+        lower_iterations(self, loop, start, stop);
         return;
     }
-    LLVMBasicBlockRef plain = plan && !ir_is(plan->guard, 1) ? new_block(self) : NULL;
-    if (plain) {
-        jump_if(self, LLVMBuildNot(self->builder, lower_value(self, plan->guard), ""), plain);
+    bool holds = self->inner_guards == GUARDS_HOLD || ir_is(plan->guard, 1);
+    LLVMValueRef guard = holds ? NULL : lower_value(self, plan->guard);
+    if (plan->lanes > 1) {
+        lower_vector_loop(self, loop, guard, start, stop);
+        return;
     }
-    if (plan) {
-        mark_hoisted(self, plan, true);
+    LLVMBasicBlockRef plain = guard ? new_block(self) : NULL;
+    if (guard) {
+        jump_if(self, LLVMBuildNot(self->builder, guard, ""), plain);
     }
-    lower_iterations(self, loop, start, stop);
-    if (plan) {
-        mark_hoisted(self, plan, false);
-    }
-    if (plain) {
+    lower_version(self, loop, start, stop, true);
+    if (guard) {
         jump_if(self, NULL, self->table[loop->id].exit);
         continue_in(self, plain);
-        lower_iterations(self, loop, start, stop);
+        lower_version(self, loop, start, stop, false);
     }
 }

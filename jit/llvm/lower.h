@@ -47,7 +47,7 @@ typedef struct lowered {
     LLVMValueRef
         lane_storage;       /* of a cell in lanes; of a masked construct, the lanes that left it */
     LLVMBasicBlockRef exit; /* of a construct */
-    bool is_hoisted;
+    int is_hoisted;         /* by how many of the loops around it */
 } lowered;
 
 /* A value that a task takes from the function around it, with how that function has it. */
@@ -60,6 +60,9 @@ typedef struct capture_list {
     captured *items;
     size_t count;
 } capture_list;
+
+/* What a version of an outer loop knows of the guards of the loops inside it. */
+typedef enum guard_state { GUARDS_UNKNOWN, GUARDS_HOLD, GUARDS_FAIL } guard_state;
 
 typedef struct lowering {
     program *code;
@@ -77,6 +80,7 @@ typedef struct lowering {
     capture_list *captures; /* in a task */
     scope *scope;
     level *level;
+    guard_state inner_guards;
     bool is_cold; /* on the way to an error, where nothing is worth hoisting */
 
     /* In the fast version of a vector loop. */
@@ -176,7 +180,8 @@ void carries_begin(lowering *self, const loop_plan *plan);
 void carries_note_iteration(lowering *self, const loop_plan *plan);
 void carries_end(lowering *self, const loop_plan *plan);
 
-void prepare_broadcasts(lowering *self, const inst *loop);
+/* Before a vector loop: reads what does not change in it. */
+void prepare_loads(lowering *self, const inst *loop);
 void lower_load(lowering *self, const inst *load);
 void lower_store(lowering *self, const inst *store);
 

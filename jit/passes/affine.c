@@ -54,8 +54,9 @@ const loop_facts *value_facts(analysis *loop, inst *subject) {
     facts->follows_counter = !is_inner;
     facts->varies = is_counter;
     facts->reads = 0;
-    if (is_inner && subject->op == OP_GET) {
-        const loop_facts *cell = facts_of(loop, subject->target);
+    /* A cell's facts may be those of an inner vector loop, which lowering has yet to read. */
+    const loop_facts *cell = is_inner && subject->op == OP_GET ? subject->target->facts : NULL;
+    if (cell && cell->plan == loop->plan) {
         facts->varies = cell->varies;
         facts->reads = cell->reads;
     }

@@ -12,6 +12,7 @@ typedef struct analysis {
     inst *loop;
     loop_plan *plan;
     unsigned epoch;
+    bool is_nested;
     bool for_threads; /* then nothing is handed over */
     inst_list body;   /* every placed instruction that the fast version runs, in order */
 } analysis;
@@ -41,6 +42,12 @@ void guard_drop(analysis *loop, inst *check);
 /* Moves into the guard each check that holds throughout if it holds at both ends. */
 void hoist_checks(analysis *loop);
 
+/* Moves the guards of all the inner loops into this one's, if that can be done for each. */
+bool cover_inner_loops(analysis *loop);
+
+/* Takes over what the covered inner loops hoisted, as they lose their plans in vector lanes. */
+void adopt_inner_hoists(analysis *loop, const block *body);
+
 /* Makes an address that counts from the end only when negative a plain affine one. */
 void unwrap_address(analysis *loop, inst *address);
 
@@ -51,6 +58,9 @@ const char *collect_body(analysis *loop);
 const char *find_carries(analysis *loop);
 const char *classify_carries(analysis *loop);
 const char *guard_dependences(analysis *loop);
+
+/* The condition that two accesses are to arrays that do not overlap at all, or NULL. */
+inst *arrays_apart(analysis *loop, const inst *first, const inst *second);
 
 /* Finds which cells differ between lanes, and where lanes part ways. */
 void mark_divergence(analysis *loop);

@@ -45,6 +45,15 @@ static bool has_small_step(analysis *loop, inst *address) {
            range_within(address->facts->step, -4096, 4096);
 }
 
+inst *arrays_apart(analysis *loop, const inst *first, const inst *second) {
+    inst *root = ir_root(first->args[0]), *other_root = ir_root(second->args[0]);
+    if (root == other_root || !root->region || !other_root->region ||
+        !value_facts(loop, root)->is_invariant || !value_facts(loop, other_root)->is_invariant) {
+        return NULL;
+    }
+    return ir_not(loop->code, regions_meet(loop->code, *root->region, *other_root->region));
+}
+
 /* The condition under which the pair does no harm, or NULL if none can be given. */
 static inst *harmless(analysis *loop, const inst *earlier, const inst *later) {
     program *code = loop->code;
@@ -66,17 +75,9 @@ static inst *harmless(analysis *loop, const inst *earlier, const inst *later) {
                                keeps_order(loop, later, earlier, step->integer))
                    : forward;
     }
-    inst *root = ir_root(first), *other_root = ir_root(second);
-    if (root == other_root) {
-        return loop->loop->flags & INST_PARALLEL && first->facts->step && second->facts->step
-                   ? ir_bool(code, true)
-                   : NULL;
-    }
-    if (!root->region || !other_root->region || !value_facts(loop, root)->is_invariant ||
-        !value_facts(loop, other_root)->is_invariant) {
-        return NULL;
-    }
-    return ir_not(code, regions_meet(code, *root->region, *other_root->region));
+    bool is_trusted = (loop->loop->flags & INST_PARALLEL) && ir_root(first) == ir_root(second) &&
+                      first->facts->step && second->facts->step;
+    return is_trusted ? ir_bool(code, true) : arrays_apart(loop, earlier, later);
 }
 
 const char *guard_dependences(analysis *loop) {
@@ -107,6 +108,9 @@ const char *guard_dependences(analysis *loop) {
             inst *condition = j < i ? harmless(loop, other, store) : harmless(loop, store, other);
             if (!condition || ir_is(condition, 0)) {
                 return depends;
+            }
+            if (!ir_is_constant(condition) && condition != arrays_apart(loop, store, other)) {
+                condition->implied_by = arrays_apart(loop, store, other);
             }
             if (!ir_is(condition, 1) && ++pairs > MAX_PAIRS) {
                 return "it has too many accesses that may overlap";

@@ -64,7 +64,9 @@ static void explain_loop(text *out, const inst *loop, bool is_in_lanes) {
         text_printf(out, "    %d check%s hoisted out of the loop\n", hoisted,
                     hoisted == 1 ? "" : "s");
     }
-    if (plan && !ir_is(plan->guard, 1)) {
+    if (plan && plan->covers_inner && !ir_is(plan->guard, 1)) {
+        text_printf(out, "    one test on entry serves all the loops inside it\n");
+    } else if (plan && !ir_is(plan->guard, 1)) {
         text_printf(out,
                     "    a test on entry picks a plain loop if an index is out of range or "
                     "negative%s\n",

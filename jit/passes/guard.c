@@ -2,6 +2,9 @@
  * iteration and the last holds in all of them. */
 #include "jit/passes/analysis.h"
 
+/* This bounds the size of a guard, and so the recursion of what walks it. */
+enum { MAX_HOISTED = 200 };
+
 void guard_require(analysis *loop, inst *condition) {
     loop->plan->guard = ir_binary(loop->code, OP_AND, loop->plan->guard, condition);
 }
@@ -120,7 +123,8 @@ static bool tests_counter(analysis *loop, inst *condition) {
 
 static void try_hoisting(analysis *loop, inst *check) {
     loop_plan before = *loop->plan;
-    if (guard_never(loop, check->args[0]) && !ir_is(loop->plan->guard, 0)) {
+    if (before.hoisted.count < MAX_HOISTED && guard_never(loop, check->args[0]) &&
+        !ir_is(loop->plan->guard, 0)) {
         guard_drop(loop, check);
         facts_of(loop, check)->is_hoisted = true;
     } else {
@@ -146,4 +150,69 @@ static void hoist_from(analysis *loop, const block *body, bool is_protected) {
 
 void hoist_checks(analysis *loop) {
     hoist_from(loop, &loop->loop->body, false);
+}
+
+static bool guard_always(analysis *loop, inst *condition) {
+    if (value_facts(loop, condition)->is_invariant) {
+        guard_require(loop, condition);
+        return true;
+    }
+    if (condition->implied_by) {
+        return guard_always(loop, condition->implied_by);
+    }
+    if (condition->op == OP_AND) {
+        return guard_always(loop, condition->args[0]) && guard_always(loop, condition->args[1]);
+    }
+    return condition->op == OP_XOR && guard_never(loop, ir_not(loop->code, condition));
+}
+
+static bool cover_within(analysis *loop, const block *body, int *covered) {
+    enum { MAX_COVERED = 4 }; /* each is compiled once more */
+    bool is_protected = false;
+    FOR_EACH_INST (each, body) {
+        if (each->op == OP_CALL || each->threads) {
+            return false;
+        }
+        if (each->op == OP_FOR) {
+            const loop_plan *inner = each->plan;
+            if (is_protected || ++*covered > MAX_COVERED || !guard_always(loop, inner->guard) ||
+                (!inner->covers_inner && inner->lanes == 1 &&
+                 !cover_within(loop, &each->body, &(int){MAX_COVERED}))) {
+                return false;
+            }
+        } else if (!(each->flags & INST_RARE)) {
+            bool protects = each->op == OP_IF && tests_counter(loop, each->args[0]);
+            int *budget = protects || is_protected ? &(int){MAX_COVERED} : covered;
+            if (!cover_within(loop, &each->body, budget) ||
+                !cover_within(loop, &each->otherwise, budget)) {
+                return false;
+            }
+            is_protected |= protects && each->body.last && each->body.last->op == OP_LEAVE;
+        }
+    }
+    return true;
+}
+
+bool cover_inner_loops(analysis *loop) {
+    loop_plan before = *loop->plan;
+    int covered = 0;
+    if (cover_within(loop, &loop->loop->body, &covered) && covered &&
+        !ir_is(loop->plan->guard, 0)) {
+        loop->plan->covers_inner = true;
+    } else {
+        *loop->plan = before;
+    }
+    return loop->plan->covers_inner;
+}
+
+void adopt_inner_hoists(analysis *loop, const block *body) {
+    FOR_EACH_INST (each, body) {
+        for (size_t i = 0; each->plan && i < each->plan->hoisted.count; i++) {
+            inst *hoisted = each->plan->hoisted.items[i];
+            guard_drop(loop, hoisted);
+            facts_of(loop, hoisted)->is_hoisted = true;
+        }
+        adopt_inner_hoists(loop, &each->body);
+        adopt_inner_hoists(loop, &each->otherwise);
+    }
 }

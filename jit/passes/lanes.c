@@ -8,6 +8,9 @@
 /* A chunk that costs this much never waits for memory, so one masked copy of it is enough. */
 enum { COMPUTE_BOUND_COST = 120 };
 
+/* A loop that costs less than this is quicker in scalars when it has only a few iterations. */
+enum { LIGHT_COST = 40 };
+
 enum { MAX_BODY = 4000, MAX_LANES = 64, MAX_STRIDE = 4 };
 
 static bool is_loop(const inst *tested) {
@@ -139,7 +142,8 @@ static const char *plan_access(analysis *loop, inst *access) {
         return "it makes an array or calls out";
     }
     if (!address->facts->varies) {
-        facts->access = ACCESS_UNIFORM;
+        bool always_runs = access->parent->owner == loop->loop && !loop->plan->hands_over;
+        facts->access = always_runs && address->facts->is_invariant ? ACCESS_ONCE : ACCESS_UNIFORM;
         return access->op == OP_STORE ? "every iteration writes the same element" : NULL;
     }
     int64_t bytes = dtype_bytes(type), widest = loop->options->cheap_masks ? MAX_STRIDE : 1;
@@ -214,7 +218,7 @@ static costs count_costs(analysis *loop) {
             total.per_chunk +=
                 weight * (each->facts->is_masked || abs(each->facts->stride) > 1 ? 4 : 1);
         }
-        if (is_access && each->facts->access != ACCESS_UNIFORM) {
+        if (is_access && each->facts->access > ACCESS_ONCE) {
             int bits = kind_bits(each->op == OP_LOAD ? each->type : each->args[1]->type);
             bool is_emulated = each->facts->is_divergent && !loop->options->cheap_masks;
             total.widest_data = bits > total.widest_data ? bits : total.widest_data;
@@ -249,7 +253,11 @@ static const char *choose_lanes(analysis *loop) {
     plan->masks_tail = loop->options->cheap_masks;
     plan->has_full_chunks = !plan->masks_tail || (total.per_chunk < COMPUTE_BOUND_COST &&
                                                   loop->loop->args[0]->high >= plan->lanes);
-    if (loop->loop->args[0]->high < 4) {
+    if (loop->is_nested && total.per_chunk < LIGHT_COST && !(loop->loop->flags & INST_MAP) &&
+        loop->loop->args[0]->low < 8) {
+        plan->least_count = plan->carries.count ? 8 : 4;
+    }
+    if (loop->loop->args[0]->high < 4 || loop->loop->args[0]->high < plan->least_count) {
         return "it is too short";
     }
     return total.per_chunk / narrow_lanes + total.per_lane < 0.8 * total.scalar

@@ -17,21 +17,29 @@ static void forget_plans(const block *body) {
     }
 }
 
-static void plan_loop(program *code, const codegen_options *options, inst *counted,
-                      contents inner) {
+static void plan_loop(program *code, const codegen_options *options, inst *counted, contents inner,
+                      bool is_nested) {
     const loop_plan plain = {.guard = ir_bool(code, true), .lanes = 1};
     loop_plan *plan = counted->plan = ARENA_NEW(code->memory, loop_plan);
     *plan = plain;
-    if (inner.has_lanes) {
-        plan->obstacle = "a loop inside it has the lanes or the threads";
-        return;
+    analysis loop = {.code = code,
+                     .options = options,
+                     .loop = counted,
+                     .plan = plan,
+                     .epoch = 1,
+                     .is_nested = is_nested};
+    bool is_covered = cover_inner_loops(&loop);
+    if (!inner.has_lanes) { /* which would overwrite the facts that lowering needs of them */
+        hoist_checks(&loop);
     }
-    analysis loop = {.code = code, .options = options, .loop = counted, .plan = plan, .epoch = 1};
-    hoist_checks(&loop);
-    /* A second version of a whole nest costs more to compile than its few outer checks do to run.
+    /* Otherwise, a second version of a nest costs more to compile than its outer checks do to run.
      */
-    loop_plan scalar = inner.has_loop ? plain : *plan;
-    scalar.obstacle = plan_lanes(&loop);
+    loop_plan scalar = inner.has_loop && !is_covered ? plain : *plan;
+    if (is_covered && !inner.has_lanes) {
+        adopt_inner_hoists(&loop, &counted->body);
+    }
+    scalar.obstacle =
+        inner.has_lanes ? "a loop inside it has the lanes or the threads" : plan_lanes(&loop);
     if (scalar.obstacle) {
         *plan = scalar;
     } else {
@@ -62,7 +70,7 @@ static contents plan_within(program *code, const codegen_options *options, const
         contents inner = plan_within(code, options, &each->body, around);
         contents other = plan_within(code, options, &each->otherwise, around);
         if (each->op == OP_FOR) {
-            plan_loop(code, options, each, inner);
+            plan_loop(code, options, each, inner, outer.loops > 0);
         }
         if (each->threads && !each->threads->obstacle) {
             estimate_work(code, each);

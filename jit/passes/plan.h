@@ -28,9 +28,12 @@ typedef struct carry {
 
 typedef struct loop_plan {
     inst *guard;
-    inst_list hoisted;    /* checks that the fast version drops, and `wrap`s that it skips */
-    int lanes;            /* 1 for a scalar loop */
-    bool masks_tail;      /* the last, partial chunk runs in lanes too */
+    inst_list hoisted; /* checks that the fast version drops, and `wrap`s that it skips */
+    bool covers_inner; /* the guard implies those of all inner loops, and without it they are plain
+                        */
+    int least_count;   /* with fewer iterations than this, lanes are not worth starting */
+    int lanes;         /* 1 for a scalar loop */
+    bool masks_tail;   /* the last, partial chunk runs in lanes too */
     bool has_full_chunks; /* the others run with no mask, as a masked load is not prefetched */
     bool hands_over;      /* a chunk may go to the plain version */
     struct {
@@ -43,6 +46,7 @@ typedef struct loop_plan {
 
 typedef enum access_kind {
     ACCESS_UNIFORM,   /* one address for all lanes */
+    ACCESS_ONCE,      /* one address for all iterations, which the loop does not write */
     ACCESS_STRIDED,   /* lanes are `stride` elements apart */
     ACCESS_BROADCAST, /* `broadcast_step` is one element or, for a broadcast array, 0 */
     ACCESS_GATHER,

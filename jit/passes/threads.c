@@ -153,7 +153,6 @@ static bool is_shared_access(analysis *loop, inst *access) {
 }
 
 static const char *check_store(analysis *loop, inst *store) {
-    program *code = loop->code;
     inst *root = ir_root(store->args[0]), *term = own_term(loop, store->args[0]);
     bool scatters = !term && is_update(store);
     const char *obstacle = scatters ? "iterations may update the same element" : NULL;
@@ -175,12 +174,11 @@ static const char *check_store(analysis *loop, inst *store) {
                            ? "iterations may update the same element"
                            : obstacle;
         } else if (ir_may_alias(root, other_root)) {
-            if (!root->region || !other_root->region || !value_facts(loop, root)->is_invariant ||
-                !value_facts(loop, other_root)->is_invariant) {
-                obstacle = "it cannot tell whether its arrays overlap";
+            inst *apart = arrays_apart(loop, store, access);
+            if (apart) {
+                guard_require(loop, apart);
             } else {
-                guard_require(loop,
-                              ir_not(code, regions_meet(code, *root->region, *other_root->region)));
+                obstacle = "it cannot tell whether its arrays overlap";
             }
         }
     }
