@@ -49,6 +49,8 @@ static const struct {
     HELPER(jibe_rt_keep_value),
     HELPER(jibe_rt_release),
     HELPER(jibe_rt_copy),
+    HELPER(jibe_rt_sort),
+    HELPER(jibe_rt_argsort),
     HELPER(jibe_rt_multiply_matrices),
     HELPER(jibe_rt_solve),
     HELPER(jibe_rt_determinant),

@@ -1,1 +1,1 @@
-jibe_add_suite(runtime INTERNAL array.c dlpack.c value.c)
+jibe_add_suite(runtime INTERNAL array.c dlpack.c sort.c value.c)
