@@ -157,6 +157,7 @@ struct inst {
     UT_hash_handle hh;
 };
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `each` */
 #define FOR_EACH_INST(each, within) for (inst *each = (within)->first; each; (each) = (each)->next)
 
 #define ENTRY_NAME "jibe.entry"

@@ -43,20 +43,17 @@ static LLVMValueRef emit_extreme(lowering *self, opcode op, jibe_kind type, LLVM
 
 LLVMValueRef emit_arithmetic(lowering *self, opcode op, jibe_kind type, LLVMValueRef left,
                              LLVMValueRef right) {
-    static const LLVMOpcode on_floats[] = {[OP_ADD] = LLVMFAdd,
-                                           [OP_SUBTRACT] = LLVMFSub,
-                                           [OP_MULTIPLY] = LLVMFMul,
-                                           [OP_DIVIDE] = LLVMFDiv};
-    static const LLVMOpcode on_integers[] = {[OP_ADD] = LLVMAdd,      [OP_SUBTRACT] = LLVMSub,
-                                             [OP_MULTIPLY] = LLVMMul, [OP_AND] = LLVMAnd,
-                                             [OP_OR] = LLVMOr,        [OP_XOR] = LLVMXor};
+    static const LLVMOpcode on_floats[] = {LLVMFAdd, LLVMFSub, LLVMFMul, LLVMFDiv};
+    static const LLVMOpcode on_integers[] = {LLVMAdd, LLVMSub, LLVMMul};
+    static const LLVMOpcode on_bits[] = {LLVMAnd, LLVMOr, LLVMXor};
     if (op == OP_MINIMUM || op == OP_MAXIMUM) {
         return emit_extreme(self, op, type, left, right);
     }
     if (op >= OP_EQUAL) {
         return emit_comparison(self, op, type, left, right);
     }
-    return LLVMBuildBinOp(self->builder, kind_is_float(type) ? on_floats[op] : on_integers[op],
+    const LLVMOpcode *table = kind_is_float(type) ? on_floats : on_integers;
+    return LLVMBuildBinOp(self->builder, op >= OP_AND ? on_bits[op - OP_AND] : table[op - OP_ADD],
                           left, right, "");
 }
 

@@ -217,7 +217,10 @@ static inst *work_of(program *code, const inst *placed, const inst *threaded) {
 
 void estimate_work(program *code, inst *counted) {
     loop_plan *plan = counted->threads;
-    plan->work = work_of(code, counted, counted);
+    /* Nobody asked for threads in an array operation, so it takes them only for a clear gain. */
+    enum { RELUCTANCE = 8 };
+    plan->work = ir_with(code, OP_DIVIDE, work_of(code, counted, counted),
+                         counted->flags & INST_MAP ? RELUCTANCE : 1);
     if (ir_is_constant(plan->work) && plan->work->real < POOL_LEAST_WORK) {
         plan->obstacle = "it is too small";
     }

@@ -10,6 +10,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 enum {
     BLOCK_WORK = POOL_LEAST_WORK / 4, /* a few microseconds, which hides the cost of starting one */
@@ -23,9 +24,11 @@ static struct {
     pthreadpool_t threads;
     int size;
     bool is_spinning;
-    __typeof__(pthreadpool_create) *create;
-    __typeof__(pthreadpool_destroy) *destroy;
-    __typeof__(pthreadpool_parallelize_1d) *run;
+    int64_t unused_until; /* see note_delay */
+    pthreadpool_t (*create)(size_t size);
+    void (*destroy)(pthreadpool_t threads);
+    void (*run)(pthreadpool_t threads, pthreadpool_task_1d_t task, void *context, size_t items,
+                uint32_t flags);
 } pool;
 
 /* A container may allow less CPU time than it shows CPUs. */
@@ -90,16 +93,26 @@ static void after_fork(void) {
 static void open_library(void) {
     void *library = dlopen("libpthreadpool.so.0", RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
     if (library && pthread_atfork(NULL, NULL, after_fork) == 0) {
-        pool.destroy = (__typeof__(pool.destroy))dlsym(library, "pthreadpool_destroy");
-        pool.run = (__typeof__(pool.run))dlsym(library, "pthreadpool_parallelize_1d");
-        pool.create = (__typeof__(pool.create))dlsym(library, "pthreadpool_create");
+        *(void **)&pool.destroy = dlsym(library, "pthreadpool_destroy");
+        *(void **)&pool.run = dlsym(library, "pthreadpool_parallelize_1d");
+        *(void **)&pool.create = dlsym(library, "pthreadpool_create");
     }
+}
+
+static int64_t nanoseconds(void) {
+    struct timespec now;
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
 static bool take_pool(int size) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     (void)pthread_once(&once, open_library);
     if (!pool.create || atomic_exchange(&pool.is_taken, true)) {
+        return false;
+    }
+    if (pool.size == size && pool.unused_until && nanoseconds() < pool.unused_until) {
+        atomic_store(&pool.is_taken, false);
         return false;
     }
     if (pool.size != size) {
@@ -131,6 +144,8 @@ typedef struct job {
     int64_t *partials;
     int64_t count, block_size, blocks, blocks_per_item;
     _Atomic int64_t first_failure;
+    pthread_t caller;
+    int64_t caller_items, caller_done; /* how many it ran, and when it finished the last */
     jibe_error *errors[POOL_MAX_BLOCKS];
 } job;
 
@@ -155,6 +170,27 @@ static void run_item(void *context, size_t item) {
     }
 }
 
+static void run_shared_item(void *context, size_t item) {
+    job *work = context;
+    run_item(work, item);
+    if (pthread_equal(pthread_self(), work->caller)) {
+        work->caller_items++;
+        work->caller_done = nanoseconds();
+    }
+}
+
+/* A loop ends only when every thread has reported, and on a busy machine one may not get a CPU for
+ * milliseconds. If the caller did nearly everything and then waited long, it works alone for a
+ * while. */
+static void note_delay(const job *work, int64_t items, int64_t started) {
+    enum { LONG_WAIT = 300000, REST_FACTOR = 50, LONGEST_REST = 200000000 };
+    int64_t now = nanoseconds(), waited = now - work->caller_done;
+    bool was_let_down = 4 * work->caller_items >= 3 * items && waited > LONG_WAIT &&
+                        waited > work->caller_done - started;
+    int64_t rest = REST_FACTOR * waited < LONGEST_REST ? REST_FACTOR * waited : LONGEST_REST;
+    pool.unused_until = was_let_down ? now + rest : 0;
+}
+
 static int64_t divide_up(int64_t number, int64_t by) {
     return (number - 1) / by + 1;
 }
@@ -164,8 +200,10 @@ static jibe_error *run_job(job *work, int64_t thread_limit) {
     if (size > 1 && take_pool(size)) {
         work->blocks_per_item =
             thread_limit && thread_limit < size ? divide_up(work->blocks, thread_limit) : 1;
-        pool.run(pool.threads, run_item, work,
-                 (size_t)divide_up(work->blocks, work->blocks_per_item), 0);
+        int64_t items = divide_up(work->blocks, work->blocks_per_item), started = nanoseconds();
+        work->caller = pthread_self();
+        pool.run(pool.threads, run_shared_item, work, (size_t)items, 0);
+        note_delay(work, items, started);
         pool.is_spinning = true;
         atomic_store(&pool.is_taken, false);
     } else if (work->partials) {

@@ -52,6 +52,7 @@ static void run_iteration(typer *self, loop_run *run) {
 
 static bool run_unrolled(typer *self, loop_run *run, int64_t length) {
     for (int64_t i = 0; i < length; i++) {
+        self->settled = NULL; /* the next item may have quite another type */
         run->position = ir_index(self->code, i);
         run_iteration(self, run);
         if (!run->coming_round) {
@@ -84,7 +85,7 @@ static const value *first_guess(typer *self, const value *form) {
 static void read_carried(typer *self, const loop_run *run, const value *form,
                          const inst_list *cells) {
     part_list parts = form_split(self, form, NULL);
-    for (size_t i = 0; i < parts.count; i++) {
+    for (size_t i = 0; i < cells->count; i++) {
         parts.items[i].content = ir_get(self->code, cells->items[i]);
     }
     restore_locals(self, &run->statement->assigned, form_assemble(self, form, &parts)->items);
@@ -98,7 +99,7 @@ static void write_carried(typer *self, const value *form, const value **values,
     part_list parts =
         form_split(self, form, value_compound(self, VALUE_TUPLE, form->count, values));
     inst_list slots = {0};
-    for (size_t i = 0; i < parts.count; i++) {
+    for (size_t i = 0; i < cells->count; i++) {
         const part *written = &parts.items[i];
         if (written->is_owner && written->held_since > boundary) {
             ARENA_PUSH(self->memory, slots, function_slot(self));
@@ -124,6 +125,42 @@ static const value *widened(typer *self, const value *form, const value **values
     return form_equal(form, wider) ? NULL : wider;
 }
 
+/* What a loop's forms came to when it was last entered with the same types. */
+typedef struct settled_loop {
+    const stmt *statement;
+    const frame *frame;
+    const value *entering, *form;
+    UT_hash_handle hh;
+} settled_loop;
+
+/* Each pass over a loop runs the loops inside it again, so a deep nest would take exponential time
+ * if they all began afresh. Shallow ones do, as that keeps more of what is known about their
+ * arrays. */
+static settled_loop *recall(typer *self, const stmt *statement, const value *form) {
+    enum { SHALLOW = 3 };
+    int depth = 0;
+    for (const inst *outer = self->loop; outer;
+         outer = outer->parent ? outer->parent->owner : NULL) {
+        depth += outer->op == OP_FOR || outer->op == OP_LOOP;
+    }
+    settled_loop *known;
+    HASH_FIND_PTR(self->settled, (const void *)&statement, known);
+    if (!known) {
+        known = ARENA_NEW(self->memory, settled_loop);
+        known->statement = statement;
+        arena *table_memory = self->memory;
+        HASH_ADD_PTR(self->settled, statement, known);
+    }
+    const value *entering = form_general(self, form);
+    if (depth < SHALLOW || !known->form || known->frame != self->frame ||
+        !form_equal(known->entering, entering)) {
+        known->form = NULL;
+    }
+    known->frame = self->frame;
+    known->entering = entering;
+    return known;
+}
+
 static void open_construct(typer *self, loop_run *run, inst *length) {
     run->construct = run->position = length ? ir_emit(self->code, OP_FOR, JIBE_I64, length)
                                             : ir_emit(self->code, OP_LOOP, TYPE_VOID, NULL);
@@ -143,6 +180,12 @@ static bool run_repeating(typer *self, loop_run *run, inst *length) {
     const value *form = first_guess(
         self,
         form_of(self, value_compound(self, VALUE_TUPLE, assigned->count, entering), UINT32_MAX));
+    settled_loop *settled = recall(self, run->statement, form);
+    if (settled->form) {
+        const value *wider = form_join(self, form, settled->form, true);
+        form = wider->kind == VALUE_TUPLE ? wider : form;
+    }
+    const value *entering_types = settled->entering;
     uint32_t boundary = code->inst_count;
     cursor after = code->cursor;
     size_t earlier_returns = self->frame->returns.edges.count;
@@ -177,6 +220,9 @@ static bool run_repeating(typer *self, loop_run *run, inst *length) {
         self->frame->returns.edges.count = earlier_returns;
     }
     self->stack_floor = stack_floor;
+    settled->frame = self->frame;
+    settled->entering = entering_types;
+    settled->form = form;
     if (run->coming_round) {
         write_carried(self, form, run->coming_round, &cells, boundary);
     }

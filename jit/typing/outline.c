@@ -3,7 +3,9 @@
 #include "jit/typing/typer.h"
 
 enum {
-    INLINE_BUDGET = 20000, /* instructions that one kernel's inlined copies may add up to */
+    /* Once a compile is this large, a kernel whose copies add up to so many nodes is called. */
+    LARGE_COMPILE = 30000,
+    INLINE_BUDGET = 1000,
     MAX_PASSES = 50,
     PART_BYTES = 8,
 };
@@ -59,7 +61,7 @@ bool should_outline(typer *self, const kernel *called, const value **parameters)
         return false;
     }
     record->nodes += called->node_count;
-    return record->nodes > INLINE_BUDGET;
+    return record->nodes > INLINE_BUDGET && self->code->inst_count > LARGE_COMPILE;
 }
 
 function *function_begin(typer *self, const char *name) {

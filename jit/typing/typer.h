@@ -66,6 +66,7 @@ typedef struct typer {
     struct outlined *outlined;
     struct inlined_kernel *inlined;
     struct known_global *globals;
+    struct settled_loop *settled;
     inst_list written; /* roots of the memory written so far; NULL for "anything" */
     size_t lazy_count, consumer_count;
 } typer;
