@@ -5,7 +5,8 @@ import importlib.util
 import pytest
 
 USE = {
-    "jibe": "import jibe\nwith jibe.switch_target('custom_cpu'):\n    assert jibe.jit(lambda x: math.sin(x) + 2)(0.0) == 2",
+    "jibe": "import jibe\nwith jibe.switch_target('custom_cpu'):\n"
+    "    assert jibe.jit(lambda x: math.sin(x) + 2)(0.0) == 2",
     "numba": "import numba; assert numba.njit(lambda x: math.exp(x) + 2)(0.0) == 3",
     # This part of PyTorch loads Triton, which has an LLVM of its own.
     "torch": "import torch._dynamo; assert (torch.ones(64, 64) @ torch.ones(64)).sum() > 0",
