@@ -249,6 +249,8 @@ def test_calls_leak_no_references():
 
     def counts():
         gc.collect()
+        # The cache of attribute look-ups holds on to names.
+        getattr(sys, "_clear_internal_caches", sys._clear_type_cache)()
         return [sys.getrefcount(each) for each in (a, refused, mode, identity, a.dtype, Pair)]
 
     work(), work()

@@ -8,6 +8,7 @@ typedef struct python_class {
 const jibe_class opaque_class = {"object", NULL, retain_object, release_object};
 const jibe_class wrapped_array_class = {"wrapped array", NULL, retain_object, release_object};
 PyObject *tuple_classes;
+PyObject *fields_name;
 
 static PyObject *classes; /* from a Python class to the address of its jibe_class */
 static PyObject *dispatch_name;
@@ -67,5 +68,6 @@ bool add_classes(PyObject *Py_UNUSED(core)) {
     classes = PyDict_New();
     tuple_classes = PyDict_New();
     dispatch_name = PyUnicode_InternFromString("__jibe_dispatch__");
-    return classes && tuple_classes && dispatch_name;
+    fields_name = PyUnicode_InternFromString("_fields");
+    return classes && tuple_classes && dispatch_name && fields_name;
 }

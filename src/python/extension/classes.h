@@ -28,5 +28,6 @@ extern const jibe_class wrapped_array_class;
 
 /* The classes of named tuples, by their name and fields. */
 extern PyObject *tuple_classes;
+extern PyObject *fields_name; /* "_fields" */
 
 #endif

@@ -123,7 +123,7 @@ static const char *c_string_of(PyObject *text) {
 /* Leaves the tuple plain if its class is no named tuple's. */
 static bool lend_field_names(lender *from, PyObject *tuple, jibe_value *value) {
     PyObject *type = (PyObject *)Py_TYPE(tuple);
-    PyObject *names = PyObject_GetAttrString(type, "_fields");
+    PyObject *names = PyObject_GetAttr(type, fields_name);
     if (!names || !PyTuple_Check(names) || PyTuple_GET_SIZE(names) != value->count) {
         Py_XDECREF(names);
         PyErr_Clear();

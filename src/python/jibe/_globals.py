@@ -59,7 +59,7 @@ class Globals:
         self._variables = variables
         self._cells = cells or {}
         self._kernel_of = kernel_of
-        self.dependencies: dict[object, Dependency] = {}
+        self.dependencies: dict[Any, Dependency] = {}
 
     def look_up(self, dotted_name: str) -> tuple[int, object]:
         first, *attributes = dotted_name.split(".")
