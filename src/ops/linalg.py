@@ -28,7 +28,7 @@ def _square_matrices(a):
 
 
 def _inexact_type(a):
-    return a.dtype if a.dtype.kind in ("f", "c") else np.float64
+    return a.dtype if _is_inexact(a) else np.float64
 
 
 def _part_type(dtype):
@@ -72,7 +72,7 @@ def inv(a):
     inverse = p.allocate(a.shape, _inexact_type(a))
     if a.size:
         unit = _lapack_matrices(a.shape, a.dtype, True)
-        p.view(unit, a.shape[:-1], (*unit.strides[:-2], unit.strides[-1] + unit.itemsize))[...] = 1
+        _diagonal_view(unit, 0)[...] = 1
         p.runtime("solve", _lapack_copy(a, a.dtype), unit, inverse)
     return inverse
 
@@ -186,7 +186,7 @@ def lstsq(a, b, rcond=None):
 
 
 def _adjoint(a):
-    return _swap_last_axes(np.conj(a) if a.dtype.kind == "c" else a)
+    return _swap_last_axes(_conjugated(a))
 
 
 def pinv(a, rcond=1e-15):

@@ -6,12 +6,8 @@ import numpy as np
 from jibe import primitives as p
 
 
-def _square_of_size(x):
-    return x.real * x.real + x.imag * x.imag if x.dtype.kind == "c" else x * x
-
-
 def _squared_size(a):
-    return p.map(_square_of_size, a)
+    return p.map(_squared_distance, a, 0)
 
 
 def _euclidean_norm(x, axis, keepdims):
@@ -61,16 +57,16 @@ def _matrix_norm(x, order):
 def norm(x, ord=None, axis=None, keepdims=False):
     """The norm of a vector, or over two axes of a matrix; by default, the root of all squares."""
     x = np.asarray(x)
-    x = x if x.dtype.kind in ("f", "c") else x * 1.0
+    x = x if _is_inexact(x) else x * 1.0
     if ord is None and axis is None:
         return _euclidean_norm(x, None, keepdims)
-    axes = tuple(range(x.ndim)) if axis is None else axis if p.kind(axis) == "tuple" else (axis,)
+    axes = tuple(range(x.ndim)) if axis is None else _as_tuple(axis)
     if len(axes) not in (1, 2):
         raise ValueError("a norm is taken over one axis or two")
     if ord is None or (len(axes) == 2 and ord in ("fro", "f")):
         return _euclidean_norm(x, axes, keepdims)
     if len(axes) == 1:
         return _vector_norm(x, ord, axes[0], keepdims)
-    axes = _axes_summed(axes, x)
-    norms = _matrix_norm(p.permute(x, _axes_kept(axes, x) + axes), ord)
+    axes = _constant_axes(axes, x.ndim)
+    norms = _matrix_norm(p.permute(x, _other_axes(axes, x.ndim) + axes), ord)
     return np.expand_dims(norms, axes) if p.constant(keepdims, "keepdims") else norms

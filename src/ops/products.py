@@ -49,7 +49,7 @@ def _multiply_along_inner(product, a, b):
 
 
 def _suits_blas(product, inner):
-    if product.dtype.kind not in ("f", "c"):
+    if not _is_inexact(product):
         return False
     cost = float(product.size) * inner * (4 if product.dtype.kind == "c" else 1)
     return cost > MOST_IN_A_LOOP and product.shape[1] < BLAS_INDEX_LIMIT
@@ -93,13 +93,19 @@ def _stored_as(a, dtype):
     return p.store(a if a.dtype == dtype else np.array(a, dtype))
 
 
+def _product_into(product, out):
+    if p.kind(out) == "array" and out.shape != product.shape:
+        raise ValueError("`out` does not have the shape of the product")
+    return _into(product, out)
+
+
 def matmul(x1, x2, out=None):
     """The matrix product, with vectors as rows or columns and leading axes as stacks."""
     a, b = np.asarray(x1), np.asarray(x2)
     if a.ndim == 0 or b.ndim == 0:
         raise ValueError("matmul needs arrays with at least one dimension; use * for a scalar")
     if a.ndim == 1 and b.ndim == 1:
-        return _into(_dot_vectors(a, b), out)
+        return _product_into(_dot_vectors(a, b), out)
     dtype = np.result_type(a, b)
     a, b = _stored_as(a, dtype), _stored_as(b, dtype)
     left, right = a[None] if a.ndim == 1 else a, b[:, None] if b.ndim == 1 else b
@@ -109,33 +115,7 @@ def matmul(x1, x2, out=None):
     left, right = _broadcast_stack(left, stack), _broadcast_stack(right, stack)
     _multiply_stacks(product, left, right, _choose_loops(a, b))
     shape = (*stack, *a.shape[-2:-1], *(b.shape[-1:] if b.ndim > 1 else ()))
-    return _into(p.view(product, shape), out)
-
-
-def _count_of(sizes):
-    count = 1
-    for size in sizes:
-        count *= size
-    return count
-
-
-def _axes_summed(axes, a):
-    """The axes as a tuple of constants that count from the front."""
-    counted = ()
-    for given in axes if p.kind(axes) == "tuple" else (axes,):
-        axis = p.constant(given, "an axis of tensordot")
-        if not -a.ndim <= axis < a.ndim:
-            p.fail(ValueError, "axis {} is out of bounds for array of dimension {}", axis, a.ndim)
-        counted += (axis % a.ndim,)
-    return counted
-
-
-def _axes_kept(summed, a):
-    kept = ()
-    for axis in tuple(range(a.ndim)):
-        if axis not in summed:
-            kept += (axis,)
-    return kept
+    return _product_into(p.view(product, shape), out)
 
 
 def tensordot(a, b, axes=2):
@@ -144,14 +124,14 @@ def tensordot(a, b, axes=2):
     if p.kind(axes) != "tuple":
         count = p.constant(axes, "the axes of tensordot")
         axes = tuple(range(-count, 0)), tuple(range(count))
-    summed_a, summed_b = _axes_summed(axes[0], a), _axes_summed(axes[1], b)
-    kept_a, kept_b = _axes_kept(summed_a, a), _axes_kept(summed_b, b)
+    summed_a, summed_b = _constant_axes(axes[0], a.ndim), _constant_axes(axes[1], b.ndim)
+    kept_a, kept_b = _other_axes(summed_a, a.ndim), _other_axes(summed_b, b.ndim)
     a, b = p.permute(a, kept_a + summed_a), p.permute(b, summed_b + kept_b)
     front, inner, back = a.shape[: len(kept_a)], a.shape[len(kept_a) :], b.shape[len(summed_b) :]
     if inner != b.shape[: len(summed_b)]:
         raise ValueError("shapes are not aligned: the axes to sum over differ in size")
-    left = np.reshape(a, (_count_of(front), _count_of(inner)))
-    right = np.reshape(b, (_count_of(inner), _count_of(back)))
+    left = np.reshape(a, (_product_of(front), _product_of(inner)))
+    right = np.reshape(b, (_product_of(inner), _product_of(back)))
     return p.view(matmul(left, right), front + back)
 
 
@@ -160,13 +140,17 @@ def dot(a, b, out=None):
     a, b = np.asarray(a), np.asarray(b)
     if a.ndim == 0 or b.ndim == 0:
         return _into(a[()] * b[()], out)
-    return matmul(a, b, out) if b.ndim <= 2 else _into(tensordot(a, b, (-1, -2)), out)
+    return matmul(a, b, out) if b.ndim <= 2 else _product_into(tensordot(a, b, (-1, -2)), out)
+
+
+def _conjugated(a):
+    """A real array is itself, so that BLAS can read it where it lies."""
+    return np.conj(a) if _is_complex(a) else a
 
 
 def vdot(a, b):
     """The dot product of the flattened arrays, with `a` conjugated."""
-    a = np.ravel(a)
-    return _dot_vectors(np.conj(a) if a.dtype.kind == "c" else a, np.ravel(b))
+    return _dot_vectors(_conjugated(np.ravel(a)), np.ravel(b))
 
 
 def outer(a, b, out=None):
@@ -198,7 +182,7 @@ def _fill_blocks(product, a, b, place):
     elif product.size:
         size = b.shape[axis]
         for i in range(a.shape[axis]):
-            block = product[(*((slice(None),) * axis), slice(i * size, (i + 1) * size))]
+            block = product[_along(axis, slice(i * size, (i + 1) * size))]
             _fill_blocks(block, a, b, (*place, i))
 
 
@@ -225,7 +209,7 @@ def cov(m, y=None, rowvar=True, bias=False, ddof=None):
     dtype = np.result_type(data, np.float64)
     centred = p.store(data - np.mean(data, axis=1, dtype=dtype, keepdims=True))
     freedom = data.shape[1] - ((0 if bias else 1) if ddof is None else ddof)
-    conjugate = np.conj(centred) if dtype.kind == "c" else centred
+    conjugate = _conjugated(centred)
     scale = 1 / np.float64(builtins.max(freedom, 0))
     if y is None and np.asarray(m).ndim == 1:
         return np.asarray(_dot_vectors(centred[0], conjugate[0]) * scale)

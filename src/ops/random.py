@@ -57,10 +57,6 @@ def _standard_draws(distribution, size, seed):
     return drawn
 
 
-def _parameter(given):
-    return np.asarray(given) if p.kind(given) == "tuple" else given
-
-
 def _size_of_draws(size, first, second):
     """With no size, there is one draw for each pair of parameters."""
     if size is not None or "array" not in (p.kind(first), p.kind(second)):
@@ -116,14 +112,14 @@ def _holds_anywhere(condition):
 
 def normal(loc=0.0, scale=1.0, size=None, *, seed=None):
     """Normal, with mean `loc` and standard deviation `scale`."""
-    loc, scale = _parameter(loc), _parameter(scale)
+    loc, scale = _operand(loc), _operand(scale)
     if _holds_anywhere(scale < 0):
         raise ValueError("the scale of a normal distribution cannot be negative")
     return _scaled_draws("normal", loc, scale, size, seed)
 
 
 def _as_double(given):
-    return _parameter(given) * np.float64(1)
+    return _operand(given) * np.float64(1)
 
 
 def uniform(low=0.0, high=1.0, size=None, *, seed=None):

@@ -28,9 +28,7 @@ def to_numpy(a):
 
 def eps(dtype):
     """The distance from 1 to the next number of a float or complex type."""
-    if np.dtype(dtype).kind not in ("f", "c"):
-        raise ValueError("eps needs a float or complex dtype")
-    return np.float32(2.0**-23) if _part_type(dtype) == np.float32 else np.float64(2.0**-52)
+    return np.finfo(dtype).eps
 
 
 def _subscript(indices):
