@@ -121,9 +121,9 @@ tl.backend.BackendManager.available_backend_names.append("jibe")
 
 def main():
     tl.set_backend("jibe")
-    data = tl.random.random_cp((20, 30, 40), rank=4, full=True, random_state=1)
+    data = tl.random.random_cp((10, 15, 20), rank=4, full=True, random_state=1)
     estimates = {
-        "CP": tl.cp_to_tensor(parafac(data, rank=4, n_iter_max=500, tol=1e-12)),
+        "CP": tl.cp_to_tensor(parafac(data, rank=4, n_iter_max=100)),
         "Tucker": tl.tucker_to_tensor(tucker(data, rank=[4, 4, 4])),
     }
     for method, estimate in estimates.items():

@@ -13,7 +13,7 @@ _Static_assert(sizeof(lapack_int) == sizeof(int), "the libraries have 32-bit int
 #define BLAS_ROUTINES(X)                \
     X(sgemm) X(dgemm) X(cgemm) X(zgemm) \
     X(sgemv) X(dgemv) X(cgemv) X(zgemv) \
-    X(ssyrk) X(dsyrk)
+    X(ssyrk) X(dsyrk) X(cdotu_sub) X(zdotu_sub)
 
 #define LAPACK_ROUTINES(X)                  \
     X(dgetrf) X(zgetrf) X(dgetrs) X(zgetrs) \

@@ -4,9 +4,11 @@
 #include "jit/runtime/blas.h"
 #include "jit/runtime/matrix_stack.h"
 #include "jit/runtime/numerics.h"
+#include "jit/runtime/small_lu.h"
 #include "jit/support/error.h"
 
 #include <complex.h>
+#include <limits.h>
 #include <math.h>
 #include <string.h>
 
@@ -62,26 +64,49 @@ static int at_least_one(int size) {
     return size ? size : 1;
 }
 
-/* Tells whether the matrix is singular. */
-static bool factor_lu(const matrix_job *job, int *pivots) {
-    return CALL(job, dgetrf, zgetrf, job->rows, job->rows, job->matrix, job->leading, pivots) != 0;
+static bool is_small(const matrix_job *job) {
+    return job->rows <= SMALL_LU_MOST_ROWS;
+}
+
+typedef struct lu_factors {
+    bool is_singular;
+    int *pivots;
+    int few_pivots[SMALL_LU_MOST_ROWS];
+} lu_factors;
+
+static jibe_error *factor_lu(matrix_job *job, lu_factors *factors) {
+    int size = job->rows;
+    factors->pivots = factors->few_pivots;
+    if (is_small(job)) {
+        factors->is_singular = size && (job->is_complex ? small_factor_complex : small_factor_real)(job->matrix, size, factors->pivots);
+        return NULL;
+    }
+    TRY(lapack_open());
+    factors->pivots = job_scratch(job, size, sizeof(int));
+    TRY(job_scratch_error(job));
+    factors->is_singular = CALL(job, dgetrf, zgetrf, size, size, job->matrix, size, factors->pivots) != 0;
+    return NULL;
 }
 
 static jibe_error *solve(matrix_job *job) {
-    int *pivots = job_scratch(job, job->rows, sizeof(int));
-    TRY(job_scratch_error(job));
-    TRY(fail_if(factor_lu(job, pivots), "Singular matrix"));
+    lu_factors factors;
+    TRY(factor_lu(job, &factors));
+    TRY(fail_if(factors.is_singular, "Singular matrix"));
     void *sides = job_operand(job, argument(job, 1));
-    CALL(job, dgetrs, zgetrs, 'N', job->rows, column_count(argument(job, 1)), job->matrix,
-         job->leading, pivots, sides, job->leading);
+    int size = job->rows, count = column_count(argument(job, 1));
+    if (is_small(job)) {
+        (job->is_complex ? small_solve_complex : small_solve_real)(job->matrix, size, factors.pivots, sides, count);
+    } else {
+        CALL(job, dgetrs, zgetrs, 'N', size, count, job->matrix, size, factors.pivots, sides, size);
+    }
     job_store_matrix(job, argument(job, 2), sides, job->leading, WHOLE_MATRIX);
     return NULL;
 }
 
 static jibe_error *determinant(matrix_job *job) {
-    int *pivots = job_scratch(job, job->rows, sizeof(int));
-    TRY(job_scratch_error(job));
-    bool is_singular = factor_lu(job, pivots);
+    lu_factors factors;
+    TRY(factor_lu(job, &factors));
+    bool is_singular = factors.is_singular;
     double complex sign = is_singular ? 0 : 1;
     double logarithm = is_singular ? -INFINITY : 0;
     for (int64_t i = 0; i < job->rows && !is_singular; i++) {
@@ -96,7 +121,7 @@ static jibe_error *determinant(matrix_job *job) {
             sign = pivot < 0 ? -sign : sign;
             logarithm += log(fabs(pivot));
         }
-        sign = pivots[i] == i + 1 ? sign : -sign;
+        sign = factors.pivots[i] == i + 1 ? sign : -sign;
     }
     job_store_numbers(job, argument(job, 1), (double[]){creal(sign), cimag(sign)},
                       job->is_complex ? 2 : 1);
@@ -105,6 +130,7 @@ static jibe_error *determinant(matrix_job *job) {
 }
 
 static jibe_error *cholesky(matrix_job *job) {
+    TRY(lapack_open());
     bool is_upper = job->args[2].as.b;
     int info =
         CALL(job, dpotrf, zpotrf, is_upper ? 'U' : 'L', job->rows, job->matrix, job->leading);
@@ -136,6 +162,7 @@ static jibe_error *store_q(matrix_job *job, const jibe_array *result, void *scal
 }
 
 static jibe_error *qr(matrix_job *job) {
+    TRY(lapack_open());
     void *scales = job_scratch(job, job->shorter, job_element_bytes(job));
     workspace work;
     workspace_query(&work);
@@ -144,6 +171,8 @@ static jibe_error *qr(matrix_job *job) {
          work.elements, work.element_count)
     if (job->shorter) {
         REFLECT;
+        /* For a very wide matrix the answer overflows, so it may be under the least that works. */
+        work.wanted_elements = fmax(creal(work.wanted_elements), job->columns);
         TRY(workspace_allocate(job, &work));
         REFLECT;
     }
@@ -175,6 +204,7 @@ static void set_identity(const matrix_job *job, double *square, int size) {
 }
 
 static jibe_error *svd(matrix_job *job) {
+    TRY(lapack_open());
     TRY(fail_if(!job_is_finite(job, WHOLE_MATRIX),
                 "SVD did not converge: the matrix holds NaN or infinity"));
     const jibe_array *left = argument(job, 1), *right = argument(job, 3);
@@ -223,6 +253,7 @@ static int call_eigh(const matrix_job *job, double *values, const workspace *wor
 }
 
 static jibe_error *eigh(matrix_job *job) {
+    TRY(lapack_open());
     TRY(fail_if(!job_is_finite(job, job->args[3].as.b ? UPPER_TRIANGLE : LOWER_TRIANGLE),
                 "Eigenvalues did not converge: the matrix holds NaN or infinity"));
     double *values = job_scratch(job, job->rows, sizeof(double));
@@ -250,6 +281,7 @@ static int call_least_squares(const matrix_job *job, double *values, int *rank,
 }
 
 static jibe_error *least_squares(matrix_job *job) {
+    TRY(lapack_open());
     TRY(fail_if(!job_is_finite(job, WHOLE_MATRIX),
                 "SVD did not converge in Linear Least Squares: the matrix holds NaN or infinity"));
     double *values = job_scratch(job, job->shorter, sizeof(double));
@@ -264,14 +296,18 @@ static jibe_error *least_squares(matrix_job *job) {
     return NULL;
 }
 
-#define DEFINE_HELPER(name)                              \
+/* LAPACK works out the size of a workspace, up to about five times the matrix, in 32 bits. */
+#define MOST_WITH_WORKSPACE (INT64_C(1) << 28)
+
+#define DEFINE_HELPER(name, count, most_elements) \
     jibe_error *jibe_rt_##name(const jibe_value *args) { \
-        return for_each_matrix(args, name);              \
+        TRY(check_matrix_sizes(args, count, most_elements)); \
+        return for_each_matrix(args, name); \
     }
-DEFINE_HELPER(solve)
-DEFINE_HELPER(determinant)
-DEFINE_HELPER(cholesky)
-DEFINE_HELPER(qr)
-DEFINE_HELPER(svd)
-DEFINE_HELPER(eigh)
-DEFINE_HELPER(least_squares)
+DEFINE_HELPER(solve, 3, INT_MAX)
+DEFINE_HELPER(determinant, 3, INT_MAX)
+DEFINE_HELPER(cholesky, 3, INT_MAX)
+DEFINE_HELPER(qr, 3, MOST_WITH_WORKSPACE)
+DEFINE_HELPER(svd, 4, MOST_WITH_WORKSPACE)
+DEFINE_HELPER(eigh, 4, MOST_WITH_WORKSPACE)
+DEFINE_HELPER(least_squares, 5, MOST_WITH_WORKSPACE)

@@ -1,16 +1,12 @@
 #include "jit/runtime/matrix_stack.h"
 
-#include "jit/runtime/blas.h"
 #include "jit/runtime/kind.h"
 #include "jit/support/error.h"
 #include "jit/support/memory.h"
 
+#include <inttypes.h>
 #include <limits.h>
 #include <math.h>
-
-/* LAPACK works out offsets and the sizes of its workspaces, up to about five times that of the
- * matrix, in 32 bits. */
-enum { MOST_ELEMENTS = 1 << 28 };
 
 /* Transposing this many columns at a time keeps the lines being read in the cache. */
 enum { STRIP_COLUMNS = 32 };
@@ -19,21 +15,18 @@ static int64_t matrix_size(const jibe_array *stack) {
     return stack->shape[stack->rank - 2] * stack->shape[stack->rank - 1];
 }
 
-static bool is_too_large(const jibe_value *given, int rank) {
-    const jibe_array *stack = given->as.array;
-    return given->kind == JIBE_ARRAY && stack->rank == rank &&
-           (stack->shape[rank - 2] > MOST_ELEMENTS || stack->shape[rank - 1] > MOST_ELEMENTS ||
-            matrix_size(stack) > MOST_ELEMENTS);
+jibe_error *check_matrix_sizes(const jibe_value *args, int count, int64_t most_elements) {
+    for (int i = 0; i < count; i++) {
+        if (args[i].kind == JIBE_ARRAY && args[i].as.array->rank == args[0].as.array->rank &&
+            matrix_size(args[i].as.array) > most_elements) {
+            return jibe_error_new(JIBE_ERROR_VALUE, "this LAPACK routine is limited to matrices of %" PRId64 " elements", most_elements);
+        }
+    }
+    return NULL;
 }
 
 jibe_error *for_each_matrix(const jibe_value *args, jibe_error *(*work)(matrix_job *job)) {
     const jibe_array *stack = args[0].as.array;
-    /* The second argument is the only one whose matrices can be larger than the first's. */
-    if (is_too_large(&args[0], stack->rank) || is_too_large(&args[1], stack->rank)) {
-        return jibe_error_new(JIBE_ERROR_VALUE, "LAPACK is limited to matrices of %d elements",
-                              MOST_ELEMENTS);
-    }
-    TRY(lapack_open());
     int64_t count = 1;
     for (int axis = 0; axis < stack->rank - 2; axis++) {
         count *= stack->shape[axis];

@@ -22,6 +22,9 @@ typedef struct matrix_job {
 /* Which elements of a matrix count, the diagonal included. */
 typedef enum matrix_part { WHOLE_MATRIX, LOWER_TRIANGLE, UPPER_TRIANGLE } matrix_part;
 
+/* Refuses a stack, among `count` arguments, whose matrices are too large for 32-bit sizes. */
+jibe_error *check_matrix_sizes(const jibe_value *args, int count, int64_t most_elements);
+
 /* Runs `work` for each matrix of `args[0]`, until one fails. */
 jibe_error *for_each_matrix(const jibe_value *args, jibe_error *(*work)(matrix_job *job));
 

@@ -105,7 +105,9 @@ static void multiply_by_transpose(jibe_dtype dtype, operand product, operand lef
 }
 
 static void multiply(jibe_dtype dtype, operand product, operand left, operand right, bool adds) {
-    if (right.columns == 1) {
+    if (left.rows == 1 && right.columns == 1 && !adds && kind_letter(dtype) == 'c') {
+        (dtype == JIBE_C64 ? blas.cdotu_sub : blas.zdotu_sub)(left.columns, left.data, step_down(transposed(left)), right.data, step_down(right), product.data);
+    } else if (right.columns == 1) {
         multiply_vector(dtype, product, left, right, adds);
     } else if (left.rows == 1) {
         multiply_vector(dtype, transposed(product), transposed(right), transposed(left), adds);

@@ -117,7 +117,7 @@ def qr(a, mode="reduced"):
     inner = rows if mode == "complete" else builtins.min(rows, columns)
     basis = None if mode == "r" else p.allocate((*stack, rows, inner), dtype)
     triangle = p.allocate((*stack, inner, columns), dtype)
-    if inner:
+    if triangle.size or (basis is not None and basis.size):
         p.runtime("qr", _lapack_copy(a, dtype), basis, triangle)
     return triangle if mode == "r" else QRResult(basis, triangle)
 

@@ -104,9 +104,10 @@ def matmul(x1, x2, out=None):
     a, b = np.asarray(x1), np.asarray(x2)
     if a.ndim == 0 or b.ndim == 0:
         raise ValueError("matmul needs arrays with at least one dimension; use * for a scalar")
-    if a.ndim == 1 and b.ndim == 1:
-        return _product_into(_dot_vectors(a, b), out)
     dtype = np.result_type(a, b)
+    # Real vectors are as fast in a loop, which also fuses with whatever computes them.
+    if a.ndim == 1 and b.ndim == 1 and (dtype.kind != "c" or 4 * len(a) <= MOST_IN_A_LOOP):
+        return _product_into(_dot_vectors(a, b), out)
     a, b = _stored_as(a, dtype), _stored_as(b, dtype)
     left, right = a[None] if a.ndim == 1 else a, b[:, None] if b.ndim == 1 else b
     _check_inner_sizes(left.shape[-1], right.shape[-2])
@@ -115,7 +116,7 @@ def matmul(x1, x2, out=None):
     left, right = _broadcast_stack(left, stack), _broadcast_stack(right, stack)
     _multiply_stacks(product, left, right, _choose_loops(a, b))
     shape = (*stack, *a.shape[-2:-1], *(b.shape[-1:] if b.ndim > 1 else ()))
-    return _product_into(p.view(product, shape), out)
+    return _product_into(p.view(product, shape)[()], out)
 
 
 def tensordot(a, b, axes=2):

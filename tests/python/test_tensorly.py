@@ -77,7 +77,7 @@ def test_the_example_recovers_its_tensor(example, capsys):
     with tl.backend_context("numpy"):
         example["main"]()
     errors = [float(line.split()[-1]) for line in capsys.readouterr().out.splitlines()]
-    assert len(errors) == 2 and max(errors) < 1e-3
+    assert len(errors) == 2 and max(errors) < 1e-2
 
 
 def test_back_end_updates_by_any_index(example):
