@@ -27,6 +27,9 @@ static void keep(pruning *pass, inst *needed) {
 
 /* A callee that is not inlined gives its result through scratch memory. */
 static bool reads_elements(inst *tested) {
+    if (tested->op == OP_CALL) {
+        return tested->flags & INST_ELEMENT; /* such as one that draws a random number */
+    }
     return tested->op == OP_LOAD &&
            ((tested->flags & INST_ELEMENT) || ir_root(tested->args[0])->op == OP_STACK);
 }

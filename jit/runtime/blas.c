@@ -1,5 +1,6 @@
 #include "jit/runtime/blas.h"
 
+#include "jit/runtime/helpers.h"
 #include "jit/runtime/pool.h"
 #include "jit/support/error.h"
 #include "jit/support/memory.h"
@@ -76,4 +77,39 @@ jibe_error *lapack_open(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     (void)pthread_once(&once, load_lapacke);
     return outcome(&lapacke);
+}
+
+typedef struct moved_call {
+    jibe_error *(*work)(void *context);
+    void *context;
+} moved_call;
+
+static void *run_moved_call(void *moved) {
+    const moved_call *call = moved;
+    return call->work(call->context);
+}
+
+jibe_error *call_with_stack(size_t bytes, jibe_error *(*work)(void *context), void *context) {
+    if (!bytes || (uintptr_t)__builtin_frame_address(0) >= jibe_rt_stack_floor() + bytes) {
+        return work(context);
+    }
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0) {
+        return error_out_of_memory();
+    }
+    /* Thread-local storage comes out of the stack too, so it gets twice the greatest need. */
+    pthread_t thread;
+    moved_call call = {work, context};
+    bool started =
+        pthread_attr_setstacksize(&attributes, (size_t)2 * THREADED_LU_STACK_BYTES) == 0 &&
+        pthread_create(&thread, &attributes, run_moved_call, &call) == 0;
+    (void)pthread_attr_destroy(&attributes);
+    if (!started) {
+        return jibe_error_new(
+            JIBE_ERROR_MEMORY,
+            "this thread's stack is too small for OpenBLAS, and no other thread could be started");
+    }
+    void *error = NULL;
+    (void)pthread_join(thread, &error);
+    return error;
 }

@@ -42,4 +42,11 @@ extern lapack_routines lapack;
 jibe_error *blas_open(void);
 jibe_error *lapack_open(void);
 
+/* What OpenBLAS needs, with a margin. Its threaded LU recurses through frames of half a megabyte.
+ */
+enum { BLAS_STACK_BYTES = 96 << 10, THREADED_LU_STACK_BYTES = 6 << 20 };
+
+/* Runs `work` here if the stack has that much room, and otherwise waits for it on a new thread. */
+jibe_error *call_with_stack(size_t bytes, jibe_error *(*work)(void *context), void *context);
+
 #endif

@@ -78,13 +78,15 @@ static jibe_error *factor_lu(matrix_job *job, lu_factors *factors) {
     int size = job->rows;
     factors->pivots = factors->few_pivots;
     if (is_small(job)) {
-        factors->is_singular = size && (job->is_complex ? small_factor_complex : small_factor_real)(job->matrix, size, factors->pivots);
+        factors->is_singular = size && (job->is_complex ? small_factor_complex : small_factor_real)(
+                                           job->matrix, size, factors->pivots);
         return NULL;
     }
     TRY(lapack_open());
     factors->pivots = job_scratch(job, size, sizeof(int));
     TRY(job_scratch_error(job));
-    factors->is_singular = CALL(job, dgetrf, zgetrf, size, size, job->matrix, size, factors->pivots) != 0;
+    factors->is_singular =
+        CALL(job, dgetrf, zgetrf, size, size, job->matrix, size, factors->pivots) != 0;
     return NULL;
 }
 
@@ -95,7 +97,8 @@ static jibe_error *solve(matrix_job *job) {
     void *sides = job_operand(job, argument(job, 1));
     int size = job->rows, count = column_count(argument(job, 1));
     if (is_small(job)) {
-        (job->is_complex ? small_solve_complex : small_solve_real)(job->matrix, size, factors.pivots, sides, count);
+        (job->is_complex ? small_solve_complex : small_solve_real)(job->matrix, size,
+                                                                   factors.pivots, sides, count);
     } else {
         CALL(job, dgetrs, zgetrs, 'N', size, count, job->matrix, size, factors.pivots, sides, size);
     }
@@ -299,15 +302,23 @@ static jibe_error *least_squares(matrix_job *job) {
 /* LAPACK works out the size of a workspace, up to about five times the matrix, in 32 bits. */
 #define MOST_WITH_WORKSPACE (INT64_C(1) << 28)
 
-#define DEFINE_HELPER(name, count, most_elements) \
-    jibe_error *jibe_rt_##name(const jibe_value *args) { \
-        TRY(check_matrix_sizes(args, count, most_elements)); \
-        return for_each_matrix(args, name); \
+static size_t stack_for_lu(const jibe_value *args) {
+    enum { MOST_UNTHREADED_ROWS = 64 };
+    int size = column_count(args[0].as.array);
+    if (size <= SMALL_LU_MOST_ROWS) {
+        return 0;
     }
-DEFINE_HELPER(solve, 3, INT_MAX)
-DEFINE_HELPER(determinant, 3, INT_MAX)
-DEFINE_HELPER(cholesky, 3, INT_MAX)
-DEFINE_HELPER(qr, 3, MOST_WITH_WORKSPACE)
-DEFINE_HELPER(svd, 4, MOST_WITH_WORKSPACE)
-DEFINE_HELPER(eigh, 4, MOST_WITH_WORKSPACE)
-DEFINE_HELPER(least_squares, 5, MOST_WITH_WORKSPACE)
+    return size <= MOST_UNTHREADED_ROWS ? BLAS_STACK_BYTES : THREADED_LU_STACK_BYTES;
+}
+
+#define DEFINE_HELPER(name, ...)                                           \
+    jibe_error *jibe_rt_##name(const jibe_value *args) {                   \
+        return for_each_matrix(args, (matrix_routine){name, __VA_ARGS__}); \
+    }
+DEFINE_HELPER(solve, 3, INT_MAX, stack_for_lu(args))
+DEFINE_HELPER(determinant, 3, INT_MAX, stack_for_lu(args))
+DEFINE_HELPER(cholesky, 3, INT_MAX, BLAS_STACK_BYTES)
+DEFINE_HELPER(qr, 3, MOST_WITH_WORKSPACE, BLAS_STACK_BYTES)
+DEFINE_HELPER(svd, 4, MOST_WITH_WORKSPACE, BLAS_STACK_BYTES)
+DEFINE_HELPER(eigh, 4, MOST_WITH_WORKSPACE, BLAS_STACK_BYTES)
+DEFINE_HELPER(least_squares, 5, MOST_WITH_WORKSPACE, BLAS_STACK_BYTES)

@@ -1,5 +1,6 @@
 #include "jit/runtime/matrix_stack.h"
 
+#include "jit/runtime/blas.h"
 #include "jit/runtime/kind.h"
 #include "jit/support/error.h"
 #include "jit/support/memory.h"
@@ -15,24 +16,33 @@ static int64_t matrix_size(const jibe_array *stack) {
     return stack->shape[stack->rank - 2] * stack->shape[stack->rank - 1];
 }
 
-jibe_error *check_matrix_sizes(const jibe_value *args, int count, int64_t most_elements) {
+static jibe_error *check_sizes(const jibe_value *args, int count, int64_t most_elements) {
     for (int i = 0; i < count; i++) {
         if (args[i].kind == JIBE_ARRAY && args[i].as.array->rank == args[0].as.array->rank &&
             matrix_size(args[i].as.array) > most_elements) {
-            return jibe_error_new(JIBE_ERROR_VALUE, "this LAPACK routine is limited to matrices of %" PRId64 " elements", most_elements);
+            return jibe_error_new(JIBE_ERROR_VALUE,
+                                  "this LAPACK routine is limited to matrices of %" PRId64
+                                  " elements",
+                                  most_elements);
         }
     }
     return NULL;
 }
 
-jibe_error *for_each_matrix(const jibe_value *args, jibe_error *(*work)(matrix_job *job)) {
-    const jibe_array *stack = args[0].as.array;
+typedef struct stack_call {
+    const jibe_value *args;
+    jibe_error *(*work)(matrix_job *job);
+} stack_call;
+
+static jibe_error *run_jobs(void *context) {
+    const stack_call *call = context;
+    const jibe_array *stack = call->args[0].as.array;
     int64_t count = 1;
     for (int axis = 0; axis < stack->rank - 2; axis++) {
         count *= stack->shape[axis];
     }
     int rows = (int)stack->shape[stack->rank - 2], columns = (int)stack->shape[stack->rank - 1];
-    matrix_job job = {.args = args,
+    matrix_job job = {.args = call->args,
                       .rows = rows,
                       .columns = columns,
                       .shorter = rows < columns ? rows : columns,
@@ -41,12 +51,17 @@ jibe_error *for_each_matrix(const jibe_value *args, jibe_error *(*work)(matrix_j
     jibe_error *error = NULL;
     for (; job.position < count && !error; job.position++) {
         job.matrix = job_operand(&job, stack);
-        error = work(&job);
+        error = call->work(&job);
         while (job.scratch_count) {
             memory_free(job.scratch[--job.scratch_count]);
         }
     }
     return error;
+}
+
+jibe_error *for_each_matrix(const jibe_value *args, matrix_routine routine) {
+    TRY(check_sizes(args, routine.argument_count, routine.most_elements));
+    return call_with_stack(routine.stack_bytes, run_jobs, &(stack_call){args, routine.work});
 }
 
 void *job_operand(const matrix_job *job, const jibe_array *stack) {

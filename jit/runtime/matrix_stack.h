@@ -22,11 +22,15 @@ typedef struct matrix_job {
 /* Which elements of a matrix count, the diagonal included. */
 typedef enum matrix_part { WHOLE_MATRIX, LOWER_TRIANGLE, UPPER_TRIANGLE } matrix_part;
 
-/* Refuses a stack, among `count` arguments, whose matrices are too large for 32-bit sizes. */
-jibe_error *check_matrix_sizes(const jibe_value *args, int count, int64_t most_elements);
+typedef struct matrix_routine {
+    jibe_error *(*work)(matrix_job *job);
+    int argument_count;
+    int64_t most_elements; /* of a matrix among the arguments */
+    size_t stack_bytes;
+} matrix_routine;
 
-/* Runs `work` for each matrix of `args[0]`, until one fails. */
-jibe_error *for_each_matrix(const jibe_value *args, jibe_error *(*work)(matrix_job *job));
+/* Runs the routine for each matrix of `args[0]`, until one fails. */
+jibe_error *for_each_matrix(const jibe_value *args, matrix_routine routine);
 
 /* The job's matrix in another stack. */
 void *job_operand(const matrix_job *job, const jibe_array *stack);

@@ -106,7 +106,9 @@ static void multiply_by_transpose(jibe_dtype dtype, operand product, operand lef
 
 static void multiply(jibe_dtype dtype, operand product, operand left, operand right, bool adds) {
     if (left.rows == 1 && right.columns == 1 && !adds && kind_letter(dtype) == 'c') {
-        (dtype == JIBE_C64 ? blas.cdotu_sub : blas.zdotu_sub)(left.columns, left.data, step_down(transposed(left)), right.data, step_down(right), product.data);
+        (dtype == JIBE_C64 ? blas.cdotu_sub
+                           : blas.zdotu_sub)(left.columns, left.data, step_down(transposed(left)),
+                                             right.data, step_down(right), product.data);
     } else if (right.columns == 1) {
         multiply_vector(dtype, product, left, right, adds);
     } else if (left.rows == 1) {
@@ -149,7 +151,8 @@ static size_t scratch_bytes(const jibe_array *matrix) {
                           least(matrix->shape[1], COPIED_TILE) * dtype_bytes(matrix->dtype));
 }
 
-jibe_error *jibe_rt_multiply_matrices(const jibe_value *args) {
+static jibe_error *multiply_by_tiles(void *arguments) {
+    const jibe_value *args = arguments;
     const jibe_array *product = args[0].as.array, *left = args[1].as.array;
     const jibe_array *right = args[2].as.array;
     TRY(blas_open());
@@ -170,4 +173,8 @@ jibe_error *jibe_rt_multiply_matrices(const jibe_value *args) {
     }
     memory_free(scratch);
     return NULL;
+}
+
+jibe_error *jibe_rt_multiply_matrices(const jibe_value *args) {
+    return call_with_stack(BLAS_STACK_BYTES, multiply_by_tiles, (void *)args);
 }

@@ -1,5 +1,6 @@
 /* LU factors of matrices so small that entering OpenBLAS, which takes a lock and may wake its
- * threads, would cost more than the arithmetic. The layout and pivots are those of LAPACK's getrf. */
+ * threads, would cost more than the arithmetic. The layout and pivots are those of LAPACK's getrf.
+ */
 #ifndef JIT_RUNTIME_SMALL_LU_H
 #define JIT_RUNTIME_SMALL_LU_H
 

@@ -4,8 +4,9 @@ import builtins
 from collections import namedtuple
 
 import numpy as np
-from jibe import primitives as p
 from numpy.linalg import LinAlgError
+
+from jibe import primitives as p
 
 EighResult = namedtuple("EighResult", ("eigenvalues", "eigenvectors"))
 QRResult = namedtuple("QRResult", ("Q", "R"))

@@ -1,6 +1,7 @@
 """Random numbers. `seed=` takes a generator or an integer; without it, each thread has its own."""
 
 import numpy as np
+
 from jibe import primitives as p
 
 GENERATOR_WORDS = 4
@@ -24,7 +25,8 @@ def check_random_state(seed=None):
         p.refuse("{} is not a generator; make one with check_random_state", seed)
     if len(seed) != GENERATOR_WORDS or not p.is_contiguous(seed):
         raise ValueError("this array is not a generator; make one with check_random_state")
-    seed[0] = seed[0]  # raises if it is read-only
+    # This store raises if it is read-only, and keeps a `prange` that shares it off threads.
+    seed[0] = seed[0]
     return seed
 
 

@@ -18,7 +18,9 @@ def examples_in(page):
     return program, printed
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/from-numba.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/python.md", "docs/from-numba.md", "docs/linear-algebra.md"]
+)
 def test_examples(run_script, page):
     program, printed = examples_in(page)
     assert run_script(program).stdout.splitlines() == printed

@@ -189,6 +189,14 @@ def test_bad_norms(arguments):
     Snippet(f"np.linalg.norm({arguments})").fails(ValueError, "norm|axis", sample((3, 4)))
 
 
+def test_fakes_are_derived():
+    a = positive_definite((20, 20), np.float32)
+    for name in "inv det slogdet cholesky qr svd eigh pinv norm cov trace".split():
+        assert jibe.check_fake(f"std::{name}", a) == []
+    for name in "solve matmul kron".split():
+        assert jibe.check_fake(f"std::{name}", a, a[0]) == []
+
+
 def test_results_have_names_in_kernels():
     code = "np.linalg.svd(a).S + np.linalg.eigh(a).eigenvalues + np.linalg.qr(a).R[0]"
     Snippet(code, 1e-12).agrees(sample((3, 3)))
@@ -215,7 +223,9 @@ def test_a_library_that_does_not_load_is_named(run_script, tmp_path, file, packa
 
 def test_another_blas_in_the_process_gets_no_calls(run_script, tmp_path):
     (tmp_path / "rival.c").write_text("void dgemm_(void) { __builtin_trap(); }")
-    subprocess.run(["cc", "-shared", "-fPIC", "rival.c", "-o", "rival.so"], cwd=tmp_path, check=True)
+    subprocess.run(
+        ["cc", "-shared", "-fPIC", "rival.c", "-o", "rival.so"], cwd=tmp_path, check=True
+    )
     run_script("""
         import ctypes
         import numpy as np
@@ -238,6 +248,7 @@ def test_threads_with_small_stacks(run_script):
         a = np.random.default_rng(0).random((200, 200))
 
         def work(_):
+            std.det(a[:64, :64] * 1j)
             factor = std.cholesky(std.matmul(a, a.T))
             return std.matmul(std.inv(factor), factor)
 

@@ -40,7 +40,10 @@ def test_every_type(dtype):
 @pytest.mark.parametrize("dtype", [np.float64, np.complex64, np.int32])
 def test_every_layout(dtype):
     for rows, inner, columns in (3, 4, 5), (37, 81, 67):
-        lefts, rights = layouts(whole((rows, inner), dtype)), layouts(whole((inner, columns), dtype))
+        lefts, rights = (
+            layouts(whole((rows, inner), dtype)),
+            layouts(whole((inner, columns), dtype)),
+        )
         vectors = layouts(whole((inner,), dtype))[1:]
         for pair in itertools.product(lefts + vectors, rights + vectors):
             agrees("matmul", *pair)
@@ -142,7 +145,12 @@ def test_errors(code, cause):
 @pytest.mark.parametrize("dtype", [np.int16, np.float32, np.complex128])
 def test_covariance(dtype):
     a, b = whole((5, 200), dtype), whole((200,), dtype, 1)
-    for code in "np.cov(a)", "np.cov(a.T, rowvar=False, ddof=3)", "np.cov(b)", "np.cov(b, a[0], bias=1)":
+    for code in (
+        "np.cov(a)",
+        "np.cov(a.T, rowvar=False, ddof=3)",
+        "np.cov(b)",
+        "np.cov(b, a[0], bias=1)",
+    ):
         Snippet(code, 1e-12).agrees(a, b)
 
 

@@ -144,6 +144,26 @@ def test_the_host_and_kernels_share_a_stream():
     assert_same(draw_singly(std.check_random_state(9), 500), np.array(expected))
 
 
+@jibe.jit(parallel=True)
+def draw_in_parallel(generator, count):
+    drawn = np.empty(count)
+    for i in jibe.prange(count):
+        drawn[i] = np.random.random(seed=generator)
+    return drawn
+
+
+def test_parallel_loops_repeat_no_draws():
+    assert len(np.unique(draw_in_parallel(None, MANY))) == MANY
+    assert_same(draw_in_parallel(std.check_random_state(3), MANY), std.random(MANY, seed=3))
+
+
+def test_fake_calls_draw_nothing():
+    with jibe.FakeMode():
+        assert std.randn(10**6, 10**6).shape == (10**6, 10**6)
+    with pytest.raises(jibe.TypingError, match="depend on the values"):
+        Snippet("a[: np.random.randint(5)]").kernel(jibe.FakeArray(9))
+
+
 def test_a_draw_is_made_once_where_it_is_written():
     code = "x = np.random.rand(9) * 2; y = np.random.rand(); np.sum(x - x), y - np.random.rand()"
     same, other = Snippet(code).kernel()

@@ -117,7 +117,9 @@ def test_khatri_rao():
     weights, mask = sample(3), sample((2, 4, 5), bool)
     expected = np.einsum("ir,jr,kr->ijkr", *matrices).reshape(-1, 3)
     assert_same(std.kr(tuple(matrices)), expected, 1e-13)
-    assert_same(std.kr(tuple(matrices), weights, mask), expected * weights * mask.reshape(-1, 1), 1e-13)
+    assert_same(
+        std.kr(tuple(matrices), weights, mask), expected * weights * mask.reshape(-1, 1), 1e-13
+    )
     assert_same(std.kr((matrices[0],)), matrices[0])
     with pytest.raises(ValueError, match="same number of columns"):
         std.kr((matrices[0], sample((2, 1))))
