@@ -172,9 +172,10 @@ typedef struct binding {
     const kernel *kernel;
     const expr *value;
 
-    /* The one mutable field: a constant that needs run-time work, such as an array, is computed
+    /* The only mutable fields: a constant that needs run-time work, such as an array, is computed
      * once, by the first compile that meets it. The unit releases the value and frees its box. */
     _Atomic(jibe_value *) computed;
+    bool is_settled; /* it has been computed, or found not to need it */
 } binding;
 
 /* One source file, or what one builder made. */

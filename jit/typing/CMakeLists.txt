@@ -1,5 +1,6 @@
 target_sources(jibe_objects PRIVATE arithmetic.c array.c assign.c attribute.c bigint.c box.c
-               builtins.c call.c compare.c convert.c diagnose.c expression.c form.c fusion.c iterate.c
+               builtins.c call.c compare.c constants.c
+               convert.c diagnose.c expression.c form.c fusion.c iterate.c
                junction.c library.c loop.c names.c native.c operator.c outline.c power.c primitives.c
                raise.c specialise.c statement.c subscript.c value.c)
 

@@ -1,9 +1,6 @@
 /* Global names: what the host, a module's constants and Python's built-ins give them. */
-#include "jit/support/error.h"
-#include "jit/support/memory.h"
 #include "jit/typing/typer.h"
 
-#include <stdatomic.h>
 #include <string.h>
 
 /* A name is resolved once, so that it means one thing throughout a compile. */
@@ -74,69 +71,6 @@ const value *host_value(typer *self, const jibe_value *given) {
             kind_sort(given->kind) == SORT_COMPLEX ? host_number(self, type, given, 1) : NULL);
     }
     }
-}
-
-typedef struct constant_run {
-    const expr *node;
-    const value *result;
-} constant_run;
-
-static void run_constant(typer *self, void *context) {
-    constant_run *run = context;
-    run->result = evaluate(self, run->node);
-}
-
-const value *constant_value(typer *self, const unit *source, size_t before, const expr *node) {
-    frame *outer = self->frame, *top = ARENA_NEW(self->memory, frame);
-    origin *user = ARENA_NEW(self->memory, origin);
-    *user = outer->origin;
-    *top = (frame){.origin = {source, "", node->where, user},
-                   .before = before,
-                   .caller = outer,
-                   .depth = outer->depth + 1,
-                   .is_library = unit_is_standard(source)};
-    cursor saved = self->code->cursor;
-    block *scratch = ARENA_NEW(self->memory, block);
-    self->code->cursor = (cursor){scratch, NULL};
-    self->frame = top;
-    constant_run run = {node, NULL};
-    (void)reaches_end(self, run_constant, &run);
-    self->frame = outer;
-    self->code->cursor = saved;
-    FOR_EACH_INST (each, scratch) {
-        if (each->op != OP_ANCHOR || each->count == 0) {
-            return NULL;
-        }
-    }
-    return run.result;
-}
-
-/* Threads may race to compute a constant. The first to finish wins, so that all share one array. */
-static const jibe_value *computed_constant(typer *self, const unit *source, binding *constant) {
-    specialise_job job = *self->job;
-    job.source = source;
-    job.constant = constant;
-    jibe_value *fresh = memory_allocate(sizeof *fresh), *winner = NULL;
-    jibe_error *error = fresh ? job.compute(&job, fresh) : error_out_of_memory();
-    if (!error && atomic_compare_exchange_strong(&constant->computed, &winner, fresh)) {
-        return fresh;
-    }
-    if (!error) {
-        jibe_value_release(fresh);
-    }
-    memory_free(fresh);
-    must(self, error);
-    return winner;
-}
-
-static const value *binding_value(typer *self, const unit *source, binding *constant) {
-    const jibe_value *computed = atomic_load(&constant->computed);
-    const value *folded =
-        computed ? NULL : constant_value(self, source, constant->position, constant->value);
-    if (folded) {
-        return folded;
-    }
-    return host_value(self, computed ? computed : computed_constant(self, source, constant));
 }
 
 static const value *symbol_value(typer *self, const value *name) {

@@ -67,7 +67,8 @@ typedef struct typer {
     struct inlined_kernel *inlined;
     struct known_global *globals;
     struct settled_loop *settled;
-    inst_list written; /* roots of the memory written so far; NULL for "anything" */
+    const unit *settling; /* whose constants are being computed */
+    inst_list written;    /* roots of the memory written so far; NULL for "anything" */
     size_t lazy_count, consumer_count;
 } typer;
 
@@ -240,6 +241,7 @@ const value *global_value(typer *self, const char *name);
 
 /* A module-level expression; NULL if it needs work at run time. */
 const value *constant_value(typer *self, const unit *source, size_t before, const expr *node);
+const value *binding_value(typer *self, const unit *source, binding *constant);
 const value *attribute_value(typer *self, const value *base, const char *name);
 const value *namespace_member(typer *self, const value *space, const char *name);
 
