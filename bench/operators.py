@@ -1,15 +1,18 @@
 """Each standard operator beside NumPy, from Python and from C, and fused expressions beside Numba.
 
-Each figure is how many times faster Jibe is. JIBE_BENCH_FILTER, or the first argument, is a regular
-expression that chooses rows by their start; JIBE_BENCH_SIZES lists other sizes.
+Each figure is how many times faster Jibe is. Everything runs on one thread, as NumPy's own loops
+do, and the clock is the CPU time of the process.
 """
 
+import argparse
 import os
 import re
 import statistics
-import sys
+import time
 import timeit
 from pathlib import Path
+
+os.environ.update(JIBE_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
 
 import _fused_cases
 import _operator_cases
@@ -18,7 +21,6 @@ import numpy as np
 
 import jibe
 
-SIZES = [int(size) for size in os.environ.get("JIBE_BENCH_SIZES", "10 10_000 10_000_000").split()]
 TURN_SECONDS = 0.0005
 ROW_SECONDS = 0.02
 TARGET, SORTING_TARGET, FUSED_TARGET = 0.9, 0.5, 2
@@ -30,15 +32,17 @@ def python_runner(function, args, kwargs):
     names = {f"arg{i}": arg for i, arg in enumerate(args)}
     spelled = ", ".join([*names, *(f"{name}={name}" for name in kwargs)])
     return timeit.Timer(
-        f"function({spelled})", globals=names | kwargs | {"function": function}
+        f"function({spelled})",
+        timer=time.process_time,
+        globals=names | kwargs | {"function": function},
     ).timeit
 
 
 def c_runner(operator, args, kwargs):
     def run(times):
-        start = timeit.default_timer()
+        start = time.process_time()
         jibe.ops.bench.repeat(operator, times, *args, **kwargs)
-        return timeit.default_timer() - start
+        return time.process_time() - start
 
     return run
 
@@ -83,7 +87,7 @@ def operator_ratios(name, spelled, inputs):
         python_runner(ours, args, kwargs),
         c_runner(ours, args, kwargs),
     )
-    return [peer / time for time in times]
+    return [peer / taken for taken in times]
 
 
 def print_row(label, ratios, note=""):
@@ -99,7 +103,7 @@ def time_operators(chosen, all_inputs):
         (name, args) for args, names in _operator_cases.CASES.items() for name in names.split()
     ]
     defined = {name for name in dir(jibe.ops.std) if not name.startswith("_")}
-    columns = [f"{size:.0e} {host}" for size in SIZES for host in ("Py", "C")]
+    columns = [f"{inputs['n']:.0e} {host}" for inputs in all_inputs for host in ("Py", "C")]
     print_heading("times faster than NumPy", columns)
     rows, missed = [], 0
     for name, spelled in listed:
@@ -123,7 +127,7 @@ def time_fused(chosen, all_inputs):
     functions = [each for each in _fused_cases.FUNCTIONS if chosen(f"fused {each.__name__}")]
     if not functions:
         return
-    print_heading("times faster than Numba", [f"{size:.0e}" for size in SIZES])
+    print_heading("times faster than Numba", [f"{inputs['n']:.0e}" for inputs in all_inputs])
     everything = []
     for function in functions:
         kernels, ratios = (numba.njit(function), jibe.njit(function)), []
@@ -146,12 +150,15 @@ def time_fused(chosen, all_inputs):
 
 
 def main():
-    pattern = sys.argv[1] if len(sys.argv) > 1 else os.environ.get("JIBE_BENCH_FILTER", "")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rows", nargs="?", default="", help="a regular expression for their start")
+    parser.add_argument("--sizes", nargs="+", type=int, default=[10, 10_000, 10_000_000])
+    options = parser.parse_args()
     jibe.load_library(str(Path(__file__).parents[1] / "build" / "bench_repeat.so"))
-    all_inputs = [_operator_cases.make_inputs(size) for size in SIZES]
+    all_inputs = [_operator_cases.make_inputs(size) for size in options.sizes]
     with np.errstate(under="ignore"):
-        time_operators(re.compile(pattern).match, all_inputs)
-    time_fused(re.compile(pattern).match, all_inputs)
+        time_operators(re.compile(options.rows).match, all_inputs)
+    time_fused(re.compile(options.rows).match, all_inputs)
 
 
 if __name__ == "__main__":

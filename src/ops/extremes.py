@@ -5,6 +5,7 @@ import numpy as np
 from jibe import jit
 from jibe import primitives as p
 
+_SHORT_ROW = 12
 _BLOCK = 1024
 _NOWHERE = 2**62
 
@@ -43,9 +44,24 @@ def ptp(a, axis=None, out=None, keepdims=False):
 
 
 @jit(boundscheck=False)
+def _locate_short_row(state, row, length, is_greatest):
+    """A `while` loop stays scalar, and so has no lanes to combine at its end."""
+    best, position, passed = state
+    i = 0
+    while i < length and best == best:
+        x = row[i]
+        if not (x <= best if is_greatest else x >= best):
+            best, position = x, passed + i
+        i += 1
+    return best, position, passed + length
+
+
+@jit(boundscheck=False)
 def _locate_row(state, row, length, is_greatest):
     """Finds the best block, and then searches it. Both loops are plain reductions."""
     best, position, passed = state
+    if length <= _SHORT_ROW:
+        return _locate_short_row(state, row, length, is_greatest)
     combine, best_start = _greater_of if is_greatest else _lesser_of, -1
     for start in range(0, length, _BLOCK):
         if best != best:

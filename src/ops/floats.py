@@ -18,13 +18,13 @@ def isnan(x):
 @vectorize
 def isinf(x):
     """Whether each element is infinite."""
-    return (builtins.abs(x.real) == np.inf) | (builtins.abs(x.imag) == np.inf)
+    return (np.fabs(x.real) == np.inf) | (np.fabs(x.imag) == np.inf)
 
 
 @vectorize
 def isfinite(x):
     """Whether each element is neither infinite nor NaN."""
-    return (builtins.abs(x.real) < np.inf) & (builtins.abs(x.imag) < np.inf)
+    return (np.fabs(x.real) < np.inf) & (np.fabs(x.imag) < np.inf)
 
 
 @vectorize

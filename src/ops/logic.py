@@ -122,4 +122,6 @@ def bitwise_count(x):
     bits -= (bits >> 1) & 0x5555555555555555
     bits = (bits & 0x3333333333333333) + ((bits >> 2) & 0x3333333333333333)
     bits = (bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0F
-    return p.cast((bits * 0x0101010101010101) >> 56, np.uint8)
+    for shift in (8, 16, 32):
+        bits += bits >> shift
+    return p.cast(bits, np.uint8)

@@ -39,7 +39,7 @@ def test_empty_arrays_nans_and_bad_axes(name):
     holed = sample("f8", (6, 40))
     holed[1, 35] = holed[1, 37] = holed[4, 35] = np.nan
     holed[2, 3], holed[3, 4], holed[5] = np.inf, -np.inf, -np.inf
-    for array in [holed, holed[2:3], holed[5:], np.empty((0, 3)), np.empty((3, 0))]:
+    for array in [holed, holed[2:3], holed[5:], holed[:, 33:], np.empty((0, 3)), np.empty((3, 0))]:
         for axis in [None, 0, 1, 2, -3]:
             check(name, array, axis=axis, ulps=ULPS)
 
@@ -74,6 +74,26 @@ def test_long_rows():
     for name in ["count_nonzero", "sum", "all", "argmin"]:
         check(name, flags)
         check(name, np.append(flags, False))
+
+
+def test_the_first_extreme_wins_across_blocks_and_rows():
+    for dtype in ["i2", "f4", "c16"]:
+        for first in [0, 1023, 1024, 2999, 3000, 5998]:
+            a = np.zeros((2, 3001), dtype)[:, :3000]
+            a.flat[[first, (first + 5999) // 2, 5999]] = 1
+            check("argmax", a)
+            check("argmin", -a, axis=1)
+
+
+@pytest.mark.parametrize("target", ["checked", "fast", "x86-64-v2"])
+def test_other_targets(target):
+    with jibe.switch_target(target):
+        for name in [*OVER_AXES, "argmax", "isinf", "sign", "tanh"]:
+            check(name, sample("f8", (3, 70)), ulps=ULPS)
+        for name in ["sum", "min", "argmin", "count_nonzero", "cumsum", "var"]:
+            check(name, sample("u1", (3, 70)), axis=0, ulps=ULPS)
+        check("bitwise_count", np.array([2**64 - 1], np.uint64))
+        check("isfinite", np.array([-128], np.int8))
 
 
 def test_an_axis_may_be_known_only_at_run_time():
