@@ -102,7 +102,8 @@ INLINED void sort_vectors(size_t width, char *keys, size_t count, unsigned vecto
     vector held[MOST_VECTORS];
     UNROLLED
     for (size_t i = 0; i < vectors; i++) {
-        held[i] = load(width, lanes_left(width, i * lanes_in(width), count), keys + i * VECTOR_BYTES);
+        held[i] =
+            load(width, lanes_left(width, i * lanes_in(width), count), keys + i * VECTOR_BYTES);
     }
     int index_bits = __builtin_ctz(vectors * lanes_in(width));
     UNROLLED
@@ -116,7 +117,8 @@ INLINED void sort_vectors(size_t width, char *keys, size_t count, unsigned vecto
     }
     UNROLLED
     for (size_t i = 0; i < vectors; i++) {
-        store(width, lanes_left(width, i * lanes_in(width), count), keys + i * VECTOR_BYTES, held[i]);
+        store(width, lanes_left(width, i * lanes_in(width), count), keys + i * VECTOR_BYTES,
+              held[i]);
     }
 }
 

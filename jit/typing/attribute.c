@@ -110,11 +110,20 @@ static const value *bound_method(typer *self, const value *base, const char *nam
     return value_new(self, method);
 }
 
+static const value *library_attribute(typer *self, const value *base, const char *name) {
+    if (strncmp(base->text, "numpy.", strlen("numpy.")) == 0 && !is(base->text, "numpy.linalg") &&
+        is_listed("accumulate at outer reduce", name)) {
+        value method = *value_compound(self, VALUE_METHOD, 1, &base);
+        method.text = arena_format(self->memory, "_ufunc_%s", name);
+        return value_new(self, method);
+    }
+    return library_value(self, arena_format(self->memory, "%s.%s", base->text, name));
+}
+
 static const value *find_attribute(typer *self, const value *base, const char *name) {
     static const char *const bounds[] = {"start", "stop", "step"};
     switch (base->kind) {
-    case VALUE_LIBRARY:
-        return library_value(self, arena_format(self->memory, "%s.%s", base->text, name));
+    case VALUE_LIBRARY: return library_attribute(self, base, name);
     case VALUE_NAMESPACE: return namespace_member(self, base, name);
     case VALUE_DTYPE: return dtype_attribute(self, base, name);
     case VALUE_SLICE:

@@ -56,20 +56,20 @@ def _kept_or_zero(element, kept):
     return element if kept else p.cast(0, np.result_type(element))
 
 
-def _diagonal_numbers(m):
-    if m.ndim == 0:
+def _diagonal_numbers(shape):
+    if len(shape) == 0:
         raise ValueError("a triangle needs an array of at least 1 dimension")
-    square = m.shape[-2:] if m.ndim > 1 else m.shape * 2
+    square = shape[-2:] if len(shape) > 1 else shape * 2
     return p.indices(square, 1) - p.indices(square, 0)
 
 
 def triu(m, k=0):
     """`m` with zeros below diagonal `k`."""
     m = asarray(m)
-    return p.map(_kept_or_zero, m, _diagonal_numbers(m) >= k)
+    return p.map(_kept_or_zero, m, _diagonal_numbers(m.shape) >= k)
 
 
 def tril(m, k=0):
     """`m` with zeros above diagonal `k`."""
     m = asarray(m)
-    return p.map(_kept_or_zero, m, _diagonal_numbers(m) <= k)
+    return p.map(_kept_or_zero, m, _diagonal_numbers(m.shape) <= k)

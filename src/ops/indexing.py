@@ -95,28 +95,30 @@ def _row_of(a, i):
 
 
 @jit(boundscheck=False)
-def _transfer_rows(view, picks, lead, other, writes):
+def _transfer_rows(view, picks, lead, other, combine):
     if lead:
         for i in range(len(view)):
-            _transfer_rows(view[i], picks, lead - 1, _row_of(other, i), writes)
+            _transfer_rows(view[i], picks, lead - 1, _row_of(other, i), combine)
     elif picks[0].ndim:
         # Writes go in order, so that the last one to an element wins.
-        for i in range(len(picks[0])) if writes else p.lanes(len(picks[0])):
-            _transfer_rows(view, _each(_row_of, picks, i), 0, _row_of(other, i), writes)
+        for i in p.lanes(len(picks[0])) if combine is None else range(len(picks[0])):
+            _transfer_rows(view, _each(_row_of, picks, i), 0, _row_of(other, i), combine)
     else:
         for pick in picks:
             position = p.cast(pick[()], np.int64)
             view = view[position + len(view) if position < 0 else position, ...]
-        if writes:
-            view[...] = other
-        else:
+        if combine is None:
             other[...] = view
+        else:
+            view[...] = combine(view, other)
 
 
-def _transfer(view, picks, lead, other, writes):
-    """Copies between the selected elements and `other`, which has their shape or is a number."""
+def _transfer(view, picks, lead, other, combine):
+    """Copies the selected elements to `other`, which has their shape. Or with `combine`, sets each
+    to that function of itself and its counterpart in `other`, which may be a number."""
     if _product_of(_selected_shape(view, picks, lead)):
-        _transfer_rows(view, _each(p.broadcast, picks, p.common_shape(*picks)), lead, other, writes)
+        picks = _each(p.broadcast, picks, p.common_shape(*picks))
+        _transfer_rows(view, picks, lead, other, combine)
 
 
 def _is_whole_mask(a, indices):
@@ -129,7 +131,7 @@ def _read_indexed(a, indices):
         return _compress(_flattened(indices[0]), _flattened(a))
     view, picks, lead = _selection(p.store(a), indices)
     result = p.allocate(_selected_shape(view, picks, lead), a.dtype)
-    _transfer(view, picks, lead, result, False)
+    _transfer(view, picks, lead, result, None)
     return result
 
 
@@ -157,12 +159,20 @@ def _write_indexed(a, indices, value):
             _fill_masked(a, copy(mask), value)
         else:
             _fill_masked(a, mask, value)
-        return
+    else:
+        _update_indexed(a, indices, value, _newer)
+
+
+def _newer(old, new):
+    return new
+
+
+def _update_indexed(a, indices, value, combine):
     view, picks, lead = _selection(a, indices)
     if p.kind(value) != "scalar":
         value = p.store(value) if p.kind(value) == "array" else array(value, a.dtype)
         value = p.broadcast(_apart_from(value, a), _selected_shape(view, picks, lead))
-    _transfer(view, _each(_apart_from, picks, a), lead, value, True)
+    _transfer(view, _each(_apart_from, picks, a), lead, value, combine)
 
 
 def take(a, indices, axis=None, out=None):

@@ -1,4 +1,4 @@
-"""Joining several arrays into one."""
+"""Joining arrays, and cutting them up."""
 
 import numpy as np
 from jibe import primitives as p
@@ -70,3 +70,41 @@ def column_stack(tup):
 def append(arr, values, axis=None):
     """A copy of `arr` with `values` at its end."""
     return concatenate((arr, values), axis)
+
+
+def _even_cuts(length, sections):
+    sections = p.constant(sections, "the number of sections")
+    if sections < 1:
+        raise ValueError("the number of sections must be positive")
+    cuts = ()
+    for i in tuple(range(1, sections)):
+        cuts += (i * (length // sections) + p.minimum(i, length % sections),)
+    return cuts
+
+
+def array_split(ary, indices_or_sections, axis=0):
+    """Views of the parts between a tuple of indices, or of a number of nearly equal parts."""
+    axis, cuts = _constant_axis(axis, ary.ndim), indices_or_sections
+    if p.kind(cuts) == "scalar":
+        cuts = _even_cuts(ary.shape[axis], cuts)
+    parts, start = (), 0
+    for stop in (*cuts, None):
+        parts, start = (*parts, ary[_along(axis, slice(start, stop))]), stop
+    return parts
+
+
+def split(ary, indices_or_sections, axis=0):
+    """Views of the parts between a tuple of indices, or of a number of equal parts."""
+    parts = array_split(ary, indices_or_sections, axis)
+    if p.kind(indices_or_sections) == "scalar" and ary.shape[axis] % len(parts):
+        p.fail(ValueError, "cannot split {} into {} equal parts", ary.shape[axis], len(parts))
+    return parts
+
+
+def delete(arr, obj, axis=None):
+    """A copy without the elements that an index, slice, index array or mask picks on an axis."""
+    arr = _flattened(arr) if axis is None else asarray(arr)
+    axis = 0 if axis is None else _constant_axis(axis, arr.ndim)
+    kept = ones(arr.shape[axis], np.bool_)
+    kept[obj,] = False
+    return arr[(slice(None),) * axis + (kept,)]

@@ -43,10 +43,7 @@ def _method_item(a, *index):
         return _python_number(a[index])
     if len(index) != 1:
         raise ValueError("item takes one index, or one for each axis")
-    position, index = range(a.size)[index[0]], ()
-    for length in a.shape[::-1]:
-        position, index = position // length, (position % length, *index)
-    return _python_number(a[index])
+    return _python_number(a[unravel_index(range(a.size)[index[0]], a.shape)])
 
 
 def _method_view(a, dtype=None):

@@ -133,3 +133,10 @@ def _check_rising(edges):
     for i in range(1, len(edges)):
         if edges[i] < edges[i - 1]:
             raise ValueError("the edges of the bins must be in order")
+
+
+def isin(element, test_elements):
+    """Whether each element is among `test_elements`."""
+    element, known = _operand(element), sort(test_elements, None)
+    differs = searchsorted(known, element) != searchsorted(known, element, "right")
+    return differs & (element == element)

@@ -1,0 +1,48 @@
+"""Arrays of indices."""
+
+import numpy as np
+from jibe import primitives as p
+
+
+def indices(dimensions, dtype=int):
+    """For each axis of a shape, every element's index along it."""
+    grids = ()
+    for axis in tuple(range(len(dimensions))):
+        grids += (p.indices(dimensions, axis),)
+    return stack(grids, dtype=dtype)
+
+
+def _positions_in(vector):
+    vector = _integers(vector, "the vectors of ix_")
+    if vector.ndim != 1:
+        raise ValueError("ix_ takes vectors")
+    return flatnonzero(vector) if _is_mask(vector) else vector
+
+
+def ix_(*vectors):
+    """The index that picks every combination of the given rows, columns and so on."""
+    return meshgrid(*_each(_positions_in, vectors), indexing="ij", sparse=True)
+
+
+def triu_indices(n, k=0, m=None):
+    """The rows and columns of the elements on and above diagonal `k`."""
+    return nonzero(_diagonal_numbers((n, n if m is None else m)) >= k)
+
+
+def tril_indices(n, k=0, m=None):
+    """The rows and columns of the elements on and below diagonal `k`."""
+    return nonzero(_diagonal_numbers((n, n if m is None else m)) <= k)
+
+
+def unravel_index(indices, shape):
+    """The index along each axis of positions in the flattened array."""
+    if p.kind(indices) == "scalar":
+        positions = np.int64(indices)
+    else:
+        positions = asarray(_integers(indices, "the indices of unravel_index"), np.int64)
+    if any((positions < 0) | (positions >= _product_of(_as_tuple(shape)))):
+        raise ValueError("an index is out of bounds for the shape")
+    found = ()
+    for length in _as_tuple(shape)[::-1]:
+        positions, found = positions // length, (positions % length, *found)
+    return found

@@ -1,0 +1,127 @@
+"""Order statistics, weighted means, and reductions that skip NaNs."""
+
+import builtins
+
+import numpy as np
+from jibe import primitives as p
+
+
+def _sorted_samples(a, axis):
+    """The elements, sorted along a new first axis that stands for `axis`."""
+    a = asarray(a)
+    if _is_complex(a):
+        p.refuse("quantiles need real numbers, not {}", a)
+    if axis is None:
+        return sort(a, None)
+    return sort(moveaxis(a, _one_axis(axis), 0), 0)
+
+
+def _unless_nan(result, greatest):
+    return result if greatest == greatest else p.cast(np.nan, result.dtype)
+
+
+def _with_kept_axes(result, a, axis, keepdims):
+    if not p.constant(keepdims, "keepdims"):
+        return result
+    return expand_dims(result, tuple(range(-ndim(a), 0)) if axis is None else _from_last(axis, a))
+
+
+def _from_last(axis, a):
+    return _constant_axis(axis, ndim(a)) - ndim(a)
+
+
+def median(a, axis=None, *, keepdims=False):
+    """The middle element, or the mean of the middle two."""
+    rising = _sorted_samples(a, axis)
+    count = len(rising)
+    middle = mean(rising[(count - 1) // 2 : count // 2 + 1], 0)
+    if count:
+        middle = p.map(_unless_nan, middle, rising[-1])
+    return _with_kept_axes(middle, a, axis, keepdims)
+
+
+def _between(low, high, part):
+    """Exact at both ends."""
+    dtype = np.result_type(low, part)
+    low, high = p.cast(low, dtype), p.cast(high, dtype)
+    return low + (high - low) * part if part < 0.5 else high - (high - low) * (1 - part)
+
+
+def _one_quantile(rising, q):
+    if not 0 <= q <= 1:
+        raise ValueError("a quantile must be from 0 to 1, and a percentile from 0 to 100")
+    if len(rising) == 0:
+        raise ValueError("an empty array has no quantiles")
+    place = (len(rising) - 1) * (q + 0.0)
+    below, above = int(place), builtins.min(int(place) + 1, len(rising) - 1)
+    found = p.map(_between, rising[below], rising[above], place - below)
+    return p.map(_unless_nan, found, rising[-1])
+
+
+def quantile(a, q, axis=None, *, keepdims=False):
+    """The value that the fraction `q` of the elements lie below, by linear interpolation."""
+    rising = _sorted_samples(a, axis)
+    if p.kind(q) == "scalar":
+        return _with_kept_axes(_one_quantile(rising, q), a, axis, keepdims)
+    fractions = _flattened(q)
+    found = empty((len(fractions), *rising.shape[1:]), np.result_type(rising, fractions, 1.0))
+    for i, fraction in enumerate(fractions):
+        found[i] = _one_quantile(rising, fraction)
+    return _with_kept_axes(p.view(found, shape(q) + rising.shape[1:]), a, axis, keepdims)
+
+
+def percentile(a, q, axis=None, *, keepdims=False):
+    """The value that `q` percent of the elements lie below, by linear interpolation."""
+    return quantile(a, _operand(q) / 100, axis, keepdims=keepdims)
+
+
+def average(a, axis=None, weights=None, *, keepdims=False):
+    """The mean, with a weight for each element or for each place along the axis."""
+    if weights is None:
+        return mean(a, axis, keepdims=keepdims)
+    a, weights = asarray(a), asarray(weights)
+    if weights.ndim == 1 and axis is not None and a.ndim > 1:
+        fits = len(weights) == a.shape[_constant_axis(axis, a.ndim)]
+        weights = weights[(...,) + (None,) * (-1 - _from_last(axis, a))]
+    else:
+        fits = weights.shape == a.shape
+    if not fits:
+        raise ValueError("the weights must have the shape of the array, or the length of the axis")
+    dtype = np.result_type(a, weights, 1.0 if _is_inexact(a) else np.float64)
+    weights = p.broadcast(asarray(weights, dtype), a.shape)
+    total = sum(weights, axis, keepdims=keepdims)
+    if any(total == 0):
+        raise ZeroDivisionError("the weights sum to zero")
+    return sum(a * weights, axis, keepdims=keepdims) / total
+
+
+def corrcoef(x, y=None, rowvar=True):
+    """The matrix of Pearson's correlation coefficients."""
+    covariance = cov(x, y, rowvar)
+    if ndim(covariance) == 0:
+        return covariance / covariance
+    deviation = sqrt(diagonal(covariance).real)
+    scaled = covariance / deviation[:, None] / deviation
+    return scaled if _is_complex(scaled) else clip(scaled, -1, 1)
+
+
+def nansum(a, axis=None, *, keepdims=False):
+    """The sum of the elements that are not NaN."""
+    return sum(p.map(_kept_or_zero, asarray(a), ~isnan(a)), axis, keepdims=keepdims)
+
+
+def nanmean(a, axis=None, *, keepdims=False):
+    """The mean of the elements that are not NaN."""
+    total = nansum(a, axis, keepdims=keepdims)
+    count = count_nonzero(~isnan(a), axis, keepdims=keepdims)
+    return astype(total / count, np.result_type(total, 1.0))
+
+
+def nanmin(a, axis=None, *, keepdims=False):
+    """The least element that is not NaN."""
+    return np.fmin.reduce(a, axis, keepdims=keepdims)
+
+
+def nanmax(a, axis=None, *, keepdims=False):
+    """The greatest element that is not NaN."""
+    return np.fmax.reduce(a, axis, keepdims=keepdims)
