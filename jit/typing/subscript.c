@@ -126,7 +126,8 @@ static bool select_view(typer *self, const array *base, const value *index, arra
             inst *length;
             selection->picks[axis] = slice_pick(self, item, base->shape[axis], &length);
             selection->picks[axis++].axis = add_axis(self, selection, length);
-        } else if (item->kind == VALUE_SCALAR && kind_sort(item->dtype) == SORT_BOOL) {
+        } else if ((item->kind == VALUE_SCALAR || item->kind == VALUE_ARRAY) &&
+                   kind_sort(item->dtype) == SORT_BOOL) {
             refuse(self, "NumPy takes a Boolean index for a mask, not for 0 or 1; write int(...)");
         } else {
             selection->picks[axis] = (pick){axis_position(self, item, base, axis), NULL, NO_AXIS};

@@ -90,20 +90,34 @@ def _fill_nested(made, items):
         made[...] = items
 
 
-def array(items, dtype=None):
-    """A new array from an array, a number, or nested lists."""
-    if p.kind(items) == "array":
-        return _copy_as(items, dtype, "K")
-    made = empty(_nested_shape(items), _nested_dtype(items) if dtype is None else dtype)
+def _from_nested(items, dtype, order):
+    dtype = _nested_dtype(items) if dtype is None else dtype
+    made = empty(_nested_shape(items), dtype, "C" if order == "K" else order)
     _fill_nested(made, items)
     return made
 
 
-def asarray(a, dtype=None):
-    """`a` itself if it is an array of that type, and otherwise a new array."""
-    if p.kind(a) == "array" and (dtype is None or a.dtype == dtype):
+def array(items, dtype=None, *, copy=True, order="K", ndmin=0):
+    """A new array from an array, a number, or nested lists."""
+    if p.kind(items) != "array":
+        made = _from_nested(items, dtype, order)
+    elif p.constant(copy, "copy"):
+        made = _copy_as(items, dtype, order)
+    elif copy is None:
+        made = asarray(items, dtype, order)
+    else:
+        p.refuse("write np.asarray(...) to avoid a copy where that is possible")
+    ndmin = p.constant(ndmin, "ndmin")
+    return _with_rank(made, ndmin) if ndmin else made
+
+
+def asarray(a, dtype=None, order="K"):
+    """`a` itself if it is an array of that type and order, and otherwise a new array."""
+    if p.kind(a) != "array" or (dtype is not None and a.dtype != dtype):
+        return array(a, dtype, order=order)
+    if order == "K":
         return a
-    return array(a, dtype)
+    return _in_c_order(a.T).T if _is_fortran(order) else _in_c_order(a)
 
 
 def _copy_as(a, dtype, order):
@@ -124,21 +138,20 @@ def _in_c_order(a):
 
 def ascontiguousarray(a, dtype=None):
     """`a` itself if it is in C order and of that type, and otherwise such a copy."""
-    a = atleast_1d(a)
-    if dtype is not None and a.dtype != dtype:
-        return _copy_as(a, dtype, "C")
-    return _in_c_order(a)
+    return asarray(atleast_1d(a), dtype, "C")
 
 
 def asfortranarray(a, dtype=None):
     """`a` itself if it is in Fortran order and of that type, and otherwise such a copy."""
-    return ascontiguousarray(asarray(a).T, dtype).T
+    return asarray(atleast_1d(a), dtype, "F")
 
 
-def astype(a, dtype, *, copy=True):
+def astype(a, dtype, order="K", *, copy=True):
     """The elements of `a` converted to `dtype`."""
     if p.kind(a) == "scalar":
         return p.cast(a, dtype)
     if a.dtype == dtype and not p.constant(copy, "copy"):
-        return a
-    return p.map(p.cast, a, np.dtype(dtype)) if a.ndim else array(a, dtype)
+        return asarray(a, dtype, order)
+    if order != "K" or a.ndim == 0:
+        return _copy_as(a, dtype, order)
+    return p.map(p.cast, a, np.dtype(dtype))

@@ -7,7 +7,7 @@ from jibe import jit
 from jibe import primitives as p
 
 
-def _roll_axis(a, shift, axis):
+def _roll_axis(a, axis, shift):
     rolled = empty_like(a)
     length = a.shape[axis]
     wrapped = int(shift) % builtins.max(length, 1)
@@ -27,7 +27,7 @@ def roll(a, shift, axis=None):
     if len(shifts) != len(axes):
         raise ValueError("roll needs one shift for each axis")
     for each_shift, each_axis in zip(shifts, axes):  # noqa: B905
-        a = _roll_axis(a, each_shift, _constant_axis(each_axis, a.ndim))
+        a = _on_axis(_roll_axis, a, each_axis, each_shift)
     return a if len(axes) else copy(a)
 
 
@@ -45,17 +45,20 @@ def _multiplied(a, axis, count, new_axis):
 
 
 @jit(boundscheck=False)
-def _repeated_positions(counts):
-    total = 0
-    for count in counts:
-        _check_count(count)
-        total += int(count)
-    positions = p.allocate(total, np.int64)
-    start = 0
-    for position, count in enumerate(counts):
-        positions[start : start + int(count)] = position
-        start += int(count)
-    return positions
+def _repeated_elements(elements, counts):
+    total, least = 0.0, np.int64(0)  # A float cannot wrap, and is exact for any size that exists.
+    for i in p.lanes(len(counts)):
+        total += np.float64(counts[i])
+        least = p.minimum(least, p.cast(counts[i], np.int64))
+    _check_count(least)
+    repeated, elements = p.allocate(p.cast(total, np.int64), elements.dtype), p.fuse(elements)
+    start = np.int64(0)
+    for i in range(len(counts)):
+        element, count = elements[i], p.cast(counts[i], np.int64)
+        for j in p.lanes(count):
+            repeated[start + j] = element
+        start += count
+    return repeated
 
 
 def repeat(a, repeats, axis=None):
@@ -64,8 +67,10 @@ def repeat(a, repeats, axis=None):
     axis = 0 if axis is None else _constant_axis(axis, a.ndim)
     if p.kind(repeats) == "scalar":
         return _multiplied(a, axis, repeats, axis + 1)
-    counts = _integers(repeats, "the counts of repeat")
-    return take(a, _repeated_positions(p.broadcast(counts, a.shape[axis])), axis)
+    counts = p.broadcast(_integers(repeats, "the counts of repeat"), a.shape[axis])
+    if a.ndim == 1:
+        return _repeated_elements(a, counts)
+    return take(a, _repeated_elements(_counting(len(counts)), counts), axis)
 
 
 def tile(A, reps):

@@ -6,19 +6,27 @@ from jibe import primitives as p
 
 
 @jit(boundscheck=False)
-def _compress(mask, elements):
-    """The elements of a vector where `mask` is true."""
-    mask = p.store(mask)
-    count = np.int64(0)
-    for i in p.lanes(len(mask)):
-        count += mask[i]
-    # Every element is written and only those wanted are kept, so no branch can be mispredicted.
-    kept = p.allocate(count + 1, elements.dtype)
-    elements = p.fuse(elements)
-    place = np.int64(0)
-    for i in range(len(mask)):
+def _keep_where(kept, place, mask, elements, start, stop):
+    """Writes every element and moves on past those wanted, so no branch can be mispredicted."""
+    for i in range(start, stop):
         kept[place] = elements[i]
         place += mask[i]
+    return place
+
+
+@jit(boundscheck=False)
+def _compress(mask, elements):
+    """The elements of a vector where `mask` is true."""
+    mask, elements = _in_c_order(mask), p.fuse(elements)
+    count = count_nonzero(mask)
+    kept = p.allocate(count + 1, elements.dtype)
+    # A sparse mask is skipped through eight elements at a time.
+    words = p.view(mask, len(mask) // 8 if count * 32 < len(mask) else 0, None, 0, np.uint64)
+    place = np.int64(0)
+    for i, word in enumerate(words):
+        if word:
+            place = _keep_where(kept, place, mask, elements, 8 * i, 8 * i + 8)
+    _keep_where(kept, place, mask, elements, 8 * len(words), len(mask))
     return kept[:count]
 
 

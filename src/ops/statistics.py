@@ -52,7 +52,7 @@ def _one_quantile(rising, q):
         raise ValueError("a quantile must be from 0 to 1, and a percentile from 0 to 100")
     if len(rising) == 0:
         raise ValueError("an empty array has no quantiles")
-    place = (len(rising) - 1) * (q + 0.0)
+    place = (len(rising) - 1) * q
     below, above = int(place), builtins.min(int(place) + 1, len(rising) - 1)
     found = p.map(_between, rising[below], rising[above], place - below)
     return p.map(_unless_nan, found, rising[-1])
@@ -64,7 +64,7 @@ def quantile(a, q, axis=None, *, keepdims=False):
     if p.kind(q) == "scalar":
         return _with_kept_axes(_one_quantile(rising, q), a, axis, keepdims)
     fractions = _flattened(q)
-    found = empty((len(fractions), *rising.shape[1:]), np.result_type(rising, fractions, 1.0))
+    found = empty((len(fractions), *rising.shape[1:]), np.result_type(rising, fractions))
     for i, fraction in enumerate(fractions):
         found[i] = _one_quantile(rising, fraction)
     return _with_kept_axes(p.view(found, shape(q) + rising.shape[1:]), a, axis, keepdims)

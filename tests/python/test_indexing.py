@@ -82,6 +82,18 @@ def test_nonzero_of_every_layout():
         snippet.agrees(each)
 
 
+def test_a_mask_of_rank_zero_is_not_taken_for_an_integer():
+    with pytest.raises(jibe.TypingError, match="Boolean index"):
+        Snippet("a[b]").kernel(sample(3), np.array(True))
+
+
+def test_a_sparse_mask():
+    mask = np.zeros(1003, bool)
+    mask[[0, 7, 8, 500, 999, 1002]] = True
+    for each in mask, mask[1:], mask[::-1]:
+        Snippet("b[a], np.nonzero(a)").agrees(each, sample(len(each)))
+
+
 @pytest.mark.parametrize(
     ("code", "kind", "cause"),
     [

@@ -45,6 +45,10 @@ def test_making(code, arguments):
     np.asfortranarray(a)
     a.astype(np.int16), np.zeros_like(a, shape=(2, 1)), np.array(a)
     a.astype(a.dtype)
+    np.asarray(a, order="F")
+    np.array(a, copy=None, ndmin=4)
+    a.astype("f4", order="F").strides if a.size else (0, 0, 0)
+    np.roll(a, 1, len(a) - 1)
     a.astype(a.dtype, copy=False)
     a.ravel()
     a.ravel("F"), a.flatten(), a.flatten("F"), a.reshape((4, -1), order="F")
@@ -155,3 +159,34 @@ def test_host_calls():
     np.testing.assert_array_equal(std.roll(a, 1, axis=0), np.roll(a, 1, 0))
     np.testing.assert_array_equal(std.transpose(a, (1, 0)), a.T)
     np.testing.assert_array_equal(std.arange(1, 9, 2), [1, 3, 5, 7])
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [
+        ("reshape", ((3, -1),)),
+        ("ravel", ()),
+        ("astype", (np.float32,)),
+        ("roll", (1, 0)),
+        ("repeat", (2, 1)),
+        ("tile", ((2, 3),)),
+        ("pad", (2, "edge")),
+        ("triu", ()),
+        ("diag", ()),
+        ("append", (np.ones((1, 3)), 0)),
+        ("take", (np.array([1, 0, 1]), 1)),
+        ("sort", (0,)),
+        ("argsort", ()),
+        ("histogram", (4,)),
+        ("median", (1,)),
+    ],
+)
+def test_fakes_are_derived(name, arguments):
+    for a in layouts(sample((2, 3))):
+        assert jibe.check_fake(f"std::{name}", a, *arguments) == []
+
+
+@pytest.mark.parametrize("name", ["nonzero", "bincount", "unique"])
+def test_a_shape_that_depends_on_elements_has_no_fake(name):
+    with pytest.raises(Exception, match="depend"):
+        getattr(jibe.ops.std, name)(jibe.FakeArray(5, np.int64))

@@ -8,7 +8,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
 ON_MATRICES = """
     np.median(a), np.median(a, 0), np.median(a, -1, keepdims=True), np.median(a[:0])
-    np.quantile(a, 0.3), np.percentile(a, [0, 42, 100], axis=1), np.quantile(a, 1.0, 0)
+    np.quantile(a, 0.3), np.percentile(a, [0, 42, 100], axis=1), np.quantile(a, 1, 0)
     np.quantile(a, [[0.5]], keepdims=True), np.percentile(a, 50, 0, keepdims=True)
     np.average(a), np.average(a, weights=a), np.average(a, 0, np.arange(4), keepdims=True)
     np.corrcoef(a), np.corrcoef(a[0], a[1]), np.corrcoef(a, rowvar=False)
