@@ -325,6 +325,12 @@ inst *ir_convert(program *code, inst *operand, jibe_kind type) {
     return unary(code, OP_CONVERT, type, operand);
 }
 
+inst *ir_truncate(program *code, inst *operand, jibe_kind type) {
+    return ir_is_constant(operand)
+               ? convert_constant(code, operand, type)
+               : share(code, (inst_key){OP_CONVERT, type, INST_EXACT, 0, {operand}});
+}
+
 inst *ir_bitcast(program *code, inst *operand, jibe_kind type) {
     return operand->type == type ? operand : unary(code, OP_BITCAST, type, operand);
 }

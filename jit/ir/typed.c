@@ -113,7 +113,7 @@ static inst *known_content(const program *code, jibe_kind type, inst *pointer) {
             earlier->args[1]->type == type) {
             return earlier->args[1];
         }
-        if (earlier->op == OP_STORE || earlier->op >= OP_CALL) {
+        if (earlier->op == OP_STORE || (earlier->op >= OP_CALL && !ir_is_check(earlier))) {
             break;
         }
     }

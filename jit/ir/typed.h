@@ -71,7 +71,7 @@ typedef enum opcode {
 
 typedef enum inst_flags {
     INST_FAST_MATH = 1 << 0,
-    INST_EXACT = 1 << 1,       /* a check has shown that it does not wrap */
+    INST_EXACT = 1 << 1,       /* a check has shown that it does not wrap or saturate */
     INST_FRESH = 1 << 2,       /* a pointer to memory that this function allocated */
     INST_ARGUMENT = 1 << 3,    /* a pointer to memory from before the call, or its extent */
     INST_ELEMENT = 1 << 4,     /* a load, store or call that touches array elements */
@@ -224,6 +224,11 @@ static inline bool ir_is_constant(const inst *tested) {
     return tested->op == OP_CONSTANT;
 }
 
+/* Whether it does nothing unless its first operand holds, which is not expected. */
+static inline bool ir_is_check(const inst *tested) {
+    return tested->op == OP_CHECK || (tested->flags & INST_RARE);
+}
+
 /* Whether it is the integer or Boolean constant `number`. */
 bool ir_is(const inst *tested, int64_t number);
 
@@ -247,6 +252,7 @@ inst *ir_negate(program *code, inst *operand);
 inst *ir_not(program *code, inst *condition);
 inst *ir_select(program *code, inst *condition, inst *chosen, inst *otherwise);
 inst *ir_convert(program *code, inst *operand, jibe_kind type);
+inst *ir_truncate(program *code, inst *operand, jibe_kind type); /* a float checked to fit */
 inst *ir_bitcast(program *code, inst *operand, jibe_kind type);
 inst *ir_math(program *code, int math_function, inst *first, inst *second);
 

@@ -147,7 +147,28 @@ static LLVMValueRef access_memory(lowering *self, const inst *access, jibe_kind 
     return transfer(self, LLVMVectorType(element, (unsigned)self->lanes), address, stored, mask);
 }
 
+void forwards_begin(lowering *self, const loop_plan *plan) {
+    for (size_t i = 0; i < plan->forwards.count; i++) {
+        const forward *pair = &plan->forwards.items[i];
+        lower_load(self, pair->load);
+        LLVMValueRef kept = new_variable(self, machine_type(self, pair->load->type));
+        LLVMBuildStore(self->builder, lower_value(self, pair->load), kept);
+        self->table[pair->load->id].forwarded = self->table[pair->store->id].forwarded = kept;
+    }
+}
+
+void forwards_end(lowering *self, const loop_plan *plan) {
+    for (size_t i = 0; i < plan->forwards.count; i++) {
+        const forward *pair = &plan->forwards.items[i];
+        self->table[pair->load->id].forwarded = self->table[pair->store->id].forwarded = NULL;
+    }
+}
+
 void lower_load(lowering *self, const inst *load) {
+    if (self->table[load->id].forwarded) {
+        define(self, load, VIEW_NATURAL, read_variable(self, self->table[load->id].forwarded));
+        return;
+    }
     if (self->vector_loop && load->facts->access == ACCESS_ONCE) {
         return;
     }
@@ -160,6 +181,9 @@ void lower_store(lowering *self, const inst *store) {
     jibe_kind type = store->args[1]->type;
     LLVMValueRef stored =
         lower_view(self, store->args[1], self->vector_loop ? VIEW_ALL_LANES : VIEW_NATURAL);
+    if (self->table[store->id].forwarded) {
+        LLVMBuildStore(self->builder, stored, self->table[store->id].forwarded);
+    }
     if (type == JIBE_BOOL) {
         stored = LLVMBuildZExt(self->builder, stored, shaped_like(self->i8, stored), "");
     }

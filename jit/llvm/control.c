@@ -98,8 +98,11 @@ void lower_block(lowering *self, const block *body) {
 
 static void lower_if(lowering *self, const inst *construct) {
     LLVMValueRef is_false = LLVMBuildNot(self->builder, lower_value(self, construct->args[0]), "");
-    LLVMBasicBlockRef otherwise = new_block(self);
+    LLVMBasicBlockRef otherwise = new_block(self), before = LLVMGetInsertBlock(self->builder);
     jump_if(self, is_false, otherwise);
+    if (construct->flags & INST_RARE) {
+        mark_likely(self, LLVMGetBasicBlockTerminator(before));
+    }
     lower_block(self, &construct->body);
     if (!construct->otherwise.first) {
         continue_in(self, otherwise);

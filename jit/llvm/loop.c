@@ -14,16 +14,25 @@ static LLVMValueRef plus(lowering *self, LLVMValueRef left, int64_t right) {
 }
 
 static void lower_iterations(lowering *self, const inst *loop, LLVMValueRef start,
-                             LLVMValueRef stop) {
+                             LLVMValueRef stop, const loop_plan *fast) {
     LLVMBasicBlockRef header = new_block(self), after = new_block(self);
     LLVMValueRef counter = new_variable(self, self->i64);
     jump_if(self, is_at_least(self, start, stop), after);
     scope_open(self);
     LLVMBuildStore(self->builder, start, counter);
+    if (fast) {
+        scope_open(self);
+        define(self, loop, VIEW_NATURAL, start);
+        forwards_begin(self, fast);
+        scope_close(self);
+    }
     level_open(self, header);
     LLVMValueRef position = read_variable(self, counter);
     define(self, loop, VIEW_NATURAL, position);
     lower_block(self, &loop->body);
+    if (fast) {
+        forwards_end(self, fast);
+    }
     LLVMValueRef next = plus(self, position, 1);
     LLVMBuildStore(self->builder, next, counter);
     jump_if(self, LLVMBuildICmp(self->builder, LLVMIntNE, next, stop, ""), header);
@@ -45,7 +54,7 @@ static void lower_version(lowering *self, const inst *loop, LLVMValueRef start, 
         self->inner_guards = is_fast ? GUARDS_HOLD : GUARDS_FAIL;
     }
     mark_hoisted(self, loop->plan, is_fast);
-    lower_iterations(self, loop, start, stop);
+    lower_iterations(self, loop, start, stop, is_fast ? loop->plan : NULL);
     mark_hoisted(self, loop->plan, -is_fast);
     self->inner_guards = outer;
 }
@@ -180,7 +189,7 @@ static void lower_vector_loop(lowering *self, const inst *loop, LLVMValueRef gua
 void lower_range(lowering *self, const inst *loop, LLVMValueRef start, LLVMValueRef stop) {
     const loop_plan *plan = loop->plan;
     if (!plan || self->inner_guards == GUARDS_FAIL) {
-        lower_iterations(self, loop, start, stop);
+        lower_iterations(self, loop, start, stop, NULL);
         return;
     }
     bool holds = self->inner_guards == GUARDS_HOLD || ir_is(plan->guard, 1);

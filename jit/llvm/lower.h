@@ -47,6 +47,7 @@ typedef struct lowered {
     LLVMValueRef
         lane_storage;       /* of a cell in lanes; of a masked construct, the lanes that left it */
     LLVMBasicBlockRef exit; /* of a construct */
+    LLVMValueRef forwarded; /* of a load and a store: the element that goes between iterations */
     int is_hoisted;         /* by how many of the loops around it */
 } lowered;
 
@@ -182,6 +183,10 @@ void carries_end(lowering *self, const loop_plan *plan);
 
 /* Before a vector loop: reads what does not change in it. */
 void prepare_loads(lowering *self, const inst *loop);
+
+/* Around a scalar loop, the first of them with its counter at the start. */
+void forwards_begin(lowering *self, const loop_plan *plan);
+void forwards_end(lowering *self, const loop_plan *plan);
 void lower_load(lowering *self, const inst *load);
 void lower_store(lowering *self, const inst *store);
 

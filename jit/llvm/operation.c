@@ -158,6 +158,11 @@ static LLVMValueRef emit_saturating(lowering *self, jibe_kind type, LLVMValueRef
 static LLVMValueRef emit_conversion(lowering *self, const inst *operation, LLVMValueRef operand) {
     jibe_kind from = operation->args[0]->type, to = operation->type;
     LLVMTypeRef target = shaped_like(machine_type(self, to), operand);
+    if (operation->flags & INST_EXACT) {
+        LLVMOpcode op = kind_is_signed(to) ? LLVMFPToSI : LLVMFPToUI;
+        return LLVMBuildFreeze(self->builder, LLVMBuildCast(self->builder, op, operand, target, ""),
+                               "");
+    }
     if (kind_is_float(from)) {
         return kind_is_float(to) ? LLVMBuildFPCast(self->builder, operand, target, "")
                                  : emit_saturating(self, to, operand);

@@ -38,6 +38,7 @@ bool constant_difference(inst *left, inst *right, int64_t *difference);
 
 void guard_require(analysis *loop, inst *condition);
 void guard_drop(analysis *loop, inst *check);
+bool guard_drops(const analysis *loop, const inst *subject);
 
 /* Moves into the guard each check that holds throughout if it holds at both ends. */
 void hoist_checks(analysis *loop);
@@ -48,8 +49,13 @@ bool cover_inner_loops(analysis *loop);
 /* Takes over what the covered inner loops hoisted, as they lose their plans in vector lanes. */
 void adopt_inner_hoists(analysis *loop, const block *body);
 
-/* Makes an address that counts from the end only when negative a plain affine one. */
-void unwrap_address(analysis *loop, inst *address);
+/* Makes an address that counts from the end only when negative a plain affine one. With
+ * `trust_checks`, a negative index is left to its own check, which will hand the chunk over. */
+void unwrap_address(analysis *loop, inst *address, bool trust_checks);
+
+/* ---- forward.c ---- */
+
+void plan_forwards(analysis *loop);
 
 /* ---- lanes.c, carry.c, dependence.c: each gives what stops vector lanes, or NULL ---- */
 

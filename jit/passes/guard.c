@@ -17,7 +17,7 @@ static void guard_refuse(analysis *loop, inst *condition) {
     guard_require(loop, ir_not(loop->code, condition));
 }
 
-static bool is_dropped(const analysis *loop, const inst *subject) {
+bool guard_drops(const analysis *loop, const inst *subject) {
     for (size_t i = loop->plan->hoisted.count; i-- > 0;) {
         if (loop->plan->hoisted.items[i] == subject) {
             return true;
@@ -46,11 +46,9 @@ static ends ends_of(analysis *loop, inst *subject, bool is_bounded) {
     return (ends){first, ir_binary(code, OP_ADD, first, span)};
 }
 
-/* With `trust_checks`, a negative index is left to its own check, which will hand the chunk over.
- */
 static void unwrap(analysis *loop, inst *subject, bool trust_checks, int depth) {
     if (!ir_is_floating(subject) || !value_facts(loop, subject)->varies ||
-        is_dropped(loop, subject)) {
+        guard_drops(loop, subject)) {
         return;
     }
     bool is_left_to_check = trust_checks && (subject->flags & INST_CHECKED);
@@ -75,8 +73,8 @@ static void unwrap(analysis *loop, inst *subject, bool trust_checks, int depth) 
  */
 enum { MAX_INDEX_DEPTH = 16 };
 
-void unwrap_address(analysis *loop, inst *address) {
-    unwrap(loop, address, true, MAX_INDEX_DEPTH);
+void unwrap_address(analysis *loop, inst *address, bool trust_checks) {
+    unwrap(loop, address, trust_checks, MAX_INDEX_DEPTH);
 }
 
 /* Adds to the guard that `condition` holds in no iteration, and tells whether that can be said. */
@@ -102,7 +100,7 @@ static bool guard_never(analysis *loop, inst *condition) {
     bool wraps = is_index && left->op == OP_WRAP;
     unwrap(loop, wraps ? left->args[0] : left, false, MAX_INDEX_DEPTH);
     unwrap(loop, right, false, MAX_INDEX_DEPTH);
-    if (wraps && !is_dropped(loop, left)) {
+    if (wraps && !guard_drops(loop, left)) {
         guard_drop(loop, left);
     }
     ends lefts = ends_of(loop, left, is_index), rights = ends_of(loop, right, false);
@@ -136,7 +134,7 @@ static void try_hoisting(analysis *loop, inst *check) {
 static void hoist_from(analysis *loop, const block *body, bool is_protected) {
     FOR_EACH_INST (each, body) {
         bool protects = each->op == OP_IF && tests_counter(loop, each->args[0]);
-        if (each->op == OP_CHECK || (each->flags & INST_RARE)) {
+        if (ir_is_check(each)) {
             if (!is_protected || value_facts(loop, each->args[0])->is_invariant) {
                 try_hoisting(loop, each);
             }
@@ -180,7 +178,7 @@ static bool cover_within(analysis *loop, const block *body, int *covered) {
                  !cover_within(loop, &each->body, &(int){MAX_COVERED}))) {
                 return false;
             }
-        } else if (!(each->flags & INST_RARE)) {
+        } else if (!ir_is_check(each)) {
             bool protects = each->op == OP_IF && tests_counter(loop, each->args[0]);
             int *budget = protects || is_protected ? &(int){MAX_COVERED} : covered;
             if (!cover_within(loop, &each->body, budget) ||

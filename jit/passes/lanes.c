@@ -161,7 +161,7 @@ static const char *plan_access(analysis *loop, inst *access) {
         facts->broadcast_step = step;
     }
     if (step) {
-        unwrap_address(loop, address);
+        unwrap_address(loop, address, true);
     }
     return NULL;
 }
@@ -170,7 +170,7 @@ static const char *plan_access(analysis *loop, inst *access) {
 typedef struct costs {
     double scalar, per_chunk, per_lane;
     int widest_data, widest;
-    bool has_inner_loop;
+    bool has_inner_loop, has_masks;
 } costs;
 
 static void count_value(analysis *loop, inst *subject, costs *total, double weight) {
@@ -213,6 +213,9 @@ static costs count_costs(analysis *loop) {
         bool is_access = each->op == OP_LOAD || each->op == OP_STORE;
         bool gathers = is_access && each->facts->access == ACCESS_GATHER;
         total.has_inner_loop |= is_loop(each);
+        total.has_masks |= each->facts->is_masked;
+        loop->plan->gathers |= gathers;
+        loop->plan->stores |= each->op == OP_STORE;
         if (each->op != OP_GET && each->op != OP_SET && each->op != OP_ANCHOR) {
             total.scalar += weight;
             total.per_chunk +=
@@ -244,7 +247,10 @@ static const char *choose_lanes(analysis *loop) {
     widest = widest ? widest : 64;
     int narrow_lanes = loop->options->vector_bits / widest;
     /* A short chain of dependent operations needs several vectors in flight to fill the machine. */
-    int vectors = total.has_inner_loop ? 2 : (plan->carries.count && total.per_chunk < 24 ? 4 : 1);
+    int vectors = plan->carries.count && total.per_chunk < 24 ? 4 : 1;
+    if (total.has_inner_loop) {
+        vectors = !total.has_masks && total.per_chunk < COMPUTE_BOUND_COST ? 4 : 2;
+    }
     vectors = vectors == 1 && total.widest_data && total.widest_data < widest ? 2 : vectors;
     plan->lanes = narrow_lanes * vectors > MAX_LANES ? MAX_LANES : narrow_lanes * vectors;
     while (plan->lanes > 2 && plan->lanes / 2 >= loop->loop->args[0]->high) {

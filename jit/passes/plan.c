@@ -2,10 +2,14 @@
 #include "jit/passes/analysis.h"
 #include "jit/passes/passes.h"
 
+/* Each level that tries for the lanes plans those inside it again. */
+enum { MAX_SUM_DEPTH = 3 };
+
 /* What is inside a block. */
 typedef struct contents {
-    bool has_loop;
+    int depth;      /* of its loops */
     bool has_lanes; /* or threads */
+    bool stores_in_lanes;
 } contents;
 
 /* Inside a vector loop, an inner loop is lowered as it is written. */
@@ -32,9 +36,9 @@ static void plan_loop(program *code, const codegen_options *options, inst *count
     if (!inner.has_lanes) { /* which would overwrite the facts that lowering needs of them */
         hoist_checks(&loop);
     }
-    /* Otherwise, a second version of a nest costs more to compile than its outer checks do to run.
+    /* Uncovered, a nest's second version would cost more to compile than its outer checks to run.
      */
-    loop_plan scalar = inner.has_loop && !is_covered ? plain : *plan;
+    loop_plan scalar = inner.depth && !is_covered ? plain : *plan;
     if (is_covered && !inner.has_lanes) {
         adopt_inner_hoists(&loop, &counted->body);
     }
@@ -42,6 +46,9 @@ static void plan_loop(program *code, const codegen_options *options, inst *count
         inner.has_lanes ? "a loop inside it has the lanes or the threads" : plan_lanes(&loop);
     if (scalar.obstacle) {
         *plan = scalar;
+        if (!inner.depth) {
+            plan_forwards(&loop);
+        }
     } else {
         plan->obstacle = NULL;
         forget_plans(&counted->body);
@@ -61,6 +68,24 @@ static bool may_use_threads(const inst *each, surroundings outer) {
 }
 
 static contents plan_within(program *code, const codegen_options *options, const block *body,
+                            surroundings outer);
+
+/* Lanes that only sum, like those over a filter's taps, have to be added up after each short run.
+ * If the loop around them steps through memory as well, it makes the better use of them. */
+static bool prefer_outer_lanes(program *code, const codegen_options *options, inst *counted,
+                               surroundings around) {
+    codegen_options scalar = *options;
+    scalar.vector_bits = 0;
+    plan_loop(code, options, counted, plan_within(code, &scalar, &counted->body, around),
+              around.loops > 1);
+    if (counted->plan->lanes > 1 && !counted->plan->gathers && !counted->plan->hands_over) {
+        return true;
+    }
+    plan_within(code, options, &counted->body, around);
+    return false;
+}
+
+static contents plan_within(program *code, const codegen_options *options, const block *body,
                             surroundings outer) {
     contents found = {0};
     FOR_EACH_INST (each, body) {
@@ -69,14 +94,18 @@ static contents plan_within(program *code, const codegen_options *options, const
                                outer.has_threads || (each->threads && !each->threads->obstacle)};
         contents inner = plan_within(code, options, &each->body, around);
         contents other = plan_within(code, options, &each->otherwise, around);
-        if (each->op == OP_FOR) {
+        bool has_sums = inner.has_lanes && !inner.stores_in_lanes && inner.depth <= MAX_SUM_DEPTH;
+        if (each->op == OP_FOR && !(has_sums && prefer_outer_lanes(code, options, each, around))) {
             plan_loop(code, options, each, inner, outer.loops > 0);
         }
         if (each->threads && !each->threads->obstacle) {
             estimate_work(code, each);
         }
-        found.has_loop |=
-            inner.has_loop || other.has_loop || each->op == OP_FOR || each->op == OP_LOOP;
+        int depth =
+            (inner.depth > other.depth ? inner.depth : other.depth) + around.loops - outer.loops;
+        found.depth = depth > found.depth ? depth : found.depth;
+        found.stores_in_lanes |= inner.stores_in_lanes || other.stores_in_lanes || each->threads ||
+                                 (each->plan && each->plan->stores);
         found.has_lanes |= inner.has_lanes || other.has_lanes ||
                            (each->plan && each->plan->lanes > 1) ||
                            (each->threads && !each->threads->obstacle);

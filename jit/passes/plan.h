@@ -26,20 +26,29 @@ typedef struct carry {
     size_t leader;              /* of a CARRY_BEST or its companion: the index of the former */
 } carry;
 
+/* A load of what `store` wrote in the iteration before. */
+typedef struct forward {
+    inst *load, *store;
+} forward;
+
 typedef struct loop_plan {
     inst *guard;
-    inst_list hoisted; /* checks that the fast version drops, and `wrap`s that it skips */
-    bool covers_inner; /* the guard implies those of all inner loops, and without it they are plain
-                        */
-    int least_count;   /* with fewer iterations than this, lanes are not worth starting */
-    int lanes;         /* 1 for a scalar loop */
-    bool masks_tail;   /* the last, partial chunk runs in lanes too */
+    inst_list hoisted;    /* checks that the fast version drops, and `wrap`s that it skips */
+    bool covers_inner;    /* the guard implies those of all inner loops */
+    int least_count;      /* with fewer iterations than this, lanes are not worth starting */
+    int lanes;            /* 1 for a scalar loop */
+    bool masks_tail;      /* the last, partial chunk runs in lanes too */
     bool has_full_chunks; /* the others run with no mask, as a masked load is not prefetched */
     bool hands_over;      /* a chunk may go to the plain version */
     struct {
         carry *items;
         size_t count;
     } carries;
+    struct {
+        forward *items; /* in a scalar loop */
+        size_t count;
+    } forwards;
+    bool gathers, stores;
     const char *obstacle; /* why it is not in lanes, or not on threads */
     inst *work; /* on threads: the whole loop's cost; its guard says that no arrays overlap */
 } loop_plan;
@@ -64,11 +73,10 @@ typedef struct loop_facts {
     uint32_t reads;       /* bit i: computed from carries[i] */
     inst *step;           /* from lane to lane; NULL if that is not the same throughout */
 
-    bool is_divergent;    /* placed: some lanes may be idle here, beyond those of the tail */
-    bool is_masked;       /* a construct whose lanes do not all take one path */
-    bool is_escaped;      /* a construct that lanes leave for one further out */
-    bool has_full_chunks; /* the others run with no mask, as a masked load is not prefetched */
-    bool hands_over;      /* an `if` whose body is left to the plain version */
+    bool is_divergent; /* placed: some lanes may be idle here, beyond those of the tail */
+    bool is_masked;    /* a construct whose lanes do not all take one path */
+    bool is_escaped;   /* a construct that lanes leave for one further out */
+    bool hands_over;   /* an `if` whose body is left to the plain version */
     bool is_hoisted;
     bool is_counted; /* in the loop's cost */
     access_kind access;

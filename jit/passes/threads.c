@@ -78,22 +78,6 @@ static inst *own_term(analysis *loop, inst *address) {
     return found;
 }
 
-static bool is_update(const inst *store) {
-    const inst *stored = store->args[1];
-    while (stored->op == OP_CONVERT) {
-        stored = stored->args[0];
-    }
-    for (size_t i = 0; ir_is_floating(stored) && i < stored->count; i++) {
-        const inst *old =
-            stored->args[i]->op == OP_CONVERT ? stored->args[i]->args[0] : stored->args[i];
-        if ((old->op == OP_LOAD && old->args[0] == store->args[0]) ||
-            (old->op == OP_GET && stored->op != OP_SELECT)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool is_same_but_for(analysis *loop, inst *first, inst *second, const inst *term,
                             inst **other) {
     for (; first != second; first = first->args[0], second = second->args[0]) {
@@ -135,9 +119,12 @@ static bool is_neighbour(analysis *loop, const inst *store, const inst *access, 
            gap >= -NEAR && gap <= NEAR && gap % step->integer == 0;
 }
 
-static bool is_written_back(const analysis *loop, const inst *load) {
+/* Whether the body also reaches the element of `access` with the other of a load and a store. */
+static bool is_update(const analysis *loop, const inst *access) {
     for (size_t i = 0; i < loop->body.count; i++) {
-        if (loop->body.items[i]->op == OP_STORE && loop->body.items[i]->args[0] == load->args[0]) {
+        const inst *other = loop->body.items[i];
+        if (other->op == (access->op == OP_LOAD ? OP_STORE : OP_LOAD) &&
+            other->args[0] == access->args[0]) {
             return true;
         }
     }
@@ -154,7 +141,7 @@ static bool is_shared_access(analysis *loop, inst *access) {
 
 static const char *check_store(analysis *loop, inst *store) {
     inst *root = ir_root(store->args[0]), *term = own_term(loop, store->args[0]);
-    bool scatters = !term && is_update(store);
+    bool scatters = !term && is_update(loop, store);
     const char *obstacle = scatters ? "iterations may update the same element" : NULL;
     for (size_t i = 0; i < loop->body.count; i++) {
         inst *access = loop->body.items[i];
@@ -167,7 +154,7 @@ static const char *check_store(analysis *loop, inst *store) {
                 refuse_loop(loop, "one uses an element that its neighbour writes");
             }
             if (scatters && access->op == OP_LOAD && !value_facts(loop, store->args[0])->step &&
-                !is_written_back(loop, access)) {
+                !is_update(loop, access)) {
                 refuse_loop(loop, "it reads an array that it also updates at scattered places");
             }
             obstacle = !term && access->op == OP_LOAD && !value_facts(loop, store->args[0])->step

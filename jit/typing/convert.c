@@ -80,30 +80,45 @@ static inst *integer_inexact(program *code, inst *number, jibe_dtype type) {
     return ir_binary(code, OP_OR, ir_not(code, same), float_outside(code, rounded, number->type));
 }
 
-static void check_conversion(typer *self, const value *scalar, jibe_dtype type, conversion rule) {
-    program *code = self->code;
-    inst *number = scalar->real;
-    bool from_float = kind_is_float(number->type);
-    const char *format = "%s is out of bounds for %s";
-    inst *changes;
-    if (kind_is_integer(type) && from_float) {
-        fail_if(self, ir_not(code, ir_binary(code, OP_EQUAL, number, number)), JIBE_ERROR_VALUE,
-                "cannot convert float NaN to integer");
-        changes = float_outside(code, number, type);
-    } else if (kind_is_integer(type) && (rule == CONVERT_EXACT || kind_is_weak(scalar->dtype))) {
-        changes = integer_outside(code, number, type);
-        format = kind_is_weak(scalar->dtype) ? "Python integer %s out of bounds for %s" : format;
-    } else if (kind_is_float(type) && !from_float && rule == CONVERT_EXACT) {
-        changes = integer_inexact(code, number, type);
-        format = "%s would change as it merges with a %s; convert it yourself";
-    } else {
-        return;
-    }
+static void fail_changing(typer *self, inst *changes, const char *format, inst *number,
+                          jibe_dtype type) {
     if (!ir_is(changes, 0)) {
         fail_with(
             self, changes, JIBE_ERROR_OVERFLOW,
             arena_format(self->memory, format, number_mark(number->type), jibe_dtype_name(type)), 1,
             &number);
+    }
+}
+
+static const char out_of_bounds[] = "%s is out of bounds for %s";
+
+/* One test serves both errors, which are told apart only once it has failed. */
+static inst *checked_truncate(typer *self, inst *number, jibe_dtype type) {
+    program *code = self->code;
+    inst *outside = float_outside(code, number, type);
+    if (!ir_is(outside, 0)) {
+        cursor after = code->cursor;
+        inst *rare = ir_emit(code, OP_IF, TYPE_VOID, outside);
+        rare->flags = INST_RARE;
+        code->cursor = (cursor){&rare->body, NULL};
+        fail_if(self, ir_not(code, ir_binary(code, OP_EQUAL, number, number)), JIBE_ERROR_VALUE,
+                "cannot convert float NaN to integer");
+        fail_changing(self, ir_bool(code, true), out_of_bounds, number, type);
+        code->cursor = after;
+    }
+    return ir_truncate(code, number, type);
+}
+
+static void check_integer(typer *self, const value *scalar, jibe_dtype type, conversion rule) {
+    inst *number = scalar->real;
+    bool is_weak = kind_is_weak(scalar->dtype);
+    if (kind_is_integer(type) && (rule == CONVERT_EXACT || is_weak)) {
+        fail_changing(self, integer_outside(self->code, number, type),
+                      is_weak ? "Python integer %s out of bounds for %s" : out_of_bounds, number,
+                      type);
+    } else if (rule == CONVERT_EXACT) {
+        fail_changing(self, integer_inexact(self->code, number, type),
+                      "%s would change as it merges with a %s; convert it yourself", number, type);
     }
 }
 
@@ -126,8 +141,12 @@ const value *convert(typer *self, const value *scalar, jibe_kind kind, conversio
         refuse(self, "converting %s to %s would drop the imaginary part; use .real or abs()",
                kind_spelling(scalar->dtype), kind_spelling(kind));
     }
-    if (rule != CONVERT_UNSAFE && scalar->real->type != type) {
-        check_conversion(self, scalar, type, rule);
+    bool from_float = kind_is_float(scalar->real->type);
+    if (rule != CONVERT_UNSAFE && from_float && kind_is_integer(type)) {
+        return value_scalar(self, kind, checked_truncate(self, scalar->real, type));
+    }
+    if (rule != CONVERT_UNSAFE && !from_float && scalar->real->type != type) {
+        check_integer(self, scalar, type, rule);
     }
     inst *imaginary = NULL;
     if (kind_sort(kind) == SORT_COMPLEX) {

@@ -29,6 +29,24 @@ static bool needs_no_branch(const inst *construct) {
     return construct->op == OP_IF && !construct->body.first && !construct->otherwise.first;
 }
 
+/* When both arms of an `if` end by storing to one element, the value is merged and stored once.
+ * That often leaves no branch, and in vector lanes it leaves no mask. Returns the store, out of its
+ * arm. */
+static inst *lift_common_store(typer *self, const inst *construct, part_list *parts) {
+    inst *stores[] = {construct->body.last, construct->otherwise.last};
+    if (construct->op != OP_IF || !stores[0] || !stores[1] || stores[0]->op != OP_STORE ||
+        stores[1]->op != OP_STORE || stores[0]->args[0] != stores[1]->args[0] ||
+        stores[0]->args[1]->type != stores[1]->args[1]->type) {
+        return NULL;
+    }
+    for (int arm = 0; arm < 2; arm++) {
+        inst *stored = stores[arm]->args[1];
+        ARENA_PUSH(self->memory, parts[arm], (part){stored->type, .content = stored});
+        ir_remove(stores[arm]);
+    }
+    return stores[0];
+}
+
 static const value **merge_edges(typer *self, const junction *meeting, size_t count) {
     program *code = self->code;
     inst *construct = meeting->construct;
@@ -49,6 +67,7 @@ static const value **merge_edges(typer *self, const junction *meeting, size_t co
         code->cursor = cursor_of(way);
         parts[path] = form_split(self, form, value_compound(self, VALUE_TUPLE, count, way->values));
     }
+    const inst *lifted = lift_common_store(self, construct, parts);
     bool selects = needs_no_branch(construct);
     cursor after = cursor_after(construct);
     for (size_t i = 0; i < parts[0].count; i++) {
@@ -66,6 +85,9 @@ static const value **merge_edges(typer *self, const junction *meeting, size_t co
     code->cursor = after;
     if (selects) {
         ir_remove(construct);
+    }
+    if (lifted) {
+        ir_store(code, lifted->args[0], parts[0].items[parts[0].count - 1].content, lifted->flags);
     }
     return form_assemble(self, form, &parts[0])->items;
 }
