@@ -43,6 +43,14 @@ target_link_options(jibe PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/c
 # Threads that have used Jibe run its code when they exit, so it must stay mapped.
 target_link_options(jibe PRIVATE LINKER:-z,nodelete)
 
+# What compiled code calls, for libraries that are built ahead of time. It lies beside libjibe.
+add_library(jibe_runtime STATIC
+            "$<FILTER:$<TARGET_OBJECTS:jibe_objects>,INCLUDE,objects.dir/[./]*jit/(runtime|support)/>")
+set_target_properties(jibe_runtime PROPERTIES LINKER_LANGUAGE C
+                                              ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_dependencies(jibe_runtime jibe_objects)
+add_dependencies(jibe jibe_runtime)
+
 include(cmake/JibePlugin.cmake)
 add_subdirectory(targets/custom_cpu)
 add_subdirectory(src/cli)

@@ -98,6 +98,24 @@ void compiled_free(compiled *code) {
     }
 }
 
+jibe_error *compile_object(const compile_request *request, compiled_object *object) {
+    TRY(check_request(request));
+    pipeline run = {.job = {.request = request, .compute = compute_constant}};
+    jibe_error *error = arena_try(&run.memory, make_typed_ir, &run);
+    if (!error) {
+        *object = (compiled_object){.result = run.typed->result, .typed = &run.typed->code};
+        error = backend_emit(&run.typed->code, &request->options, OUTPUT_OBJECT, &object->bytes);
+    }
+    object->memory = run.memory;
+    return error;
+}
+
+void compiled_object_free(compiled_object *object) {
+    text_free(&object->bytes);
+    arena_free(&object->memory);
+    *object = (compiled_object){0};
+}
+
 typedef struct showing {
     pipeline run;
     compile_stage stage;

@@ -32,6 +32,18 @@ jibe_error *compile(const compile_request *request, compiled **code);
 /* Unmaps the code. No thread may still be running it. */
 void compiled_free(compiled *code);
 
+/* An object file that is not loaded. A zeroed one is empty. */
+typedef struct compiled_object {
+    text bytes;
+    type result;
+    const struct program *typed; /* for its externals and arrays */
+    arena memory;
+} compiled_object;
+
+/* Free the object whether or not this succeeds. The host need not be able to run the target. */
+jibe_error *compile_object(const compile_request *request, compiled_object *object);
+void compiled_object_free(compiled_object *object);
+
 typedef enum compile_stage {
     STAGE_RESULT_TYPE,
     STAGE_TYPED,

@@ -27,6 +27,10 @@ jibe_error *machine_limit_vectors(machine *changed, int bits);
 /* The name of a feature that `wanted` has and `host` lacks, or NULL. */
 const char *machine_missing_feature(const machine *wanted, const machine *host);
 
+/* A C expression that is true on a machine with all of `wanted`'s features, and what it needs. */
+void machine_write_test(text *out, const machine *wanted);
+extern const char machine_test_prelude[];
+
 /* The options that depend on the machine; the rest are zero. Throws on `memory`. */
 codegen_options machine_options(arena *memory, const machine *described);
 

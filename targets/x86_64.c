@@ -9,52 +9,52 @@
 
 #define BIT(feature) (UINT64_C(1) << FEATURE_##feature)
 
-/* The features that generated code may use: enumerator, LLVM's name, and those it needs, which come
- * earlier in the list. */
-#define FEATURES(X)                                         \
-    X(SSE3, "sse3", 0)                                      \
-    X(SSSE3, "ssse3", BIT(SSE3))                            \
-    X(SSE4_1, "sse4.1", BIT(SSSE3))                         \
-    X(SSE4_2, "sse4.2", BIT(SSE4_1))                        \
-    X(SSE4A, "sse4a", BIT(SSE3))                            \
-    X(POPCNT, "popcnt", 0)                                  \
-    X(CX16, "cx16", 0)                                      \
-    X(SAHF, "sahf", 0)                                      \
-    X(BMI, "bmi", 0)                                        \
-    X(BMI2, "bmi2", 0)                                      \
-    X(LZCNT, "lzcnt", 0)                                    \
-    X(MOVBE, "movbe", 0)                                    \
-    X(ADX, "adx", 0)                                        \
-    X(GFNI, "gfni", 0)                                      \
-    X(AVX, "avx", BIT(SSE4_2))                              \
-    X(F16C, "f16c", BIT(AVX))                               \
-    X(FMA, "fma", BIT(AVX))                                 \
-    X(AVX2, "avx2", BIT(AVX))                               \
-    X(AVXVNNI, "avxvnni", BIT(AVX2))                        \
-    X(AVX512F, "avx512f", BIT(AVX2) | BIT(FMA) | BIT(F16C)) \
-    X(AVX512CD, "avx512cd", BIT(AVX512F))                   \
-    X(AVX512BW, "avx512bw", BIT(AVX512F))                   \
-    X(AVX512DQ, "avx512dq", BIT(AVX512F))                   \
-    X(AVX512VL, "avx512vl", BIT(AVX512F))                   \
-    X(AVX512VNNI, "avx512vnni", BIT(AVX512F))               \
-    X(AVX512IFMA, "avx512ifma", BIT(AVX512F))               \
-    X(AVX512VPOPCNTDQ, "avx512vpopcntdq", BIT(AVX512F))     \
-    X(AVX512VBMI, "avx512vbmi", BIT(AVX512BW))              \
-    X(AVX512VBMI2, "avx512vbmi2", BIT(AVX512BW))            \
-    X(AVX512BITALG, "avx512bitalg", BIT(AVX512BW))          \
-    X(AVX512BF16, "avx512bf16", BIT(AVX512BW))              \
-    X(AVX512FP16, "avx512fp16", BIT(AVX512BW) | BIT(AVX512DQ) | BIT(AVX512VL))
+/* The features that generated code may use: enumerator, LLVM's name, glibc's name, and those it
+ * needs, which come earlier in the list. */
+#define FEATURES(X)                                                         \
+    X(SSE3, "sse3", "SSE3", 0)                                              \
+    X(SSSE3, "ssse3", "SSSE3", BIT(SSE3))                                   \
+    X(SSE4_1, "sse4.1", "SSE4_1", BIT(SSSE3))                               \
+    X(SSE4_2, "sse4.2", "SSE4_2", BIT(SSE4_1))                              \
+    X(SSE4A, "sse4a", "SSE4A", BIT(SSE3))                                   \
+    X(POPCNT, "popcnt", "POPCNT", 0)                                        \
+    X(CX16, "cx16", "CMPXCHG16B", 0)                                        \
+    X(SAHF, "sahf", "LAHF64_SAHF64", 0)                                     \
+    X(BMI, "bmi", "BMI1", 0)                                                \
+    X(BMI2, "bmi2", "BMI2", 0)                                              \
+    X(LZCNT, "lzcnt", "LZCNT", 0)                                           \
+    X(MOVBE, "movbe", "MOVBE", 0)                                           \
+    X(ADX, "adx", "ADX", 0)                                                 \
+    X(GFNI, "gfni", "GFNI", 0)                                              \
+    X(AVX, "avx", "AVX", BIT(SSE4_2))                                       \
+    X(F16C, "f16c", "F16C", BIT(AVX))                                       \
+    X(FMA, "fma", "FMA", BIT(AVX))                                          \
+    X(AVX2, "avx2", "AVX2", BIT(AVX))                                       \
+    X(AVXVNNI, "avxvnni", "AVX_VNNI", BIT(AVX2))                            \
+    X(AVX512F, "avx512f", "AVX512F", BIT(AVX2) | BIT(FMA) | BIT(F16C))      \
+    X(AVX512CD, "avx512cd", "AVX512CD", BIT(AVX512F))                       \
+    X(AVX512BW, "avx512bw", "AVX512BW", BIT(AVX512F))                       \
+    X(AVX512DQ, "avx512dq", "AVX512DQ", BIT(AVX512F))                       \
+    X(AVX512VL, "avx512vl", "AVX512VL", BIT(AVX512F))                       \
+    X(AVX512VNNI, "avx512vnni", "AVX512_VNNI", BIT(AVX512F))                \
+    X(AVX512IFMA, "avx512ifma", "AVX512_IFMA", BIT(AVX512F))                \
+    X(AVX512VPOPCNTDQ, "avx512vpopcntdq", "AVX512_VPOPCNTDQ", BIT(AVX512F)) \
+    X(AVX512VBMI, "avx512vbmi", "AVX512_VBMI", BIT(AVX512BW))               \
+    X(AVX512VBMI2, "avx512vbmi2", "AVX512_VBMI2", BIT(AVX512BW))            \
+    X(AVX512BITALG, "avx512bitalg", "AVX512_BITALG", BIT(AVX512BW))         \
+    X(AVX512BF16, "avx512bf16", "AVX512_BF16", BIT(AVX512BW))               \
+    X(AVX512FP16, "avx512fp16", "AVX512_FP16", BIT(AVX512BW) | BIT(AVX512DQ) | BIT(AVX512VL))
 
 enum {
-#define FEATURE_ENUMERATOR(feature, name, needs) FEATURE_##feature,
+#define FEATURE_ENUMERATOR(feature, name, glibc_name, needs) FEATURE_##feature,
     FEATURES(FEATURE_ENUMERATOR) FEATURE_COUNT
 };
 
 static const struct {
-    const char *name;
+    const char *name, *glibc_name;
     uint64_t needs;
 } features[] = {
-#define FEATURE_ROW(feature, name, needs) {name, needs},
+#define FEATURE_ROW(feature, name, glibc_name, needs) {name, glibc_name, needs},
     FEATURES(FEATURE_ROW)};
 
 #define V2 (BIT(SSE4_2) | BIT(POPCNT) | BIT(CX16) | BIT(SAHF))
@@ -197,6 +197,18 @@ jibe_error *machine_limit_vectors(machine *changed, int bits) {
 const char *machine_missing_feature(const machine *wanted, const machine *host) {
     uint64_t missing = wanted->features & ~host->features;
     return missing ? features[__builtin_ctzll(missing)].name : NULL;
+}
+
+/* glibc knows what the system has enabled, and its tunables can hide a feature. */
+const char machine_test_prelude[] = "#include <sys/platform/x86.h>\n";
+
+void machine_write_test(text *out, const machine *wanted) {
+    text_puts(out, "1");
+    for (int i = 0; i < FEATURE_COUNT; i++) {
+        if (wanted->features >> i & 1) {
+            text_printf(out, " && CPU_FEATURE_ACTIVE(%s)", features[i].glibc_name);
+        }
+    }
 }
 
 /* Names every feature, on or off, so that the code uses none that `runs_here` did not check. */

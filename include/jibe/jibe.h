@@ -3,6 +3,7 @@
 #ifndef JIBE_JIBE_H
 #define JIBE_JIBE_H
 
+#include <jibe/ahead_of_time.h>
 #include <jibe/array.h>
 #include <jibe/builder.h>
 #include <jibe/context.h>

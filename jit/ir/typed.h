@@ -187,6 +187,10 @@ typedef struct program {
         external *items;
         size_t count;
     } externals;
+    struct {
+        jibe_array *items; /* the globals whose data and owners are among the externals */
+        size_t count;
+    } arrays;
     uint32_t inst_count;
     inst *pure_table;
 

@@ -29,6 +29,7 @@ static const value *host_array(typer *self, const jibe_array *given) {
         made->shape[axis] = ir_index(self->code, given->shape[axis]);
         made->strides[axis] = ir_index(self->code, given->strides[axis]);
     }
+    ARENA_PUSH(self->memory, self->code->arrays, *given);
     array_mark_root(self, made);
     return value_array(self, made);
 }

@@ -10,6 +10,7 @@ typedef enum option_id {
     OPTION_TARGET,
     OPTION_LOAD,
     OPTION_OUT,
+    OPTION_PREFIX,
     OPTION_STAGE,
     OPTION_TRACE,
     OPTION_PROFILE,
@@ -44,6 +45,9 @@ typedef struct session {
 /* Loads the plugins and the file, and finds the kernel. */
 jibe_error *session_open(session *loaded, const request *asked);
 
+/* Finds a kernel of the file, or an operator by its full name. */
+jibe_error *session_find(const session *loaded, const char *name, jibe_op **op);
+
 /* Reads the arguments as literals and .npy files. */
 jibe_error *session_read_arguments(session *loaded);
 
@@ -60,6 +64,7 @@ void print_and_free(char *text);
 jibe_error *command_run(session *loaded);
 jibe_error *command_show(session *loaded);
 jibe_error *command_bench(session *loaded);
+jibe_error *command_build(session *loaded);
 jibe_error *command_targets(session *loaded);
 jibe_error *command_ops(session *loaded);
 

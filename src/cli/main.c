@@ -22,6 +22,9 @@ static const char usage[] =
     "      --stage ir|typed|llvm|asm  how far to compile; the default is typed\n"
     "  explain FILE KERNEL [TYPE...]  say what became of each call, loop and check, and why\n"
     "  bench FILE KERNEL [ARG...]     time compiling and running, for each --target\n"
+    "  build FILE 'KERNEL(TYPE,...)'... -o X.so\n"
+    "                                 make a library, or X.o, and X.h, for each --target\n"
+    "      --prefix NAME              start its C names with NAME_; the default is X_\n"
     "  targets                        print the tree of targets\n"
     "  ops [FILE]                     list the operators, or a file's, with their overloads\n"
     "\n"
@@ -37,16 +40,18 @@ static const struct {
     const char *name;
     bool takes_value;
 } options[OPTION_COUNT] = {
-    [OPTION_TARGET] = {"--target", true},
-    [OPTION_LOAD] = {"--load", true},
-    [OPTION_OUT] = {"--out", true},
-    [OPTION_STAGE] = {"--stage", true},
-    [OPTION_TRACE] = {"--trace", false},
-    [OPTION_PROFILE] = {"--profile", false},
-    [OPTION_PROFILE_JSON] = {"--profile-json", true},
+    [OPTION_TARGET] = {"--target", true},    [OPTION_LOAD] = {"--load", true},
+    [OPTION_OUT] = {"--out", true},          [OPTION_PREFIX] = {"--prefix", true},
+    [OPTION_STAGE] = {"--stage", true},      [OPTION_TRACE] = {"--trace", false},
+    [OPTION_PROFILE] = {"--profile", false}, [OPTION_PROFILE_JSON] = {"--profile-json", true},
 };
 
-typedef enum operands { TAKES_NOTHING, TAKES_OPTIONAL_FILE, TAKES_KERNEL } operands;
+typedef enum operands {
+    TAKES_NOTHING,
+    TAKES_OPTIONAL_FILE,
+    TAKES_KERNEL,
+    TAKES_SIGNATURES
+} operands;
 
 typedef struct command {
     const char *name;
@@ -66,6 +71,8 @@ static const command commands[] = {
     {"explain", command_show, TAKES_KERNEL, .once = BIT(OPTION_TARGET),
      .stage = JIBE_STAGE_EXPLAIN},
     {"bench", command_bench, TAKES_KERNEL, .repeated = BIT(OPTION_TARGET)},
+    {"build", command_build, TAKES_SIGNATURES, .once = BIT(OPTION_OUT) | BIT(OPTION_PREFIX),
+     .repeated = BIT(OPTION_TARGET)},
     {"targets", command_targets, .takes = TAKES_NOTHING},
     {"ops", command_ops, TAKES_OPTIONAL_FILE, .once = BIT(OPTION_TARGET)},
 };
@@ -74,7 +81,7 @@ static const command commands[] = {
 
 /* Reads `--name`, `--name VALUE` or `--name=VALUE`, and leaves `*cursor` on its last word. */
 static jibe_error *read_option(const command *chosen, char ***cursor, request *asked) {
-    const char *word = **cursor;
+    const char *word = strcmp(**cursor, "-o") == 0 ? "--out" : **cursor;
     size_t length = strcspn(word, "=");
     unsigned repeated = chosen->repeated | BIT(OPTION_LOAD);
     for (option_id id = 0; id < OPTION_COUNT; id++) {
@@ -115,6 +122,11 @@ static jibe_error *read_operands(const command *chosen, request *asked) {
     if (chosen->takes != TAKES_NOTHING && !names_operator) {
         asked->file = shift(rest);
     }
+    if (chosen->takes == TAKES_SIGNATURES) {
+        return rest->count && asked->options[OPTION_OUT].count
+                   ? NULL
+                   : USAGE_ERROR("'jibe %s' needs FILE, 'KERNEL(TYPE,...)' and -o", chosen->name);
+    }
     if (chosen->takes == TAKES_KERNEL) {
         asked->kernel = shift(rest);
         return asked->kernel ? NULL : USAGE_ERROR("'jibe %s' needs FILE and KERNEL", chosen->name);
@@ -138,7 +150,7 @@ static jibe_error *read_stage(const char *name, jibe_stage *stage) {
 static jibe_error *read_request(const command *chosen, char **cursor, request *asked) {
     bool options_ended = false;
     for (; *cursor; cursor++) {
-        if (options_ended || strncmp(*cursor, "--", 2) != 0) {
+        if (options_ended || (strncmp(*cursor, "--", 2) != 0 && strcmp(*cursor, "-o") != 0)) {
             asked->arguments.items[asked->arguments.count++] = *cursor;
         } else if (strcmp(*cursor, "--") == 0) {
             options_ended = true;

@@ -34,12 +34,11 @@ jibe_error *session_open(session *loaded, const request *asked) {
         jibe_module_options options = {.name = loaded->module_name};
         TRY(jibe_module_from_file(asked->file, &options, &loaded->module));
     }
-    if (!asked->kernel) {
-        return NULL;
-    }
-    return strstr(asked->kernel, "::")
-               ? jibe_op_find(asked->kernel, &loaded->kernel)
-               : jibe_module_find(loaded->module, asked->kernel, &loaded->kernel);
+    return asked->kernel ? session_find(loaded, asked->kernel, &loaded->kernel) : NULL;
+}
+
+jibe_error *session_find(const session *loaded, const char *name, jibe_op **op) {
+    return strstr(name, "::") ? jibe_op_find(name, op) : jibe_module_find(loaded->module, name, op);
 }
 
 static jibe_error *read_argument(const char *word, jibe_value *value) {

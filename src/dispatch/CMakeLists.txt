@@ -5,3 +5,4 @@ add_subdirectory(compiling) # driving the compiler and answering its questions
 add_subdirectory(calling)   # the order of dispatch, the warm path, typed pointers
 add_subdirectory(modes)     # the shipped modes
 add_subdirectory(formulas)  # expressions as kernels, and mapping over columns
+add_subdirectory(exporting) # libraries that are built ahead of time

@@ -34,6 +34,6 @@ set_target_properties(jibe_target_custom_cpu PROPERTIES INSTALL_RPATH $ORIGIN)
 
 add_custom_target(jibe_wheel DEPENDS _core jibe_cli jibe_target_custom_cpu)
 install(TARGETS _core DESTINATION jibe COMPONENT wheel)
-install(TARGETS jibe jibe_target_custom_cpu DESTINATION jibe/lib COMPONENT wheel)
+install(TARGETS jibe jibe_runtime jibe_target_custom_cpu DESTINATION jibe/lib COMPONENT wheel)
 install(TARGETS jibe_cli DESTINATION jibe/bin COMPONENT wheel)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include DESTINATION jibe COMPONENT wheel)

@@ -76,6 +76,7 @@ def test_what_the_wheel_holds(wheel):
     assert [name for name in names if "/lib" in name and not name.endswith("/")] == [
         "jibe/lib/jibe_target_custom_cpu.so",
         "jibe/lib/libjibe.so",
+        "jibe/lib/libjibe_runtime.a",
     ]
     headers = {f"jibe/include/jibe/{header.name}" for header in ROOT.glob("include/jibe/*.h")}
     assert {"jibe/bin/jibe", "jibe/py.typed", "jibe/_core.pyi", *headers} <= set(names)

@@ -44,15 +44,23 @@ typedef struct string_list {
     size_t count;
 } string_list;
 
-static string_list target_directories(arena *memory) {
-    string_list directories = {0};
+const char *plugin_own_directory(arena *memory) {
     Dl_info self;
     char origin[PATH_MAX];
     void *map;
     /* The loader's record of the origin stays right after a change of working directory. */
     if (dladdr1(&started, &self, &map, RTLD_DL_LINKMAP) && *((struct link_map *)map)->l_name &&
         dlinfo(map, RTLD_DI_ORIGIN, origin) == 0) {
-        ARENA_PUSH(memory, directories, arena_format(memory, "%s", origin));
+        return arena_format(memory, "%s", origin);
+    }
+    return NULL;
+}
+
+static string_list target_directories(arena *memory) {
+    string_list directories = {0};
+    const char *own = plugin_own_directory(memory);
+    if (own) {
+        ARENA_PUSH(memory, directories, own);
     }
     const char *list = plugin_search_path();
     for (const char *directory; (directory = plugin_next_directory(memory, &list));) {

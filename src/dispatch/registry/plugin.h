@@ -6,6 +6,9 @@
 
 #include <stdbool.h>
 
+/* The absolute directory of libjibe, or NULL if Jibe is part of the program itself. */
+const char *plugin_own_directory(arena *memory);
+
 /* JIBE_PLUGIN_PATH, or "". */
 const char *plugin_search_path(void);
 
