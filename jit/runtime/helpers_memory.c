@@ -100,6 +100,16 @@ void jibe_rt_release(run_state *state, buffer_slot *slots, int64_t count) {
     }
 }
 
+/* Inlined where `bytes` is a constant, so that each element is one load and one store. */
+static inline void copy_spaced(const jibe_array *to, const jibe_array *from, char *target,
+                               const char *source, size_t bytes) {
+    int last = to->rank - 1;
+    int64_t count = to->shape[last], to_step = to->strides[last], from_step = from->strides[last];
+    for (int64_t i = 0; i < count; i++) {
+        memcpy(target + i * to_step, source + i * from_step, bytes);
+    }
+}
+
 static void copy_from_axis(const jibe_array *to, const jibe_array *from, int axis, char *target,
                            const char *source) {
     int64_t bytes = dtype_bytes(to->dtype);
@@ -107,6 +117,13 @@ static void copy_from_axis(const jibe_array *to, const jibe_array *from, int axi
         memcpy(target, source, (size_t)bytes);
     } else if (axis == to->rank - 1 && to->strides[axis] == bytes && from->strides[axis] == bytes) {
         memcpy(target, source, (size_t)(bytes * to->shape[axis]));
+    } else if (axis == to->rank - 1) {
+        switch (bytes) {
+        case 4: copy_spaced(to, from, target, source, 4); break;
+        case 8: copy_spaced(to, from, target, source, 8); break;
+        case 16: copy_spaced(to, from, target, source, 16); break;
+        default: copy_spaced(to, from, target, source, (size_t)bytes);
+        }
     } else {
         for (int64_t i = 0; i < to->shape[axis]; i++) {
             copy_from_axis(to, from, axis + 1, target + i * to->strides[axis],

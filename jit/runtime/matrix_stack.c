@@ -8,6 +8,7 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <math.h>
+#include <string.h>
 
 /* Transposing this many columns at a time keeps the lines being read in the cache. */
 enum { STRIP_COLUMNS = 32 };
@@ -103,24 +104,39 @@ static void put_number(jibe_dtype dtype, void *data, int64_t index, double numbe
     }
 }
 
-void job_store_matrix(const matrix_job *job, const jibe_array *result, const void *matrix,
-                      int leading, matrix_part part) {
-    const double *numbers = matrix;
-    void *data = job_operand(job, result);
-    int64_t rows = result->shape[result->rank - 2], columns = result->shape[result->rank - 1];
-    for (int64_t first = 0; first < columns; first += STRIP_COLUMNS) {
-        int64_t end = first + STRIP_COLUMNS < columns ? first + STRIP_COLUMNS : columns;
+/* Inlined for each element type, so that its loops test nothing. */
+static inline __attribute__((always_inline)) void store_as(jibe_dtype dtype, void *data,
+                                                           int64_t rows, int64_t columns,
+                                                           const double *numbers, int leading,
+                                                           matrix_part part) {
+    int64_t parts = dtype == JIBE_C64 || dtype == JIBE_C128 ? 2 : 1;
+    for (int64_t strip = 0; strip < columns; strip += STRIP_COLUMNS) {
+        int64_t strip_end = strip + STRIP_COLUMNS < columns ? strip + STRIP_COLUMNS : columns;
         for (int64_t i = 0; i < rows; i++) {
+            int64_t first = part == UPPER_TRIANGLE && i > strip ? i : strip;
+            int64_t end = part == LOWER_TRIANGLE && i < strip_end ? i + 1 : strip_end;
             for (int64_t j = first; j < end; j++) {
-                int64_t from = (j * leading + i) << job->is_complex;
-                int64_t to = (i * columns + j) << job->is_complex;
-                bool counts = is_within(part, i, j);
-                put_number(result->dtype, data, to, counts ? numbers[from] : 0);
-                if (job->is_complex) {
-                    put_number(result->dtype, data, to + 1, counts ? numbers[from + 1] : 0);
+                for (int64_t k = 0; k < parts; k++) {
+                    put_number(dtype, data, (i * columns + j) * parts + k,
+                               numbers[(j * leading + i) * parts + k]);
                 }
             }
         }
+    }
+}
+
+void job_store_matrix(const matrix_job *job, const jibe_array *result, const void *matrix,
+                      int leading, matrix_part part) {
+    void *data = job_operand(job, result);
+    int64_t rows = result->shape[result->rank - 2], columns = result->shape[result->rank - 1];
+    if (part != WHOLE_MATRIX) {
+        memset(data, 0, (size_t)(rows * columns * dtype_bytes(result->dtype)));
+    }
+    switch (result->dtype) {
+    case JIBE_F32: store_as(JIBE_F32, data, rows, columns, matrix, leading, part); break;
+    case JIBE_F64: store_as(JIBE_F64, data, rows, columns, matrix, leading, part); break;
+    case JIBE_C64: store_as(JIBE_C64, data, rows, columns, matrix, leading, part); break;
+    default: store_as(JIBE_C128, data, rows, columns, matrix, leading, part);
     }
 }
 

@@ -49,10 +49,17 @@ def _multiply_along_inner(product, a, b):
             product[i, j] = total
 
 
-def _suits_blas(product, inner):
+def _has_gaps(matrix):
+    return matrix.itemsize not in matrix.strides
+
+
+def _suits_blas(product, a, b):
     if not _is_inexact(product):
         return False
-    cost = float(product.size) * inner * (4 if product.dtype.kind == "c" else 1)
+    # BLAS would need a copy of such a matrix, which costs more than its product with a vector.
+    if (product.shape[1] == 1 and _has_gaps(a)) or (len(product) == 1 and _has_gaps(b)):
+        return False
+    cost = float(product.size) * len(b) * (4 if product.dtype.kind == "c" else 1)
     return cost > MOST_IN_A_LOOP and product.shape[1] < BLAS_INDEX_LIMIT
 
 
@@ -61,7 +68,7 @@ def _multiply_stacks(product, a, b, multiply):
     if product.ndim > 2:
         for i in range(len(product) if product.size else 0):
             _multiply_stacks(product[i], a[i], b[i], multiply)
-    elif _suits_blas(product, a.shape[1]):
+    elif _suits_blas(product, a, b):
         p.runtime("multiply_matrices", product, p.readonly(a), p.readonly(b))
     elif product.size:
         multiply(product, a, b)
