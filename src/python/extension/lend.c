@@ -177,6 +177,17 @@ static bool lend_stand_in(lender *from, PyObject *object, jibe_value *value) {
     return dtype != NO_DTYPE || lend_opaque(from, object, value);
 }
 
+/* NumPy's own spellings of a data type, which are too common to ask the Python layer about. */
+static int usual_dtype(PyObject *object) {
+    for (int dtype = 0; dtype < JIBE_DTYPE_COUNT; dtype++) {
+        PyArray_Descr *descr = descr_of_dtype[dtype];
+        if (object == (PyObject *)descr || object == (PyObject *)descr->typeobj) {
+            return dtype;
+        }
+    }
+    return NO_DTYPE;
+}
+
 static bool lend_other(lender *from, PyObject *object, jibe_value *value) {
     PyTypeObject *type = Py_TYPE(object);
     if (object == Py_None) {
@@ -204,6 +215,8 @@ static bool lend_other(lender *from, PyObject *object, jibe_value *value) {
     } else if (PyUnicode_Check(object)) {
         *value = jibe_string(c_string_of(object));
         return value->as.string || lend_opaque(from, object, value);
+    } else if (usual_dtype(object) != NO_DTYPE) {
+        *value = jibe_dtype_value((jibe_dtype)usual_dtype(object));
     } else if (foreign_value_of(object)) {
         *value = *foreign_value_of(object);
     } else {
