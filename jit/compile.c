@@ -154,6 +154,10 @@ jibe_error *compile_show(const compile_request *request, compile_stage stage, te
     return error;
 }
 
+jibe_error *compile_start(void) {
+    return backend_start();
+}
+
 const char *compile_host_cpu(void) {
     return backend_host_cpu();
 }

@@ -56,6 +56,9 @@ typedef enum compile_stage {
  * able to run the target. */
 jibe_error *compile_show(const compile_request *request, compile_stage stage, text *out);
 
+/* Fails if this system lacks what the compiler needs. */
+jibe_error *compile_start(void);
+
 /* This machine's CPU name and its features ("+sse2,-avx512f,..."), kept for the process's life. */
 const char *compile_host_cpu(void);
 const char *compile_host_features(void);

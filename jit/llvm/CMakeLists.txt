@@ -13,4 +13,21 @@ find_library(llvm_library NAMES LLVM PATHS ${llvm_libdir} NO_DEFAULT_PATH NO_CAC
 target_sources(jibe_objects PRIVATE access.c build.c carry.c control.c emit.c link.c loop.c
                machine.c masks.c math.c module.c operation.c task.c value.c)
 target_include_directories(jibe_objects SYSTEM PRIVATE ${llvm_includedir})
-target_link_libraries(jibe_objects PUBLIC ${llvm_library})
+
+# What stands in for linking libLLVM; library.c says why.
+execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${llvm_library} OUTPUT_VARIABLE llvm_headers
+                COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX REPLACE ".*SONAME +([^\n]+).*" "\\1" llvm_soname "${llvm_headers}")
+string(REGEX MATCH "^[0-9]+" llvm_major ${llvm_version})
+add_custom_command(
+  OUTPUT llvm_functions.h
+  COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} "-DOBJECTS=$<TARGET_OBJECTS:jibe_objects>"
+          -DOUTPUT=llvm_functions.h -P ${CMAKE_CURRENT_SOURCE_DIR}/list_functions.cmake
+  DEPENDS jibe_objects $<TARGET_OBJECTS:jibe_objects> list_functions.cmake
+  VERBATIM)
+add_library(jibe_llvm_library STATIC library.c llvm_functions.h)
+target_include_directories(jibe_llvm_library PRIVATE ${PROJECT_SOURCE_DIR}
+                           ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(jibe_llvm_library PRIVATE LLVM_SONAME="${llvm_soname}"
+                           LLVM_LIBDIR="${llvm_libdir}" LLVM_MAJOR=${llvm_major})
+target_link_libraries(jibe_objects INTERFACE jibe_llvm_library)

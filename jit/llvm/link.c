@@ -91,7 +91,7 @@ static LLVMOrcExecutionSessionRef session(void) {
 
 static jibe_error *take_library(linked_object **taken) {
     if (!linker.jit) {
-        backend_start();
+        TRY(backend_start());
         TRY(error_from_llvm(LLVMOrcCreateLLJIT(&linker.jit, NULL), JIBE_ERROR_INTERNAL,
                             "cannot start LLVM's JIT"));
         LLVMOrcExecutionSessionSetErrorReporter(session(), keep_error, NULL);

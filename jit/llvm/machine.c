@@ -1,6 +1,7 @@
 #include "jit/llvm/machine.h"
 
 #include "jit/llvm/backend.h"
+#include "jit/llvm/library.h"
 #include "jit/support/error.h"
 #include "jit/support/memory.h"
 
@@ -33,19 +34,21 @@ static void start(void) {
     (void)pthread_atfork(lock_machines, unlock_machines, unlock_machines);
 }
 
-void backend_start(void) {
+jibe_error *backend_start(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
+    TRY(llvm_library_check());
     (void)pthread_once(&once, start);
+    return NULL;
 }
 
 const char *backend_host_cpu(void) {
-    backend_start();
-    return shared.cpu;
+    jibe_error_free(backend_start());
+    return shared.cpu ? shared.cpu : "";
 }
 
 const char *backend_host_features(void) {
-    backend_start();
-    return shared.features;
+    jibe_error_free(backend_start());
+    return shared.features ? shared.features : "";
 }
 
 jibe_error *error_from_llvm(LLVMErrorRef failure, jibe_error_kind kind, const char *doing) {
@@ -73,7 +76,7 @@ static machine *take_idle(const char *key) {
 }
 
 jibe_error *machine_take(const char *cpu, const char *features, machine **taken) {
-    backend_start();
+    TRY(backend_start());
     text spelled = {0};
     char *key;
     text_printf(&spelled, "%s %s", cpu, features);

@@ -82,11 +82,16 @@ def test_what_the_wheel_holds(wheel):
     assert {"jibe/bin/jibe", "jibe/py.typed", "jibe/_core.pyi", *headers} <= set(names)
 
 
-def test_a_missing_system_library_is_named(wheel, tmp_path):
+@pytest.mark.parametrize(
+    ("name", "absent", "package"),
+    [
+        (b"libLLVM.so", b"libNONE.so", b"libllvm"),
+        (b"libtommath.so", b"libnothing.so", b"libnothing1"),
+    ],
+)
+def test_a_missing_system_library_is_named(wheel, tmp_path, name, absent, package):
     zipfile.ZipFile(wheel).extractall(tmp_path)
     library = tmp_path / "jibe/lib/libjibe.so"
-    needed = next(word for word in run("ldd", library).split() if word.startswith("libLLVM"))
-    absent = "libLLVM.so.99.".ljust(len(needed), "0")[: len(needed)]
-    library.write_bytes(library.read_bytes().replace(needed.encode(), absent.encode()))
+    library.write_bytes(library.read_bytes().replace(name, absent))
     done = subprocess.run([sys.executable, "-c", "import jibe"], cwd=tmp_path, capture_output=True)
-    assert b"apt-get install libllvm99" in done.stderr
+    assert b"ImportError: Jibe needs" in done.stderr and b"Debian package " + package in done.stderr

@@ -174,8 +174,8 @@ static jibe_error *start(const char *path, void *handle, const jibe_plugin *entr
     return error;
 }
 
-static jibe_error *load(const char *path, int visibility) {
-    void *handle = dlopen(path, RTLD_NOW | visibility);
+static jibe_error *load(const char *path) {
+    void *handle = dlopen(path, RTLD_NOW | RTLD_GLOBAL);
     if (!handle) {
         return jibe_error_new(JIBE_ERROR_IMPORT, "cannot load plugin: %s", dlerror());
     }
@@ -190,26 +190,16 @@ static jibe_error *load(const char *path, int visibility) {
     return start(path, handle, entry);
 }
 
-static jibe_error *resolve_and_load(const char *path, int visibility) {
+jibe_error *jibe_load_library(const char *path) {
+    REQUIRE(path);
     char real_path[PATH_MAX];
     if (!realpath(path, real_path)) {
         return jibe_error_new(JIBE_ERROR_IMPORT, "cannot load plugin %s: %s", path,
                               strerror(errno));
     }
     registry_lock();
-    jibe_error *error = load(real_path, visibility);
+    jibe_error *error = load(real_path);
     registry_unlock();
     jibe_collect();
     return error;
-}
-
-jibe_error *jibe_load_library(const char *path) {
-    REQUIRE(path);
-    return resolve_and_load(path, RTLD_GLOBAL);
-}
-
-/* Making a plugin global makes all that it needs global, libLLVM included. A library with its own
- * LLVM inside, such as Triton's, then crashes as it loads. Naming a target must not cause that. */
-jibe_error *plugin_load_target(const char *path) {
-    return resolve_and_load(path, RTLD_LOCAL);
 }

@@ -21,9 +21,6 @@ bool plugin_is_target_name(const char *name);
 /* NULL if there is no such plugin. */
 const char *plugin_target_path(arena *memory, const char *name);
 
-/* Like jibe_load_library, with the symbols kept local. */
-jibe_error *plugin_load_target(const char *path);
-
 /* Sorted, maybe with repeats, and ended by NULL. */
 const char *const *plugin_target_names(arena *memory);
 

@@ -88,6 +88,7 @@ static void choose_machine(jibe_target *target, const jibe_target_spec *spec) {
     arena *memory = &target->memory;
     jibe_target_info *info = &target->info;
     machine *chosen = &target->machine;
+    THROW_IF(memory, compile_start());
     machine host = machine_of_host(compile_host_cpu(), compile_host_features());
     if (!info->parent || (spec->cpu && strcmp(spec->cpu, "native") == 0)) {
         *chosen = host;
@@ -218,7 +219,7 @@ static void find_or_load(void *context) {
         if (!path) {
             fail_unknown(memory, work->name);
         }
-        THROW_IF(memory, plugin_load_target(path));
+        THROW_IF(memory, jibe_load_library(path));
         if (!look_up(work->name)) {
             arena_throw(memory,
                         jibe_error_new(JIBE_ERROR_TARGET, "%s does not register the target '%s'",

@@ -111,5 +111,12 @@ static PyMethodDef functions[] = {
 };
 
 bool add_targets(PyObject *core) {
+    jibe_target *cpu; /* Finding it fails if libLLVM is missing, which is best said on import. */
+    jibe_error *error = jibe_target_find("cpu", &cpu);
+    if (error) {
+        PyErr_SetString(PyExc_ImportError, jibe_error_message(error));
+        jibe_error_free(error);
+        return false;
+    }
     return PyModule_AddFunctions(core, functions) == 0;
 }

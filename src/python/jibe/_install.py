@@ -6,14 +6,6 @@ import re
 
 PACKAGE_DIR = os.path.dirname(os.path.abspath(__file__))
 
-# The Debian package that holds each shared library.
-_SYSTEM_PACKAGES = {
-    r"libLLVM(?:-|\.so\.)(\d+).*": r"libllvm\1",
-    r"libopenblas\..*": "libopenblas0",
-    r"liblapacke\..*": "liblapacke",
-    r"(lib\w+)\.so\.(\d+).*": r"\1\2",
-}
-
 
 def get_include() -> str:
     """The folder that holds `jibe/jibe.h`, for building plugins."""
@@ -25,23 +17,13 @@ def get_library_dir() -> str:
     return os.path.join(PACKAGE_DIR, "lib")
 
 
-def explain_missing_library(loader_message: str) -> str | None:
-    missing = re.match(r"(lib\S+): cannot open shared object file", loader_message)
-    for pattern, package in _SYSTEM_PACKAGES.items():
-        if missing and (found := re.fullmatch(pattern, missing[1])):
-            return (
-                f"Jibe needs the system's {missing[1]}, which is not installed. "
-                f"On Debian or Ubuntu, run: apt-get install {found.expand(package)}"
-            )
-    return None
-
-
 def load_extension() -> None:
     # NumPy goes first: it may bring a newer libstdc++ than the one that libLLVM would load.
     importlib.import_module("numpy")
     try:
         importlib.import_module("jibe._core")
     except ImportError as error:
-        if advice := explain_missing_library(str(error)):
-            raise ImportError(advice, name="jibe") from error
+        if missing := re.match(r"(lib\w+)\.so\.(\d+)\S*: cannot open shared object", str(error)):
+            package = missing[1] + missing[2]
+            raise ImportError(f"Jibe needs the Debian package {package} ({error})") from None
         raise

@@ -1,0 +1,10 @@
+/* Opening libLLVM. */
+#ifndef JIT_LLVM_LIBRARY_H
+#define JIT_LLVM_LIBRARY_H
+
+#include <jibe/error.h>
+
+/* No function of LLVM's may be called unless this succeeds. Its error names what to install. */
+jibe_error *llvm_library_check(void);
+
+#endif
