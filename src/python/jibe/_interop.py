@@ -90,8 +90,8 @@ def refusal(value: Any) -> Exception:
             f"and 2**48 elements, of the types {', '.join(map(str, _core.DTYPES))}"
         )
     if callable(value):
-        return TypingError(f"a kernel cannot take a {name}; to pass a function, apply jibe.jit")
+        return TypingError(f"a kernel cannot take this {name}; to pass a function, apply jibe.jit")
     return TypingError(
-        f"a kernel cannot take a {name}; it takes numbers, arrays, tuples, strings, data types, "
+        f"a kernel cannot take this {name}; it takes numbers, arrays, tuples, strings, data types, "
         "kernels and None"
     )
