@@ -11,13 +11,15 @@ MAX_CUBIC_SIDE = 500
 
 # Each key is a call's arguments, in terms of `Inputs`. Its operators follow.
 CASES = {
-    "x": """negative positive absolute abs fabs square reciprocal sign sqrt cbrt exp exp2 expm1 log
-        log2 log10 log1p sin cos tan sinh cosh tanh arcsin arccos arctan arcsinh arctanh asin acos
-        atan asinh atanh sinc degrees radians rad2deg deg2rad floor ceil trunc fix rint round around
-        modf frexp isnan isinf isfinite isposinf isneginf signbit spacing nan_to_num sum prod mean
-        var std min max amin amax ptp argmin argmax all count_nonzero cumsum cumprod diff array
-        asarray copy ascontiguousarray empty_like zeros_like ones_like atleast_1d atleast_2d shape
-        ndim size flip sort argsort histogram norm tensor to_numpy is_tensor context""",
+    "x": """negative positive absolute abs fabs square reciprocal sign sqrt cbrt exp exp2 expm1
+        log log2 log10 log1p sin cos tan sinh cosh tanh arcsin arccos arctan arcsinh arctanh
+        asin acos atan asinh atanh sinc degrees radians rad2deg deg2rad floor ceil trunc fix
+        rint round around modf frexp isnan isinf isfinite isposinf isneginf signbit spacing
+        nan_to_num sum prod mean var std min max amin amax ptp argmin argmax all count_nonzero
+        cumsum cumprod diff array asarray copy ascontiguousarray empty_like zeros_like ones_like
+        atleast_1d atleast_2d shape ndim size flip sort argsort unique histogram norm tensor
+        to_numpy is_tensor context average median gradient trapezoid nansum nanmean nanmin
+        nanmax""",
     "x32": "sqrt exp log sin tanh sum mean max argmax sort",
     "x + 1": "arccosh acosh",
     "z": "real imag conj conjugate angle isreal iscomplex iscomplexobj isrealobj abs exp sqrt sum",
@@ -43,17 +45,26 @@ CASES = {
     "n": "empty zeros ones arange",
     "n, 2.5": "full",
     "0.0, 1.0, n": "linspace logspace uniform normal",
-    "side": "eye identity",
+    "side": "eye identity tril_indices triu_indices",
     "x, np.float32": "astype",
     "m": """transpose ravel flatten fliplr flipud triu tril diag diagonal trace asfortranarray""",
     "x[None], 0": "squeeze",
     "m, 0, 1": "moveaxis swapaxes",
     "m, -1": "reshape",
     "m, 0.5": "fill_diagonal",
-    "x, 0": "expand_dims",
+    "x, 0": "expand_dims delete",
+    "x, 0.3": "quantile percentile",
+    "x, edges[:5]": "convolve correlate",
+    "edges[:5], x": "polyval",
+    "x, edges, edges**2": "interp",
+    "k, small[:9]": "isin",
+    "k, (n // 2, 2)": "unravel_index",
+    "points, points[::-1].copy()": "cross",
+    "(side, side),": "indices",
+    "small[:side], small[:side]": "ix_",
     "x, (2, n)": "broadcast_to",
-    "x, 2": "roll repeat tile pad",
-    "(x, y),": "concatenate stack hstack vstack column_stack",
+    "x, 2": "roll repeat tile pad split array_split",
+    "(x, y),": "concatenate stack hstack vstack column_stack lexsort",
     "x, k": "take",
     "x, k, 0": "take_along_axis",
     "x, (k,)": "index",
@@ -64,7 +75,7 @@ CASES = {
     "m, row": "dot matmul",
     "(factor, factor),": "kr",
     "square, square": "dot matmul tensordot solve lstsq",
-    "square": "inv det slogdet cholesky qr svd eigh eigvalsh pinv cov",
+    "square": "inv det slogdet cholesky qr svd eigh eigvalsh pinv cov corrcoef",
     "low_rank, 2": "partial_svd randomized_svd randomized_range_finder",
     "size=n": "random random_sample standard_normal",
     "n,": "rand randn",
@@ -94,6 +105,7 @@ def make_inputs(n):
         "mask": x < y,
         "m": x[: side * side].reshape(side, side).copy(),
         "row": y[:side],
+        "points": x[: n - n % 3].reshape(-1, 3),
         "edges": np.linspace(0, 1, 100),
         "factor": x[: 2 * math.isqrt(n // 2)].reshape(-1, 2),
         "square": np.eye(cubic_side) + noise @ noise.T / cubic_side**2,

@@ -33,9 +33,37 @@ static inst *real_op(typer *self, opcode op, inst *left, inst *right) {
     return ir_flagged(self->code, op, left, right, self->frame->fastmath ? INST_FAST_MATH : 0);
 }
 
+/* The C library's fmod has no vector form, so it is kept for large quotients and special values. A
+ * small quotient times each half of the divisor is exact, and so are both subtractions. */
+static inst *real_fmod(program *code, inst *left, inst *right) {
+    enum { LOW_HALF_BITS = 27 };
+    inst *top = ir_math(code, MATH_fabs, ir_convert(code, left, JIBE_F64), NULL);
+    inst *bottom = ir_math(code, MATH_fabs, ir_convert(code, right, JIBE_F64), NULL);
+    inst *whole = ir_math(code, MATH_trunc, ir_binary(code, OP_DIVIDE, top, bottom), NULL);
+    inst *high = ir_bitcast(
+        code,
+        ir_with(code, OP_AND, ir_bitcast(code, bottom, JIBE_I64), -(INT64_C(1) << LOW_HALF_BITS)),
+        JIBE_F64);
+    inst *low = ir_binary(code, OP_SUBTRACT, bottom, high);
+    inst *rest = ir_binary(code, OP_SUBTRACT, top, ir_binary(code, OP_MULTIPLY, whole, high));
+    rest = ir_binary(code, OP_SUBTRACT, rest, ir_binary(code, OP_MULTIPLY, whole, low));
+    rest = ir_select(code, ir_with(code, OP_LESS, rest, 0), /* the quotient was rounded up */
+                     ir_binary(code, OP_ADD, rest, bottom), rest);
+    inst *is_exact =
+        ir_binary(code, OP_AND, ir_with(code, OP_LESS, whole, 1 << 24), is_finite(code, rest));
+
+    inst *cell = ir_cell(code, left->type);
+    ir_set(code, cell, ir_math(code, MATH_copysign, ir_convert(code, rest, left->type), left));
+    cursor after = code->cursor;
+    code->cursor = (cursor){&ir_emit(code, OP_IF, TYPE_VOID, ir_not(code, is_exact))->body, NULL};
+    ir_set(code, cell, ir_math(code, MATH_fmod, left, right));
+    code->cursor = after;
+    return ir_get(code, cell);
+}
+
 /* Python's `//` and `%` on floats, both from fmod, which is exact. */
 static inst *real_floor_divide(program *code, inst *left, inst *right, bool remainder) {
-    inst *zero = ir_real(code, left->type, 0), *rest = ir_math(code, MATH_fmod, left, right);
+    inst *zero = ir_real(code, left->type, 0), *rest = real_fmod(code, left, right);
     inst *is_exact = ir_binary(code, OP_EQUAL, rest, zero);
     inst *signs_differ = ir_binary(code, OP_XOR, ir_binary(code, OP_LESS, rest, zero),
                                    ir_binary(code, OP_LESS, right, zero));
@@ -280,7 +308,8 @@ const value *scalar_unary(typer *self, jibe_operator operation, const value *ope
 
 const value *scalar_math(typer *self, int function, const value *first, const value *second) {
     inst *other = second ? second->real : NULL;
-    inst *result = ir_math(self->code, function, first->real, other);
+    inst *result = function == MATH_fmod ? real_fmod(self->code, first->real, other)
+                                         : ir_math(self->code, function, first->real, other);
     check_finite(self, result, first->real, other);
     return value_scalar(self, first->dtype, result);
 }

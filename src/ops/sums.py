@@ -34,15 +34,14 @@ def _add_blocks(state, row, length):
     total, lost = state
     is_dense = p.stride(row, 0) <= 16
     step = 512 if p.is_constant(is_dense) and is_dense else 16  # a strided row may get one lane
-    start = 0
-    while start < length:
+    for start in range(0, length, step):
         block = _combine_row(
             total.dtype.type(0), row, p.minimum(start + step, length), _plus, start
         )
         both = total + block
         added = both - total
         lost += (total - (both - added)) + (block - added)
-        total, start = both, start + step
+        total = both
     return total, lost
 
 

@@ -4,12 +4,16 @@ import numpy as np
 
 from jibe import primitives as p
 
+_BLOCK = 2**14
+
 
 def _search_row(state, row, length, combine, undecided):
-    start = 0
-    while state == undecided and start < length:
-        stop = p.minimum(start + 2048, length)
-        state, start = _combine_row(state, row, stop, combine, start), stop
+    for start in range(0, length, _BLOCK):
+        if state != undecided:
+            break
+        # Lanes of bytes combine with less delay than mask registers do.
+        stop = p.minimum(start + _BLOCK, length)
+        state = _combine_row(np.uint8(state), row, stop, combine, start) != 0
     return state
 
 
@@ -41,8 +45,8 @@ def _counted(count, x):
 
 def _count_row(count, row, length):
     """A narrow count fits more lanes."""
-    for start in range(0, length, 2**15):
-        count += _combine_row(np.uint16(0), row, p.minimum(start + 2**15, length), _counted, start)
+    for start in range(0, length, _BLOCK):
+        count += _combine_row(np.uint16(0), row, p.minimum(start + _BLOCK, length), _counted, start)
     return count
 
 

@@ -56,6 +56,21 @@ def test_functions_of_two_operands(name):
         check(name, values[:, None], others, ulps=16 * is_rounded)
 
 
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+def test_remainders_are_exact(dtype):
+    random, limits = np.random.default_rng(0), np.finfo(dtype)
+    count = 200_000
+    with np.errstate(over="ignore", under="ignore"):
+        exponents = random.integers(limits.minexp - limits.nmant, limits.maxexp, count)
+        divisors = np.ldexp(random.uniform(-2, 2, count), exponents).astype(dtype)
+        quotients = 2 ** random.uniform(-2, 30, count)
+        multiples = (np.rint(quotients) * divisors).astype(dtype)
+        anywhere = (quotients * divisors).astype(dtype)
+    for dividends in [multiples, np.nextafter(multiples, 0), -anywhere]:
+        check("fmod", dividends, divisors)
+        check("remainder", dividends, divisors)
+
+
 def test_aliases():
     for name in ALIASES:
         check(name, sample("i8", 9), ulps=4)
@@ -206,6 +221,21 @@ def test_an_overload_for_numbers_changes_arrays(target):
         assert every_way(1.0, a)[0] == pytest.approx(wanted[-1])
         assert_same(std.exp(a, out=np.empty(50)), wanted, 8)
     assert_same(every_way(1.0, a)[2], numpy_answer(np.exp, a), 4)
+
+
+def test_only_an_annotated_overload_gets_the_whole_array(target):
+    def one_number(x):
+        return math.tanh(x) if x > 0 else -7.0
+
+    def whole_vector(x: "f64[:]"):  # noqa: F821
+        return x[::-1] + 0
+
+    a = np.array([-1.0, 0.0, 40.0])
+    with jibe.register_overload(np.tanh, one_number, target), jibe.switch_target(target):
+        assert std.tanh(a).tolist() == [-7, -7, 1]
+        with jibe.register_overload(np.tanh, whole_vector, target):
+            assert std.tanh(a).tolist() == [40, 0, -1]
+            assert std.tanh(a[None]).tolist() == [[-7, -7, 1]]
 
 
 def test_an_overload_may_wrap_the_standard_reduction(target):

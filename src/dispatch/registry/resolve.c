@@ -81,9 +81,22 @@ static const char *bind_kernel(arena *memory, const call_query *call, candidate 
     return misfit;
 }
 
+/* Whether the standard definition applies the operator itself to each element of an array. */
+static bool maps_over_elements(const jibe_op *op) {
+    const overload *each = op->overloads;
+    while (each && !overload_is_standard(each)) {
+        each = each->next;
+    }
+    return each && each->kernel && each->kernel->options.vectorize;
+}
+
 static const char *match_types(arena *memory, const call_query *call, candidate *tried) {
     for (size_t i = 0; i < call->count; i++) {
         const pattern *wanted = &tried->patterns[i];
+        if (tried->tier == TIER_USER && wanted->kind == PATTERN_ANY &&
+            call->args[i].kind == JIBE_ARRAY && maps_over_elements(call->op)) {
+            return "it is applied to each element, as it does not ask for an array";
+        }
         if (pattern_accepts(wanted, &call->args[i])) {
             continue;
         }
