@@ -9,6 +9,7 @@ import jibe
 
 LENGTHS = (100, 1_000, 10_000)
 SECONDS_EACH = 0.5
+LONGEST_WAIT = 60  # seconds
 MOST_GROWTH = 2  # in time per line, from the shortest kernel to the longest
 
 
@@ -70,13 +71,17 @@ def main():
     for name in options.shapes:
         per_line = []
         for length in sorted(options.lines):
+            if per_line and per_line[-1] * length > LONGEST_WAIT:
+                print(f"{name:12} {length:7} skipped: at that rate it takes over {LONGEST_WAIT} s")
+                break
             seconds = best_first_call(source_of(SHAPES[name], length))
             per_line.append(seconds / length)
             print(
                 f"{name:12} {length:7} {seconds * 1e3:10.1f} {per_line[-1] * 1e6:10.1f}", flush=True
             )
         growth = per_line[-1] / per_line[0]
-        verdict = "met" if growth <= MOST_GROWTH else "MISSED"
+        complete = len(per_line) == len(options.lines)
+        verdict = "met" if complete and growth <= MOST_GROWTH else "MISSED"
         print(
             f"{'  growth in time a line':31} {growth:10.2f} x   target <= {MOST_GROWTH} {verdict}"
         )
