@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 ROOT = Path(__file__).parents[2]
@@ -19,8 +20,24 @@ def examples_in(page):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/python.md", "docs/from-numba.md", "docs/linear-algebra.md"]
+    "page",
+    [
+        "README.md",
+        "docs/python.md",
+        "docs/arrays.md",
+        "docs/from-numba.md",
+        "docs/linear-algebra.md",
+    ],
 )
 def test_examples(run_script, page):
     program, printed = examples_in(page)
     assert run_script(program).stdout.splitlines() == printed
+
+
+def test_the_listed_array_functions_are_numpys_and_are_operators():
+    page = (ROOT / "docs/arrays.md").read_text()
+    table = page[page.index("| group | functions |") :].split("\n\n")[0]
+    listed = set(re.findall(r"`(\w+)`", table))
+    source = "".join(path.read_text() for path in (ROOT / "src/ops").glob("*.py"))
+    assert len(listed) > 200
+    assert listed <= set(re.findall(r"^def (\w+)", source, re.M)) & set(dir(np))
