@@ -58,6 +58,7 @@ CASES = {
     "edges[:5], x": "polyval",
     "x, edges, edges**2": "interp",
     "k, small[:9]": "isin",
+    "k, k[::2].copy()": "isin",
     "k, (n // 2, 2)": "unravel_index",
     "points, points[::-1].copy()": "cross",
     "(side, side),": "indices",

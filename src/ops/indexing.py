@@ -1,6 +1,7 @@
 """Reads and writes through Boolean masks and index arrays."""
 
 import numpy as np
+
 from jibe import jit
 from jibe import primitives as p
 

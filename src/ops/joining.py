@@ -1,6 +1,7 @@
 """Joining arrays, and cutting them up."""
 
 import numpy as np
+
 from jibe import primitives as p
 
 

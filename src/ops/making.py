@@ -1,6 +1,7 @@
 """Making arrays."""
 
 import numpy as np
+
 from jibe import primitives as p
 
 

@@ -1,6 +1,7 @@
 """The methods of arrays that differ from the NumPy function of the same name."""
 
 import numpy as np
+
 from jibe import primitives as p
 
 

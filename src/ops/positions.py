@@ -1,6 +1,7 @@
 """Arrays of indices."""
 
 import numpy as np
+
 from jibe import primitives as p
 
 
@@ -21,7 +22,7 @@ def _positions_in(vector):
 
 def ix_(*vectors):
     """The index that picks every combination of the given rows, columns and so on."""
-    return meshgrid(*_each(_positions_in, vectors), indexing="ij", sparse=True)
+    return meshgrid(*_each(_positions_in, vectors), copy=False, sparse=True, indexing="ij")
 
 
 def triu_indices(n, k=0, m=None):
@@ -42,7 +43,9 @@ def unravel_index(indices, shape):
         positions = asarray(_integers(indices, "the indices of unravel_index"), np.int64)
     if any((positions < 0) | (positions >= _product_of(_as_tuple(shape)))):
         raise ValueError("an index is out of bounds for the shape")
-    found = ()
-    for length in _as_tuple(shape)[::-1]:
-        positions, found = positions // length, (positions % length, *found)
-    return found
+    found = (positions + 0,)
+    for length in _as_tuple(shape)[:0:-1]:
+        outer = found[0] // length
+        outer = outer if p.kind(outer) == "scalar" else p.store(outer)
+        found = (outer, found[0] - outer * length, *found[1:])
+    return found if len(_as_tuple(shape)) else ()

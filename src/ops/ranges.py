@@ -3,6 +3,7 @@
 import builtins
 
 import numpy as np
+
 from jibe import primitives as p
 
 
@@ -76,7 +77,7 @@ def logspace(start, stop, num=50, endpoint=True, base=10.0, dtype=None):
     return asarray(base ** linspace(start, stop, num, endpoint), dtype)
 
 
-def meshgrid(*coordinates, indexing="xy", sparse=False):
+def meshgrid(*coordinates, copy=True, sparse=False, indexing="xy"):
     """For each vector of coordinates, its values over the grid that they all span."""
     if indexing not in ("xy", "ij"):
         p.refuse("indexing must be 'xy' or 'ij'")
@@ -90,5 +91,5 @@ def meshgrid(*coordinates, indexing="xy", sparse=False):
     for line in lines:
         if not p.constant(sparse, "sparse"):
             line = p.broadcast(line, p.common_shape(*lines))
-        grids += (astype(line, line.dtype),)
+        grids += (astype(line, line.dtype, copy=copy),)
     return grids

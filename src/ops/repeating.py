@@ -3,6 +3,7 @@
 import builtins
 
 import numpy as np
+
 from jibe import jit
 from jibe import primitives as p
 

@@ -1,6 +1,7 @@
 """Finding elements: those that are not zero, and places in a sorted array."""
 
 import numpy as np
+
 from jibe import jit
 from jibe import primitives as p
 
@@ -143,8 +144,33 @@ def _check_rising(edges):
             raise ValueError("the edges of the bins must be in order")
 
 
+def _among_few(elements, known):
+    found = zeros(len(elements), np.bool_)
+    for start in range(0, len(elements), 4096):
+        for each in known:
+            found[start : start + 4096] |= elements[start : start + 4096] == each
+    return found
+
+
+def _among_dense(elements, known, least, greatest):
+    """For integers that lie close together. The table's last entry stands for all outside it."""
+    table = zeros(greatest - least + 2, np.bool_)
+    table[known - least] = True
+    return table[where((least <= elements) & (elements <= greatest), elements - least, -1)]
+
+
+def _among(elements, known):
+    if len(known) <= 32:
+        return _among_few(elements, known)
+    if np.result_type(elements, known, np.int64) == np.int64:
+        least, greatest = np.int64(known.min()), np.int64(known.max())
+        if float(greatest) - float(least) < 8 * (len(elements) + len(known)):
+            return _among_dense(elements, known, least, greatest)
+    known = sort(known)
+    return known[minimum(searchsorted(known, elements), len(known) - 1)] == elements
+
+
 def isin(element, test_elements):
     """Whether each element is among `test_elements`."""
-    element, known = _operand(element), sort(test_elements, None)
-    differs = searchsorted(known, element) != searchsorted(known, element, "right")
-    return differs & (element == element)
+    found = _among(p.store(_flattened(element)), p.store(_flattened(test_elements)))
+    return p.view(found, shape(element))

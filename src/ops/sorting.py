@@ -1,6 +1,7 @@
 """Sorting. Elements become unsigned keys in the same order, which jit/runtime/sort.c sorts."""
 
 import numpy as np
+
 from jibe import primitives as p
 
 

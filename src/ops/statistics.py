@@ -3,6 +3,7 @@
 import builtins
 
 import numpy as np
+
 from jibe import primitives as p
 
 
@@ -117,11 +118,21 @@ def nanmean(a, axis=None, *, keepdims=False):
     return astype(total / count, np.result_type(total, 1.0))
 
 
+def _extreme_number(extreme, a, losing, axis, keepdims):
+    a = asarray(a)
+    if _is_complex(a):
+        p.refuse("nanmin and nanmax need real numbers, not {}", a)
+    if a.dtype.kind != "f":
+        return extreme(a, axis, keepdims=keepdims)
+    best = extreme(where(isnan(a), losing, a), axis, keepdims=keepdims)
+    return where(all(isnan(a), axis, keepdims=keepdims), np.nan, best)
+
+
 def nanmin(a, axis=None, *, keepdims=False):
     """The least element that is not NaN."""
-    return np.fmin.reduce(a, axis, keepdims=keepdims)
+    return _extreme_number(min, a, np.inf, axis, keepdims)
 
 
 def nanmax(a, axis=None, *, keepdims=False):
     """The greatest element that is not NaN."""
-    return np.fmax.reduce(a, axis, keepdims=keepdims)
+    return _extreme_number(max, a, -np.inf, axis, keepdims)

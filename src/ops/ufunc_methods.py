@@ -1,6 +1,7 @@
 """`np.add.at`, `np.maximum.accumulate` and their like. `function` takes two elements."""
 
 import numpy as np
+
 from jibe import primitives as p
 
 

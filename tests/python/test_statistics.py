@@ -22,7 +22,8 @@ ON_MATRICES = """
     np.add.at(a, [0, 0, 2], a[1]); np.maximum.at(a, ([1, 1], 2), 7); np.add.at(a, 0, 1); a
     np.split(a, 2), np.array_split(a, 3, axis=1), np.split(a, [1, -1, 9], 1)
     np.delete(a, 3), np.delete(a, [0, -1], 1), np.delete(a, slice(1, 3), 0)
-    np.isin(a, a[1:3]), np.isin(a[0, 0], [1, 2])
+    np.isin(a, a[1:3]), np.isin(a[0, 0], [1, 2]), np.isin(a, np.tile(a[1:3], 9))
+    np.isin(a * 999, np.tile(a[1:3] * 999, 9)), np.nanmin(a[2:3], 0), np.nanmax(a[2, 3:4])
 """
 
 
@@ -67,7 +68,7 @@ def test_index_builders():
         ("np.delete(a, 4)", IndexError, "index 4"),
         ("np.unravel_index(a, (1, 3))", ValueError, "out of bounds"),
         ("np.add.at(a, a + 1, 1)", IndexError, "index 4"),
-        ("np.nanmax(a[:0])", ValueError, "empty"),
+        ("np.nanmax(a[:0])", ValueError, "zero-size"),
     ],
 )
 def test_errors(code, kind, cause):

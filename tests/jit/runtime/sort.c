@@ -31,7 +31,7 @@ static void check_sort(const sorter *steps, int pattern, size_t count) {
     uint64_t *expected = calloc(count, sizeof *expected);
     char *keys = malloc(count * steps->width);
     for (size_t i = 0; i < count; i++) {
-        expected[i] = key_of(pattern, i, count) & UINT64_MAX >> (64 - 8 * steps->width);
+        expected[i] = key_of(pattern, i, count) & (steps->width == 8 ? UINT64_MAX : UINT32_MAX);
         memcpy(keys + i * steps->width, &expected[i], steps->width);
     }
     qsort(expected, count, sizeof *expected, compare_keys);
