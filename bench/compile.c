@@ -66,6 +66,37 @@ void section_compile(void) {
     report_at_least("Numba / Jibe, geometric mean", exp(log_sum / (double)count), 10, "x");
 }
 
+static void run_with_cache(jibe_cache_use use, const void *sample, long repeats) {
+    must(jibe_cache_configure(&(jibe_cache_options){use, BUILD_DIR "/bench/cache", 0}));
+    uint64_t misses = jibe_cache_get_stats().misses;
+    run_compiles(sample, repeats);
+    if (jibe_cache_get_stats().misses > misses + 1) {
+        fail("the cache in " BUILD_DIR "/bench/cache does not work");
+    }
+}
+
+static void run_uncached(const void *sample, long repeats) {
+    run_with_cache(JIBE_CACHE_NONE, sample, repeats);
+}
+
+static void run_cached(const void *sample, long repeats) {
+    run_with_cache(JIBE_CACHE_ALL, sample, repeats);
+}
+
+/* Both times run from reading the source file to freeing the module. */
+void section_cache(void) {
+    for (size_t i = 0; i < COUNT_OF(samples); i++) {
+        run_cached(&samples[i], 2);
+        timing cases[] = {{run_uncached, .context = &samples[i]},
+                          {run_cached, .context = &samples[i]}};
+        time_in_turns(cases, COUNT_OF(cases));
+        report_time(formatted("%s, compiled", samples[i].name), cases[0].seconds);
+        report_time("  from the cache", cases[1].seconds);
+        report_at_least("  compiled / from the cache", cases[0].seconds / cases[1].seconds, 3, "x");
+    }
+    must(jibe_cache_clear());
+}
+
 static void *run_timing(void *context) {
     const timing *timed = context;
     timed->run(timed->context, timed->repeats);

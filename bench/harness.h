@@ -16,6 +16,7 @@
     X(lookup, "finding an operator by name")                \
     X(threads, "one thread and two")                        \
     X(compile, "from source text to the first result")      \
+    X(cache, "compiling, and loading from the disk cache")  \
     X(start, "from process start to the first result")      \
     X(memory, "memory held by compiled code")               \
     X(loops, "loop kernels beside clang -O3 -march=native")

@@ -5,5 +5,6 @@ add_subdirectory(syntax)
 add_subdirectory(typing)
 add_subdirectory(passes)
 add_subdirectory(llvm)
+add_subdirectory(cache)
 
 target_sources(jibe_objects PRIVATE compile.c)

@@ -1,6 +1,7 @@
 /* The pipeline, from a call's types to loaded machine code. */
 #include "jit/compile.h"
 
+#include "jit/cache/cache.h"
 #include "jit/llvm/backend.h"
 #include "jit/passes/passes.h"
 #include "jit/support/error.h"
@@ -12,6 +13,8 @@ typedef struct pipeline {
     specialise_job job;
     specialisation *typed;
     compiled *code;
+    cache_key key;
+    bool has_key;
 } pipeline;
 
 static void make_typed_ir(void *context) {
@@ -28,12 +31,29 @@ static void make_typed_ir(void *context) {
     if (broken) {
         arena_throw(&run->memory, broken);
     }
+    run->has_key = run->code && request->uses_cache &&
+                   cache_key_of(code, &request->options, backend_version(), &run->key);
     plan_loops(code, &request->options);
 }
 
 static void keep_result_type(void *context) {
     pipeline *run = context;
     run->code->result = type_copy(&run->code->memory, &run->typed->result);
+}
+
+static jibe_error *load_object(pipeline *run, const text *object) {
+    const program *typed = &run->typed->code;
+    const compile_request *request = run->job.request;
+    TRY(backend_link(object, typed->externals.items, typed->externals.count, &run->code->object,
+                     &run->code->entry));
+    if (backend_wanted_tools().perf) {
+        const compile_host *host = &request->host;
+        backend_name_for_perf(object, run->code->entry,
+                              run->job.constant
+                                  ? run->job.constant->name
+                                  : host->operator_name(host->context, request->call.op));
+    }
+    return NULL;
 }
 
 static jibe_error *make_code(pipeline *run, text *object) {
@@ -43,9 +63,13 @@ static jibe_error *make_code(pipeline *run, text *object) {
     code->pinned_arguments = run->typed->pinned_arguments;
     code->brief_extent = brief_extent(typed);
     TRY(arena_try(&code->memory, keep_result_type, run));
-    TRY(backend_emit(typed, &run->job.request->options, OUTPUT_OBJECT, object));
-    return backend_link(object, typed->externals.items, typed->externals.count, &code->object,
-                        &code->entry);
+    if (!run->has_key || !cache_load(run->key, object)) {
+        TRY(backend_emit(typed, &run->job.request->options, OUTPUT_OBJECT, object));
+        if (run->has_key) {
+            cache_store(run->key, object);
+        }
+    }
+    return load_object(run, object);
 }
 
 static jibe_error *run_pipeline(const specialise_job *job, compiled **code) {
@@ -164,6 +188,10 @@ const char *compile_host_cpu(void) {
 
 const char *compile_host_features(void) {
     return backend_host_features();
+}
+
+bool compile_wants_line_tables(void) {
+    return backend_wanted_tools().debugger;
 }
 
 jibe_error *compile_check_passes(const char *passes) {

@@ -63,6 +63,9 @@ jibe_error *compile_start(void);
 const char *compile_host_cpu(void);
 const char *compile_host_features(void);
 
+/* Whether the environment says that a debugger is in use. */
+bool compile_wants_line_tables(void);
+
 /* Checks an LLVM pass list without compiling anything. */
 jibe_error *compile_check_passes(const char *passes);
 

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <ftw.h>
 #include <limits.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -79,6 +80,25 @@ const char *scratch_file(const char *name, const char *content) {
     ck_assert_int_ge(fputs(content, file), 0);
     ck_assert_int_eq(fclose(file), 0);
     return path;
+}
+
+const char *shell_output(const char *format, ...) {
+    static char output[1 << 16];
+    char *command;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&command, format, arguments);
+    va_end(arguments);
+    ck_assert_int_ge(length, 0);
+    scratch_file("command.sh", command);
+    free(command);
+    ck_assert_int_eq(chdir(scratch_path("")), 0);
+    /* NOLINTNEXTLINE(bugprone-command-processor): running a shell is the purpose */
+    FILE *shell = popen("PATH='" BUILD_DIR "':$PATH sh command.sh 2>&1 </dev/null", "r");
+    ck_assert_ptr_nonnull(shell);
+    output[fread(output, 1, sizeof output - 1, shell)] = '\0';
+    (void)pclose(shell);
+    return output;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {

@@ -49,4 +49,8 @@ const char *scratch_path(const char *name);
 /* Writes a file there and returns its path. */
 const char *scratch_file(const char *name, const char *content);
 
+/* Runs a shell command in that folder, with the built `jibe` on its path. Returns its output and
+ * errors together, which last until the next call. */
+const char *shell_output(const char *format, ...) JIBE_PRINTF(1);
+
 #endif

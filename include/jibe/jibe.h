@@ -6,6 +6,7 @@
 #include <jibe/ahead_of_time.h>
 #include <jibe/array.h>
 #include <jibe/builder.h>
+#include <jibe/cache.h>
 #include <jibe/context.h>
 #include <jibe/dlpack.h>
 #include <jibe/error.h>

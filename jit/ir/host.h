@@ -5,12 +5,14 @@
 
 #include "jit/ir/kernel.h"
 
+/* The disk cache hashes each field; see jit/cache/key.c. */
 typedef struct codegen_options {
     const char *cpu;      /* already checked: LLVM aborts on some names */
     const char *features; /* "+avx2,-avx512f", or "" */
     const char *passes;   /* LLVM's pipeline syntax, or NULL for Jibe's own list */
-    int vector_bits;      /* 0 keeps every loop scalar */
-    bool cheap_masks;     /* masked loads and stores of any element cost what plain ones do */
+    const char *target_version;
+    int vector_bits;  /* 0 keeps every loop scalar */
+    bool cheap_masks; /* masked loads and stores of any element cost what plain ones do */
 
     /* libmvec's widest variant that the CPU runs: "_ZGVeN" with 512 bits, for example. */
     const char *vector_math_prefix;
@@ -19,6 +21,7 @@ typedef struct codegen_options {
     bool fastmath, unchecked_bounds; /* for the whole call graph */
     bool checked_arithmetic;         /* integer overflow and new NaNs or infinities are errors */
     bool observe;                    /* report nested calls to the run state's observer */
+    bool line_tables;                /* for a debugger */
     int64_t memory_limit;            /* bytes that one call may hold; 0 for no limit */
     int thread_limit;                /* 0 for no limit */
 } codegen_options;
@@ -119,6 +122,7 @@ typedef struct compile_request {
     const type *result; /* when not NULL, the result is converted to this */
     codegen_options options;
     compile_host host;
+    bool uses_cache;
 } compile_request;
 
 #endif

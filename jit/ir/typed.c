@@ -12,6 +12,7 @@ inst *ir_new(program *code, opcode op, jibe_kind type, size_t count, inst *const
     made->op = op;
     made->type = type;
     made->id = ++code->inst_count;
+    made->origin = code->origin;
     made->count = count;
     made->args = count <= 3 ? made->key.operands : ARENA_ARRAY(code->memory, inst *, count);
     for (size_t i = 0; i < count; i++) {

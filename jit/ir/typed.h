@@ -141,6 +141,7 @@ struct inst {
     const char *name;
     inst *target;
     const site *site;
+    const origin *origin; /* its statement, if there are to be line tables */
     const region *region; /* of a root pointer, when known: all that is reached through it */
     inst *stands_for;     /* of a pointer that may be to a temporary: where the elements end up */
     inst *implied_by;     /* of a condition in a guard: a simpler one that is enough for it */
@@ -193,6 +194,7 @@ typedef struct program {
     } arrays;
     uint32_t inst_count;
     inst *pure_table;
+    const origin *origin; /* for the instructions that are made next */
 
     /* Where placed instructions go: before `before`, or at the end of the block. */
     struct cursor {

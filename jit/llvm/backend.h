@@ -14,6 +14,7 @@ jibe_error *backend_emit(program *code, const codegen_options *options, backend_
 
 /* Sets LLVM up, once. It fails if the library is missing, and the next two then give "". */
 jibe_error *backend_start(void);
+const char *backend_version(void);
 const char *backend_host_cpu(void);
 const char *backend_host_features(void);
 jibe_error *backend_check_passes(const char *passes);
@@ -24,5 +25,15 @@ typedef struct linked_object linked_object;
 jibe_error *backend_link(const text *object, const external *externals, size_t external_count,
                          linked_object **linked, void (**entry)(void));
 void backend_unlink(linked_object *linked);
+
+/* The tools that JIBE_DEBUG and JIBE_PERF_MAP ask Jibe to tell about its code. */
+typedef struct backend_tools {
+    bool debugger, perf;
+} backend_tools;
+
+backend_tools backend_wanted_tools(void);
+
+/* Adds a loaded object to the process's perf map, if it can. */
+void backend_name_for_perf(const text *object, void (*entry)(void), const char *name);
 
 #endif

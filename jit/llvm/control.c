@@ -154,7 +154,7 @@ static void lower_uniform(lowering *self, const inst *placed) {
     }
 }
 
-void lower_placed(lowering *self, const inst *placed) {
+static void lower_located(lowering *self, const inst *placed) {
     if (self->table[placed->id].is_hoisted) {
         return;
     }
@@ -171,4 +171,10 @@ void lower_placed(lowering *self, const inst *placed) {
         jump_if(self, LLVMBuildNot(self->builder, any_lane(self, active_lanes(self)), ""),
                 self->all_idle);
     }
+}
+
+void lower_placed(lowering *self, const inst *placed) {
+    const origin *outer = debug_locate(self, placed->origin);
+    lower_located(self, placed);
+    debug_locate(self, outer);
 }

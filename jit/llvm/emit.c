@@ -64,7 +64,9 @@ static jibe_error *emit(lowering *self, const machine *target, backend_output wa
     LLVMSetModuleDataLayout(self->module, layout);
     LLVMDisposeTargetData(layout);
 
-    TRY(arena_try(self->code->memory, run_lowering, self));
+    jibe_error *error = arena_try(self->code->memory, run_lowering, self);
+    debug_close(self);
+    TRY(error);
     bool failed = LLVMVerifyModule(self->module, LLVMReturnStatusAction, &message);
     TRY(from_message(failed, message, "a fault in Jibe made bad LLVM IR"));
     TRY(run_passes(self->module, self->options->passes ? self->options->passes : default_passes,

@@ -8,6 +8,7 @@
 
 #include <llvm-c/Core.h>
 #include <llvm-c/LLJIT.h>
+#include <llvm-c/LLJITUtils.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -96,6 +97,10 @@ static jibe_error *take_library(linked_object **taken) {
                             "cannot start LLVM's JIT"));
         LLVMOrcExecutionSessionSetErrorReporter(session(), keep_error, NULL);
         (void)pthread_atfork(lock_linker, unlock_linker, unlock_linker);
+        if (backend_wanted_tools().debugger) {
+            TRY(error_from_llvm(LLVMOrcLLJITEnableDebugSupport(linker.jit), JIBE_ERROR_INTERNAL,
+                                "JIBE_DEBUG is set, but LLVM cannot support a debugger"));
+        }
     }
     if (linker.idle) {
         *taken = linker.idle;
@@ -172,7 +177,10 @@ jibe_error *backend_link(const text *object, const external *externals, size_t e
 }
 
 void backend_unlink(linked_object *linked) {
-    if (linked) {
+    backend_tools tools = backend_wanted_tools();
+    if (linked && (tools.debugger || tools.perf)) {
+        memory_free(linked); /* a tool cannot be told that an address now holds other code */
+    } else if (linked) {
         lock_linker();
         return_library(linked);
         unlock_linker();

@@ -65,6 +65,8 @@ typedef struct capture_list {
 /* What a version of an outer loop knows of the guards of the loops inside it. */
 typedef enum guard_state { GUARDS_UNKNOWN, GUARDS_HOLD, GUARDS_FAIL } guard_state;
 
+typedef struct debug_info debug_info;
+
 typedef struct lowering {
     program *code;
     const codegen_options *options;
@@ -73,6 +75,8 @@ typedef struct lowering {
     LLVMBuilderRef builder, entry_builder;
     LLVMTypeRef i1, i8, i32, i64, pointer;
     lowered *table;
+    debug_info *debug;    /* NULL without line tables */
+    const origin *origin; /* of what is being lowered */
 
     const function *source;
     LLVMValueRef function, error, slots;
@@ -189,6 +193,14 @@ void forwards_begin(lowering *self, const loop_plan *plan);
 void forwards_end(lowering *self, const loop_plan *plan);
 void lower_load(lowering *self, const inst *load);
 void lower_store(lowering *self, const inst *store);
+
+/* ---- Line tables (debug.c). Each does nothing unless the options ask for them. ---- */
+
+void debug_open(lowering *self);
+void debug_close(lowering *self);
+
+/* Says where the next code comes from, and returns what was said before. */
+const origin *debug_locate(lowering *self, const origin *place);
 
 /* ---- The whole (module.c) ---- */
 

@@ -7,6 +7,7 @@
 
 #include <llvm-c/Core.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { MAX_IDLE_MACHINES = 8 };
@@ -15,6 +16,7 @@ static struct {
     pthread_mutex_t lock;
     machine *idle;
     char *triple, *cpu, *features;
+    char version[sizeof "LLVM .." + 30];
 } shared = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static void lock_machines(void) {
@@ -31,6 +33,9 @@ static void start(void) {
     shared.triple = LLVMGetDefaultTargetTriple();
     shared.cpu = LLVMGetHostCPUName();
     shared.features = LLVMGetHostCPUFeatures();
+    unsigned major, minor, patch;
+    LLVMGetVersion(&major, &minor, &patch);
+    (void)snprintf(shared.version, sizeof shared.version, "LLVM %u.%u.%u", major, minor, patch);
     (void)pthread_atfork(lock_machines, unlock_machines, unlock_machines);
 }
 
@@ -39,6 +44,11 @@ jibe_error *backend_start(void) {
     TRY(llvm_library_check());
     (void)pthread_once(&once, start);
     return NULL;
+}
+
+const char *backend_version(void) {
+    jibe_error_free(backend_start());
+    return shared.version;
 }
 
 const char *backend_host_cpu(void) {

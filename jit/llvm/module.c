@@ -34,6 +34,7 @@ void function_open(lowering *self, LLVMValueRef opened, bool has_slots) {
     LLVMBuilderRef builder = self->builder;
     add_attribute(self, opened, "nounwind");
     self->function = opened;
+    debug_locate(self, self->origin);
     LLVMPositionBuilderAtEnd(self->entry_builder, new_block(self));
     self->start = new_block(self);
     self->leave_function = new_block(self);
@@ -77,6 +78,7 @@ static void lower_function(lowering *self, const function *source) {
 
 void lower_program(lowering *self) {
     program *code = self->code;
+    debug_open(self);
     self->i1 = LLVMInt1TypeInContext(self->context);
     self->i8 = LLVMInt8TypeInContext(self->context);
     self->i32 = LLVMInt32TypeInContext(self->context);

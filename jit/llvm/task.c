@@ -59,6 +59,7 @@ static LLVMValueRef make_task(lowering *self, const inst *loop, capture_list *ca
     function_close(self);
 
     *self = outer;
+    debug_locate(self, self->origin);
     LLVMPositionBuilderAtEnd(self->builder, current);
     LLVMPositionBuilderAtEnd(self->entry_builder, entry);
     for (size_t i = 0; i < plan->carries.count; i++) {

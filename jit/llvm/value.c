@@ -143,7 +143,9 @@ static const emitted *place(lowering *self, const inst *wanted, view how) {
     if (target) {
         LLVMPositionBuilderBefore(self->builder, LLVMGetBasicBlockTerminator(target->preheader));
     }
+    const origin *user = debug_locate(self, wanted->origin);
     LLVMValueRef value = emit_floating(self, wanted, how, target != NULL);
+    debug_locate(self, user);
     LLVMPositionBuilderAtEnd(self->builder, current);
     *slot = (emitted){value, target ? target->scope : self->scope,
                       target ? target->depth - 1 : current_depth(self)};

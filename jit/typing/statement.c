@@ -146,6 +146,9 @@ static void run_return(typer *self, const value *result) {
 static bool run_statement(typer *self, const stmt *statement) {
     const loop_exits *loop = self->frame->loop;
     self->frame->origin.where = statement->where;
+    if (self->options->line_tables) {
+        self->code->origin = &site_here(self, JIBE_ERROR_INTERNAL, NULL)->origin;
+    }
     check_limits(self);
     switch (statement->kind) {
     case STMT_EXPRESSION: evaluate_optional(self, statement->value); return true;
@@ -182,5 +185,8 @@ static void run_each(typer *self, void *context) {
 }
 
 bool run_statements(typer *self, const stmt_list *statements) {
-    return reaches_end(self, run_each, (void *)statements);
+    const origin *outer = self->code->origin;
+    bool goes_on = reaches_end(self, run_each, (void *)statements);
+    self->code->origin = outer;
+    return goes_on;
 }

@@ -12,6 +12,7 @@ typedef enum option_id {
     OPTION_OUT,
     OPTION_PREFIX,
     OPTION_STAGE,
+    OPTION_CLEAR,
     OPTION_TRACE,
     OPTION_PROFILE,
     OPTION_PROFILE_JSON,
@@ -67,5 +68,6 @@ jibe_error *command_bench(session *loaded);
 jibe_error *command_build(session *loaded);
 jibe_error *command_targets(session *loaded);
 jibe_error *command_ops(session *loaded);
+jibe_error *command_cache(session *loaded);
 
 #endif

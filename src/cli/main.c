@@ -27,6 +27,8 @@ static const char usage[] =
     "      --prefix NAME              start its C names with NAME_; the default is X_\n"
     "  targets                        print the tree of targets\n"
     "  ops [FILE]                     list the operators, or a file's, with their overloads\n"
+    "  cache                          print the disk cache's directory and size\n"
+    "      --clear                    empty it first\n"
     "\n"
     "  --target NAME                  work inside a scope of that target\n"
     "  --load LIBRARY                 load a plugin first; may be repeated\n"
@@ -40,10 +42,15 @@ static const struct {
     const char *name;
     bool takes_value;
 } options[OPTION_COUNT] = {
-    [OPTION_TARGET] = {"--target", true},    [OPTION_LOAD] = {"--load", true},
-    [OPTION_OUT] = {"--out", true},          [OPTION_PREFIX] = {"--prefix", true},
-    [OPTION_STAGE] = {"--stage", true},      [OPTION_TRACE] = {"--trace", false},
-    [OPTION_PROFILE] = {"--profile", false}, [OPTION_PROFILE_JSON] = {"--profile-json", true},
+    [OPTION_TARGET] = {"--target", true},
+    [OPTION_LOAD] = {"--load", true},
+    [OPTION_OUT] = {"--out", true},
+    [OPTION_PREFIX] = {"--prefix", true},
+    [OPTION_STAGE] = {"--stage", true},
+    [OPTION_CLEAR] = {"--clear", false},
+    [OPTION_TRACE] = {"--trace", false},
+    [OPTION_PROFILE] = {"--profile", false},
+    [OPTION_PROFILE_JSON] = {"--profile-json", true},
 };
 
 typedef enum operands {
@@ -75,6 +82,7 @@ static const command commands[] = {
      .repeated = BIT(OPTION_TARGET)},
     {"targets", command_targets, .takes = TAKES_NOTHING},
     {"ops", command_ops, TAKES_OPTIONAL_FILE, .once = BIT(OPTION_TARGET)},
+    {"cache", command_cache, TAKES_NOTHING, .once = BIT(OPTION_CLEAR)},
 };
 
 #define USAGE_ERROR(...) jibe_error_new(JIBE_ERROR_VALUE, __VA_ARGS__)

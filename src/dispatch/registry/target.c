@@ -124,6 +124,7 @@ static void fill_in(void *context) {
     merge_options(target, spec);
     choose_machine(target, spec);
     target->options.passes = info->passes;
+    target->options.target_version = info->version;
     target->options.fastmath = read_switch(target, "fastmath");
     target->options.unchecked_bounds = !read_switch(target, "boundscheck");
     target->options.checked_arithmetic = read_switch(target, "checked");

@@ -1,0 +1,16 @@
+/* `jibe cache`: showing the disk cache, and clearing it. */
+#include "cli.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+jibe_error *command_cache(session *loaded) {
+    if (loaded->asked->options[OPTION_CLEAR].count) {
+        TRY(jibe_cache_clear());
+    }
+    jibe_cache_info info;
+    TRY(jibe_cache_get_info(&info));
+    printf("directory  %s\nentries    %" PRId64 "\nsize       %" PRId64 " KiB of %" PRId64 " KiB\n",
+           info.directory, info.entries, info.bytes / 1024, info.max_bytes / 1024);
+    return NULL;
+}
