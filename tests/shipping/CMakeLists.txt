@@ -6,4 +6,5 @@ function(add_script name)
                                 ${ARGN})
 endfunction()
 
-add_script(ahead_of_time ${CMAKE_C_COMPILER} $<$<BOOL:${JIBE_SANITIZE}>:-fsanitize=${JIBE_SANITIZE}>)
+list(TRANSFORM JIBE_SANITIZE PREPEND -fsanitize= OUTPUT_VARIABLE sanitizer_flag)
+add_script(ahead_of_time ${CMAKE_C_COMPILER} ${sanitizer_flag})
