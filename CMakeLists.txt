@@ -36,7 +36,8 @@ add_subdirectory(src/dispatch)
 add_subdirectory(src/ops)
 
 add_library(jibe SHARED)
-target_include_directories(jibe PUBLIC include)
+target_include_directories(jibe PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+set_target_properties(jibe PROPERTIES SOVERSION ${PROJECT_VERSION_MAJOR})
 target_link_libraries(jibe PRIVATE jibe_objects)
 target_link_options(jibe PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map
                                  LINKER:-Bsymbolic-functions)
@@ -57,6 +58,8 @@ add_subdirectory(src/cli)
 add_subdirectory(examples)
 if(SKBUILD)
   add_subdirectory(src/python)
+else()
+  include(cmake/Install.cmake)
 endif()
 
 option(JIBE_BUILD_TESTS "Build the tests, which need Check, and the benchmark" ON)

@@ -6,3 +6,8 @@ target_compile_definitions(jibe_bench PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
 
 jibe_add_plugin(bench_repeat repeat.c)
 add_dependencies(jibe_bench bench_repeat)
+
+find_package(SQLite3 REQUIRED)
+target_sources(jibe_bench PRIVATE sqlite.c)
+target_link_libraries(jibe_bench PRIVATE SQLite::SQLite3)
+add_dependencies(jibe_bench jibe_sqlite)

@@ -19,6 +19,7 @@
     X(cache, "compiling, and loading from the disk cache")  \
     X(start, "from process start to the first result")      \
     X(memory, "memory held by compiled code")               \
+    X(sqlite, "kernels as SQL functions, beside SQL")       \
     X(loops, "loop kernels beside clang -O3 -march=native")
 
 #define DECLARE_SECTION(name, title) void section_##name(void);

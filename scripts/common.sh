@@ -4,8 +4,9 @@
 root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 
 build_packages=(gcc g++ libc6-dev cmake ninja-build pkg-config check llvm-22-dev uthash-dev
-    libxxhash-dev libutf8proc-dev libtommath-dev libpthreadpool-dev libopenblas-dev liblapacke-dev)
-test_packages=(gdb linux-perf)
+    libxxhash-dev libutf8proc-dev libtommath-dev libpthreadpool-dev libopenblas-dev liblapacke-dev
+    libsqlite3-dev)
+test_packages=(dpkg-dev file gdb groff-base linux-perf make sqlite3)
 
 say() {
     echo "jibe: $*" >&2

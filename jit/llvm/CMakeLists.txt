@@ -19,6 +19,7 @@ execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${llvm_library} OUTPUT_VARIABLE llvm
                 COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX REPLACE ".*SONAME +([^\n]+).*" "\\1" llvm_soname "${llvm_headers}")
 string(REGEX MATCH "^[0-9]+" llvm_major ${llvm_version})
+set_property(GLOBAL PROPERTY JIBE_LLVM_MAJOR ${llvm_major})
 add_custom_command(
   OUTPUT llvm_functions.h
   COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} "-DOBJECTS=$<TARGET_OBJECTS:jibe_objects>"

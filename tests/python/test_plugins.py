@@ -43,7 +43,7 @@ def test_a_plugins_object_passes_through_python(plugin):
 
 
 def test_what_is_no_plugin(tmp_path):
-    for path in (tmp_path / "missing.so", Path(jibe.get_library_dir(), "libjibe.so")):
+    for path in (tmp_path / "missing.so", Path(jibe.get_library_dir(), "libjibe.so.0")):
         with pytest.raises((ImportError, OSError), match=path.name):
             jibe.load_library(path)
 

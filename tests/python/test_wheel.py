@@ -76,6 +76,7 @@ def test_what_the_wheel_holds(wheel):
     assert [name for name in names if "/lib" in name and not name.endswith("/")] == [
         "jibe/lib/jibe_target_custom_cpu.so",
         "jibe/lib/libjibe.so",
+        "jibe/lib/libjibe.so.0",
         "jibe/lib/libjibe_runtime.a",
     ]
     headers = {f"jibe/include/jibe/{header.name}" for header in ROOT.glob("include/jibe/*.h")}
@@ -91,7 +92,7 @@ def test_what_the_wheel_holds(wheel):
 )
 def test_a_missing_system_library_is_named(wheel, tmp_path, name, absent, package):
     zipfile.ZipFile(wheel).extractall(tmp_path)
-    library = tmp_path / "jibe/lib/libjibe.so"
+    library = tmp_path / "jibe/lib/libjibe.so.0"
     library.write_bytes(library.read_bytes().replace(name, absent))
     done = subprocess.run([sys.executable, "-c", "import jibe"], cwd=tmp_path, capture_output=True)
     assert b"ImportError: Jibe needs" in done.stderr and b"Debian package " + package in done.stderr

@@ -6,5 +6,11 @@ function(add_script name)
                                 ${ARGN})
 endfunction()
 
-list(TRANSFORM JIBE_SANITIZE PREPEND -fsanitize= OUTPUT_VARIABLE sanitizer_flag)
-add_script(ahead_of_time ${CMAKE_C_COMPILER} ${sanitizer_flag})
+# A program that was built without the sanitizers cannot load a library that was built with them.
+if(JIBE_SANITIZE)
+  add_script(ahead_of_time ${CMAKE_C_COMPILER} -fsanitize=${JIBE_SANITIZE})
+else()
+  add_script(ahead_of_time ${CMAKE_C_COMPILER})
+  add_script(install)
+  add_script(sqlite)
+endif()
