@@ -53,6 +53,6 @@ for package in libc6 libllvm libutf8proc libtommath libopenblas0 liblapacke libp
     [[ $depends == *$package* ]] || fail "$package is not in: $depends"
 done
 printf 'Source: jibe\nBuild-Depends: %s\n' "$depends" >control
-dpkg-checkbuilddeps --ignore-builtin-builddeps control
+dpkg-checkbuilddeps -I control
 dpkg-deb --extract package/jibe_*.deb unpacked
 prints 62953 unpacked/usr/bin/jibe run retarget.py foo 123 --target custom_cpu
