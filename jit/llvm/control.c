@@ -96,13 +96,30 @@ void lower_block(lowering *self, const block *body) {
     self->all_idle = outer;
 }
 
-static void lower_if(lowering *self, const inst *construct) {
-    LLVMValueRef is_false = LLVMBuildNot(self->builder, lower_value(self, construct->args[0]), "");
-    LLVMBasicBlockRef otherwise = new_block(self), before = LLVMGetInsertBlock(self->builder);
-    jump_if(self, is_false, otherwise);
-    if (construct->flags & INST_RARE) {
+/* Comparisons of floats are quicker as separate jumps than joined through a mask register. */
+static void jump_unless(lowering *self, const inst *condition, LLVMBasicBlockRef target,
+                        bool is_rare) {
+    bool joins_floats = condition->op == OP_AND && condition->args[1]->op >= OP_EQUAL &&
+                        condition->args[1]->op <= OP_LESS_EQUAL &&
+                        kind_is_float(condition->args[1]->args[0]->type);
+    if (joins_floats) {
+        jump_unless(self, condition->args[0], target, is_rare);
+        scope_open(self); /* what follows the first jump does not dominate the target */
+    }
+    LLVMValueRef holds = lower_value(self, joins_floats ? condition->args[1] : condition);
+    if (joins_floats) {
+        scope_close(self);
+    }
+    LLVMBasicBlockRef before = LLVMGetInsertBlock(self->builder);
+    jump_if(self, LLVMBuildNot(self->builder, holds, ""), target);
+    if (is_rare) {
         mark_likely(self, LLVMGetBasicBlockTerminator(before));
     }
+}
+
+static void lower_if(lowering *self, const inst *construct) {
+    LLVMBasicBlockRef otherwise = new_block(self);
+    jump_unless(self, construct->args[0], otherwise, construct->flags & INST_RARE);
     lower_block(self, &construct->body);
     if (!construct->otherwise.first) {
         continue_in(self, otherwise);

@@ -9,7 +9,7 @@
 #include <stdatomic.h>
 
 /* The code arrives folded, hoisted and vectorised, so little is left for LLVM to find. */
-static const char default_passes[] = "mem2reg,simplifycfg,early-cse";
+static const char default_passes[] = "mem2reg,early-cse,instcombine<no-verify-fixpoint>";
 
 /* Without a handler of its own, a context ends the process on an error. */
 static void keep_diagnostic(LLVMDiagnosticInfoRef info, void *context) {

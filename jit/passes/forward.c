@@ -48,6 +48,31 @@ static bool is_only_writer(const inst_list *accesses, const inst *store) {
     return true;
 }
 
+static bool waits_for(const inst *subject, const inst *load, int depth) {
+    bool waits = subject == load;
+    for (size_t i = 0; depth > 0 && ir_is_floating(subject) && i < subject->count; i++) {
+        waits |= waits_for(subject->args[i], load, depth - 1);
+    }
+    return waits;
+}
+
+/* Regroups `min(min(a, b), c)` and the like so that the forwarded element joins last. */
+static inst *joined_last(program *code, inst *stored, const inst *load) {
+    enum { DEPTH = 4 };
+    opcode op = stored->op;
+    if (!kind_is_integer(stored->type) || stored->flags ||
+        (op != OP_MINIMUM && op != OP_MAXIMUM && op != OP_ADD)) {
+        return stored;
+    }
+    int side = waits_for(stored->args[1], load, DEPTH);
+    inst *inner = stored->args[side], *outside = stored->args[!side];
+    if (inner->op != op || !waits_for(inner, load, DEPTH)) {
+        return stored;
+    }
+    side = waits_for(inner->args[1], load, DEPTH);
+    return ir_binary(code, op, ir_binary(code, op, inner->args[!side], outside), inner->args[side]);
+}
+
 static void forward_to(analysis *loop, const inst_list *accesses, size_t position) {
     inst *store = accesses->items[position];
     for (size_t i = 0;
@@ -64,6 +89,7 @@ static void forward_to(analysis *loop, const inst_list *accesses, size_t positio
             *loop->plan = before;
         } else {
             ARENA_PUSH(loop->code->memory, loop->plan->forwards, (forward){load, store});
+            store->args[1] = joined_last(loop->code, store->args[1], load);
         }
         return;
     }

@@ -2,6 +2,7 @@
 #include "jit/ir/math.h"
 #include "jit/typing/typer.h"
 
+#include <float.h>
 #include <math.h>
 
 static const char int_overflow[] = "integer overflow: an int has 64 bits in a kernel; for "
@@ -306,10 +307,21 @@ const value *scalar_unary(typer *self, jibe_operator operation, const value *ope
                          value_scalar(self, kind, start), operand, false);
 }
 
+/* Programs count digits with log10, which some of libmvec gets a bit out at powers of ten. */
+static inst *snapped_to_whole(program *code, inst *number) {
+    inst *whole = ir_math(code, MATH_rint, number, NULL);
+    inst *last_bit = ir_binary(
+        code, OP_MULTIPLY, ir_math(code, MATH_fabs, whole, NULL),
+        ir_real(code, number->type, number->type == JIBE_F32 ? FLT_EPSILON : DBL_EPSILON));
+    inst *gap = ir_math(code, MATH_fabs, ir_binary(code, OP_SUBTRACT, number, whole), NULL);
+    return ir_select(code, ir_binary(code, OP_LESS_EQUAL, gap, last_bit), whole, number);
+}
+
 const value *scalar_math(typer *self, int function, const value *first, const value *second) {
     inst *other = second ? second->real : NULL;
     inst *result = function == MATH_fmod ? real_fmod(self->code, first->real, other)
                                          : ir_math(self->code, function, first->real, other);
+    result = function == MATH_log10 ? snapped_to_whole(self->code, result) : result;
     check_finite(self, result, first->real, other);
     return value_scalar(self, first->dtype, result);
 }

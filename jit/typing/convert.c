@@ -1,4 +1,5 @@
 /* Promotion and conversion of scalars, by NumPy 2's rules. */
+#include "jit/ir/math.h"
 #include "jit/typing/typer.h"
 
 #include <math.h>
@@ -92,18 +93,21 @@ static void fail_changing(typer *self, inst *changes, const char *format, inst *
 
 static const char out_of_bounds[] = "%s is out of bounds for %s";
 
-/* One test serves both errors, which are told apart only once it has failed. */
+/* One quick test serves both errors, which are looked for only once it has failed. */
 static inst *checked_truncate(typer *self, inst *number, jibe_dtype type) {
     program *code = self->code;
     inst *outside = float_outside(code, number, type);
+    inst *end = ir_real(code, number->type, ldexp(1, kind_bits(type) - 1));
+    inst *is_large =
+        ir_not(code, ir_binary(code, OP_LESS, ir_math(code, MATH_fabs, number, NULL), end));
     if (!ir_is(outside, 0)) {
         cursor after = code->cursor;
-        inst *rare = ir_emit(code, OP_IF, TYPE_VOID, outside);
+        inst *rare = ir_emit(code, OP_IF, TYPE_VOID, kind_is_signed(type) ? is_large : outside);
         rare->flags = INST_RARE;
         code->cursor = (cursor){&rare->body, NULL};
         fail_if(self, ir_not(code, ir_binary(code, OP_EQUAL, number, number)), JIBE_ERROR_VALUE,
                 "cannot convert float NaN to integer");
-        fail_changing(self, ir_bool(code, true), out_of_bounds, number, type);
+        fail_changing(self, outside, out_of_bounds, number, type);
         code->cursor = after;
     }
     return ir_truncate(code, number, type);

@@ -201,6 +201,15 @@ def test_functions_under_jit_agree(path):
         check_cases(path, SHARED, kernels, checks_causes=True)
 
 
+@pytest.fixture(params=["cpu", "x86-64-v2", "x86-64-v3", "x86-64-v4"])
+def on_each_level(request):
+    if not jibe.target_info(request.param).runs_here:
+        pytest.skip("this CPU lacks the level")
+    with jibe.default_target(request.param):
+        yield
+
+
+@pytest.mark.usefixtures("on_each_level")
 @kernel_files(SHARED, JIBE_ONLY)
 def test_compiled_text_agrees(path):
     module = jibe.compile(

@@ -1,0 +1,76 @@
+"""The float functions: their error, their special values, and that lanes change no bit."""
+
+import math
+
+import numpy as np
+import pytest
+
+import jibe
+
+TARGETS = [
+    name
+    for name in ["cpu", "x86-64-v2", "x86-64-v3", "x86-64-v4"]
+    if jibe.target_info(name).runs_here
+]
+UNARY = "exp exp2 expm1 log log2 log10 log1p sin cos tan asin acos atan sinh cosh tanh asinh "
+UNARY += "acosh atanh cbrt erf erfc sqrt"
+BINARY = "pow atan2 hypot"
+SPECIAL = [0.0, -0.0, 1.0, -1.0, 0.5, 2.0, math.inf, -math.inf, math.nan, 1e-310, 1e-40, 1e30]
+
+SOURCE = """
+import math
+def one(x, y):
+    return math.{name}({arguments})
+def every(xs, ys, out):
+    for i in range(len(out)):
+        out[i] = one(xs[i], ys[i])
+"""
+
+
+def samples(dtype, seed):
+    generator = np.random.default_rng(seed)
+    wide = generator.choice([-1, 1], 600) * 10 ** generator.uniform(-8, 3, 600)
+    special = np.repeat(SPECIAL, len(SPECIAL)) if seed else np.tile(SPECIAL, len(SPECIAL))
+    return np.concatenate([special, wide, generator.uniform(-2, 2, 601)]).astype(dtype)
+
+
+def reference(name, xs, ys):
+    """In extended precision, but for the error functions, which NumPy lacks."""
+    if name.startswith("erf"):
+        return np.array([getattr(math, name)(x) for x in xs.tolist()], np.longdouble)
+    return getattr(np, name)(*(a.astype(np.longdouble) for a in [xs, ys][: 1 + (name in BINARY.split())]))
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("name", UNARY.split() + BINARY.split())
+def test_within_four_ulp_in_lanes_and_out(name, dtype):
+    arguments = "x, y" if name in BINARY.split() else "x"
+    module = jibe.compile(SOURCE.format(name=name, arguments=arguments))
+    xs, ys = samples(dtype, 0), samples(dtype, 1)
+    exact = reference(name, xs, ys)
+    rounded = exact.astype(dtype)
+    is_finite = np.isfinite(rounded)
+    for target in TARGETS:
+        out = np.empty_like(xs)
+        with jibe.switch_target(target):
+            assert "vectorised" in module.every.explain(xs, ys, out)
+            module.every(xs, ys, out)
+            scalars = np.array([module.one(x, y) for x, y in zip(xs, ys, strict=True)], dtype)
+        np.testing.assert_array_equal(out, scalars)
+        np.testing.assert_array_equal(out[~is_finite], rounded[~is_finite])
+        np.testing.assert_array_equal(np.signbit(out[exact == 0]), np.signbit(exact[exact == 0]))
+        error = np.abs(out - exact)[is_finite] / np.spacing(np.abs(rounded[is_finite]))
+        assert error.max() <= 4, (target, xs[is_finite][error.argmax()])
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_whole_answers_are_exact(target):
+    module = jibe.compile(
+        "import math\n"
+        "def f(k, two, ten):\n"
+        "    return math.log2(two**k), math.log10(ten**k), two**k, ten**k, math.hypot(3 * k, 4 * k)\n"
+    )
+    with jibe.switch_target(target):
+        for k in range(23):
+            assert module.f(k, 2.0, 10.0) == (k, k, 2.0**k, 10.0**k, 5 * k)
