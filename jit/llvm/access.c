@@ -101,12 +101,43 @@ static LLVMValueRef transfer_strided(lowering *self, LLVMTypeRef element, const 
     return stored ? wide : shuffle(self, wide, wide, lanes, position_of_lane, spacing);
 }
 
+static int pick_interleaved(int position, const int *lanes) {
+    return position / 2 + position % 2 * *lanes;
+}
+
+static int pick_alternate(int lane, const int *first) {
+    return 2 * lane + *first;
+}
+
+static LLVMValueRef as_stored(lowering *self, const inst *store) {
+    LLVMValueRef stored = lower_view(self, store->args[1], self->vector_loop ? VIEW_ALL_LANES : VIEW_NATURAL);
+    return store->args[1]->type == JIBE_BOOL ? LLVMBuildZExt(self->builder, stored, shaped_like(self->i8, stored), "") : stored;
+}
+
+static void define_loaded(lowering *self, const inst *load, LLVMValueRef loaded) {
+    define(self, load, VIEW_NATURAL, load->type == JIBE_BOOL ? LLVMBuildIsNotNull(self->builder, loaded, "") : loaded);
+}
+
+/* Between them the two reach every element, so one plain access serves both. */
+static void transfer_pair(lowering *self, const inst *first) {
+    unsigned lanes = (unsigned)self->lanes;
+    bool stores = first->op == OP_STORE;
+    LLVMValueRef mask = self->is_divergent ? active_lanes(self) : NULL;
+    mask = mask ? shuffle(self, mask, mask, 2 * lanes, pick_interleaved, &self->lanes) : NULL;
+    LLVMValueRef stored = stores ? shuffle(self, as_stored(self, first), as_stored(self, first->next), 2 * lanes, pick_interleaved, &self->lanes) : NULL;
+    LLVMTypeRef type = stores ? LLVMTypeOf(stored) : LLVMVectorType(stored_type(self, first->type), 2 * lanes);
+    LLVMValueRef wide = transfer(self, type, lower_view(self, first->args[0], VIEW_FIRST_LANE), stored, mask);
+    for (int half = 0; !stores && half < 2; half++) {
+        define_loaded(self, half ? first->next : first, shuffle(self, wide, wide, lanes, pick_alternate, &half));
+    }
+}
+
 /* An array that turns out to be broadcast is read from a buffer of copies, with a step of 0. So one
  * loop serves both cases at full speed. */
 void prepare_loads(lowering *self, const inst *loop) {
     FOR_EACH_INST (each, &loop->body) {
         if (each->op == OP_LOAD && each->facts->access == ACCESS_ONCE) {
-            lower_load(self, each);
+            lower_access(self, each);
         }
         if (each->op != OP_LOAD || each->facts->access != ACCESS_BROADCAST) {
             continue;
@@ -150,7 +181,7 @@ static LLVMValueRef access_memory(lowering *self, const inst *access, jibe_kind 
 void forwards_begin(lowering *self, const loop_plan *plan) {
     for (size_t i = 0; i < plan->forwards.count; i++) {
         const forward *pair = &plan->forwards.items[i];
-        lower_load(self, pair->load);
+        lower_access(self, pair->load);
         LLVMValueRef kept = new_variable(self, machine_type(self, pair->load->type));
         LLVMBuildStore(self->builder, lower_value(self, pair->load), kept);
         self->table[pair->load->id].forwarded = self->table[pair->store->id].forwarded = kept;
@@ -164,28 +195,22 @@ void forwards_end(lowering *self, const loop_plan *plan) {
     }
 }
 
-void lower_load(lowering *self, const inst *load) {
-    if (self->table[load->id].forwarded) {
-        define(self, load, VIEW_NATURAL, read_variable(self, self->table[load->id].forwarded));
+void lower_access(lowering *self, const inst *access) {
+    access_kind kind = self->vector_loop ? access->facts->access : ACCESS_UNIFORM;
+    LLVMValueRef forwarded = self->table[access->id].forwarded;
+    if (kind == ACCESS_ONCE || kind == ACCESS_PAIRED) {
         return;
     }
-    if (self->vector_loop && load->facts->access == ACCESS_ONCE) {
-        return;
+    if (kind == ACCESS_PAIR) {
+        transfer_pair(self, access);
+    } else if (access->op == OP_STORE) {
+        if (forwarded) {
+            LLVMBuildStore(self->builder, lower_value(self, access->args[1]), forwarded);
+        }
+        access_memory(self, access, access->args[1]->type, as_stored(self, access));
+    } else if (forwarded) {
+        define(self, access, VIEW_NATURAL, read_variable(self, forwarded));
+    } else {
+        define_loaded(self, access, access_memory(self, access, access->type, NULL));
     }
-    LLVMValueRef loaded = access_memory(self, load, load->type, NULL);
-    define(self, load, VIEW_NATURAL,
-           load->type == JIBE_BOOL ? LLVMBuildIsNotNull(self->builder, loaded, "") : loaded);
-}
-
-void lower_store(lowering *self, const inst *store) {
-    jibe_kind type = store->args[1]->type;
-    LLVMValueRef stored =
-        lower_view(self, store->args[1], self->vector_loop ? VIEW_ALL_LANES : VIEW_NATURAL);
-    if (self->table[store->id].forwarded) {
-        LLVMBuildStore(self->builder, stored, self->table[store->id].forwarded);
-    }
-    if (type == JIBE_BOOL) {
-        stored = LLVMBuildZExt(self->builder, stored, shaped_like(self->i8, stored), "");
-    }
-    access_memory(self, store, type, stored);
 }

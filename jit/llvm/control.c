@@ -154,8 +154,8 @@ static void lower_construct(lowering *self, const inst *construct) {
 static void lower_uniform(lowering *self, const inst *placed) {
     switch (placed->op) {
     case OP_ANCHOR: lower_value(self, placed->args[0]); break;
-    case OP_LOAD: lower_load(self, placed); break;
-    case OP_STORE: lower_store(self, placed); break;
+    case OP_LOAD:
+    case OP_STORE: lower_access(self, placed); break;
     case OP_GET:
         define(self, placed, VIEW_NATURAL, read_variable(self, cell_storage(self, placed->target)));
         break;

@@ -23,6 +23,7 @@ typedef enum view {
 typedef struct scope {
     bool is_open;
     LLVMValueRef function;
+    LLVMBasicBlockRef last_block; /* of a segment: where its values are handed on */
     struct scope *outer;
 } scope;
 
@@ -67,6 +68,12 @@ typedef enum guard_state { GUARDS_UNKNOWN, GUARDS_HOLD, GUARDS_FAIL } guard_stat
 
 typedef struct debug_info debug_info;
 
+/* A long function, while it is lowered in segments. */
+typedef struct segments {
+    LLVMValueRef whole, frame;
+    size_t words;
+} segments;
+
 typedef struct lowering {
     program *code;
     const codegen_options *options;
@@ -82,6 +89,7 @@ typedef struct lowering {
     LLVMValueRef function, error, slots;
     LLVMBasicBlockRef start, leave_function;
     scope *outermost;
+    segments *segments;
     capture_list *captures; /* in a task */
     scope *scope;
     level *level;
@@ -191,8 +199,7 @@ void prepare_loads(lowering *self, const inst *loop);
 /* Around a scalar loop, the first of them with its counter at the start. */
 void forwards_begin(lowering *self, const loop_plan *plan);
 void forwards_end(lowering *self, const loop_plan *plan);
-void lower_load(lowering *self, const inst *load);
-void lower_store(lowering *self, const inst *store);
+void lower_access(lowering *self, const inst *access);
 
 /* ---- Line tables (debug.c). Each does nothing unless the options ask for them. ---- */
 
@@ -205,6 +212,14 @@ const origin *debug_locate(lowering *self, const origin *place);
 /* ---- The whole (module.c) ---- */
 
 LLVMValueRef constant_bytes(lowering *self, const inst *bytes);
+
+/* Ends the function with `error` unless it is NULL. */
+void leave_on_error(lowering *self, LLVMValueRef error);
+
+/* A function's body, in segments if it is long (segment.c). */
+void lower_body(lowering *self, const block *body);
+LLVMValueRef frame_scratch(lowering *self, const inst *stack);
+LLVMValueRef frame_import(lowering *self, const emitted *earlier);
 
 void function_open(lowering *self, LLVMValueRef opened, bool has_slots);
 void function_close(lowering *self);

@@ -52,6 +52,11 @@ void function_open(lowering *self, LLVMValueRef opened, bool has_slots) {
     }
 }
 
+void leave_on_error(lowering *self, LLVMValueRef error) {
+    LLVMBuildStore(self->builder, error, self->error);
+    jump_if(self, LLVMBuildIsNotNull(self->builder, error, ""), self->leave_function);
+}
+
 void function_close(lowering *self) {
     continue_in(self, self->leave_function);
     if (self->slots) {
@@ -72,7 +77,8 @@ static void lower_function(lowering *self, const function *source) {
         define(self, source->parameters.items[i], VIEW_NATURAL,
                LLVMGetParam(self->function, (unsigned)i));
     }
-    lower_block(self, &source->body);
+    self->segments = NULL;
+    lower_body(self, &source->body);
     function_close(self);
 }
 

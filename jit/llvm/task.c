@@ -140,9 +140,7 @@ void lower_on_threads(lowering *self, const inst *loop) {
     LLVMValueRef args[] = {
         task,  captures, lower_value(self, loop->args[0]), lower_value(self, plan->work),
         limit, partials};
-    LLVMValueRef error = call_named(self, "jibe_rt_run_blocks", self->pointer, 6, args);
-    LLVMBuildStore(builder, error, self->error);
-    jump_if(self, LLVMBuildIsNotNull(builder, error, ""), self->leave_function);
+    leave_on_error(self, call_named(self, "jibe_rt_run_blocks", self->pointer, 6, args));
     if (plan->carries.count) {
         combine_blocks(self, plan, partials);
     }

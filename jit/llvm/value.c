@@ -5,7 +5,7 @@
 
 void scope_open(lowering *self) {
     scope *opened = ARENA_NEW(self->code->memory, scope);
-    *opened = (scope){true, self->function, self->scope};
+    *opened = (scope){.is_open = true, .function = self->function, .outer = self->scope};
     self->scope = opened;
 }
 
@@ -57,6 +57,9 @@ static LLVMValueRef emit_leaf(lowering *self, const inst *leaf) {
         return LLVMBuildGEP2(self->builder, self->i8, self->slots, &offset, 1, "");
     }
     default:
+        if (self->segments && !self->captures) {
+            return frame_scratch(self, leaf);
+        }
         if (!*storage) {
             *storage =
                 new_variable(self, LLVMArrayType2(self->i64, ((uint64_t)leaf->integer + 7) / 8));
@@ -119,7 +122,7 @@ static const emitted *place(lowering *self, const inst *wanted, view how) {
         return slot;
     }
     if (is_open && how == VIEW_NATURAL && !LLVMIsConstant(slot->value)) {
-        LLVMValueRef passed = capture(self, wanted);
+        LLVMValueRef passed = self->captures ? capture(self, wanted) : frame_import(self, slot);
         *slot = (emitted){passed, self->outermost, 0};
         return slot;
     }

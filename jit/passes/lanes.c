@@ -134,6 +134,14 @@ static bool is_multiple(const inst *number, int64_t factor) {
     return factor == 1 || (ir_is_constant(number) && number->integer % factor == 0);
 }
 
+static bool completes_pair(const inst *access, const inst *step, int64_t bytes) {
+    const inst *first = access->previous;
+    int64_t gap;
+    return step && ir_is(step, 2 * bytes) && first && first->op == access->op && first->type == access->type &&
+           (access->op == OP_LOAD || first->args[1]->type == access->args[1]->type) &&
+           first->facts->access != ACCESS_PAIRED && constant_difference(access->args[0], first->args[0], &gap) && gap == bytes;
+}
+
 static const char *plan_access(analysis *loop, inst *access) {
     inst *address = access->args[0], *step = value_facts(loop, address)->step;
     jibe_kind type = access->op == OP_LOAD ? access->type : access->args[1]->type;
@@ -148,7 +156,11 @@ static const char *plan_access(analysis *loop, inst *access) {
     }
     int64_t bytes = dtype_bytes(type), widest = loop->options->cheap_masks ? MAX_STRIDE : 1;
     facts->access = ACCESS_GATHER;
-    if (step && ir_is_constant(step) && step->integer != 0 && is_multiple(step, bytes) &&
+    if (completes_pair(access, step, bytes)) {
+        access->previous->facts->access = ACCESS_PAIR;
+        access->previous->facts->stride = 1;
+        facts->access = ACCESS_PAIRED;
+    } else if (step && ir_is_constant(step) && step->integer != 0 && is_multiple(step, bytes) &&
         range_within(step, -widest * bytes, widest * bytes)) {
         facts->access = ACCESS_STRIDED;
         facts->stride = (int)(step->integer / bytes);

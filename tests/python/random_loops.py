@@ -46,6 +46,7 @@ class Writer:
             f"{counter} - 9",
             f"n - 1 - {counter}",
             f"2 * {counter}",
+            f"2 * {counter} + 1",
             f"3 * {counter} + 1",
             f"k[{counter}]",
             f"i + {counter}",
