@@ -110,12 +110,16 @@ static int pick_alternate(int lane, const int *first) {
 }
 
 static LLVMValueRef as_stored(lowering *self, const inst *store) {
-    LLVMValueRef stored = lower_view(self, store->args[1], self->vector_loop ? VIEW_ALL_LANES : VIEW_NATURAL);
-    return store->args[1]->type == JIBE_BOOL ? LLVMBuildZExt(self->builder, stored, shaped_like(self->i8, stored), "") : stored;
+    LLVMValueRef stored =
+        lower_view(self, store->args[1], self->vector_loop ? VIEW_ALL_LANES : VIEW_NATURAL);
+    return store->args[1]->type == JIBE_BOOL
+               ? LLVMBuildZExt(self->builder, stored, shaped_like(self->i8, stored), "")
+               : stored;
 }
 
 static void define_loaded(lowering *self, const inst *load, LLVMValueRef loaded) {
-    define(self, load, VIEW_NATURAL, load->type == JIBE_BOOL ? LLVMBuildIsNotNull(self->builder, loaded, "") : loaded);
+    define(self, load, VIEW_NATURAL,
+           load->type == JIBE_BOOL ? LLVMBuildIsNotNull(self->builder, loaded, "") : loaded);
 }
 
 /* Between them the two reach every element, so one plain access serves both. */
@@ -124,11 +128,17 @@ static void transfer_pair(lowering *self, const inst *first) {
     bool stores = first->op == OP_STORE;
     LLVMValueRef mask = self->is_divergent ? active_lanes(self) : NULL;
     mask = mask ? shuffle(self, mask, mask, 2 * lanes, pick_interleaved, &self->lanes) : NULL;
-    LLVMValueRef stored = stores ? shuffle(self, as_stored(self, first), as_stored(self, first->next), 2 * lanes, pick_interleaved, &self->lanes) : NULL;
-    LLVMTypeRef type = stores ? LLVMTypeOf(stored) : LLVMVectorType(stored_type(self, first->type), 2 * lanes);
-    LLVMValueRef wide = transfer(self, type, lower_view(self, first->args[0], VIEW_FIRST_LANE), stored, mask);
+    LLVMValueRef stored = stores
+                              ? shuffle(self, as_stored(self, first), as_stored(self, first->next),
+                                        2 * lanes, pick_interleaved, &self->lanes)
+                              : NULL;
+    LLVMTypeRef type =
+        stores ? LLVMTypeOf(stored) : LLVMVectorType(stored_type(self, first->type), 2 * lanes);
+    LLVMValueRef wide =
+        transfer(self, type, lower_view(self, first->args[0], VIEW_FIRST_LANE), stored, mask);
     for (int half = 0; !stores && half < 2; half++) {
-        define_loaded(self, half ? first->next : first, shuffle(self, wide, wide, lanes, pick_alternate, &half));
+        define_loaded(self, half ? first->next : first,
+                      shuffle(self, wide, wide, lanes, pick_alternate, &half));
     }
 }
 

@@ -1,13 +1,14 @@
-/* A long function is lowered as a run of short ones, because several of LLVM's passes take time that
- * grows faster than a function's size. A value that a later segment turns out to need goes through
- * the frame, which is memory that they all share. */
+/* A long function is lowered as a run of short ones, because several of LLVM's passes take time
+ * that grows faster than a function's size. A value that a later segment turns out to need goes
+ * through the frame, which is memory that they all share. */
 #include "jit/llvm/lower.h"
 
 enum { SEGMENT_WEIGHT = 400, ANCHOR_WEIGHT = 20, LOOP_WEIGHT = 20 };
 enum { FRAME, SLOTS };
 
 static size_t weight_of(const inst *placed) {
-    size_t weight = placed->op == OP_ANCHOR ? ANCHOR_WEIGHT : (placed->op == OP_FOR ? LOOP_WEIGHT : 1);
+    size_t weight =
+        placed->op == OP_ANCHOR ? ANCHOR_WEIGHT : (placed->op == OP_FOR ? LOOP_WEIGHT : 1);
     for (int arm = 0; arm < 2; arm++) {
         FOR_EACH_INST (each, arm ? &placed->otherwise : &placed->body) {
             weight += weight_of(each);
@@ -16,21 +17,25 @@ static size_t weight_of(const inst *placed) {
     return weight;
 }
 
-/* The first instruction of the next segment. A cell belongs to one function, so no cut comes between
- * the `set`s before a construct and the `get`s after it. */
+/* The first instruction of the next segment. A cell belongs to one function, so no cut comes
+ * between the `set`s before a construct and the `get`s after it. */
 static const inst *segment_end(const inst *first, size_t least_weight) {
     size_t weight = 0;
     bool has_set = false;
-    for (; first && (weight < least_weight || has_set || first->op == OP_GET); first = first->next) {
+    for (; first && (weight < least_weight || has_set || first->op == OP_GET);
+         first = first->next) {
         weight += weight_of(first);
         has_set = first->op == OP_SET || (has_set && first->op < OP_FOR);
     }
     return first;
 }
 
-static LLVMValueRef frame_address(lowering *self, LLVMBuilderRef builder, LLVMValueRef function, LLVMValueRef offset) {
+static LLVMValueRef frame_address(lowering *self, LLVMBuilderRef builder, LLVMValueRef function,
+                                  LLVMValueRef offset) {
     const segments *all = self->segments;
-    return LLVMBuildGEP2(builder, self->i64, function == all->whole ? all->frame : LLVMGetParam(function, FRAME), &offset, 1, "");
+    return LLVMBuildGEP2(builder, self->i64,
+                         function == all->whole ? all->frame : LLVMGetParam(function, FRAME),
+                         &offset, 1, "");
 }
 
 static LLVMValueRef reserve_words(lowering *self, size_t count) {
@@ -47,8 +52,10 @@ LLVMValueRef frame_scratch(lowering *self, const inst *stack) {
 LLVMValueRef frame_import(lowering *self, const emitted *earlier) {
     LLVMValueRef offset = reserve_words(self, 1);
     LLVMBasicBlockRef current = LLVMGetInsertBlock(self->builder);
-    LLVMPositionBuilderBefore(self->builder, LLVMGetBasicBlockTerminator(earlier->scope->last_block));
-    LLVMBuildStore(self->builder, earlier->value, frame_address(self, self->builder, earlier->scope->function, offset));
+    LLVMPositionBuilderBefore(self->builder,
+                              LLVMGetBasicBlockTerminator(earlier->scope->last_block));
+    LLVMBuildStore(self->builder, earlier->value,
+                   frame_address(self, self->builder, earlier->scope->function, offset));
     LLVMPositionBuilderAtEnd(self->builder, current);
     return LLVMBuildLoad2(self->entry_builder, LLVMTypeOf(earlier->value),
                           frame_address(self, self->entry_builder, self->function, offset), "");
@@ -57,8 +64,10 @@ LLVMValueRef frame_import(lowering *self, const emitted *earlier) {
 /* Leaves what the segment computed visible to those after it, and returns its scope. */
 static scope *lower_segment(lowering *self, const inst *first, const inst *end) {
     lowering outer = *self;
-    LLVMBasicBlockRef current = LLVMGetInsertBlock(self->builder), entry = LLVMGetInsertBlock(self->entry_builder);
-    LLVMTypeRef parameters[] = {self->pointer, self->pointer}, type = LLVMFunctionType(self->pointer, parameters, 2, false);
+    LLVMBasicBlockRef current = LLVMGetInsertBlock(self->builder),
+                      entry = LLVMGetInsertBlock(self->entry_builder);
+    LLVMTypeRef parameters[] = {self->pointer, self->pointer},
+                type = LLVMFunctionType(self->pointer, parameters, 2, false);
     LLVMValueRef segment = LLVMAddFunction(self->module, "jibe.segment", type);
     LLVMSetLinkage(segment, LLVMInternalLinkage);
     function_open(self, segment, false);
@@ -76,7 +85,8 @@ static scope *lower_segment(lowering *self, const inst *first, const inst *end) 
     LLVMPositionBuilderAtEnd(self->builder, current);
     LLVMPositionBuilderAtEnd(self->entry_builder, entry);
     debug_locate(self, self->origin);
-    LLVMValueRef args[] = {self->segments->frame, self->slots ? self->slots : LLVMConstNull(self->pointer)};
+    LLVMValueRef args[] = {self->segments->frame,
+                           self->slots ? self->slots : LLVMConstNull(self->pointer)};
     leave_on_error(self, LLVMBuildCall2(self->builder, type, segment, args, 2, ""));
     return computed;
 }

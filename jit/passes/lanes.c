@@ -137,9 +137,11 @@ static bool is_multiple(const inst *number, int64_t factor) {
 static bool completes_pair(const inst *access, const inst *step, int64_t bytes) {
     const inst *first = access->previous;
     int64_t gap;
-    return step && ir_is(step, 2 * bytes) && first && first->op == access->op && first->type == access->type &&
+    return step && ir_is(step, 2 * bytes) && first && first->op == access->op &&
+           first->type == access->type &&
            (access->op == OP_LOAD || first->args[1]->type == access->args[1]->type) &&
-           first->facts->access != ACCESS_PAIRED && constant_difference(access->args[0], first->args[0], &gap) && gap == bytes;
+           first->facts->access != ACCESS_PAIRED &&
+           constant_difference(access->args[0], first->args[0], &gap) && gap == bytes;
 }
 
 static const char *plan_access(analysis *loop, inst *access) {
@@ -161,7 +163,7 @@ static const char *plan_access(analysis *loop, inst *access) {
         access->previous->facts->stride = 1;
         facts->access = ACCESS_PAIRED;
     } else if (step && ir_is_constant(step) && step->integer != 0 && is_multiple(step, bytes) &&
-        range_within(step, -widest * bytes, widest * bytes)) {
+               range_within(step, -widest * bytes, widest * bytes)) {
         facts->access = ACCESS_STRIDED;
         facts->stride = (int)(step->integer / bytes);
     } else if (step && access->op == OP_LOAD && (loop->loop->flags & INST_LIBRARY) &&

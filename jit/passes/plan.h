@@ -54,11 +54,11 @@ typedef struct loop_plan {
 } loop_plan;
 
 typedef enum access_kind {
-    ACCESS_UNIFORM,   /* one address for all lanes */
-    ACCESS_ONCE,      /* one address for all iterations, which the loop does not write */
-    ACCESS_STRIDED,   /* lanes are `stride` elements apart */
-    ACCESS_PAIR,   /* this and the next instruction take alternate elements, as of complex numbers */
-    ACCESS_PAIRED, /* that next one */
+    ACCESS_UNIFORM, /* one address for all lanes */
+    ACCESS_ONCE,    /* one address for all iterations, which the loop does not write */
+    ACCESS_STRIDED, /* lanes are `stride` elements apart */
+    ACCESS_PAIR, /* this and the next instruction take alternate elements, as of complex numbers */
+    ACCESS_PAIRED,    /* that next one */
     ACCESS_BROADCAST, /* `broadcast_step` is one element or, for a broadcast array, 0 */
     ACCESS_GATHER,
 } access_kind;

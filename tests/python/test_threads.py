@@ -130,7 +130,9 @@ def blend(a, b):
     return a * 2 + b
 
 
-@pytest.mark.parametrize("shapes", [(LARGE, LARGE), ((999, 701), (999, 701)), ((999, 701), (1, 701))])
+@pytest.mark.parametrize(
+    "shapes", [(LARGE, LARGE), ((999, 701), (999, 701)), ((999, 701), (1, 701))]
+)
 def test_large_array_operations_use_threads(shapes):
     a, b = (np.random.default_rng(3).random(shape) for shape in shapes)
     assert on_threads(blend, a, b)

@@ -38,7 +38,9 @@ def reference(name, xs, ys):
     """In extended precision, but for the error functions, which NumPy lacks."""
     if name.startswith("erf"):
         return np.array([getattr(math, name)(x) for x in xs.tolist()], np.longdouble)
-    return getattr(np, name)(*(a.astype(np.longdouble) for a in [xs, ys][: 1 + (name in BINARY.split())]))
+    return getattr(np, name)(
+        *(a.astype(np.longdouble) for a in [xs, ys][: 1 + (name in BINARY.split())])
+    )
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
