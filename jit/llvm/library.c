@@ -60,3 +60,7 @@ jibe_error *llvm_library_check(void) {
                                        LLVM_SONAME, LLVM_MAJOR, failure)
                       : NULL;
 }
+
+void llvm_library_make_global(void) {
+    (void)dlopen(LLVM_SONAME, RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL);
+}

@@ -7,4 +7,7 @@
 /* No function of LLVM's may be called unless this succeeds. Its error names what to install. */
 jibe_error *llvm_library_check(void);
 
+/* Lets the whole process see LLVM's symbols, at the risk that library.c describes. */
+void llvm_library_make_global(void);
+
 #endif

@@ -1,6 +1,7 @@
 /* Loading objects with ORC. Each has a library to itself, so that its names, which are the same in
  * every process, clash with no other's, and clearing the library unmaps it. */
 #include "jit/llvm/backend.h"
+#include "jit/llvm/library.h"
 #include "jit/llvm/machine.h"
 #include "jit/runtime/helpers.h"
 #include "jit/support/error.h"
@@ -90,6 +91,17 @@ static LLVMOrcExecutionSessionRef session(void) {
     return LLVMOrcLLJITGetExecutionSession(linker.jit);
 }
 
+static jibe_error *support_debugger(void) {
+    LLVMErrorRef failure = LLVMOrcLLJITEnableDebugSupport(linker.jit);
+    if (failure) { /* LLVM 19 looks for its own hook among the process's global symbols */
+        LLVMConsumeError(failure);
+        llvm_library_make_global();
+        failure = LLVMOrcLLJITEnableDebugSupport(linker.jit);
+    }
+    return error_from_llvm(failure, JIBE_ERROR_INTERNAL,
+                           "JIBE_DEBUG is set, but LLVM cannot support a debugger");
+}
+
 static jibe_error *take_library(linked_object **taken) {
     if (!linker.jit) {
         TRY(backend_start());
@@ -97,10 +109,7 @@ static jibe_error *take_library(linked_object **taken) {
                             "cannot start LLVM's JIT"));
         LLVMOrcExecutionSessionSetErrorReporter(session(), keep_error, NULL);
         (void)pthread_atfork(lock_linker, unlock_linker, unlock_linker);
-        if (backend_wanted_tools().debugger) {
-            TRY(error_from_llvm(LLVMOrcLLJITEnableDebugSupport(linker.jit), JIBE_ERROR_INTERNAL,
-                                "JIBE_DEBUG is set, but LLVM cannot support a debugger"));
-        }
+        TRY(backend_wanted_tools().debugger ? support_debugger() : NULL);
     }
     if (linker.idle) {
         *taken = linker.idle;
