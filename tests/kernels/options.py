@@ -1,7 +1,7 @@
 """Decorators, as a file ported from Numba has them."""
 
-import numpy as np
 import jibe as nb
+import numpy as np
 from jibe import float32, njit, prange, vectorize
 
 
