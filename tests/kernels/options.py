@@ -1,7 +1,7 @@
 """Decorators, as a file ported from Numba has them."""
 
-import jibe as nb
 import numpy as np
+import jibe as nb
 from jibe import float32, njit, prange, vectorize
 
 

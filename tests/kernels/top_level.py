@@ -1,11 +1,8 @@
 """Constants, imports and the rest of a file's top level."""
 
 from __future__ import annotations
-
 import math as m
-
 import numpy
-
 import imported.shapes
 import imported.shapes as shapes
 from imported.shapes import SIDES, area
