@@ -5,8 +5,8 @@ import math
 
 import numpy as np
 
+from jibe import jit, vectorize
 from jibe import primitives as p
-from jibe import vectorize
 
 
 @vectorize
@@ -71,18 +71,61 @@ def ldexp(x1, x2):
     return p.cast(math.ldexp(_inexact(x1), _whole(x2)), _inexact(x1).dtype)
 
 
+def _normal_bits(x):
+    """The bits of a float, with a subnormal scaled up first, and by what power of two."""
+    is_subnormal = np.fabs(x) < np.finfo(x.dtype).tiny
+    scaled = x * _choose(is_subnormal, p.cast(2.0**64, x.dtype), 1)
+    return p.bitcast(scaled, _key_type(x.dtype)), np.int32(is_subnormal) * 64
+
+
+def _has_exponent(x):
+    return (x != 0) & (np.fabs(x) < np.inf)
+
+
+def _exponent_field(x):
+    """The mask of the exponent's bits, and what they hold in one half."""
+    bits = _key_type(x.dtype)
+    return p.bitcast(p.cast(np.inf, x.dtype), bits), p.bitcast(p.cast(0.5, x.dtype), bits)
+
+
 def _mantissa(x):
-    return p.cast(math.frexp(_inexact(x))[0], _inexact(x).dtype)
+    x = _inexact(x)
+    field, half = _exponent_field(x)
+    return _choose(_has_exponent(x), p.bitcast(_normal_bits(x)[0] & ~field | half, x.dtype), x)
 
 
 def _exponent(x):
-    return p.cast(math.frexp(_inexact(x))[1], np.int32)
+    x = _inexact(x)
+    field, half = _exponent_field(x)
+    bits, scale = _normal_bits(x)
+    shift = 23 if x.itemsize == 4 else 52
+    exponent = p.cast((bits & field) >> shift, np.int32) - p.cast(half >> shift, np.int32)
+    return _choose(_has_exponent(x), exponent - scale, 0)
+
+
+@jit(boundscheck=False)
+def _split_row(done, row, length, mantissas, exponents):
+    for i in p.lanes(length):
+        x = row[i]
+        mantissas[done + i], exponents[done + i] = _mantissa(x), _exponent(x)
+    return done + length
+
+
+def _split_floats(a):
+    """Both results come from one pass over `a`."""
+    mantissas = p.allocate(a.size, np.result_type(a, np.float32))
+    exponents = p.allocate(a.size, np.int32)
+    _fold_rows(_split_row, 0, a, mantissas, exponents)
+    return p.view(mantissas, a.shape), p.view(exponents, a.shape)
 
 
 def frexp(x):
     """The mantissa and the power of two of each element."""
     x = _operand(x)
-    return p.map(_mantissa, x), p.map(_exponent, x)
+    if np.ndim(x) == 0:
+        return p.map(_mantissa, x), p.map(_exponent, x)
+    x = p.fuse(x)
+    return _each(np.transpose, _split_floats(x.T)) if p.prefers_fortran(x) else _split_floats(x)
 
 
 def _made_finite(x, nan, posinf, neginf):

@@ -84,13 +84,7 @@ def _math_ldexp(x, i):
 
 def _math_frexp(x):
     x = _as_float(x)
-    if x == 0 or not math.isfinite(x):
-        return x, 0
-    is_subnormal = math.fabs(float(x)) < 2.0**-1022
-    bits = p.bitcast(float(x) * (2.0**64 if is_subnormal else 1.0), "int64")
-    mantissa = float(p.bitcast(bits & ~(2047 << 52) | 1022 << 52, "float64"))
-    exponent = int(bits >> 52 & 2047) - (1086 if is_subnormal else 1022)
-    return mantissa if p.is_weak(x) else x.dtype.type(mantissa), exponent
+    return float(_mantissa(x)) if p.is_weak(x) else _mantissa(x), int(_exponent(x))
 
 
 def _math_ulp(x):
