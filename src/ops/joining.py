@@ -102,10 +102,25 @@ def split(ary, indices_or_sections, axis=0):
     return parts
 
 
+def _without_one(a, axis, index):
+    length = a.shape[axis]
+    if not -length <= index < length:
+        p.fail(
+            IndexError, "index {} is out of bounds for axis {} with size {}", index, axis, length
+        )
+    gap = int(index) + length if index < 0 else int(index)
+    rest = empty_like(a, shape=_replaced(a.shape, axis, length - 1))
+    rest[_along(axis, slice(gap))] = a[_along(axis, slice(gap))]
+    rest[_along(axis, slice(gap, None))] = a[_along(axis, slice(gap + 1, None))]
+    return rest
+
+
 def delete(arr, obj, axis=None):
     """A copy without the elements that an index, slice, index array or mask picks on an axis."""
     arr = _flattened(arr) if axis is None else asarray(arr)
     axis = 0 if axis is None else _constant_axis(axis, arr.ndim)
+    if p.kind(obj) == "scalar" and _sort_of(obj) in "iu":
+        return _without_one(arr, axis, obj)
     kept = ones(arr.shape[axis], np.bool_)
     kept[obj,] = False
     return arr[(slice(None),) * axis + (kept,)]
