@@ -89,16 +89,28 @@ static uint64_t sampled_pivot(const void *keys, size_t width, size_t count) {
     return median(medians[0], medians[1], medians[2]);
 }
 
+/* The keys that must reach their places: those from `start` to `stop`, and the one before `end`. */
+typedef struct wanted_keys {
+    const char *start, *stop, *end;
+} wanted_keys;
+
+static bool holds_any(const wanted_keys *wanted, const char *start, const char *stop) {
+    return (start < wanted->stop && stop > wanted->start) || stop == wanted->end;
+}
+
 /* The keys lie from `low` to `high`, so a run of equal keys is noticed when those meet. If samples
  * keep giving bad pivots, that range is halved instead, which can happen only 64 times. */
 static void sort_between(const sorter *steps, char *keys, size_t count, uint64_t low, uint64_t high,
-                         int samples_left) {
+                         int samples_left, const wanted_keys *wanted) {
     for (; count > steps->few && low < high; samples_left--) {
+        if (!holds_any(wanted, keys, keys + count * steps->width)) {
+            return;
+        }
         uint64_t pivot = samples_left > 0
                              ? lesser(sampled_pivot(keys, steps->width, count), high - 1)
                              : low + (high - low) / 2;
         size_t front = steps->partition(keys, count, pivot);
-        sort_between(steps, keys, front, low, pivot, samples_left - 1);
+        sort_between(steps, keys, front, low, pivot, samples_left - 1, wanted);
         keys += front * steps->width;
         count -= front;
         low = pivot + 1;
@@ -108,9 +120,16 @@ static void sort_between(const sorter *steps, char *keys, size_t count, uint64_t
     }
 }
 
+void sort_ranks(const sorter *steps, void *keys, size_t count, size_t start, size_t stop) {
+    char *bytes = keys;
+    size_t width = steps->width;
+    wanted_keys wanted = {bytes + start * width, bytes + stop * width, bytes + count * width};
+    sort_between(steps, keys, count, 0, width == 8 ? UINT64_MAX : UINT32_MAX, 2 * bit_length(count),
+                 &wanted);
+}
+
 void sort_keys(const sorter *steps, void *keys, size_t count) {
-    sort_between(steps, keys, count, 0, steps->width == 8 ? UINT64_MAX : UINT32_MAX,
-                 2 * bit_length(count));
+    sort_ranks(steps, keys, count, 0, count);
 }
 
 /* Sorts each position with as much of its key as fits above it in one word. Positions that this
@@ -155,7 +174,8 @@ jibe_error *jibe_rt_sort(const jibe_value *args) {
     const jibe_array *keys = args[0].as.array;
     const sorter *steps = fastest_sorter(keys->dtype == JIBE_U64 ? 8 : 4);
     for (int64_t row = 0; row < keys->shape[0]; row++) {
-        sort_keys(steps, (char *)keys->data + row * keys->strides[0], (size_t)keys->shape[1]);
+        sort_ranks(steps, (char *)keys->data + row * keys->strides[0], (size_t)keys->shape[1],
+                   (size_t)args[1].as.i64, (size_t)args[2].as.i64);
     }
     return NULL;
 }

@@ -20,8 +20,11 @@ const sorter *sorter_portable(size_t width);
 /* NULL unless this processor has AVX-512. */
 const sorter *sorter_avx512(size_t width);
 
-/* Both work in place, allocate nothing, and take O(count log count) time on any input. */
+/* These work in place, allocate nothing, and take O(count log count) time on any input. */
 void sort_keys(const sorter *steps, void *keys, size_t count);
+
+/* Puts in their places only the keys of rank `start` up to `stop`, and the greatest. */
+void sort_ranks(const sorter *steps, void *keys, size_t count, size_t start, size_t stop);
 
 /* Sets `order` to the positions of 8-byte keys from least to greatest, with ties in their order. */
 void sort_positions(const sorter *steps, const uint64_t *keys, uint64_t *order, size_t count);

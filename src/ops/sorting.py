@@ -56,11 +56,13 @@ def _order_by_last(keys):
     return order
 
 
-def _sorted_rows(a):
+def _sorted_rows(a, ranks=None):
+    """Given `ranks`, a start and a stop, only those elements and the last are in their places."""
     if a.dtype.kind == "c":
         return take_along_axis(a, _order_of_rows(a))
     keys = copy(p.map(_sort_key, a), "C")
-    p.runtime("sort", _as_rows(keys))
+    start, stop = (0, a.shape[-1]) if ranks is None else ranks
+    p.runtime("sort", _as_rows(keys), np.int64(start), np.int64(stop))
     if a.dtype == keys.dtype:
         return keys
     same_width = a.itemsize == keys.itemsize

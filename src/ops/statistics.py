@@ -7,14 +7,24 @@ import numpy as np
 from jibe import primitives as p
 
 
-def _sorted_samples(a, axis):
-    """The elements, sorted along a new first axis that stands for `axis`."""
+def _sorted_samples(a, axis, fraction=None):
+    """The elements, sorted along a new first axis that stands for `axis`. Given a `fraction`, only
+    the last and those beside that quantile are in their places."""
     a = asarray(a)
     if _is_complex(a):
         p.refuse("quantiles need real numbers, not {}", a)
-    if axis is None:
-        return sort(a, None)
-    return sort(moveaxis(a, _one_axis(axis), 0), 0)
+    rows = _flattened(a) if axis is None else moveaxis(a, _one_axis(axis), -1)
+    ranks = None if fraction is None else _ranks_beside(fraction, rows.shape[-1])
+    return moveaxis(_sorted_rows(rows, ranks), -1, 0)
+
+
+def _ranks_beside(fraction, count):
+    """The start and stop of the one or two ranks that a quantile lies between."""
+    if not 0 <= fraction <= 1:
+        raise ValueError("a quantile must be from 0 to 1, and a percentile from 0 to 100")
+    last = builtins.max(count - 1, 0)
+    below = builtins.min(int(last * fraction), last)
+    return below, builtins.min(below + 2, count)
 
 
 def _unless_nan(result, greatest):
@@ -33,7 +43,7 @@ def _from_last(axis, a):
 
 def median(a, axis=None, *, keepdims=False):
     """The middle element, or the mean of the middle two."""
-    rising = _sorted_samples(a, axis)
+    rising = _sorted_samples(a, axis, 0.5)
     count = len(rising)
     middle = mean(rising[(count - 1) // 2 : count // 2 + 1], 0)
     if count:
@@ -49,19 +59,16 @@ def _between(low, high, part):
 
 
 def _one_quantile(rising, q):
-    if not 0 <= q <= 1:
-        raise ValueError("a quantile must be from 0 to 1, and a percentile from 0 to 100")
+    below, stop = _ranks_beside(q, len(rising))
     if len(rising) == 0:
         raise ValueError("an empty array has no quantiles")
-    place = (len(rising) - 1) * q
-    below, above = int(place), builtins.min(int(place) + 1, len(rising) - 1)
-    found = p.map(_between, rising[below], rising[above], place - below)
+    found = p.map(_between, rising[below], rising[stop - 1], (len(rising) - 1) * q - below)
     return p.map(_unless_nan, found, rising[-1])
 
 
 def quantile(a, q, axis=None, *, keepdims=False):
     """The value that the fraction `q` of the elements lie below, by linear interpolation."""
-    rising = _sorted_samples(a, axis)
+    rising = _sorted_samples(a, axis, q if p.kind(q) == "scalar" else None)
     if p.kind(q) == "scalar":
         return _with_kept_axes(_one_quantile(rising, q), a, axis, keepdims)
     fractions = _flattened(q)

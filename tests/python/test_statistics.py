@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from shape_cases import Snippet, layouts, sample
 
+import jibe
+
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
 ON_MATRICES = """
@@ -73,3 +75,16 @@ def test_index_builders():
 )
 def test_errors(code, kind, cause):
     Snippet(code).fails(kind, cause, np.arange(4))
+
+
+@pytest.mark.parametrize("dtype", [np.float64, np.float32, np.int16])
+@pytest.mark.parametrize("count", [129, 1000, 5001])
+def test_quantiles_of_rows_that_are_only_partly_sorted(dtype, count):
+    rows = np.random.default_rng(count).normal(0, 300, (3, count)).astype(dtype)
+    rows[1] = rows[1] // 200
+    if rows.dtype.kind == "f":
+        rows[2, count // 3] = np.nan
+    np.testing.assert_array_equal(jibe.ops.std.median(rows, 1), np.median(rows, 1))
+    for q in (0.0, 0.013, 0.5, 0.77, 1.0):
+        found = jibe.ops.std.quantile(rows, q, 1)
+        np.testing.assert_allclose(found, np.quantile(rows, q, 1), rtol=1e-5)
