@@ -56,12 +56,36 @@ def _locate_short_row(state, row, length, is_greatest):
     return best, position, passed + length
 
 
+def _winning_key(x, is_greatest):
+    """An integer that is greater for a better float, with a NaN best of all."""
+    bits = p.bitcast(np.float64(x) + 0.0 if is_greatest else 0.0 - np.float64(x), np.int64)
+    return _choose(x != x, 2**63 - 1, bits ^ (bits >> 63 & 2**63 - 1))
+
+
+@jit(boundscheck=False)
+def _guess_position(row, length, is_greatest):
+    """One pass, with positions in place of the lowest bits of the keys. Also tells whether the
+    guess is right, as it is unless those bits would have decided."""
+    exact = tagged = np.int64(-(2**63))
+    for i in p.lanes(length):
+        key = _winning_key(row[i], is_greatest)
+        exact, tagged = p.maximum(exact, key), p.maximum(tagged, (key | _BLOCK - 1) ^ i)
+    guess = int(~tagged & _BLOCK - 1)
+    return guess, _winning_key(row[guess], is_greatest) == exact
+
+
 @jit(boundscheck=False)
 def _locate_row(state, row, length, is_greatest):
     """Finds the best block, and then searches it. Both loops are plain reductions."""
     best, position, passed = state
     if length <= _SHORT_ROW:
         return _locate_short_row(state, row, length, is_greatest)
+    if row.dtype.kind == "f" and length <= _BLOCK:
+        guess, is_sure = _guess_position(row, length, is_greatest)
+        if is_sure:
+            x = row[guess]
+            wins = (best == best) & (not (x <= best if is_greatest else x >= best))
+            return _choose(wins, x, best), passed + guess if wins else position, passed + length
     combine, best_start = _greater_of if is_greatest else _lesser_of, -1
     for start in range(0, length, _BLOCK):
         if best != best:

@@ -133,3 +133,15 @@ def test_diff():
     check("diff", a, prepend=1, append=a)
     check("diff", a[0], prepend=0)
     check("diff", 3.0)
+
+
+@pytest.mark.parametrize("length", [13, 100, 1024, 1025])
+@pytest.mark.parametrize("name", ["argmin", "argmax"])
+def test_positions_of_extremes_that_tie_or_differ_in_their_last_bits(name, length):
+    steps = np.random.default_rng(length).integers(0, 5, (40, length))
+    close = 1 + steps * np.finfo(float).eps
+    special = np.array([0.0, -0.0, np.inf, -np.inf, -np.nan])
+    for a in (close, -close, special[steps], special[steps % 4], special[steps % 2]):
+        for axis in (1, None):
+            found = getattr(std, name)(a[::2], axis)
+            np.testing.assert_array_equal(found, getattr(np, name)(a[::2], axis))
