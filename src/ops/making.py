@@ -2,7 +2,10 @@
 
 import numpy as np
 
+from jibe import jit, prange
 from jibe import primitives as p
+
+_BAND = 4
 
 
 def _is_fortran(order):
@@ -132,9 +135,26 @@ def copy(a, order="K"):
     return _copy_as(asarray(a), None, order)
 
 
+@jit(boundscheck=False, parallel=True)
+def _columns_to_rows(a):
+    """Copies a matrix in Fortran order by bands of rows, which share the cache lines they read."""
+    made = p.allocate(a.shape, a.dtype)
+    bands = len(a) // _BAND if a.size else 0
+    for band in prange(bands):
+        for j in range(a.shape[1]):
+            for row in tuple(range(_BAND)):
+                made[band * _BAND + row, j] = a[band * _BAND + row, j]
+    made[bands * _BAND :] = a[bands * _BAND :]
+    return made
+
+
+def _copy_in_c_order(a):
+    return _columns_to_rows(a) if a.ndim == 2 and p.prefers_fortran(a) else copy(a, "C")
+
+
 def _in_c_order(a):
     # Both outcomes have the same strides, so loops over the result know them.
-    return p.view(a if p.is_contiguous(a) else copy(a, "C"), a.shape)
+    return p.view(a if p.is_contiguous(a) else _copy_in_c_order(a), a.shape)
 
 
 def ascontiguousarray(a, dtype=None):
