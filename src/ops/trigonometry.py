@@ -24,10 +24,23 @@ def tan(x):
     return _on_parts(_complex_tan, x) if _is_complex(x) else p.math("tan", x)
 
 
+def _real_sinh(x):
+    """libmvec's expm1 and a division are quicker than its sinh of doubles."""
+    if _inexact(x).itemsize == 4:
+        return p.math("sinh", x)
+    size = np.fabs(_inexact(x))
+    is_huge = size > 709  # exp overflows a little before sinh does
+    grown = p.math("expm1", _choose(is_huge, 0.5, 1.0) * size)
+    factor = _choose(is_huge, grown, 1.0)
+    return p.math(
+        "copysign", 0.5 * _choose(is_huge, grown, grown + grown / (grown + 1)) * factor, x
+    )
+
+
 @vectorize
 def sinh(x):
     """The hyperbolic sine of each element."""
-    return _on_parts(_complex_sinh, x) if _is_complex(x) else p.math("sinh", x)
+    return _on_parts(_complex_sinh, x) if _is_complex(x) else _real_sinh(x)
 
 
 @vectorize

@@ -245,3 +245,9 @@ def test_an_overload_may_wrap_the_standard_reduction(target):
     with jibe.register_overload(std.sum, one_more, target=target), jibe.switch_target(target):
         assert std.sum(np.ones(4)) == 5
         assert jibe.jit(lambda a: a.sum())(np.ones(4)) == 5
+
+
+def test_sinh_keeps_its_accuracy_up_to_where_it_overflows():
+    sizes = np.concatenate([np.geomspace(1e-320, 700, 5000), np.linspace(700, 711, 5000)])
+    for values in (sizes, -sizes):
+        check("sinh", values, ulps=4)
