@@ -20,8 +20,8 @@ JIBE_API jibe_error *jibe_function_new(const jibe_context *context, jibe_op *op,
  *
  * Real scalars pass as their C types, arrays as `jibe_array *`, and anything else as
  * `const jibe_value *`. Arguments must have the types that were spelled: nothing checks them. A
- * real scalar result is written as its C type, an array as an owned `jibe_array *`, None not at
- * all, and anything else as an owned `jibe_value`. */
+ * real scalar result is written as its C type, a complex one as its two parts, an array as an owned
+ * `jibe_array *`, None not at all, and anything else as an owned `jibe_value`. */
 JIBE_API jibe_function_pointer jibe_function_get_pointer(const jibe_function *function);
 
 /* Such as "f64". The function owns the text. */

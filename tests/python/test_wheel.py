@@ -69,6 +69,8 @@ def test_a_fresh_install(request, tmp_path, run_script, origin, monkeypatch):
     shutil.copy(ROOT / "examples/retarget.py", tmp_path)
     command = [python.with_name("jibe"), "run", "retarget.py", "foo", "123"]
     assert run(*command, "--target", "custom_cpu", cwd=tmp_path) == "62953\n"
+    run(command[0], "build", "retarget.py", "foo(int)", "-o", "libfoo.so", cwd=tmp_path)
+    assert "foo_foo" in run("nm", "-D", tmp_path / "libfoo.so")
 
 
 def test_what_the_wheel_holds(wheel):
