@@ -129,6 +129,14 @@ jibe_error *jibe_array_init(jibe_array *array, void *data, jibe_dtype dtype, int
     return fill(array, data, dtype, rank, shape, strides, flags);
 }
 
+ALWAYS_INLINE void copy_axes(jibe_array *array, const jibe_array *layout, int rank) {
+    for (int axis = 0; axis < rank; axis++) {
+        array->shape[axis] = layout->shape[axis];
+        array->strides[axis] = layout->strides[axis];
+    }
+    describe(array, layout->dtype, rank, layout->flags & GIVEN_FLAGS);
+}
+
 jibe_error *array_share(const jibe_array *layout, jibe_array **counted) {
     if (!counted) {
         return refuse("the place for the array is NULL");
@@ -138,17 +146,17 @@ jibe_error *array_share(const jibe_array *layout, jibe_array **counted) {
         return error_out_of_memory();
     }
     /* Field by field, since another thread may be counting references to `layout`. */
-    *array = (jibe_array){.data = layout->data,
-                          .dtype = layout->dtype,
-                          .rank = layout->rank,
-                          .flags = layout->flags,
-                          .owner = layout->owner,
-                          .references = 1};
-    for (int axis = 0; axis < layout->rank; axis++) {
-        array->shape[axis] = layout->shape[axis];
-        array->strides[axis] = layout->strides[axis];
+    array->data = layout->data;
+    array->dtype = layout->dtype;
+    array->rank = layout->rank;
+    array->owner = layout->owner;
+    array->references = 1;
+    /* Each array that a kernel returns comes here, so the usual ranks are unrolled. */
+    switch (layout->rank) {
+    case 1: copy_axes(array, layout, 1); break;
+    case 2: copy_axes(array, layout, 2); break;
+    default: copy_axes(array, layout, layout->rank);
     }
-    array_describe(array);
     buffer_retain(array->owner);
     return NULL;
 }
@@ -218,8 +226,10 @@ jibe_error *jibe_array_retain(const jibe_array *array, jibe_array **reference) {
 }
 
 void jibe_array_release(jibe_array *array) {
-    if (array && is_counted(array) &&
-        __atomic_fetch_sub(&array->references, 1, __ATOMIC_ACQ_REL) == 1) {
+    intptr_t references = array ? __atomic_load_n(&array->references, __ATOMIC_ACQUIRE) : 0;
+    /* No other thread can count with the only holder, which saves it a locked instruction. */
+    if (references == 1 ||
+        (references && __atomic_fetch_sub(&array->references, 1, __ATOMIC_ACQ_REL) == 1)) {
         buffer_release(array->owner);
         memory_free(array);
     }

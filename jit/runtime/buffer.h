@@ -26,4 +26,8 @@ jibe_buffer *buffer_adopt(void (*release)(void *context), void *context);
 void buffer_retain(jibe_buffer *buffer);
 void buffer_release(jibe_buffer *buffer);
 
+static inline bool buffer_is_unshared(const jibe_buffer *buffer) {
+    return buffer && atomic_load_explicit(&buffer->references, memory_order_acquire) == 1;
+}
+
 #endif

@@ -5,6 +5,7 @@
 #include "jit/runtime/array.h"
 #include "jit/runtime/numerics.h"
 #include "jit/runtime/pool.h"
+#include "jit/runtime/value.h"
 #include "jit/support/memory.h"
 
 #include <dlfcn.h>
@@ -69,6 +70,7 @@ static const struct {
     HELPER(jibe_rt_fill_normal),
     HELPER(jibe_rt_run_blocks),
     HELPER(array_describe),
+    HELPER(value_share_array),
     HELPER(jibe_array_retain),
     HELPER(jibe_value_copy),
     HELPER(jibe_value_release),

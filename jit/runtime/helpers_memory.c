@@ -11,12 +11,11 @@
 /* A buffer is reused for a smaller array only while little of it would go to waste. */
 enum { TOLERATED_WASTE_BYTES = 4096 };
 
-static bool is_unshared(const jibe_buffer *buffer) {
-    return buffer && atomic_load_explicit(&buffer->references, memory_order_acquire) == 1;
-}
-
 static void drop(run_state *state, jibe_buffer **held) {
-    if (is_unshared(*held) && (*held)->charged) {
+    if (!*held) {
+        return;
+    }
+    if ((*held)->charged && buffer_is_unshared(*held)) {
         state->charged_bytes -= (*held)->charged;
     }
     buffer_release(*held);
@@ -26,11 +25,11 @@ static void drop(run_state *state, jibe_buffer **held) {
 jibe_error *jibe_rt_allocate(run_state *state, buffer_slot *slot, int64_t bytes, int64_t zeroed,
                              int64_t limit) {
     /* In `u = step(u)` the last result is still in use, so the slot alternates between two. */
-    if (slot->held && !is_unshared(slot->held)) {
+    if (slot->held && !buffer_is_unshared(slot->held)) {
         *slot = (buffer_slot){slot->spare, slot->held};
     }
     jibe_buffer *buffer = slot->held;
-    if (is_unshared(buffer) && buffer->capacity >= bytes &&
+    if (buffer_is_unshared(buffer) && buffer->capacity >= bytes &&
         buffer->capacity - bytes <= bytes + TOLERATED_WASTE_BYTES) {
         if (zeroed) {
             memset(buffer->data, 0, (size_t)bytes);

@@ -21,12 +21,15 @@ typedef struct run_state {
 #define NEVER_BRIEF INT64_C(-1)
 #define ALWAYS_BRIEF INT64_MAX
 
+/* run_is_brief for the items, out of line so that the usual case can be inlined. */
+bool tuple_is_brief(int64_t brief_extent, const jibe_value *tuple);
+
 /* Whether a run surely ends within microseconds, which its code promises if no axis of an argument
  * is longer than `brief_extent`. */
 static inline bool run_is_brief(int64_t brief_extent, const jibe_value *args, size_t count) {
     bool brief = brief_extent != NEVER_BRIEF;
     for (size_t i = 0; i < count && brief && brief_extent != ALWAYS_BRIEF; i++) {
-        brief = args[i].kind != JIBE_TUPLE; /* It may hold arrays. */
+        brief = args[i].kind != JIBE_TUPLE || tuple_is_brief(brief_extent, &args[i]);
         for (int axis = 0; args[i].kind == JIBE_ARRAY && axis < args[i].as.array->rank; axis++) {
             brief &= args[i].as.array->shape[axis] <= brief_extent;
         }

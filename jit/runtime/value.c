@@ -1,5 +1,6 @@
 #include "jit/runtime/value.h"
 
+#include "jit/runtime/array.h"
 #include "jit/runtime/kind.h"
 #include "jit/support/error.h"
 #include "jit/support/memory.h"
@@ -17,6 +18,11 @@ static bool has_all_names(const jibe_fields *fields, size_t count) {
         }
     }
     return fields->class_name != NULL;
+}
+
+/* Such a value is well formed whatever it holds, and owns nothing. */
+static bool is_plain(const jibe_value *value) {
+    return (unsigned)value->kind <= JIBE_NONE;
 }
 
 static jibe_error *check_at_depth(const jibe_value *value, int depth) {
@@ -40,7 +46,8 @@ static jibe_error *check_at_depth(const jibe_value *value, int depth) {
             return require(false, "a tuple with NULL items");
         }
         for (uint32_t i = 0; i < value->count; i++) {
-            TRY(check_at_depth(&value->as.tuple.items[i], depth + 1));
+            const jibe_value *item = &value->as.tuple.items[i];
+            TRY(is_plain(item) ? NULL : check_at_depth(item, depth + 1));
         }
         return require(!value->as.tuple.fields ||
                            has_all_names(value->as.tuple.fields, value->count),
@@ -87,7 +94,7 @@ static jibe_error *own_tuple(jibe_value *tuple) {
     jibe_value owned = jibe_tuple(items, 0);
     for (; owned.count < count; owned.count++) {
         items[owned.count] = tuple->as.tuple.items[owned.count];
-        jibe_error *error = own(&items[owned.count]);
+        jibe_error *error = is_plain(&items[owned.count]) ? NULL : own(&items[owned.count]);
         if (error) {
             jibe_value_release(&owned);
             return error;
@@ -128,6 +135,13 @@ jibe_error *jibe_value_copy(const jibe_value *value, jibe_value *copy) {
     return NULL;
 }
 
+jibe_error *value_share_array(const jibe_array *layout, jibe_value *shared) {
+    jibe_array *array;
+    TRY(array_share(layout, &array));
+    *shared = jibe_array_value(array);
+    return NULL;
+}
+
 void jibe_value_release(jibe_value *value) {
     if (!value) {
         return;
@@ -137,7 +151,9 @@ void jibe_value_release(jibe_value *value) {
     case JIBE_STRING: memory_free((char *)value->as.string); break;
     case JIBE_TUPLE:
         for (uint32_t i = 0; value->as.tuple.items && i < value->count; i++) {
-            jibe_value_release(&value->as.tuple.items[i]);
+            if (!is_plain(&value->as.tuple.items[i])) {
+                jibe_value_release(&value->as.tuple.items[i]);
+            }
         }
         memory_free(value->as.tuple.items);
         break;

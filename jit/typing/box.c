@@ -25,7 +25,8 @@ static inst *string_address(typer *self, const char *string) {
     return ir_bytes(self->code, string, strlen(string) + 1);
 }
 
-inst *box_array(typer *self, const array *boxed) {
+/* A `jibe_array` that is not yet described. */
+static inst *box_layout(typer *self, const array *boxed) {
     program *code = self->code;
     boxed = array_stored(self, boxed);
     inst *place = ir_stack(code, sizeof(jibe_array));
@@ -45,7 +46,12 @@ inst *box_array(typer *self, const array *boxed) {
         store_field(self, place, offsetof(jibe_array, shape) + along, boxed->shape[axis]);
         store_field(self, place, offsetof(jibe_array, strides) + along, boxed->strides[axis]);
     }
-    ir_call(code, TYPE_VOID, "array_describe", 1, &place);
+    return place;
+}
+
+inst *box_array(typer *self, const array *boxed) {
+    inst *place = box_layout(self, boxed);
+    ir_call(self->code, TYPE_VOID, "array_describe", 1, &place);
     return place;
 }
 
@@ -114,6 +120,19 @@ void box_into(typer *self, const value *boxed, inst *place) {
     _Static_assert(offsetof(jibe_value, count) == sizeof(int32_t), "one store writes both");
     store_field(self, place, offsetof(jibe_value, kind),
                 ir_index(self->code, (int64_t)(count << 32 | kind)));
+}
+
+void box_owned(typer *self, const value *boxed, inst *place) {
+    switch (boxed->kind) {
+    case VALUE_NONE:
+    case VALUE_SCALAR:
+    case VALUE_DTYPE: box_into(self, boxed, place); break;
+    case VALUE_ARRAY:
+        call_fallible(self, "value_share_array", 2,
+                      (inst *[]){box_layout(self, boxed->array), place});
+        break;
+    default: call_fallible(self, "jibe_value_copy", 2, (inst *[]){box_all(self, 1, &boxed), place});
+    }
 }
 
 const value *unbox_array(typer *self, const type *expected, inst *descriptor, uint32_t held_since) {

@@ -128,15 +128,6 @@ static const value *as_fake(typer *self, const value *result) {
     return value_new(self, fake);
 }
 
-static void write_boxed(typer *self, const value *result, inst *place) {
-    if (result->kind == VALUE_SCALAR || result->kind == VALUE_NONE) {
-        box_into(self, result, place);
-        return;
-    }
-    inst *borrowed = box_all(self, 1, &result);
-    call_fallible(self, "jibe_value_copy", 2, (inst *[]){borrowed, place});
-}
-
 static void write_typed(typer *self, const value *result, inst *place) {
     if (result->kind == VALUE_SCALAR) {
         result = convert(self, result, result->dtype, CONVERT_STORE);
@@ -148,7 +139,7 @@ static void write_typed(typer *self, const value *result, inst *place) {
         call_fallible(self, "jibe_array_retain", 2,
                       (inst *[]){box_array(self, result->array), place});
     } else if (result->kind != VALUE_NONE) {
-        write_boxed(self, result, place);
+        box_owned(self, result, place);
     }
 }
 
@@ -183,7 +174,7 @@ static void run_entry(typer *self, void *context) {
     }
     result = form == ENTRY_TYPED ? value_present(self, result) : result;
     result = form == ENTRY_SHAPES_ONLY ? as_fake(self, result) : result;
-    (form == ENTRY_TYPED ? write_typed : write_boxed)(self, result, place);
+    (form == ENTRY_TYPED ? write_typed : box_owned)(self, result, place);
     if (result->array) {
         result = value_array(self, array_stored(self, result->array));
     }

@@ -58,6 +58,19 @@ def no_thread_switches():
     sys.setswitchinterval(interval)
 
 
+def another_thread_runs_during(call):
+    gate, ran = threading.Event(), []
+    thread = threading.Thread(target=lambda: (gate.wait(), ran.append(True)))
+    thread.start()
+    gate.set()
+    for _ in range(200):
+        if not ran:
+            call()
+    ran_meanwhile = bool(ran)
+    thread.join()
+    return ran_meanwhile
+
+
 def test_a_long_kernel_releases_the_gil(no_thread_switches):
     @jit
     def churn(n):
@@ -67,16 +80,20 @@ def test_a_long_kernel_releases_the_gil(no_thread_switches):
         return x
 
     churn(1)
-    gate, ran = threading.Event(), []
-    thread = threading.Thread(target=lambda: (gate.wait(), ran.append(True)))
-    thread.start()
-    gate.set()
-    for _ in range(200):
-        if not ran:
-            churn(5_000_000)
-    ran_meanwhile = bool(ran)
-    thread.join()
-    assert ran_meanwhile
+    assert another_thread_runs_during(lambda: churn(5_000_000))
+
+
+def test_a_long_array_in_a_tuple_releases_the_gil(no_thread_switches):
+    @jit
+    def total(arrays):
+        x = 0.0
+        for each in arrays[0][0]:
+            x += each
+        return x
+
+    arrays = ((np.ones(1_000_000),),)
+    total(arrays)
+    assert another_thread_runs_during(lambda: total(arrays))
 
 
 def test_threads_that_want_one_kernel_compile_it_once(unique):
