@@ -56,6 +56,40 @@ TEST(many_signatures_stay_apart) {
     ck_assert_uint_eq(count_signatures(op_named("m::pair")), 49);
 }
 
+TEST(tuples_of_each_length_and_nesting_stay_apart) {
+    load("m", "def count(x, y=None):\n    return len(x)\n");
+    jibe_op *count = op_named("m::count");
+    jibe_value items[12];
+    for (size_t i = 0; i < COUNT_OF(items); i++) {
+        items[i] = jibe_int(1);
+    }
+    for (int round = 0; round < 2; round++) {
+        for (uint32_t length = 0; length <= COUNT_OF(items); length++) {
+            jibe_value tuple = jibe_tuple(items, length);
+            ck_assert_int_eq(call_op(count, ARGS(tuple)), length);
+            ck_assert_int_eq(call_op(count, ARGS(tuple, jibe_int(1))), length);
+            ck_assert_int_eq(call_op(count, ARGS(jibe_tuple(&tuple, 1))), 1);
+        }
+    }
+    ck_assert_uint_eq(count_signatures(count), 3 * (COUNT_OF(items) + 1));
+}
+
+TEST(malformed_tuples_and_data_types_are_refused_by_a_warm_operator) {
+    load("m", "def one(x):\n    return 1\n");
+    jibe_op *one = op_named("m::one");
+    ck_assert_int_eq(call_op(one, ARGS(jibe_tuple(ARGS(jibe_int(1))))), 1);
+    ck_assert_int_eq(call_op(one, ARGS(jibe_tuple(NULL, 0))), 1);
+    jibe_value endless = jibe_tuple(&endless, 1), result;
+    const jibe_value malformed[] = {jibe_tuple(NULL, 1), endless, jibe_dtype_value(JIBE_TUPLE),
+                                    jibe_tuple(ARGS(jibe_array_value(NULL)))};
+    for (size_t i = 0; i < COUNT_OF(malformed); i++) {
+        jibe_error *error = jibe_call(one, &malformed[i], 1, &result);
+        ck_assert_ptr_nonnull(error);
+        ck_assert_int_eq(jibe_error_get_kind(error), JIBE_ERROR_VALUE);
+        jibe_error_free(error);
+    }
+}
+
 TEST(strings_data_types_operators_and_tuples_are_part_of_the_key) {
     load("m", "def same(x):\n    return x\n"
               "def apply(f, x):\n    return f(x)\n"

@@ -1,4 +1,4 @@
-/* The warm path: up to ten positional scalars and arrays, no mode, and code that is ready. It
+/* The warm path: positional arguments that have a short key, no mode, and code that is ready. It
  * takes no lock, allocates nothing and writes only the thread's own memory.
  *
  * It need not look for anything that comes before a kernel. A wrapped array has no short key, a
@@ -12,15 +12,10 @@
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 
 __attribute__((always_inline)) static inline jibe_error *
-call_positional(const jibe_context *context, jibe_op *op, const jibe_value *args, size_t count,
-                jibe_value *result) {
-    if (UNLIKELY(context->mode)) {
-        return intercept_mode(context, op, args, count, NULL, result);
-    }
-    short_key key;
+call_by_key(const jibe_context *context, jibe_op *op, const jibe_value *args, size_t count,
+            short_key key, jibe_value *result) {
     uint64_t outer;
-    if (UNLIKELY(!op || !result || (!args && count) || context->observer || context->shapes_only ||
-                 !short_key_of(args, count, &key) || !section_try_enter(&outer))) {
+    if (UNLIKELY(!section_try_enter(&outer))) {
         return intercept_call(context, op, args, count, NULL, result);
     }
     const jibe_retarget *retarget = context->retarget;
@@ -41,6 +36,31 @@ call_positional(const jibe_context *context, jibe_op *op, const jibe_value *args
             : entry->run(&state, args, result);
     section_leave_narrowed(earlier, outer);
     return error;
+}
+
+/* Apart, so that calls with only scalars and arrays do not pay for it. */
+__attribute__((noinline)) static jibe_error *call_compound(const jibe_context *context, jibe_op *op,
+                                                           const jibe_value *args, size_t count,
+                                                           jibe_value *result) {
+    short_key key;
+    return short_key_of(args, count, &key) ? call_by_key(context, op, args, count, key, result)
+                                           : intercept_call(context, op, args, count, NULL, result);
+}
+
+__attribute__((always_inline)) static inline jibe_error *
+call_positional(const jibe_context *context, jibe_op *op, const jibe_value *args, size_t count,
+                jibe_value *result) {
+    if (UNLIKELY(context->mode)) {
+        return intercept_mode(context, op, args, count, NULL, result);
+    }
+    if (UNLIKELY(!op || !result || (!args && count) || context->observer || context->shapes_only)) {
+        return intercept_call(context, op, args, count, NULL, result);
+    }
+    short_key key;
+    if (UNLIKELY(!short_key_of_simple(args, count, &key))) {
+        return call_compound(context, op, args, count, result);
+    }
+    return call_by_key(context, op, args, count, key, result);
 }
 
 jibe_error *jibe_call(jibe_op *op, const jibe_value *args, size_t count, jibe_value *result) {

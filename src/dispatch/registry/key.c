@@ -3,7 +3,52 @@
 #include "jit/runtime/kind.h"
 #include "src/dispatch/core/hash.h"
 
+#include <limits.h>
 #include <string.h>
+
+/* Between the kinds of scalars and the codes of arrays. */
+enum { MAX_CODES = 2 * CODES_PER_WORD, FIRST_DTYPE_CODE = 64, FIRST_TUPLE_CODE = 128 };
+
+/* NO_CODE for a value that a short key cannot hold, or a malformed one. */
+enum { NO_CODE = -1 };
+static int code_of(const jibe_value *value) {
+    switch (value->kind) {
+    case JIBE_ARRAY:
+        return value->as.array && value->as.array->type_code > JIBE_NONE
+                   ? (int)value->as.array->type_code
+                   : NO_CODE;
+    case JIBE_DTYPE:
+        return kind_is_dtype(value->as.dtype) ? FIRST_DTYPE_CODE + (int)value->as.dtype : NO_CODE;
+    case JIBE_TUPLE:
+        return value->count < MAX_CODES && !value->as.tuple.fields &&
+                       (value->as.tuple.items || !value->count)
+                   ? FIRST_TUPLE_CODE + (int)value->count
+                   : NO_CODE;
+    default: return (unsigned)value->kind <= JIBE_NONE ? (int)value->kind : NO_CODE;
+    }
+}
+
+static bool add_codes(short_key *key, size_t *used, const jibe_value *values, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        int code = code_of(&values[i]);
+        if (code == NO_CODE || *used == MAX_CODES) {
+            return false;
+        }
+        uint64_t *word = (*used)++ < CODES_PER_WORD ? &key->first : &key->second;
+        *word = ((*word ? *word : 1) << CODE_BITS) + (uint64_t)code;
+        if (values[i].kind == JIBE_TUPLE &&
+            !add_codes(key, used, values[i].as.tuple.items, values[i].count)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool short_key_of(const jibe_value *args, size_t count, short_key *key) {
+    size_t used = 0;
+    *key = (short_key){1, 0};
+    return add_codes(key, &used, args, count);
+}
 
 static bool grow(long_key *key) {
     uint64_t *words = memory_allocate(2 * key->capacity * sizeof *words);
@@ -25,10 +70,17 @@ static inline void add_word(long_key *key, uint64_t word) {
 }
 
 static void add_bytes(long_key *key, const void *bytes, size_t length) {
-    for (size_t start = 0; start < length; start += sizeof(uint64_t)) {
-        uint64_t word = 0;
-        size_t left = length - start;
-        memcpy(&word, (const char *)bytes + start, left < sizeof word ? left : sizeof word);
+    const unsigned char *next = bytes;
+    uint64_t word;
+    for (; length >= sizeof word; length -= sizeof word, next += sizeof word) {
+        memcpy(&word, next, sizeof word);
+        add_word(key, word);
+    }
+    /* Gathered in a register, since loading a word that was stored in pieces stalls. */
+    if (length) {
+        for (word = 0; length > 0; length--) {
+            word = word << CHAR_BIT | next[length - 1];
+        }
         add_word(key, word);
     }
 }

@@ -4,7 +4,8 @@
 
 #include <jibe/op.h>
 
-/* A short key holds up to ten positional scalars, arrays and Nones exactly, in 12 bits each. */
+/* A short key holds up to ten positional scalars, arrays, Nones, data types and plain tuples
+ * exactly, in 12 bits each. A tuple's items follow it, and count among the ten. */
 typedef struct short_key {
     uint64_t first, second;
 } short_key;
@@ -34,8 +35,11 @@ static inline bool pack_codes(const jibe_value *args, size_t count, uint64_t *wo
 }
 
 /* False if the arguments have none. Safe on unchecked values. */
-__attribute__((always_inline)) static inline bool short_key_of(const jibe_value *args, size_t count,
-                                                               short_key *key) {
+bool short_key_of(const jibe_value *args, size_t count, short_key *key);
+
+/* The same, unrolled, but false too if there is a data type or a tuple. */
+__attribute__((always_inline)) static inline bool
+short_key_of_simple(const jibe_value *args, size_t count, short_key *key) {
     key->second = 0;
     if (!pack_codes(args, count, &key->first)) {
         return false;
