@@ -124,6 +124,24 @@ def test_tuples_nested_without_end():
         identity(nested)
 
 
+def test_many_named_tuples_keep_their_classes():
+    fields = ["x y", "x z", "x é", "x y z"]
+    classes = [collections.namedtuple(name, each) for name in "ABÇ" for each in fields]
+    for each in 2 * classes:
+        given = each._make(range(len(each._fields)))
+        for _ in range(2):
+            assert type(identity(given)) is each and identity(given) == given
+
+
+def test_a_named_tuple_comes_back_without_being_constructed_again():
+    class Doubled(collections.namedtuple("Doubled", "x")):
+        def __new__(cls, x):
+            return super().__new__(cls, 2 * x)
+
+    result = identity(Doubled(1))
+    assert type(result) is Doubled and result.x == 2
+
+
 def test_named_tuples():
     Point = collections.namedtuple("Point", "x y")
     assert jit(lambda p: p.x - p.y)(Point(5, 2)) == 3

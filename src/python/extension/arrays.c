@@ -73,10 +73,12 @@ static PyObject *new_view(const jibe_array *array, PyObject *base) {
 }
 
 static bool same_layout(const jibe_array *left, const jibe_array *right) {
-    size_t size = (size_t)left->rank * sizeof *left->shape;
-    return left->data == right->data && left->type_code == right->type_code &&
-           memcmp(left->shape, right->shape, size) == 0 &&
-           memcmp(left->strides, right->strides, size) == 0;
+    bool same = left->data == right->data && left->type_code == right->type_code;
+    for (int axis = 0; same && axis < left->rank; axis++) {
+        same =
+            left->shape[axis] == right->shape[axis] && left->strides[axis] == right->strides[axis];
+    }
+    return same;
 }
 
 static bool spans(const jibe_array *array, const void *address) {
@@ -108,15 +110,19 @@ static PyObject *find_holder(const jibe_array *array, bool *is_same) {
     return holder;
 }
 
+PyObject *array_give_to_python(jibe_array *array) {
+    PyObject *keeper = array_keeper(array);
+    return keeper ? new_view(array, keeper) : NULL;
+}
+
 PyObject *array_to_python(const jibe_array *array, unknown_memory policy) {
     if (array->flags & JIBE_ARRAY_FAKE) {
         return fake_array_like(array);
     }
     if (array->owner) {
         jibe_array *reference;
-        PyObject *keeper =
-            succeeded(jibe_array_retain(array, &reference)) ? array_keeper(reference) : NULL;
-        return keeper ? new_view(array, keeper) : NULL;
+        return succeeded(jibe_array_retain(array, &reference)) ? array_give_to_python(reference)
+                                                               : NULL;
     }
     bool is_same;
     PyObject *holder = find_holder(array, &is_same);

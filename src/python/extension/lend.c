@@ -179,7 +179,9 @@ static bool lend_stand_in(lender *from, PyObject *object, jibe_value *value) {
 
 /* NumPy's own spellings of a data type, which are too common to ask the Python layer about. */
 static int usual_dtype(PyObject *object) {
-    for (int dtype = 0; dtype < JIBE_DTYPE_COUNT; dtype++) {
+    /* The class of a descriptor has a metaclass, which rules out most objects at once. */
+    bool may_be = PyType_Check(object) || !PyType_CheckExact(Py_TYPE(object));
+    for (int dtype = 0; may_be && dtype < JIBE_DTYPE_COUNT; dtype++) {
         PyArray_Descr *descr = descr_of_dtype[dtype];
         if (object == (PyObject *)descr || object == (PyObject *)descr->typeobj) {
             return dtype;
@@ -190,10 +192,13 @@ static int usual_dtype(PyObject *object) {
 
 static bool lend_other(lender *from, PyObject *object, jibe_value *value) {
     PyTypeObject *type = Py_TYPE(object);
+    int dtype = usual_dtype(object);
     if (object == Py_None) {
         *value = jibe_none();
     } else if (type == &PyBool_Type) {
         *value = jibe_bool(object == Py_True);
+    } else if (dtype != NO_DTYPE) {
+        *value = jibe_dtype_value((jibe_dtype)dtype);
     } else if (type == &fake_array_type) {
         *value = jibe_array_value(&((fake_array *)object)->layout);
     } else if (PyArray_IsScalar(object, Number) || PyArray_IsScalar(object, Bool)) {
@@ -215,8 +220,6 @@ static bool lend_other(lender *from, PyObject *object, jibe_value *value) {
     } else if (PyUnicode_Check(object)) {
         *value = jibe_string(c_string_of(object));
         return value->as.string || lend_opaque(from, object, value);
-    } else if (usual_dtype(object) != NO_DTYPE) {
-        *value = jibe_dtype_value((jibe_dtype)usual_dtype(object));
     } else if (foreign_value_of(object)) {
         *value = *foreign_value_of(object);
     } else {
@@ -236,6 +239,8 @@ jibe_value *lend_each(lender *from, PyObject *const *objects, size_t count) {
             lent = lend_integer(from, object, &values[i]);
         } else if (PyFloat_CheckExact(object)) {
             values[i] = jibe_float(PyFloat_AS_DOUBLE(object));
+        } else if (PyTuple_CheckExact(object)) {
+            lent = lend_tuple(from, object, &values[i]);
         } else {
             lent = lend_other(from, object, &values[i]);
         }

@@ -83,9 +83,13 @@ static PyObject *raise_call_error(const python_call *call, jibe_error *error) {
 }
 
 static inline PyObject *take_result(const python_call *call, jibe_value *result) {
-    PyObject *outcome = call->answer && same_value(&call->answer_value, result)
-                            ? Py_NewRef(call->answer)
-                            : to_python(result, COPY_UNKNOWN_MEMORY);
+    bool is_answer = call->answer && same_value(&call->answer_value, result);
+    if (!is_answer && result->kind == JIBE_ARRAY && result->as.array->owner &&
+        !(result->as.array->flags & JIBE_ARRAY_FAKE)) {
+        return array_give_to_python(result->as.array);
+    }
+    PyObject *outcome =
+        is_answer ? Py_NewRef(call->answer) : to_python(result, COPY_UNKNOWN_MEMORY);
     if (result->kind > JIBE_NONE) {
         jibe_value_release(result);
     }

@@ -9,11 +9,13 @@ static const char foreign_name[] = "jibe.object";
 
 static PyObject *numpy_scalar(const jibe_value *value) {
     /* The usual results skip PyArray_Scalar, which costs as much as the rest of a call. */
-    if (value->kind == JIBE_F64 || value->kind == JIBE_I64) {
+    if (value->kind == JIBE_F64 || value->kind == JIBE_F32 || value->kind == JIBE_I64) {
         PyTypeObject *type = descr_of_dtype[value->kind]->typeobj;
         PyObject *scalar = type->tp_alloc(type, 0);
         if (scalar && value->kind == JIBE_F64) {
             PyArrayScalar_ASSIGN(scalar, Double, value->as.f64);
+        } else if (scalar && value->kind == JIBE_F32) {
+            PyArrayScalar_ASSIGN(scalar, Float, value->as.f32);
         } else if (scalar) {
             PyArrayScalar_ASSIGN(scalar, Long, value->as.i64);
         }
@@ -22,8 +24,7 @@ static PyObject *numpy_scalar(const jibe_value *value) {
     return PyArray_Scalar((void *)&value->as, descr_of_dtype[value->kind], NULL);
 }
 
-/* The class of that name and those fields that was last passed in, or else a new one. */
-static PyObject *tuple_class(const jibe_fields *fields, uint32_t count) {
+static PyObject *new_class_key(const jibe_fields *fields, uint32_t count) {
     PyObject *names = PyTuple_New(count);
     for (uint32_t i = 0; names && i < count; i++) {
         PyObject *name = PyUnicode_FromString(fields->names[i]);
@@ -32,7 +33,45 @@ static PyObject *tuple_class(const jibe_fields *fields, uint32_t count) {
             Py_CLEAR(names);
         }
     }
-    PyObject *key = Py_BuildValue("(sN)", fields->class_name, names);
+    return Py_BuildValue("(sN)", fields->class_name, names);
+}
+
+/* Text that is not ASCII is never found equal, which only costs a new key. */
+static bool is_spelled(PyObject *text, const char *spelling) {
+    return PyUnicode_IS_ASCII(text) && strcmp(PyUnicode_DATA(text), spelling) == 0;
+}
+
+static bool is_key_of(PyObject *key, const jibe_fields *fields, uint32_t count) {
+    PyObject *names = PyTuple_GET_ITEM(key, 1);
+    bool same = PyTuple_GET_SIZE(names) == count &&
+                is_spelled(PyTuple_GET_ITEM(key, 0), fields->class_name);
+    for (uint32_t i = 0; same && i < count; i++) {
+        same = is_spelled(PyTuple_GET_ITEM(names, i), fields->names[i]);
+    }
+    return same;
+}
+
+/* A key of `tuple_classes`. Making one costs far more than a call, so the latest are kept. */
+static PyObject *class_key(const jibe_fields *fields, uint32_t count) {
+    enum { KEPT_KEYS = 8 };
+    static PyObject *kept[KEPT_KEYS];
+    static size_t made;
+    for (size_t i = 0; i < KEPT_KEYS && kept[i]; i++) {
+        if (is_key_of(kept[i], fields, count)) {
+            return Py_NewRef(kept[i]);
+        }
+    }
+    PyObject *key = new_class_key(fields, count);
+    if (key) {
+        size_t oldest = made++ % KEPT_KEYS;
+        Py_XSETREF(kept[oldest], Py_NewRef(key));
+    }
+    return key;
+}
+
+/* The class of that name and those fields that was last passed in, or else a new one. */
+static PyObject *tuple_class(const jibe_fields *fields, uint32_t count) {
+    PyObject *key = class_key(fields, count);
     PyObject *type = key ? Py_XNewRef(PyDict_GetItemWithError(tuple_classes, key)) : NULL;
     if (!type && !PyErr_Occurred()) {
         type = call_hook("make_tuple_class", "O", key);
@@ -42,6 +81,18 @@ static PyObject *tuple_class(const jibe_fields *fields, uint32_t count) {
     }
     Py_XDECREF(key);
     return type;
+}
+
+/* As a named tuple's `_make` does, without running `__new__`. Only a final class, which C code made
+ * and may have given more fields, is called. */
+static PyObject *with_class(PyObject *tuple, PyObject *type) {
+    if (!PyType_Check(type) || !PyType_HasFeature((PyTypeObject *)type, Py_TPFLAGS_BASETYPE)) {
+        return PyObject_Call(type, tuple, NULL);
+    }
+    PyObject *args = PyTuple_Pack(1, tuple);
+    PyObject *named = args ? PyTuple_Type.tp_new((PyTypeObject *)type, args, NULL) : NULL;
+    Py_XDECREF(args);
+    return named;
 }
 
 static PyObject *tuple_to_python(const jibe_value *value, unknown_memory policy) {
@@ -55,7 +106,7 @@ static PyObject *tuple_to_python(const jibe_value *value, unknown_memory policy)
     }
     if (tuple && value->as.tuple.fields) {
         PyObject *type = tuple_class(value->as.tuple.fields, value->count);
-        Py_SETREF(tuple, type ? PyObject_Call(type, tuple, NULL) : NULL);
+        Py_SETREF(tuple, type ? with_class(tuple, type) : NULL);
         Py_XDECREF(type);
     }
     return tuple;

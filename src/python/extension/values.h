@@ -80,6 +80,9 @@ typedef enum unknown_memory { COPY_UNKNOWN_MEMORY, VIEW_UNKNOWN_MEMORY } unknown
 PyObject *to_python(const jibe_value *value, unknown_memory policy);
 PyObject *array_to_python(const jibe_array *array, unknown_memory policy);
 
+/* Takes over one reference to a real array that has an owner, also on failure. */
+PyObject *array_give_to_python(jibe_array *array);
+
 /* The plugin's object that to_python put in `object`, or NULL. */
 const jibe_value *foreign_value_of(PyObject *object);
 
