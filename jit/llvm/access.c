@@ -70,13 +70,23 @@ static void prefetch_ahead(lowering *self, LLVMValueRef address, int stride) {
                                     LLVMConstInt(self->i32, DATA, false)});
 }
 
+static LLVMValueRef first_address(lowering *self, const inst *access) {
+    if (!access->facts->broadcast_step) {
+        return lower_view(self, access->args[0], VIEW_FIRST_LANE);
+    }
+    LLVMValueRef offset =
+        LLVMBuildMul(self->builder, lower_view(self, self->vector_loop, VIEW_FIRST_LANE),
+                     lower_value(self, access->facts->broadcast_step), "");
+    return offset_by(self, self->table[access->id].storage, offset);
+}
+
 /* Elements that are a few apart, or in reverse, come from one wide masked access and a shuffle. */
 static LLVMValueRef transfer_strided(lowering *self, LLVMTypeRef element, const inst *access,
                                      LLVMValueRef stored, LLVMValueRef mask) {
     int stride = access->facts->stride, spacing[] = {stride, self->lanes};
     unsigned lanes = (unsigned)self->lanes,
              width = lanes * (unsigned)(abs(stride) == 3 ? 4 : abs(stride));
-    LLVMValueRef address = lower_view(self, access->args[0], VIEW_FIRST_LANE);
+    LLVMValueRef address = first_address(self, access);
     if (abs(stride) > 1 ||
         (mask && (access->facts->is_divergent || !self->vector_loop->plan->has_full_chunks))) {
         prefetch_ahead(self, address, stride);
@@ -134,8 +144,7 @@ static void transfer_pair(lowering *self, const inst *first) {
                               : NULL;
     LLVMTypeRef type =
         stores ? LLVMTypeOf(stored) : LLVMVectorType(stored_type(self, first->type), 2 * lanes);
-    LLVMValueRef wide =
-        transfer(self, type, lower_view(self, first->args[0], VIEW_FIRST_LANE), stored, mask);
+    LLVMValueRef wide = transfer(self, type, first_address(self, first), stored, mask);
     for (int half = 0; !stores && half < 2; half++) {
         define_loaded(self, half ? first->next : first,
                       shuffle(self, wide, wide, lanes, pick_alternate, &half));
@@ -149,18 +158,18 @@ void prepare_loads(lowering *self, const inst *loop) {
         if (each->op == OP_LOAD && each->facts->access == ACCESS_ONCE) {
             lower_access(self, each);
         }
-        if (each->op != OP_LOAD || each->facts->access != ACCESS_BROADCAST) {
+        if (each->op != OP_LOAD || !each->facts->broadcast_step) {
             continue;
         }
-        LLVMTypeRef element = stored_type(self, each->type);
+        unsigned together = each->facts->access == ACCESS_PAIR ? 2 : 1;
+        LLVMTypeRef element = LLVMVectorType(stored_type(self, each->type), together);
         LLVMValueRef first = lower_value(self, each->facts->first);
         LLVMValueRef step = lower_value(self, each->facts->broadcast_step);
-        LLVMValueRef copies = new_variable(self, LLVMVectorType(element, (unsigned)self->lanes));
+        LLVMValueRef repeated = lanes_from(self, transfer(self, element, first, NULL, NULL), 0,
+                                           together * (unsigned)self->lanes);
+        LLVMValueRef copies = new_variable(self, LLVMTypeOf(repeated));
         LLVMSetAlignment(copies, sizeof(int64_t));
-        unaligned(LLVMBuildStore(
-            self->builder,
-            splat(self, transfer(self, element, first, NULL, NULL), (unsigned)self->lanes),
-            copies));
+        unaligned(LLVMBuildStore(self->builder, repeated, copies));
         self->table[each->id].storage = LLVMBuildSelect(
             self->builder, LLVMBuildIsNull(self->builder, step, ""), copies, first, "");
     }
@@ -173,19 +182,12 @@ static LLVMValueRef access_memory(lowering *self, const inst *access, jibe_kind 
     if (kind == ACCESS_UNIFORM) {
         return transfer(self, element, lower_value(self, access->args[0]), stored, NULL);
     }
-    LLVMValueRef mask = self->is_divergent ? active_lanes(self) : NULL, address;
+    LLVMValueRef mask = self->is_divergent ? active_lanes(self) : NULL;
     if (kind == ACCESS_STRIDED) {
         return transfer_strided(self, element, access, stored, mask);
     }
-    if (kind == ACCESS_GATHER) {
-        address = lower_view(self, access->args[0], VIEW_ALL_LANES);
-    } else {
-        LLVMValueRef offset =
-            LLVMBuildMul(self->builder, lower_view(self, self->vector_loop, VIEW_FIRST_LANE),
-                         lower_value(self, access->facts->broadcast_step), "");
-        address = offset_by(self, self->table[access->id].storage, offset);
-    }
-    return transfer(self, LLVMVectorType(element, (unsigned)self->lanes), address, stored, mask);
+    return transfer(self, LLVMVectorType(element, (unsigned)self->lanes),
+                    lower_view(self, access->args[0], VIEW_ALL_LANES), stored, mask);
 }
 
 void forwards_begin(lowering *self, const loop_plan *plan) {

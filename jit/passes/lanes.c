@@ -134,11 +134,27 @@ static bool is_multiple(const inst *number, int64_t factor) {
     return factor == 1 || (ir_is_constant(number) && number->integer % factor == 0);
 }
 
-static bool completes_pair(const inst *access, const inst *step, int64_t bytes) {
+/* Whether the step is `size` or else, for an array that turns out to be broadcast, 0. */
+static bool may_be_broadcast(analysis *loop, inst *access, const inst *step, int64_t size) {
+    return step && access->op == OP_LOAD && (loop->loop->flags & INST_LIBRARY) &&
+           access->parent->owner == loop->loop && is_affine(loop, access->args[0]) &&
+           range_within(step, 0, size) && is_multiple(step, size) && !loop->plan->hands_over;
+}
+
+static void plan_in_sequence(analysis *loop, inst *access, access_kind kind, inst *step) {
+    access->facts->access = kind;
+    access->facts->stride = 1;
+    if (!ir_is_constant(step)) {
+        access->facts->first = affine_first(loop, access->args[0]);
+        access->facts->broadcast_step = step;
+    }
+}
+
+static bool completes_pair(analysis *loop, inst *access, const inst *step, int64_t bytes) {
     const inst *first = access->previous;
     int64_t gap;
-    return step && ir_is(step, 2 * bytes) && first && first->op == access->op &&
-           first->type == access->type &&
+    return step && (ir_is(step, 2 * bytes) || may_be_broadcast(loop, access, step, 2 * bytes)) &&
+           first && first->op == access->op && first->type == access->type &&
            (access->op == OP_LOAD || first->args[1]->type == access->args[1]->type) &&
            first->facts->access != ACCESS_PAIRED &&
            constant_difference(access->args[0], first->args[0], &gap) && gap == bytes;
@@ -158,21 +174,15 @@ static const char *plan_access(analysis *loop, inst *access) {
     }
     int64_t bytes = dtype_bytes(type), widest = loop->options->cheap_masks ? MAX_STRIDE : 1;
     facts->access = ACCESS_GATHER;
-    if (completes_pair(access, step, bytes)) {
-        access->previous->facts->access = ACCESS_PAIR;
-        access->previous->facts->stride = 1;
+    if (completes_pair(loop, access, step, bytes)) {
+        plan_in_sequence(loop, access->previous, ACCESS_PAIR, step);
         facts->access = ACCESS_PAIRED;
     } else if (step && ir_is_constant(step) && step->integer != 0 && is_multiple(step, bytes) &&
                range_within(step, -widest * bytes, widest * bytes)) {
         facts->access = ACCESS_STRIDED;
         facts->stride = (int)(step->integer / bytes);
-    } else if (step && access->op == OP_LOAD && (loop->loop->flags & INST_LIBRARY) &&
-               access->parent->owner == loop->loop && is_affine(loop, address) &&
-               range_within(step, 0, bytes) && is_multiple(step, bytes) &&
-               !loop->plan->hands_over) {
-        facts->access = ACCESS_BROADCAST;
-        facts->first = affine_first(loop, address);
-        facts->broadcast_step = step;
+    } else if (may_be_broadcast(loop, access, step, bytes)) {
+        plan_in_sequence(loop, access, ACCESS_STRIDED, step);
     }
     if (step) {
         unwrap_address(loop, address, true);

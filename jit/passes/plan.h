@@ -58,8 +58,7 @@ typedef enum access_kind {
     ACCESS_ONCE,    /* one address for all iterations, which the loop does not write */
     ACCESS_STRIDED, /* lanes are `stride` elements apart */
     ACCESS_PAIR, /* this and the next instruction take alternate elements, as of complex numbers */
-    ACCESS_PAIRED,    /* that next one */
-    ACCESS_BROADCAST, /* `broadcast_step` is one element or, for a broadcast array, 0 */
+    ACCESS_PAIRED, /* that next one */
     ACCESS_GATHER,
 } access_kind;
 
@@ -83,9 +82,10 @@ typedef struct loop_facts {
     bool is_counted; /* in the loop's cost */
     access_kind access;
     int stride;
-    inst *first; /* an affine value, or the address of an ACCESS_BROADCAST, in iteration 0 */
-    inst *broadcast_step;
-    const carry *chain; /* the reduction that it has been shown to be a step of */
+    inst *
+        first; /* an affine value, or the address of a load that may be broadcast, in iteration 0 */
+    inst *broadcast_step; /* of such a load: its usual step, or 0 */
+    const carry *chain;   /* the reduction that it has been shown to be a step of */
 } loop_facts;
 
 #endif

@@ -71,8 +71,8 @@ def test_whole_answers_are_exact(target):
     module = jibe.compile(
         "import math\n"
         "def f(k, two, ten):\n"
-        "    return math.log2(two**k), math.log10(ten**k), "
-        "two**k, ten**k, math.hypot(3 * k, 4 * k)\n"
+        "    a, b = two**k, ten**k\n"
+        "    return math.log2(a), math.log10(b), a, b, math.hypot(3 * k, 4 * k)\n"
     )
     with jibe.switch_target(target):
         for k in range(23):
