@@ -179,6 +179,35 @@ static inst *fold_integer_with_constant(program *code, opcode op, inst *left, in
     return NULL;
 }
 
+/* The small integer that a wide one was made from, or a constant that could be one; else NULL. */
+static inst *small_source(inst *wide) {
+    inst *source = wide->op == OP_CONVERT ? wide->args[0] : wide;
+    bool is_small = source != wide ? kind_is_integer(source->type) && kind_bits(source->type) <= 16
+                                   : ir_is_constant(wide);
+    return is_small && range_within(source, INT16_MIN, INT16_MAX) &&
+                   range_within(wide, INT16_MIN, INT16_MAX)
+               ? source
+               : NULL;
+}
+
+/* A sum of a few bytes is done in 16 bits, of which a vector holds four times as many. */
+static inst *fold_narrow(program *code, opcode op, inst *left, inst *right) {
+    inst *first = small_source(left), *second = small_source(right);
+    bool compares = op >= OP_EQUAL && op <= OP_LESS_EQUAL;
+    if (!first || !second || (first == left && second == right) || !kind_is_signed(left->type) ||
+        kind_bits(left->type) <= 16 || (op > OP_MULTIPLY && !compares)) {
+        return NULL;
+    }
+    first = ir_convert(code, first, JIBE_I16);
+    second = ir_convert(code, second, JIBE_I16);
+    if (compares) {
+        return ir_binary(code, op, first, second);
+    }
+    return range_decide((opcode)(op - OP_ADD + OP_ADD_OVERFLOWS), first, second) == 0
+               ? ir_convert(code, ir_binary(code, op, first, second), left->type)
+               : NULL;
+}
+
 static inst *fold_integer(program *code, opcode op, inst *left, inst *right, unsigned flags) {
     int known = range_decide(op, left, right);
     if (known >= 0) {
@@ -236,6 +265,7 @@ inst *ir_flagged(program *code, opcode op, inst *left, inst *right, unsigned fla
     } else {
         flags &= ~(unsigned)INST_FAST_MATH;
         folded = fold_integer(code, op, left, right, flags);
+        folded = folded ? folded : fold_narrow(code, op, left, right);
     }
     jibe_kind type = op >= OP_EQUAL && op <= OP_OUTSIDE ? JIBE_BOOL : left->type;
     return folded ? folded : share(code, (inst_key){op, type, flags, 0, {left, right}});

@@ -63,7 +63,7 @@ LLVMValueRef shuffle(lowering *self, LLVMValueRef first, LLVMValueRef second, un
 }
 
 static int pick_onward(int lane, const int *context) {
-    return (context[0] + lane) % context[1];
+    return (context[0] + lane) & (context[1] - 1); /* a count of lanes is a power of two */
 }
 
 /* Past the vector's end, the lanes start again. */

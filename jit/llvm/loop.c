@@ -68,11 +68,11 @@ static LLVMValueRef lane_numbers(const lowering *self) {
 }
 
 /* The lanes of a chunk that `left` iterations fill. */
-static LLVMValueRef tail_mask(lowering *self, LLVMValueRef left) {
+static LLVMValueRef tail_mask(lowering *self, LLVMValueRef left, bool may_be_full) {
     LLVMBuilderRef builder = self->builder;
     LLVMValueRef ones = LLVMConstAllOnes(self->i64);
     LLVMValueRef bits = LLVMBuildNot(builder, LLVMBuildShl(builder, ones, left, ""), "");
-    if (!self->vector_loop->plan->has_full_chunks) {
+    if (may_be_full) {
         bits = LLVMBuildSelect(builder, is_less(self, left, constant_like(left, self->lanes)), bits,
                                ones, "");
     }
@@ -90,13 +90,14 @@ static void lower_chunks(lowering *self, LLVMValueRef counter, LLVMValueRef end,
     continue_in(self, header);
     scope_open(self);
     self->masks_tail = is_masked;
+    bool repeats = !is_masked || !loop->plan->has_full_chunks || self->lanes < loop->plan->lanes;
     LLVMValueRef position = read_variable(self, counter);
     define(self, loop, VIEW_FIRST_LANE, position);
     define(self, loop, VIEW_NATURAL,
            LLVMBuildAdd(builder, splat(self, position, (unsigned)self->lanes), lane_numbers(self),
                         ""));
     LLVMBuildStore(builder,
-                   is_masked ? tail_mask(self, LLVMBuildSub(builder, end, position, ""))
+                   is_masked ? tail_mask(self, LLVMBuildSub(builder, end, position, ""), repeats)
                              : LLVMConstAllOnes(LLVMGetAllocatedType(self->active)),
                    self->active);
     FOR_EACH_INST (each, &loop->body) {
@@ -105,7 +106,7 @@ static void lower_chunks(lowering *self, LLVMValueRef counter, LLVMValueRef end,
     carries_note_iteration(self, loop->plan);
     LLVMValueRef next = plus(self, position, self->lanes);
     LLVMBuildStore(builder, next, counter);
-    if (!is_masked || !loop->plan->has_full_chunks) {
+    if (repeats) {
         jump_if(self, is_less(self, next, end), header);
     }
     scope_close(self);
@@ -113,17 +114,18 @@ static void lower_chunks(lowering *self, LLVMValueRef counter, LLVMValueRef end,
 }
 
 /* Runs lanes from `*counter` on, and leaves there the first iteration that is still to run. */
-static void lower_lanes(lowering *self, const inst *loop, LLVMValueRef counter,
-                        LLVMValueRef count) {
+static void lower_lanes(lowering *self, const inst *loop, LLVMValueRef counter, LLVMValueRef count,
+                        int lanes) {
+    bool has_full = loop->plan->has_full_chunks && lanes == loop->plan->lanes;
+    bool has_masked = loop->plan->masks_tail && lanes == loop->plan->tail_lanes;
     const loop_plan *plan = loop->plan;
     LLVMBasicBlockRef skip = new_block(self);
-    LLVMValueRef full_end = plus(self, count, 1 - plan->lanes);
-    jump_if(self,
-            is_at_least(self, read_variable(self, counter), plan->masks_tail ? count : full_end),
+    LLVMValueRef full_end = plus(self, count, 1 - lanes);
+    jump_if(self, is_at_least(self, read_variable(self, counter), has_masked ? count : full_end),
             skip);
     scope_open(self);
-    self->lanes = plan->lanes;
-    self->active = new_variable(self, LLVMVectorType(self->i1, (unsigned)plan->lanes));
+    self->lanes = lanes;
+    self->active = new_variable(self, LLVMVectorType(self->i1, (unsigned)lanes));
     self->hand_over = new_block(self);
     self->vector_scope = self->scope;
     prepare_loads(self, loop);
@@ -131,10 +133,10 @@ static void lower_lanes(lowering *self, const inst *loop, LLVMValueRef counter,
     self->vector_loop = loop;
     level_open(self, new_block(self));
     self->vector_depth = self->level->depth;
-    if (plan->has_full_chunks) {
+    if (has_full) {
         lower_chunks(self, counter, full_end, false);
     }
-    if (plan->masks_tail) {
+    if (has_masked) {
         lower_chunks(self, counter, count, true);
     }
     level_close(self);
@@ -161,7 +163,10 @@ static void lower_vector_loop(lowering *self, const inst *loop, LLVMValueRef gua
         jump_if(self, is_less(self, count, constant_like(count, plan->least_count)), scalar);
     }
     mark_hoisted(self, plan, 1);
-    lower_lanes(self, loop, counter, count);
+    lower_lanes(self, loop, counter, count, plan->lanes);
+    if (plan->masks_tail && plan->tail_lanes < plan->lanes) {
+        lower_lanes(self, loop, counter, count, plan->tail_lanes);
+    }
     mark_hoisted(self, plan, -1);
     bool is_complete = plan->masks_tail && !plan->hands_over;
     if (is_complete && (guard || plan->least_count)) {

@@ -6,28 +6,45 @@
 enum { SEGMENT_WEIGHT = 400, ANCHOR_WEIGHT = 20, LOOP_WEIGHT = 20 };
 enum { FRAME, SLOTS };
 
-static size_t weight_of(const inst *placed) {
+/* Returns the instruction's weight, and notes `statement` as the last so far to use its cells. */
+static size_t survey(const inst *placed, size_t statement, size_t *last_use, size_t *reach) {
     size_t weight =
         placed->op == OP_ANCHOR ? ANCHOR_WEIGHT : (placed->op == OP_FOR ? LOOP_WEIGHT : 1);
+    if (placed->op == OP_GET || placed->op == OP_SET) {
+        size_t *last = &last_use[placed->target->id];
+        *last = statement > *last ? statement : *last;
+        *reach = *last > *reach ? *last : *reach;
+    }
     for (int arm = 0; arm < 2; arm++) {
         FOR_EACH_INST (each, arm ? &placed->otherwise : &placed->body) {
-            weight += weight_of(each);
+            weight += survey(each, statement, last_use, reach);
         }
     }
     return weight;
 }
 
-/* The first instruction of the next segment. A cell belongs to one function, so no cut comes
- * between the `set`s before a construct and the `get`s after it. */
-static const inst *segment_end(const inst *first, size_t least_weight) {
-    size_t weight = 0;
-    bool has_set = false;
-    for (; first && (weight < least_weight || has_set || first->op == OP_GET);
-         first = first->next) {
-        weight += weight_of(first);
-        has_set = first->op == OP_SET || (has_set && first->op < OP_FOR);
+/* The first instruction of each segment. A cell belongs to one function, so no cut comes between
+ * two uses of one. */
+static inst_list find_cuts(lowering *self, const block *body) {
+    arena *memory = self->code->memory;
+    size_t *last_use = ARENA_ARRAY(memory, size_t, self->code->inst_count + 1);
+    size_t statement = 0, weight = 0, reach = 0;
+    FOR_EACH_INST (each, body) {
+        weight += survey(each, ++statement, last_use, &reach);
     }
-    return first;
+    inst_list cuts = {0};
+    if (weight < (size_t)2 * SEGMENT_WEIGHT) {
+        return cuts;
+    }
+    statement = reach = 0;
+    FOR_EACH_INST (each, body) {
+        if (++statement > reach && weight >= SEGMENT_WEIGHT) {
+            ARENA_PUSH(memory, cuts, each);
+            weight = 0;
+        }
+        weight += survey(each, statement, last_use, &reach);
+    }
+    return cuts;
 }
 
 static LLVMValueRef frame_address(lowering *self, LLVMBuilderRef builder, LLVMValueRef function,
@@ -92,7 +109,8 @@ static scope *lower_segment(lowering *self, const inst *first, const inst *end) 
 }
 
 void lower_body(lowering *self, const block *body) {
-    if (!segment_end(body->first, (size_t)2 * SEGMENT_WEIGHT)) {
+    inst_list cuts = find_cuts(self, body);
+    if (cuts.count < 2) {
         lower_block(self, body);
         return;
     }
@@ -105,9 +123,10 @@ void lower_body(lowering *self, const block *body) {
         scope **items;
         size_t count;
     } scopes = {0};
-    for (const inst *first = body->first, *end; first; first = end) {
-        end = segment_end(first, SEGMENT_WEIGHT);
-        ARENA_PUSH(self->code->memory, scopes, lower_segment(self, first, end));
+    for (size_t i = 0; i < cuts.count; i++) {
+        ARENA_PUSH(
+            self->code->memory, scopes,
+            lower_segment(self, cuts.items[i], i + 1 < cuts.count ? cuts.items[i + 1] : NULL));
     }
     for (size_t i = 0; i < scopes.count; i++) {
         scopes.items[i]->is_open = false;

@@ -283,6 +283,10 @@ static const char *choose_lanes(analysis *loop) {
     plan->masks_tail = loop->options->cheap_masks;
     plan->has_full_chunks = !plan->masks_tail || (total.per_chunk < COMPUTE_BOUND_COST &&
                                                   loop->loop->args[0]->high >= plan->lanes);
+    /* Adding up several vectors after each short row would cost more than the row. */
+    bool narrows = loop->is_nested && plan->carries.count && plan->has_full_chunks &&
+                   narrow_lanes < plan->lanes;
+    plan->tail_lanes = narrows ? narrow_lanes : plan->lanes;
     if (loop->is_nested && total.per_chunk < LIGHT_COST && !(loop->loop->flags & INST_MAP) &&
         loop->loop->args[0]->low < 8) {
         plan->least_count = plan->carries.count ? 8 : 4;

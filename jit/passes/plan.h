@@ -38,6 +38,7 @@ typedef struct loop_plan {
     int least_count;      /* with fewer iterations than this, lanes are not worth starting */
     int lanes;            /* 1 for a scalar loop */
     bool masks_tail;      /* the last, partial chunk runs in lanes too */
+    int tail_lanes;       /* fewer than `lanes`, if the masked chunks are a loop of their own */
     bool has_full_chunks; /* the others run with no mask, as a masked load is not prefetched */
     bool hands_over;      /* a chunk may go to the plain version */
     struct {

@@ -5,6 +5,8 @@
 /* Forms only widen, so this is reached only by a type that grows for ever. */
 enum { MAX_PASSES = 100 };
 
+enum { MAX_UNROLLED_COUNT = 7, MAX_UNROLLED_SIZE = 160 };
+
 typedef struct loop_run {
     const stmt *statement;
     const value *iterated; /* NULL for `while` */
@@ -50,7 +52,17 @@ static void run_iteration(typer *self, loop_run *run) {
     run->coming_round = junction_merge(self, &continues, assigned->count);
 }
 
-static bool run_unrolled(typer *self, loop_run *run, int64_t length) {
+/* With a `form`, variables have the types that they would have in a loop that is not unrolled. */
+static void take_form(typer *self, const loop_run *run, const value *form, const value **values) {
+    if (form) {
+        part_list parts =
+            form_split(self, form, value_compound(self, VALUE_TUPLE, form->count, values));
+        values = form_assemble(self, form, &parts)->items;
+    }
+    restore_locals(self, &run->statement->assigned, values);
+}
+
+static bool run_unrolled(typer *self, loop_run *run, int64_t length, const value *form) {
     for (int64_t i = 0; i < length; i++) {
         self->settled = NULL; /* the next item may have quite another type */
         run->position = ir_index(self->code, i);
@@ -58,7 +70,7 @@ static bool run_unrolled(typer *self, loop_run *run, int64_t length) {
         if (!run->coming_round) {
             return false;
         }
-        restore_locals(self, &run->statement->assigned, run->coming_round);
+        take_form(self, run, form, run->coming_round);
     }
     return true;
 }
@@ -173,6 +185,33 @@ static void open_construct(typer *self, loop_run *run, inst *length) {
     self->code->cursor = (cursor){&run->construct->body, NULL};
 }
 
+/* Counts a body's instructions, or gives up at a loop or a call. */
+static int64_t plain_size(const block *body) {
+    int64_t size = 0;
+    FOR_EACH_INST (each, body) {
+        bool is_heavy = each->op == OP_FOR || each->op == OP_LOOP || each->op == OP_CALL;
+        size += is_heavy ? MAX_UNROLLED_SIZE
+                         : 1 + plain_size(&each->body) + plain_size(&each->otherwise);
+    }
+    return size;
+}
+
+/* A few iterations inside another loop, as over a pixel's neighbours, are best written out: their
+ * tests fold, and the loop around them can have the lanes. */
+static bool is_worth_unrolling(const typer *self, const loop_run *run, const inst *length) {
+    return self->loop && length && ir_is_constant(length) &&
+           range_within(length, 2, MAX_UNROLLED_COUNT) &&
+           length->integer * plain_size(&run->construct->body) < MAX_UNROLLED_SIZE;
+}
+
+/* Throws away the loop that has just been specialised. */
+static void discard(typer *self, loop_run *run, size_t earlier_returns) {
+    self->code->cursor = (cursor){run->construct->parent, run->construct->next};
+    ir_remove(run->construct);
+    run->breaks.edges.count = 0;
+    self->frame->returns.edges.count = earlier_returns;
+}
+
 static bool run_repeating(typer *self, loop_run *run, inst *length) {
     program *code = self->code;
     const assigned_list *assigned = &run->statement->assigned;
@@ -214,15 +253,17 @@ static bool run_repeating(typer *self, loop_run *run, inst *length) {
             refuse(self, "the types of this loop's variables keep changing; give each one type");
         }
         form = wider;
-        ir_remove(run->construct);
-        code->cursor = after;
-        run->breaks.edges.count = 0;
-        self->frame->returns.edges.count = earlier_returns;
+        discard(self, run, earlier_returns);
     }
     self->stack_floor = stack_floor;
     settled->frame = self->frame;
     settled->entering = entering_types;
     settled->form = form;
+    if (is_worth_unrolling(self, run, length)) {
+        discard(self, run, earlier_returns);
+        take_form(self, run, form, entering);
+        return run_unrolled(self, run, length->integer, form);
+    }
     if (run->coming_round) {
         write_carried(self, form, run->coming_round, &cells, boundary);
     }
@@ -244,7 +285,7 @@ bool run_loop(typer *self, const stmt *loop) {
     self->frame->origin.where = loop->where;
     run.breaks = junction_open(self);
     bool finishes = length && ir_is_constant(length) && iteration_unrolls(run.iterated)
-                        ? run_unrolled(self, &run, length->integer)
+                        ? run_unrolled(self, &run, length->integer, NULL)
                         : run_repeating(self, &run, length);
     if (finishes && run_statements(self, &loop->otherwise)) {
         junction_enter(self, &run.breaks, live_locals(self, &loop->assigned, false), false);

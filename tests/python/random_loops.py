@@ -159,6 +159,10 @@ class Writer:
         bounds = self.pick("n", "n", "n", "1, n - 1", "m, n", "n - 1, -1, -1", "0, n, 2")
         self.write(1, f"for i in range({bounds}):")
         self.block(2)
+        if self.random.random() < 0.25:
+            nest = self.lines.index(f"    for i in range({bounds}):")
+            self.lines[nest:] = ["    " + line for line in self.lines[nest:]]
+            self.lines.insert(nest, "    for m in range(m, m + 2):")
         self.write(1, "return total, best, where, count, last")
         return "\n".join(self.lines) + "\n"
 
