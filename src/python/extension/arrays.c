@@ -43,18 +43,36 @@ bool adopt_array(const jibe_array *layout, PyObject *source, jibe_array **array)
     return true;
 }
 
-static const char keeper_name[] = "jibe.array";
+/* Each new array has one as its base, and a capsule would cost more. */
+typedef struct keeper_object {
+    PyObject_HEAD jibe_array *array;
+} keeper_object;
 
-static void release_kept_array(PyObject *keeper) {
-    jibe_array_release(PyCapsule_GetPointer(keeper, keeper_name));
+static void keeper_dealloc(PyObject *keeper) {
+    jibe_array_release(((keeper_object *)keeper)->array);
+    PyObject_Free(keeper);
+}
+
+static PyTypeObject keeper_type = {
+    TYPE_HEAD,
+    .tp_name = "jibe._core.Memory",
+    .tp_basicsize = sizeof(keeper_object),
+    .tp_flags = Py_TPFLAGS_DEFAULT,
+    .tp_dealloc = keeper_dealloc,
+};
+
+bool add_arrays(PyObject *Py_UNUSED(core)) {
+    return PyType_Ready(&keeper_type) == 0;
 }
 
 PyObject *array_keeper(jibe_array *array) {
-    PyObject *keeper = PyCapsule_New(array, keeper_name, release_kept_array);
-    if (!keeper) {
+    keeper_object *keeper = PyObject_New(keeper_object, &keeper_type);
+    if (keeper) {
+        keeper->array = array;
+    } else {
         jibe_array_release(array);
     }
-    return keeper;
+    return (PyObject *)keeper;
 }
 
 /* Takes over the reference to `base`, which may be NULL. */

@@ -46,6 +46,7 @@ PyObject *text_outcome(jibe_error *error, char *text);
 PyObject *value_outcome(jibe_error *error, jibe_value *value);
 
 /* Each file that has types or functions adds them to the module. */
+bool add_arrays(PyObject *core);
 bool add_bindings(PyObject *core);
 bool add_classes(PyObject *core);
 bool add_dtypes(PyObject *core);
