@@ -17,10 +17,6 @@ def _check_inner_sizes(left, right):
         p.fail(ValueError, "shapes are not aligned: {} columns meet {} rows", left, right)
 
 
-def _add_product(total, left, right):
-    return total | (left & right) if total.dtype == np.bool_ else total + left * right
-
-
 def _dot_vectors(a, b):
     _check_inner_sizes(len(a), len(b))
     dtype = np.result_type(a, b)
@@ -28,13 +24,45 @@ def _dot_vectors(a, b):
 
 
 @jit(boundscheck=False)
+def _unite_rows(united, chosen, rows):
+    """The `or` of the chosen rows of Booleans, in growing batches until it is true throughout."""
+    united[...] = False
+    start, is_full = 0, False
+    while start < len(rows) and not is_full:
+        stop, full = p.minimum(4 * start + 4, len(rows)), np.uint8(1)
+        for j in p.lanes(len(united)):
+            found = united[j]
+            for k in range(start, stop):
+                found |= chosen[k] & rows[k, j]
+            united[j] = found
+            full &= found
+        start, is_full = stop, full != 0
+
+
+@jit(boundscheck=False)
+def _share_any(left, right):
+    """Whether two vectors of Booleans are both true somewhere."""
+    start, found = 0, np.bool_(False)
+    while start < len(left) and not found:
+        stop = p.minimum(4 * start + 64, len(left))
+        for k in p.lanes(start, stop):
+            found |= left[k] & right[k]
+        start = stop
+    return found
+
+
+@jit(boundscheck=False)
 def _multiply_along_rows(product, a, b):
     """Each lane sums one element of the product, which suits a `b` in C order."""
+    if product.dtype == np.bool_:
+        for i in range(product.shape[0]):
+            _unite_rows(product[i], a[i], b)
+        return
     for i in range(product.shape[0]):
         for j in p.lanes(0, product.shape[1]):
             total = p.cast(0, product.dtype)
             for k in range(a.shape[1]):
-                total = _add_product(total, a[i, k], b[k, j])
+                total += a[i, k] * b[k, j]
             product[i, j] = total
 
 
@@ -43,9 +71,12 @@ def _multiply_along_inner(product, a, b):
     """The lanes share each sum, which suits a `b` whose columns are contiguous."""
     for i in range(product.shape[0]):
         for j in range(product.shape[1]):
+            if product.dtype == np.bool_:
+                product[i, j] = _share_any(a[i], b[:, j])
+                continue
             total = p.cast(0, product.dtype)
             for k in p.lanes(0, a.shape[1]):
-                total = _add_product(total, a[i, k], b[k, j])
+                total += a[i, k] * b[k, j]
             product[i, j] = total
 
 

@@ -174,3 +174,12 @@ def test_blas_is_loaded_by_the_first_large_product(run_script):
         jibe.ops.std.matmul(np.ones((99, 99)), np.ones((99, 99)))
         assert is_loaded()
     """)
+
+
+@pytest.mark.parametrize("density", [0.0, 0.03, 0.3, 1.0])
+def test_boolean_products_that_stop_early(density):
+    random = np.random.default_rng(0)
+    a, b = random.random((9, 700)) < density, random.random((700, 70)) < density
+    for left in (a, np.asfortranarray(a), a[0]):
+        for right in (b, np.asfortranarray(b), b[:, 0]):
+            np.testing.assert_array_equal(jibe.ops.std.matmul(left, right), left @ right)
