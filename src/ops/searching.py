@@ -16,16 +16,28 @@ def _keep_where(kept, place, mask, elements, start, stop):
 
 
 @jit(boundscheck=False)
+def _busy_words(words, most):
+    """Listing them first lets the cache misses of their elements overlap."""
+    busy = p.allocate(most + 1, np.int64)
+    return busy[
+        : _keep_where(
+            busy, np.int64(0), p.fuse(words != 0), p.fuse(_counting(len(words))), 0, len(words)
+        )
+    ]
+
+
+@jit(boundscheck=False)
 def _compress(mask, elements):
     """The elements of a vector where `mask` is true."""
     mask, elements = _in_c_order(mask), p.fuse(elements)
     count = count_nonzero(mask)
     kept = p.allocate(count + 1, elements.dtype)
     # A sparse mask is skipped through eight elements at a time.
-    words = p.view(mask, len(mask) // 8 if count * 32 < len(mask) else 0, None, 0, np.uint64)
+    is_sparse = count * 20 < len(mask)
+    words = p.view(mask, len(mask) // 8 if is_sparse else 0, None, 0, np.uint64)
     place = np.int64(0)
-    for i, word in enumerate(words):
-        if word:
+    if is_sparse and count:
+        for i in _busy_words(words, count):
             place = _keep_where(kept, place, mask, elements, 8 * i, 8 * i + 8)
     _keep_where(kept, place, mask, elements, 8 * len(words), len(mask))
     return kept[:count]
