@@ -50,6 +50,7 @@ static const struct {
     HELPER(jibe_rt_keep_value),
     HELPER(jibe_rt_release),
     HELPER(jibe_rt_copy),
+    HELPER(jibe_rt_copy_block),
     HELPER(jibe_rt_sort),
     HELPER(jibe_rt_argsort),
     HELPER(jibe_rt_multiply_matrices),

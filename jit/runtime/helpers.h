@@ -57,6 +57,9 @@ void jibe_rt_release(run_state *state, buffer_slot *slots, int64_t count);
 /* Copies between arrays of one shape and type that do not overlap. */
 void jibe_rt_copy(const jibe_array *to, const jibe_array *from);
 
+/* Copies the bytes of the second array, which is contiguous, to the first. */
+jibe_error *jibe_rt_copy_block(const jibe_value *args);
+
 /* For each row of a C-ordered matrix of unsigned keys: sorts it between two ranks, as sort_ranks
  * does; or writes the order that would sort it to a second such matrix. */
 jibe_error *jibe_rt_sort(const jibe_value *args);

@@ -131,6 +131,12 @@ static void copy_from_axis(const jibe_array *to, const jibe_array *from, int axi
     }
 }
 
+jibe_error *jibe_rt_copy_block(const jibe_value *args) {
+    const jibe_array *to = args[0].as.array, *from = args[1].as.array;
+    memcpy(to->data, from->data, (size_t)(jibe_array_size(to) * dtype_bytes(to->dtype)));
+    return NULL;
+}
+
 void jibe_rt_copy(const jibe_array *to, const jibe_array *from) {
     if (jibe_array_size(to) > 0) {
         copy_from_axis(to, from, 0, to->data, from->data);

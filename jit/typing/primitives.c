@@ -292,6 +292,11 @@ static const value *is_contiguous(typer *self, const arguments *args) {
     return value_scalar(self, JIBE_PY_BOOL, array_is_contiguous(self, stored, LAYOUT_C));
 }
 
+static const value *is_lazy(typer *self, const arguments *args) {
+    bool lazy_given = array_argument(self, args->items[0])->source != NULL;
+    return value_scalar(self, JIBE_PY_BOOL, ir_bool(self->code, lazy_given));
+}
+
 static const value *overlaps(typer *self, const arguments *args) {
     const array *target = array_stored(self, array_argument(self, args->items[0]));
     const array *source = array_argument(self, args->items[1]);
@@ -341,36 +346,21 @@ static const value *call(typer *self, const arguments *args) {
 #define PRIMITIVE(name, least, most) {"jibe.primitives." #name, least, most, name}
 
 const builtin primitives[] = {
-    PRIMITIVE(allocate, 2, 4),
-    PRIMITIVE(bitcast, 2, 2),
-    PRIMITIVE(broadcast, 2, 2),
-    PRIMITIVE(call, 2, -1),
-    PRIMITIVE(cast, 2, 2),
-    PRIMITIVE(common_shape, 1, -1),
-    PRIMITIVE(constant, 2, 2),
-    PRIMITIVE(fail, 2, -1),
-    PRIMITIVE(fuse, 1, 1),
-    PRIMITIVE(indices, 2, 2),
-    PRIMITIVE(is_constant, 1, 1),
-    PRIMITIVE(is_contiguous, 1, 1),
-    PRIMITIVE(is_weak, 1, 1),
-    PRIMITIVE(kind, 1, 1),
-    PRIMITIVE(lanes, 1, 3),
-    PRIMITIVE(loop_shape, 1, -1),
-    PRIMITIVE(make_complex, 2, 2),
-    PRIMITIVE(map, 2, -1),
-    PRIMITIVE(math, 2, 3),
-    PRIMITIVE(maximum, 2, 2),
-    PRIMITIVE(minimum, 2, 2),
-    PRIMITIVE(operate, 2, 3),
-    PRIMITIVE(overlaps, 2, 3),
-    PRIMITIVE(permute, 2, 2),
-    PRIMITIVE(prefers_fortran, 1, -1),
-    PRIMITIVE(readonly, 1, 1),
-    PRIMITIVE(runtime, 1, -1),
-    PRIMITIVE(store, 1, 1),
-    PRIMITIVE(stride, 2, 2),
-    PRIMITIVE(view, 2, 5),
-    {"jibe.primitives.refuse", 1, -1, refuse_call},
+    PRIMITIVE(allocate, 2, 4),    PRIMITIVE(bitcast, 2, 2),
+    PRIMITIVE(broadcast, 2, 2),   PRIMITIVE(call, 2, -1),
+    PRIMITIVE(cast, 2, 2),        PRIMITIVE(common_shape, 1, -1),
+    PRIMITIVE(constant, 2, 2),    PRIMITIVE(fail, 2, -1),
+    PRIMITIVE(fuse, 1, 1),        PRIMITIVE(indices, 2, 2),
+    PRIMITIVE(is_constant, 1, 1), PRIMITIVE(is_contiguous, 1, 1),
+    PRIMITIVE(is_lazy, 1, 1),     PRIMITIVE(is_weak, 1, 1),
+    PRIMITIVE(kind, 1, 1),        PRIMITIVE(lanes, 1, 3),
+    PRIMITIVE(loop_shape, 1, -1), PRIMITIVE(make_complex, 2, 2),
+    PRIMITIVE(map, 2, -1),        PRIMITIVE(math, 2, 3),
+    PRIMITIVE(maximum, 2, 2),     PRIMITIVE(minimum, 2, 2),
+    PRIMITIVE(operate, 2, 3),     PRIMITIVE(overlaps, 2, 3),
+    PRIMITIVE(permute, 2, 2),     PRIMITIVE(prefers_fortran, 1, -1),
+    PRIMITIVE(readonly, 1, 1),    PRIMITIVE(runtime, 1, -1),
+    PRIMITIVE(store, 1, 1),       PRIMITIVE(stride, 2, 2),
+    PRIMITIVE(view, 2, 5),        {"jibe.primitives.refuse", 1, -1, refuse_call},
     {NULL, 0, 0, NULL},
 };

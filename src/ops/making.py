@@ -124,9 +124,19 @@ def asarray(a, dtype=None, order="K"):
     return _in_c_order(a.T).T if _is_fortran(order) else _in_c_order(a)
 
 
+def _suits_block_copy(made, a):
+    """The C library beats a loop on blocks too large for the nearest cache, until threads help."""
+    if p.is_lazy(a) or a.dtype != made.dtype or not 2**15 <= a.size * a.itemsize <= 2**20:
+        return False
+    return p.is_contiguous(a) and p.is_contiguous(made)
+
+
 def _copy_as(a, dtype, order):
     made = empty_like(a, dtype, order)
-    made[...] = a
+    if _suits_block_copy(made, a):
+        p.runtime("copy_block", made, p.readonly(a))
+    else:
+        made[...] = a
     return made
 
 

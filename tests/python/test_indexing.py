@@ -115,3 +115,19 @@ def test_a_sparse_mask():
 )
 def test_errors(code, kind, cause):
     Snippet(code).fails(kind, cause, sample((2, 3)), np.arange(3))
+
+
+@pytest.mark.parametrize("chosen", [[], [0], [1002], [0, 7, 8, 500, 999, 1000], range(0, 1003, 24)])
+def test_sparse_masks(chosen):
+    mask = np.zeros(1003, bool)
+    mask[list(chosen)] = True
+    assert jibe.ops.std.flatnonzero(mask).tolist() == list(chosen)
+
+
+def test_copies_of_large_blocks():
+    a = np.arange(12_000.0).reshape(100, 120)
+    for source in (a, a.T, a[::-1], a[:, 1:], a[3:]):
+        for order in "KCF":
+            copied = jibe.ops.std.copy(source, order)
+            assert np.array_equal(copied, source)
+            assert not np.shares_memory(copied, source)
