@@ -5,7 +5,6 @@
 #include "jit/runtime/array.h"
 #include "jit/runtime/numerics.h"
 #include "jit/runtime/pool.h"
-#include "jit/runtime/value.h"
 #include "jit/support/memory.h"
 
 #include <dlfcn.h>
@@ -48,6 +47,7 @@ static const struct {
     HELPER(jibe_rt_retain),
     HELPER(jibe_rt_keep),
     HELPER(jibe_rt_keep_value),
+    HELPER(jibe_rt_return_array),
     HELPER(jibe_rt_release),
     HELPER(jibe_rt_copy),
     HELPER(jibe_rt_copy_block),
@@ -71,7 +71,6 @@ static const struct {
     HELPER(jibe_rt_fill_normal),
     HELPER(jibe_rt_run_blocks),
     HELPER(array_describe),
-    HELPER(value_share_array),
     HELPER(jibe_array_retain),
     HELPER(jibe_value_copy),
     HELPER(jibe_value_release),

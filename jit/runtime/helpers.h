@@ -52,6 +52,10 @@ void jibe_rt_keep(run_state *state, buffer_slot *slot, jibe_buffer *owned);
 /* Moves a native callee's result into a slot. `*result` stays readable while it is there. */
 jibe_error *jibe_rt_keep_value(run_state *state, buffer_slot *slot, jibe_value *result);
 
+/* Makes an owned value of an array that need not be described. If `slot`, which may be NULL, holds
+ * the memory, its reference moves to the value. After an error, `result` is as it was. */
+jibe_error *jibe_rt_return_array(buffer_slot *slot, jibe_array *layout, jibe_value *result);
+
 void jibe_rt_release(run_state *state, buffer_slot *slots, int64_t count);
 
 /* Copies between arrays of one shape and type that do not overlap. */

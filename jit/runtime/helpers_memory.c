@@ -1,4 +1,5 @@
 /* The memory behind the arrays that compiled code makes. */
+#include "jit/runtime/array.h"
 #include "jit/runtime/buffer.h"
 #include "jit/runtime/helpers.h"
 #include "jit/runtime/kind.h"
@@ -89,6 +90,21 @@ jibe_error *jibe_rt_keep_value(run_state *state, buffer_slot *slot, jibe_value *
     }
     *kept = *result;
     jibe_rt_keep(state, slot, holder);
+    return NULL;
+}
+
+jibe_error *jibe_rt_return_array(buffer_slot *slot, jibe_array *layout, jibe_value *result) {
+    bool moves = slot && slot->held == layout->owner;
+    if (moves) {
+        layout->owner = NULL;
+    }
+    jibe_array *array;
+    TRY(array_share(layout, &array));
+    if (moves) {
+        array->owner = slot->held;
+        slot->held = NULL;
+    }
+    *result = jibe_array_value(array);
     return NULL;
 }
 

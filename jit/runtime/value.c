@@ -1,6 +1,5 @@
 #include "jit/runtime/value.h"
 
-#include "jit/runtime/array.h"
 #include "jit/runtime/kind.h"
 #include "jit/support/error.h"
 #include "jit/support/memory.h"
@@ -132,13 +131,6 @@ jibe_error *jibe_value_copy(const jibe_value *value, jibe_value *copy) {
     jibe_value owned = *value;
     TRY(own(&owned));
     *copy = owned;
-    return NULL;
-}
-
-jibe_error *value_share_array(const jibe_array *layout, jibe_value *shared) {
-    jibe_array *array;
-    TRY(array_share(layout, &array));
-    *shared = jibe_array_value(array);
     return NULL;
 }
 

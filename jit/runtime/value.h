@@ -21,9 +21,6 @@ static inline const char *value_operator_name(const jibe_op *op) {
 /* Refuses unknown kinds, NULL contents and tuples that nest too deeply. */
 jibe_error *value_check(const jibe_value *value);
 
-/* Makes an owned value with array_share. After an error, `shared` is as it was. */
-jibe_error *value_share_array(const jibe_array *layout, jibe_value *shared);
-
 /* Appends a checked value as a Python literal. */
 jibe_error *value_print(text *out, const jibe_value *value);
 

@@ -122,15 +122,25 @@ void box_into(typer *self, const value *boxed, inst *place) {
                 ir_index(self->code, (int64_t)(count << 32 | kind)));
 }
 
+/* The slot that an array's owner was read from, or a null pointer. */
+static inst *slot_of(typer *self, const array *stored) {
+    const inst *owner = stored->owner;
+    return owner->op == OP_LOAD && owner->args[0]->op == OP_SLOT
+               ? owner->args[0]
+               : ir_integer(self->code, TYPE_POINTER, 0);
+}
+
 void box_owned(typer *self, const value *boxed, inst *place) {
     switch (boxed->kind) {
     case VALUE_NONE:
     case VALUE_SCALAR:
     case VALUE_DTYPE: box_into(self, boxed, place); break;
-    case VALUE_ARRAY:
-        call_fallible(self, "value_share_array", 2,
-                      (inst *[]){box_layout(self, boxed->array), place});
+    case VALUE_ARRAY: {
+        const array *stored = array_stored(self, boxed->array);
+        call_fallible(self, "jibe_rt_return_array", 3,
+                      (inst *[]){slot_of(self, stored), box_layout(self, stored), place});
         break;
+    }
     default: call_fallible(self, "jibe_value_copy", 2, (inst *[]){box_all(self, 1, &boxed), place});
     }
 }

@@ -318,7 +318,7 @@ void box_into(typer *self, const value *boxed, inst *place);
 inst *box_all(typer *self, size_t count, const value *const *values);
 inst *box_array(typer *self, const array *boxed);
 
-/* Writes a `jibe_value` that its reader must release. */
+/* Writes a function's result, which its reader must release. No array may be used after it. */
 void box_owned(typer *self, const value *boxed, inst *place);
 
 /* `held_since` is 0 for an argument, whose type is trusted. Otherwise it is the id of the slot that

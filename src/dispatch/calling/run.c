@@ -107,11 +107,8 @@ static table_entry *find_warm(const jibe_context *context, long_key *key, route 
     bool is_short = !call->keywords && short_key_of(call->args, call->count, &packed);
     table_entry *entry = is_short ? table_find_short(call->op, packed, by) : NULL;
     if (!entry) {
-        entry = table_find_long(call->op, key, by);
-        /* Going the cold way once gives such a call its short entry. */
-        if (entry && is_short && !entry->code->compiled->pinned_arguments) {
-            return NULL;
-        }
+        /* Unless its code pins arguments, going the cold way once gives a call its short entry. */
+        entry = (is_short ? table_find_pinned : table_find_long)(call->op, key, by);
     }
     if (entry && retarget) {
         counter_increment(retarget->hits);

@@ -39,15 +39,20 @@ static table_entry *find_exactly(const jibe_op *op, const long_key *key, route b
     return NULL;
 }
 
-table_entry *table_find_long(const jibe_op *op, long_key *key, route by) {
-    long_key_pin(key, 0);
-    table_entry *entry = find_exactly(op, key, by);
+table_entry *table_find_pinned(const jibe_op *op, long_key *key, route by) {
+    table_entry *entry = NULL;
     const pinned_mask *pinned = atomic_load_explicit(&op->pinned_masks, memory_order_acquire);
     for (; pinned && !entry; pinned = pinned->next) {
         long_key_pin(key, pinned->mask);
         entry = find_exactly(op, key, by);
     }
     return entry;
+}
+
+table_entry *table_find_long(const jibe_op *op, long_key *key, route by) {
+    long_key_pin(key, 0);
+    table_entry *entry = find_exactly(op, key, by);
+    return entry ? entry : table_find_pinned(op, key, by);
 }
 
 /* The first slot on the entry's path that holds `content`. */

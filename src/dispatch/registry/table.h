@@ -55,7 +55,10 @@ static inline table_entry *table_find_short(const jibe_op *op, short_key key, ro
     }
 }
 
-/* Tries the types alone, and then each set of arguments that some code has pinned. */
+/* Tries each set of arguments that some code has pinned. */
+table_entry *table_find_pinned(const jibe_op *op, long_key *key, route by);
+
+/* Tries the types alone first. */
 table_entry *table_find_long(const jibe_op *op, long_key *key, route by);
 
 /* Enters code that is not stale. It is removed when that changes, or `until` fires. */
