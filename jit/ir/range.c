@@ -17,13 +17,14 @@ static wide greatest(wide left, wide right) {
 }
 
 void range_of_type(jibe_kind type, int64_t *low, int64_t *high) {
+    int bits = kind_bits(type);
     *low = INT64_MIN;
     *high = INT64_MAX;
     if (type == JIBE_BOOL) {
         *low = 0;
         *high = 1;
-    } else if (kind_is_integer(type) && kind_bits(type) < 64) {
-        int64_t values = INT64_C(1) << kind_bits(type);
+    } else if (kind_is_integer(type) && bits < 64) {
+        int64_t values = INT64_C(1) << bits;
         *low = kind_is_signed(type) ? -values / 2 : 0;
         *high = *low + values - 1;
     }
@@ -68,6 +69,10 @@ static interval either(interval left, interval right) {
     return (interval){least(left.low, right.low), greatest(left.high, right.high)};
 }
 
+static wide power_of_two(wide exponent) {
+    return UINT64_C(1) << (exponent & 63);
+}
+
 static wide ones_covering(wide number) {
     wide ones = 0;
     while (ones < number) {
@@ -102,9 +107,10 @@ static interval binary_interval(const inst *made, interval any) {
                    ? any
                    : (interval){0, ones_covering(greatest(left.high, right.high))};
     case OP_SHIFT_LEFT:
-        return shift_is_plain ? arithmetic(OP_MULTIPLY, left,
-                                           (interval){(wide)1 << right.low, (wide)1 << right.high})
-                              : any;
+        return shift_is_plain
+                   ? arithmetic(OP_MULTIPLY, left,
+                                (interval){power_of_two(right.low), power_of_two(right.high)})
+                   : any;
     case OP_SHIFT_RIGHT: {
         int shift = shift_is_plain ? (int)right.low : 0;
         return (interval){least(left.low >> shift, 0), greatest(left.high >> shift, 0)};

@@ -16,7 +16,7 @@ static LLVMValueRef call_pure(lowering *self, const char *name, unsigned count,
 static LLVMValueRef each_lane(lowering *self, const char *name, unsigned count,
                               LLVMValueRef *args) {
     unsigned lanes = lanes_of(args[0]);
-    LLVMValueRef result = lanes ? args[0] : call_pure(self, name, count, args), scalars[2];
+    LLVMValueRef result = lanes ? args[0] : call_pure(self, name, count, args), scalars[2] = {0};
     for (unsigned lane = 0; lane < lanes; lane++) {
         LLVMValueRef index = LLVMConstInt(self->i32, lane, false);
         for (unsigned i = 0; i < count; i++) {
@@ -37,7 +37,7 @@ static int pick_same(int lane, const int *context) {
 static LLVMValueRef in_widths(lowering *self, const char *name, unsigned width, unsigned count,
                               LLVMValueRef *args) {
     unsigned lanes = lanes_of(args[0]);
-    LLVMValueRef parts[2], halves[2];
+    LLVMValueRef parts[2] = {0}, halves[2];
     if (lanes <= width) {
         for (unsigned i = 0; i < count; i++) {
             parts[i] = lanes ? lanes_from(self, args[i], 0, width) : splat(self, args[i], width);
@@ -59,7 +59,7 @@ LLVMValueRef emit_math(lowering *self, const inst *operation, LLVMValueRef *args
                        LLVMValueRef mask) {
     arena *memory = self->code->memory;
     const math_info *info = &math_functions[operation->integer];
-    unsigned count = (unsigned)operation->count;
+    unsigned count = operation->count == 2 ? 2 : 1;
     const char *suffix = operation->type == JIBE_F32 ? "f" : "";
     if (info->source == MATH_INLINE) {
         return call_intrinsic(self, arena_format(memory, "llvm.%s", info->name), count, args);

@@ -41,20 +41,27 @@ static LLVMValueRef emit_extreme(lowering *self, opcode op, jibe_kind type, LLVM
                            LLVMBuildSelect(builder, wins, left, right, ""), "");
 }
 
+static LLVMOpcode machine_opcode(opcode op, bool is_float) {
+    switch (op) {
+    case OP_ADD: return is_float ? LLVMFAdd : LLVMAdd;
+    case OP_SUBTRACT: return is_float ? LLVMFSub : LLVMSub;
+    case OP_MULTIPLY: return is_float ? LLVMFMul : LLVMMul;
+    case OP_AND: return LLVMAnd;
+    case OP_OR: return LLVMOr;
+    case OP_XOR: return LLVMXor;
+    default: return LLVMFDiv;
+    }
+}
+
 LLVMValueRef emit_arithmetic(lowering *self, opcode op, jibe_kind type, LLVMValueRef left,
                              LLVMValueRef right) {
-    static const LLVMOpcode on_floats[] = {LLVMFAdd, LLVMFSub, LLVMFMul, LLVMFDiv};
-    static const LLVMOpcode on_integers[] = {LLVMAdd, LLVMSub, LLVMMul};
-    static const LLVMOpcode on_bits[] = {LLVMAnd, LLVMOr, LLVMXor};
     if (op == OP_MINIMUM || op == OP_MAXIMUM) {
         return emit_extreme(self, op, type, left, right);
     }
     if (op >= OP_EQUAL) {
         return emit_comparison(self, op, type, left, right);
     }
-    const LLVMOpcode *table = kind_is_float(type) ? on_floats : on_integers;
-    return LLVMBuildBinOp(self->builder, op >= OP_AND ? on_bits[op - OP_AND] : table[op - OP_ADD],
-                          left, right, "");
+    return LLVMBuildBinOp(self->builder, machine_opcode(op, kind_is_float(type)), left, right, "");
 }
 
 /* The machine traps on a divisor of 0, and of -1 with the least dividend, so both are replaced. */

@@ -66,10 +66,10 @@ void array_fill(typer *self, const array *to, const value *from, bool in_any_ord
     if (source) {
         array_leaves(self, source, &leaves);
     }
-    inst *counts[JIBE_MAX_RANK], *index[JIBE_MAX_RANK], *outer = self->loop;
+    inst *counts[JIBE_MAX_RANK] = {0}, *index[JIBE_MAX_RANK] = {0}, *outer = self->loop;
     array_loop_shape(self, to, &leaves, counts);
     inst *is_one_row = forms_one_row(self, to, &leaves), *zero = ir_index(code, 0), *skipped = zero;
-    bool has_pieces = !ir_is_constant(is_one_row);
+    bool has_pieces = to->rank > 1 && !ir_is_constant(is_one_row);
     if (has_pieces) {
         inst *pieces = range_length(code, zero, array_size(self, to), ir_index(code, PIECE_LENGTH));
         counts[0] = ir_select(code, is_one_row, pieces, to->shape[0]);

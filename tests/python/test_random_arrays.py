@@ -1,7 +1,7 @@
 """Seeded programs of array statements, compared with NumPy.
 
-They aim at laziness and ownership: arrays that alias, change after something has read them, go round
-loops, and come back from calls. `python test_random_arrays.py FIRST COUNT` runs more seeds.
+They aim at laziness and ownership: arrays that alias, change after something has read them, go
+round loops, and come back from calls. `python test_random_arrays.py FIRST COUNT` runs more seeds.
 """
 
 import random
