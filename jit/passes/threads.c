@@ -178,9 +178,11 @@ static const char *check_store(analysis *loop, inst *store) {
 static inst *work_of(program *code, const inst *placed, const inst *threaded) {
     enum { UNKNOWN_TRIPS = 50, CALL_COST = 200, COSTLY = 30, MOST_GAIN = 8 };
     if (placed->op < OP_IF || placed->op > OP_BLOCK) {
+        /* The height of what is stored stands for the arithmetic behind it. */
+        bool keeps = placed->op == OP_STORE || placed->op == OP_SET;
+        int cost = placed->op == OP_CALL ? CALL_COST : (placed->op == OP_ANCHOR ? COSTLY : 2);
         return ir_number(code, JIBE_F64,
-                         placed->op == OP_CALL ? CALL_COST
-                                               : (placed->op == OP_ANCHOR ? COSTLY : 2));
+                         cost + (keeps ? 2 * placed->args[placed->count - 1]->height : 0));
     }
     inst *work = ir_real(code, JIBE_F64, 1);
     for (int arm = 0; arm < 2; arm++) {

@@ -24,7 +24,8 @@ static struct {
     pthreadpool_t threads;
     int size;
     bool is_spinning;
-    int64_t unused_until; /* see note_delay */
+    int let_downs; /* in a row; for this and the next, see note_delay */
+    int64_t unused_until;
     pthreadpool_t (*create)(size_t size);
     void (*destroy)(pthreadpool_t threads);
     void (*run)(pthreadpool_t threads, pthreadpool_task_1d_t task, void *context, size_t items,
@@ -183,12 +184,14 @@ static void run_shared_item(void *context, size_t item) {
  * milliseconds. If the caller did nearly everything and then waited long, it works alone for a
  * while. */
 static void note_delay(const job *work, int64_t items, int64_t started) {
-    enum { LONG_WAIT = 300000, REST_FACTOR = 50, LONGEST_REST = 200000000 };
+    enum { PATIENCE = 3, LONG_WAIT = 300000, REST_FACTOR = 50, LONGEST_REST = 200000000 };
     int64_t now = nanoseconds(), waited = now - work->caller_done;
     bool was_let_down = 4 * work->caller_items >= 3 * items && waited > LONG_WAIT &&
                         waited > work->caller_done - started;
     int64_t rest = REST_FACTOR * waited < LONGEST_REST ? REST_FACTOR * waited : LONGEST_REST;
-    pool.unused_until = was_let_down ? now + rest : 0;
+    /* Once is no sign: a thread that has just woken often shares the caller's CPU at first. */
+    pool.let_downs = was_let_down ? pool.let_downs % PATIENCE + 1 : 0;
+    pool.unused_until = pool.let_downs == PATIENCE ? now + rest : 0;
 }
 
 static int64_t divide_up(int64_t number, int64_t by) {

@@ -21,7 +21,7 @@ typedef struct lazy {
     size_t writes_seen, ordinal, consumer;
     int weight, depth;
     bool is_costly;
-    bool has_effects; /* so it is stored at once, element by element in order */
+    bool is_ordered; /* its rule writes or calls, so its elements are computed in turn */
     const array *stored;
 } lazy;
 
@@ -132,7 +132,7 @@ const array *array_stored(typer *self, const array *given) {
         const array *stored = array_allocate(self, whole->dtype, whole->rank, whole->shape,
                                              array_best_order(&leaves), false);
         array_fill(self, stored, value_array(self, for_new_consumer(self, whole)),
-                   !source->has_effects);
+                   !source->is_ordered);
         source->stored = stored;
         self->frame = outer;
         self->code->cursor = saved;
@@ -271,6 +271,7 @@ typedef struct trial {
 
 static void inspect_trial(trial *run, const block *emitted) {
     FOR_EACH_INST (each, emitted) {
+        run->source->is_ordered |= each->op == OP_STORE || each->op == OP_CALL;
         run->has_effects |= each->op == OP_LOAD || each->op == OP_STORE || each->op == OP_CHECK ||
                             each->op == OP_CALL;
         run->source->is_costly |=
@@ -343,7 +344,6 @@ const value *array_map(typer *self, element_rule rule, const arguments *operands
     }
     trial found = try_rule(self, made);
     const value *mapped = lazy_finish(self, made, found.dtype);
-    made->has_effects = found.has_effects;
     return found.has_effects || is_known_eager(self, made)
                ? value_array(self, array_stored(self, mapped->array))
                : mapped;
