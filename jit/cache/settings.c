@@ -9,6 +9,9 @@ enum { MIB = 1 << 20, DEFAULT_MAX_MIB = 256 };
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static cache_settings current;
 
+/* A copy to read with no lock: the dispatcher asks while it holds its own, which fork takes later. */
+static _Atomic jibe_cache_use current_use;
+
 static const char *variable(const char *name) {
     const char *setting = secure_getenv(name);
     return setting && *setting ? setting : NULL;
@@ -64,12 +67,17 @@ static void release_lock(void) {
 
 static void start(void) {
     choose(&current, &(jibe_cache_options){0});
+    current_use = current.use;
     (void)pthread_atfork(take_lock, release_lock, release_lock);
 }
 
-static void lock_settings(void) {
+static void start_once(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     (void)pthread_once(&once, start);
+}
+
+static void lock_settings(void) {
+    start_once();
     take_lock();
 }
 
@@ -80,9 +88,8 @@ void cache_settings_get(cache_settings *copy) {
 }
 
 bool cache_is_wanted(bool is_marked) {
-    lock_settings();
-    jibe_cache_use use = current.use;
-    release_lock();
+    start_once();
+    jibe_cache_use use = current_use;
     return use == JIBE_CACHE_ALL || (use == JIBE_CACHE_MARKED && is_marked);
 }
 
@@ -104,6 +111,7 @@ jibe_error *jibe_cache_configure(const jibe_cache_options *options) {
     }
     lock_settings();
     current = chosen;
+    current_use = chosen.use;
     release_lock();
     return NULL;
 }
