@@ -39,7 +39,11 @@ static LLVMValueRef transfer(lowering *self, LLVMTypeRef type, LLVMValueRef addr
     if (!stored) {
         args[count++] = LLVMConstNull(type);
     }
-    return LLVMBuildCall2(self->builder, LLVMGlobalGetValueType(called), called, args, count, "");
+    LLVMValueRef call =
+        LLVMBuildCall2(self->builder, LLVMGlobalGetValueType(called), called, args, count, "");
+    /* LLVM 22's instcombine moves a masked load down to a select on the same mask, even past a
+     * store. A freeze hides the load from it, and costs nothing. */
+    return stored ? call : LLVMBuildFreeze(self->builder, call, "");
 }
 
 enum { STRIDE, LANES };

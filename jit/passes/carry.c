@@ -124,6 +124,37 @@ static bool lead(analysis *loop, carry *leader, inst *comparison) {
     return true;
 }
 
+/* `best = max(x, best)` takes any x that is not less, so a NaN comes in and goes out again. Chunks
+ * with a NaN are handed over, and for the rest it is an ordinary best value. */
+static bool lead_without_nans(analysis *loop, carry *carried, const inst *condition) {
+    program *code = loop->code;
+    if (loop->for_threads || condition->op != OP_XOR || condition->args[0]->op != OP_LESS) {
+        return false;
+    }
+    inst *left = condition->args[0]->args[0], *right = condition->args[0]->args[1], *unused;
+    bool grows = is_own_value(right, carried);
+    if (!is_own_value(grows ? right : left, carried) ||
+        replacement(loop, carried, &unused) != (grows ? left : right)) {
+        return false;
+    }
+    carried->kind = CARRY_BEST;
+    carried->op = grows ? OP_MAXIMUM : OP_MINIMUM;
+    carried->condition = ir_binary(code, OP_LESS_EQUAL, right, left);
+    carried->has_nan = ir_not(code, ir_binary(code, OP_OR, carried->condition, condition->args[0]));
+    return true;
+}
+
+/* Before the first variable is set, so that a chunk is handed over whole. */
+static void hand_over_if(analysis *loop, inst *condition) {
+    program *code = loop->code;
+    code->cursor = (cursor){&loop->loop->body, loop->plan->carries.items[0].set};
+    inst *test = ir_emit(code, OP_IF, TYPE_VOID, condition);
+    code->cursor = (cursor){0};
+    test->flags = INST_RARE;
+    facts_of(loop, test)->hands_over = true;
+    ARENA_PUSH(code->memory, loop->body, test);
+}
+
 bool classify_carry(analysis *loop, carry *carried) {
     inst *next = carried->set->args[0], *condition = NULL;
     if (carried->kind == CARRY_BEST) {
@@ -142,6 +173,9 @@ bool classify_carry(analysis *loop, carry *carried) {
             carried->leader = i;
             return true;
         }
+    }
+    if (condition && lead_without_nans(loop, carried, condition)) {
+        return true;
     }
     bool reduces = is_chain(loop, next, carried);
     carried->op = carried->op == OP_CONSTANT ? OP_MAXIMUM : carried->op; /* it never changes */
@@ -215,6 +249,11 @@ const char *classify_carries(analysis *loop) {
         inst *each = loop->body.items[i];
         if (uses_carried(loop, each) && !hoist_count_check(loop, each)) {
             return depends;
+        }
+    }
+    for (size_t i = 0; i < plan->carries.count; i++) {
+        if (plan->carries.items[i].has_nan) {
+            hand_over_if(loop, plan->carries.items[i].has_nan);
         }
     }
     return NULL;

@@ -18,19 +18,17 @@ static const origin *place_of(const inst *placed) {
 }
 
 /* Lists the checks that each iteration still makes, and returns how many were hoisted. */
-static int list_checks(text *out, const block *body, const loop_plan *plan) {
+static int list_checks(text *out, const block *body, const loop_plan *plan, const char *reason) {
     int hoisted = 0;
     FOR_EACH_INST (each, body) {
-        if (each->op == OP_CHECK && is_hoisted(plan, each)) {
+        if (is_hoisted(plan, each)) {
             hoisted++;
         } else if (each->op == OP_CHECK && place_of(each)->unit) {
-            text_printf(out,
-                        "    a check for %s stays at line %d: its test can change from one "
-                        "iteration to the next in a way that the ends do not show\n",
-                        jibe_error_kind_name(each->site->kind), place_of(each)->where.line);
+            text_printf(out, "    a check for %s stays at line %d: %s\n",
+                        jibe_error_kind_name(each->site->kind), place_of(each)->where.line, reason);
         } else if (!each->plan) {
-            hoisted +=
-                list_checks(out, &each->body, plan) + list_checks(out, &each->otherwise, plan);
+            hoisted += list_checks(out, &each->body, plan, reason) +
+                       list_checks(out, &each->otherwise, plan, reason);
         }
     }
     return hoisted;
@@ -59,7 +57,10 @@ static void explain_loop(text *out, const inst *loop, bool is_in_lanes) {
                     ir_is(loop->threads->guard, 1) ? "" : " and its arrays do not overlap");
     }
     text remaining = {0};
-    int hoisted = list_checks(&remaining, &loop->body, plan);
+    int hoisted =
+        list_checks(&remaining, &loop->body, plan,
+                    plan && plan->is_outer ? "it is outside the inner loops"
+                                           : "the first and last iterations do not settle it");
     if (hoisted) {
         text_printf(out, "    %d check%s hoisted out of the loop\n", hoisted,
                     hoisted == 1 ? "" : "s");

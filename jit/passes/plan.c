@@ -46,6 +46,7 @@ static void plan_loop(program *code, const codegen_options *options, inst *count
         inner.has_lanes ? "a loop inside it has the lanes or the threads" : plan_lanes(&loop);
     if (scalar.obstacle) {
         *plan = scalar;
+        plan->is_outer = inner.depth > 0;
         if (!inner.depth) {
             plan_forwards(&loop);
         }

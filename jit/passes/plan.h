@@ -22,6 +22,7 @@ typedef struct carry {
     carry_kind kind;
     opcode op;                  /* for CARRY_BEST, OP_MINIMUM or OP_MAXIMUM */
     inst *condition;            /* NULL for always */
+    inst *has_nan;              /* when the chunk must be handed over; NULL for never */
     const inst *overflow_check; /* on threads: of a sum whose blocks must not overflow together */
     size_t leader;              /* of a CARRY_BEST or its companion: the index of the former */
 } carry;
@@ -34,6 +35,7 @@ typedef struct forward {
 typedef struct loop_plan {
     inst *guard;
     inst_list hoisted;    /* checks that the fast version drops, and `wrap`s that it skips */
+    bool is_outer;        /* a scalar loop with loops inside it */
     bool covers_inner;    /* the guard implies those of all inner loops */
     int least_count;      /* with fewer iterations than this, lanes are not worth starting */
     int lanes;            /* 1 for a scalar loop */

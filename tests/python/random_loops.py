@@ -113,6 +113,7 @@ class Writer:
             self.pick(
                 lambda: f"total {self.pick('+=', '+=', '-=', '*=')} {self.value(1)}",
                 lambda: f"best = {self.pick('min', 'max')}(best, {self.value(1)})",
+                lambda: f"best = {self.pick('min', 'max')}({self.value(1)}, best)",
                 f"if b[i] {order} best: best, where = b[i], i",
                 lambda: f"if {self.condition()}: where = i",
                 "count += 1",

@@ -77,3 +77,17 @@ def test_whole_answers_are_exact(target):
     with jibe.switch_target(target):
         for k in range(23):
             assert module.f(k, 2.0, 10.0) == (k, k, 2.0**k, 10.0**k, 5 * k)
+
+
+@pytest.mark.parametrize("update", ["max(best, x)", "max(x, best)", "min(best, x)", "min(x, best)"])
+def test_extremes_run_in_lanes_and_treat_nan_as_python_does(update):
+    source = f"def f(xs, best):\n    for x in xs:\n        best = {update}\n    return best\n"
+    scope = {}
+    exec(source, scope)
+    kernel = jibe.compile(source).f
+    generator = np.random.default_rng(0)
+    assert "vectorised" in kernel.explain(np.zeros(9), np.float64(0))
+    for size in range(1, 200):
+        xs = generator.integers(-3, 4, size) * generator.choice([-1.0, 1.0], size)
+        xs[generator.integers(0, size, size % 3)] = math.nan
+        assert repr(kernel(xs[1:], xs[0])) == repr(scope["f"](xs[1:], xs[0]))
