@@ -4,7 +4,7 @@ import contextlib
 import functools
 import json
 import sys
-import time
+import timeit
 import warnings
 
 import numba
@@ -55,9 +55,8 @@ class Measurement:
         seconds = {}
         for who, kernel in contenders.compile_lazily(self.case, self.parallel, not timed).items():
             with self.reporting_failure(who, "first call"):
-                start = time.perf_counter()
-                kernel(*arguments)
-                seconds[who] = time.perf_counter() - start
+                # timeit holds off the garbage collector, whose pauses here outlast a compile.
+                seconds[who] = timeit.timeit(functools.partial(kernel, *arguments), number=1)
                 self.kernels[who] = kernel
         if timed:
             self.emit("compile", seconds=seconds)

@@ -91,8 +91,10 @@ static LLVMValueRef transfer_strided(lowering *self, LLVMTypeRef element, const 
     unsigned lanes = (unsigned)self->lanes,
              width = lanes * (unsigned)(abs(stride) == 3 ? 4 : abs(stride));
     LLVMValueRef address = first_address(self, access);
-    if (abs(stride) > 1 ||
-        (mask && (access->facts->is_divergent || !self->vector_loop->plan->has_full_chunks))) {
+    const loop_plan *plan = self->vector_loop->plan;
+    bool is_last_chunk =
+        !access->facts->is_divergent && plan->has_full_chunks && self->lanes == plan->lanes;
+    if (abs(stride) > 1 || (mask && !is_last_chunk)) {
         prefetch_ahead(self, address, stride);
     }
     if (stride == 1) {

@@ -137,10 +137,14 @@ void lower_on_threads(lowering *self, const inst *loop) {
         LLVMBuildSelect(builder, lower_value(self, plan->guard),
                         LLVMConstInt(self->i64, (unsigned)self->options->thread_limit, false),
                         LLVMConstInt(self->i64, 1, false), "");
-    LLVMValueRef args[] = {
-        task,  captures, lower_value(self, loop->args[0]), lower_value(self, plan->work),
-        limit, partials};
-    leave_on_error(self, call_named(self, "jibe_rt_run_blocks", self->pointer, 6, args));
+    LLVMValueRef args[] = {task,
+                           captures,
+                           lower_value(self, loop->args[0]),
+                           lower_value(self, plan->work),
+                           limit,
+                           partials,
+                           LLVMConstInt(self->i64, (unsigned)loop->plan->lanes, false)};
+    leave_on_error(self, call_named(self, "jibe_rt_run_blocks", self->pointer, 7, args));
     if (plan->carries.count) {
         combine_blocks(self, plan, partials);
     }

@@ -272,6 +272,10 @@ static const char *choose_lanes(analysis *loop) {
     int narrow_lanes = loop->options->vector_bits / widest;
     /* A short chain of dependent operations needs several vectors in flight to fill the machine. */
     int vectors = plan->carries.count && total.per_chunk < 24 ? 4 : 1;
+    for (size_t i = 0; i < plan->carries.count; i++) {
+        /* With its index and its iteration, a best value fills the registers as it is. */
+        vectors = plan->carries.items[i].kind == CARRY_COMPANION && vectors > 2 ? 2 : vectors;
+    }
     if (total.has_inner_loop) {
         vectors = !total.has_masks && total.per_chunk < COMPUTE_BOUND_COST ? 4 : 2;
     }

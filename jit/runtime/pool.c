@@ -223,7 +223,7 @@ static jibe_error *run_job(job *work, int64_t thread_limit) {
 }
 
 jibe_error *jibe_rt_run_blocks(pool_task task, const int64_t *captures, int64_t count, double work,
-                               int64_t thread_limit, int64_t *partials) {
+                               int64_t thread_limit, int64_t *partials, int64_t lanes) {
     if (count < 2 || work < POOL_LEAST_WORK) {
         if (partials) {
             partials[0] = 1;
@@ -233,7 +233,8 @@ jibe_error *jibe_rt_run_blocks(pool_task task, const int64_t *captures, int64_t 
     int64_t blocks =
         work < POOL_MAX_BLOCKS * BLOCK_WORK ? (int64_t)(work / BLOCK_WORK) : POOL_MAX_BLOCKS;
     int64_t size = divide_up(count, blocks);
-    size = size >= 4 * ROUND_BLOCK ? divide_up(size, ROUND_BLOCK) * ROUND_BLOCK : size;
+    int64_t unit = size >= 4 * ROUND_BLOCK ? ROUND_BLOCK : lanes;
+    size = divide_up(size, unit) * unit;
     blocks = divide_up(count, size);
     if (partials) {
         partials[0] = blocks;

@@ -20,9 +20,10 @@ typedef jibe_error *(*pool_task)(const int64_t *captures, int64_t start, int64_t
 
 /* `work` is the cost of all `count` iterations, in simple operations. `partials` is NULL, or has
  * room for the number of blocks and then POOL_MAX_PARTIALS words for each. `thread_limit` is 0 for
- * none. Of several errors, the earliest block's is returned. */
+ * none. Blocks hold whole chunks of `lanes`. Of several errors, the earliest block's is returned.
+ */
 jibe_error *jibe_rt_run_blocks(pool_task task, const int64_t *captures, int64_t count, double work,
-                               int64_t thread_limit, int64_t *partials);
+                               int64_t thread_limit, int64_t *partials, int64_t lanes);
 
 /* Puts the threads to sleep. They spin for a while after each loop, which would slow another pool.
  */

@@ -31,6 +31,12 @@ void check_divisor(typer *self, inst *is_zero, jibe_kind kind, const char *messa
 }
 
 static inst *real_op(typer *self, opcode op, inst *left, inst *right) {
+    /* The reciprocal of a divisor that does not change in the loop is taken once, before it. */
+    if (op == OP_DIVIDE && self->frame->fastmath && self->loop && right->newest < self->loop->id &&
+        left->newest >= self->loop->id) {
+        return real_op(self, OP_MULTIPLY, left,
+                       ir_binary(self->code, OP_DIVIDE, ir_real(self->code, left->type, 1), right));
+    }
     return ir_flagged(self->code, op, left, right, self->frame->fastmath ? INST_FAST_MATH : 0);
 }
 
