@@ -9,7 +9,7 @@ enum { MIB = 1 << 20, DEFAULT_MAX_MIB = 256 };
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static cache_settings current;
 
-/* A copy to read with no lock: the dispatcher asks while it holds its own, which fork takes later. */
+/* A copy to read with no lock: the dispatcher asks under its own, which fork takes later. */
 static _Atomic jibe_cache_use current_use;
 
 static const char *variable(const char *name) {

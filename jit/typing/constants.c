@@ -45,6 +45,15 @@ const value *constant_value(typer *self, const unit *source, size_t before, cons
 /* Held while constants are computed, so that each runs once. Computing one may need another. */
 static pthread_mutex_t constants_lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
+/* A child has none of the threads that may have held the lock. */
+static void reset_lock(void) {
+    constants_lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+}
+
+static void watch_forks(void) {
+    (void)pthread_atfork(NULL, NULL, reset_lock);
+}
+
 static jibe_error *compute(const typer *self, const unit *source, binding *constant) {
     specialise_job job = *self->job;
     job.source = source;
@@ -126,6 +135,8 @@ const value *binding_value(typer *self, const unit *source, binding *constant) {
     if (folded) {
         return folded;
     }
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    (void)pthread_once(&once, watch_forks);
     (void)pthread_mutex_lock(&constants_lock);
     const unit *outer = self->settling;
     self->settling = source;
