@@ -1,9 +1,10 @@
 /* What the passes decide about a loop, for lowering to carry out.
  *
- * A loop is lowered at most twice. The fast version runs when the guard holds, without the checks
- * that the guard covers, and maybe in vector lanes. The plain version is the loop as written. When
- * a lane is about to fail a check or to leave the loop, nothing of its chunk has been stored yet,
- * and the plain version takes that chunk over. So errors come exactly where the source has them. */
+ * A loop has a fast and a plain version. The fast version runs when the guard holds, without the
+ * checks that the guard covers, and maybe in vector lanes. The plain version is the loop as
+ * written. When a lane is about to fail a check or to leave the loop, nothing of its chunk has been
+ * stored yet, and the plain version takes that chunk over. So errors come exactly where the source
+ * has them. */
 #ifndef JIT_PASSES_PLAN_H
 #define JIT_PASSES_PLAN_H
 
