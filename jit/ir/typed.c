@@ -91,8 +91,7 @@ static look_back look_back_from(const cursor *start) {
 static inst *look_back_next(look_back *walk, bool past_loops) {
     while (!walk->at) {
         const inst *owner = walk->within->owner;
-        if (!owner || !owner->parent ||
-            (!past_loops && (owner->op == OP_FOR || owner->op == OP_LOOP))) {
+        if (!owner || !owner->parent || (!past_loops && ir_is_loop(owner))) {
             return NULL;
         }
         walk->at = owner->previous;

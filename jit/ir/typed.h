@@ -226,6 +226,10 @@ static inline bool ir_is_floating(const inst *tested) {
     return tested->op < OP_ANCHOR;
 }
 
+static inline bool ir_is_loop(const inst *tested) {
+    return tested->op == OP_FOR || tested->op == OP_LOOP;
+}
+
 static inline bool ir_is_constant(const inst *tested) {
     return tested->op == OP_CONSTANT;
 }

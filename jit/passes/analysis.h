@@ -38,7 +38,6 @@ bool constant_difference(inst *left, inst *right, int64_t *difference);
 
 void guard_require(analysis *loop, inst *condition);
 void guard_drop(analysis *loop, inst *check);
-bool guard_drops(const analysis *loop, const inst *subject);
 
 /* Moves into the guard each check that holds throughout if it holds at both ends. */
 void hoist_checks(analysis *loop);
@@ -67,6 +66,9 @@ const char *guard_dependences(analysis *loop);
 
 /* The condition that two accesses are to arrays that do not overlap at all, or NULL. */
 inst *arrays_apart(analysis *loop, const inst *first, const inst *second);
+
+/* Whether the instruction is in an inner loop. */
+bool repeats_in_iteration(const analysis *loop, const inst *placed);
 
 /* Finds which cells differ between lanes, and where lanes part ways. */
 void mark_divergence(analysis *loop);

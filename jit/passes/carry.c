@@ -216,12 +216,7 @@ static bool hoist_count_check(analysis *loop, inst *check) {
     program *code = loop->code;
     const inst *test = check->args[0];
     const carry *carried = sum_checked_by(loop, check);
-    bool repeats = false;
-    for (const inst *outer = check->parent->owner; outer != loop->loop;
-         outer = outer->parent->owner) {
-        repeats |= outer->op == OP_FOR || outer->op == OP_LOOP;
-    }
-    if (!carried || repeats ||
+    if (!carried || repeats_in_iteration(loop, check) ||
         !range_within(test->args[is_plain(loop, test->args[1])], -MAX_STEP, MAX_STEP)) {
         return false;
     }

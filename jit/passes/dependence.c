@@ -8,10 +8,10 @@ static int bytes_of(const inst *access) {
     return dtype_bytes(access->op == OP_LOAD ? access->type : access->args[1]->type);
 }
 
-static bool repeats_in_iteration(const analysis *loop, const inst *access) {
-    for (const inst *outer = access->parent->owner; outer != loop->loop;
+bool repeats_in_iteration(const analysis *loop, const inst *placed) {
+    for (const inst *outer = placed->parent->owner; outer != loop->loop;
          outer = outer->parent->owner) {
-        if (outer->op == OP_FOR || outer->op == OP_LOOP) {
+        if (ir_is_loop(outer)) {
             return true;
         }
     }

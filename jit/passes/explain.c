@@ -3,15 +3,6 @@
 #include "jit/passes/passes.h"
 #include "jit/passes/plan.h"
 
-static bool is_hoisted(const loop_plan *plan, const inst *check) {
-    for (size_t i = 0; plan && i < plan->hoisted.count; i++) {
-        if (plan->hoisted.items[i] == check) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static const origin *place_of(const inst *placed) {
     const origin *shown = origin_shown(&placed->site->origin);
     return shown ? shown : &placed->site->origin;
@@ -21,7 +12,7 @@ static const origin *place_of(const inst *placed) {
 static int list_checks(text *out, const block *body, const loop_plan *plan, const char *reason) {
     int hoisted = 0;
     FOR_EACH_INST (each, body) {
-        if (is_hoisted(plan, each)) {
+        if (plan && plan_drops(plan, each)) {
             hoisted++;
         } else if (each->op == OP_CHECK && place_of(each)->unit) {
             text_printf(out, "    a check for %s stays at line %d: %s\n",
@@ -83,7 +74,7 @@ static void explain_within(text *out, const block *body, bool is_in_lanes) {
         bool wraps_lanes = (each->flags & INST_LIBRARY) && each->plan && !each->threads &&
                            each->body.first && each->body.first == each->body.last &&
                            each->body.first->op == OP_FOR;
-        if ((each->op == OP_FOR || each->op == OP_LOOP) && !wraps_lanes) {
+        if (ir_is_loop(each) && !wraps_lanes) {
             explain_loop(out, each, is_in_lanes);
         }
         explain_within(out, &each->body, is_in_lanes || (each->plan && each->plan->lanes > 1));

@@ -11,7 +11,7 @@ static bool list_accesses(analysis *loop, const block *body, inst_list *accesses
         } else if (ir_is_check(each)) {
             /* What a check protects comes after it, and an element is read early only if it is
              * safe. */
-            if (!guard_drops(loop, each)) {
+            if (!plan_drops(loop->plan, each)) {
                 ARENA_PUSH(loop->code->memory, *accesses, each);
             }
         } else if (each->op == OP_CALL || each->op > OP_IF ||

@@ -17,9 +17,9 @@ static void guard_refuse(analysis *loop, inst *condition) {
     guard_require(loop, ir_not(loop->code, condition));
 }
 
-bool guard_drops(const analysis *loop, const inst *subject) {
-    for (size_t i = loop->plan->hoisted.count; i-- > 0;) {
-        if (loop->plan->hoisted.items[i] == subject) {
+bool plan_drops(const loop_plan *plan, const inst *subject) {
+    for (size_t i = plan->hoisted.count; i-- > 0;) {
+        if (plan->hoisted.items[i] == subject) {
             return true;
         }
     }
@@ -48,7 +48,7 @@ static ends ends_of(analysis *loop, inst *subject, bool is_bounded) {
 
 static void unwrap(analysis *loop, inst *subject, bool trust_checks, int depth) {
     if (!ir_is_floating(subject) || !value_facts(loop, subject)->varies ||
-        guard_drops(loop, subject)) {
+        plan_drops(loop->plan, subject)) {
         return;
     }
     bool is_left_to_check = trust_checks && (subject->flags & INST_CHECKED);
@@ -100,7 +100,7 @@ static bool guard_never(analysis *loop, inst *condition) {
     bool wraps = is_index && left->op == OP_WRAP;
     unwrap(loop, wraps ? left->args[0] : left, false, MAX_INDEX_DEPTH);
     unwrap(loop, right, false, MAX_INDEX_DEPTH);
-    if (wraps && !guard_drops(loop, left)) {
+    if (wraps && !plan_drops(loop->plan, left)) {
         guard_drop(loop, left);
     }
     ends lefts = ends_of(loop, left, is_index), rights = ends_of(loop, right, false);

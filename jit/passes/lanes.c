@@ -13,10 +13,6 @@ enum { LIGHT_COST = 40 };
 
 enum { MAX_BODY = 4000, MAX_LANES = 64, MAX_STRIDE = 4 };
 
-static bool is_loop(const inst *tested) {
-    return tested->op == OP_FOR || tested->op == OP_LOOP;
-}
-
 static bool leaves_loop(const analysis *loop, const inst *last) {
     return last && ir_ends_block(last) &&
            (last->op == OP_CHECK || !ir_is_inside(last->target, loop->loop));
@@ -103,7 +99,7 @@ void mark_divergence(analysis *loop) {
 static const inst *outermost_inner_loop(const analysis *loop, const inst *placed) {
     const inst *found = placed;
     for (const inst *outer = placed; outer != loop->loop; outer = outer->parent->owner) {
-        found = is_loop(outer) ? outer : found;
+        found = ir_is_loop(outer) ? outer : found;
     }
     return found;
 }
@@ -236,7 +232,7 @@ static costs count_costs(analysis *loop) {
         double weight = outermost_inner_loop(loop, each) == each ? 1 : INNER_LOOP_WEIGHT;
         bool is_access = each->op == OP_LOAD || each->op == OP_STORE;
         bool gathers = is_access && each->facts->access == ACCESS_GATHER;
-        total.has_inner_loop |= is_loop(each);
+        total.has_inner_loop |= ir_is_loop(each);
         total.has_masks |= each->facts->is_masked;
         loop->plan->gathers |= gathers;
         loop->plan->stores |= each->op == OP_STORE;

@@ -91,7 +91,7 @@ static contents plan_within(program *code, const codegen_options *options, const
     contents found = {0};
     FOR_EACH_INST (each, body) {
         each->threads = may_use_threads(each, outer) ? plan_threads(code, options, each) : NULL;
-        surroundings around = {outer.loops + (each->op == OP_FOR || each->op == OP_LOOP),
+        surroundings around = {outer.loops + ir_is_loop(each),
                                outer.has_threads || (each->threads && !each->threads->obstacle)};
         contents inner = plan_within(code, options, &each->body, around);
         contents other = plan_within(code, options, &each->otherwise, around);

@@ -57,6 +57,9 @@ typedef struct loop_plan {
     inst *work; /* on threads: the whole loop's cost; its guard says that no arrays overlap */
 } loop_plan;
 
+/* Whether the instruction is among those hoisted. */
+bool plan_drops(const loop_plan *plan, const inst *subject);
+
 typedef enum access_kind {
     ACCESS_UNIFORM, /* one address for all lanes */
     ACCESS_ONCE,    /* one address for all iterations, which the loop does not write */

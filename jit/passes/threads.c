@@ -199,9 +199,7 @@ static inst *work_of(program *code, const inst *placed, const inst *threaded) {
     if (placed->op == OP_FOR && (placed == threaded || placed->args[0]->newest < threaded->id)) {
         return ir_binary(code, OP_MULTIPLY, work, ir_convert(code, placed->args[0], JIBE_F64));
     }
-    return placed->op == OP_FOR || placed->op == OP_LOOP
-               ? ir_with(code, OP_MULTIPLY, work, UNKNOWN_TRIPS)
-               : work;
+    return ir_is_loop(placed) ? ir_with(code, OP_MULTIPLY, work, UNKNOWN_TRIPS) : work;
 }
 
 void estimate_work(program *code, inst *counted) {

@@ -153,7 +153,7 @@ static settled_loop *recall(typer *self, const stmt *statement, const value *for
     int depth = 0;
     for (const inst *outer = self->loop; outer;
          outer = outer->parent ? outer->parent->owner : NULL) {
-        depth += outer->op == OP_FOR || outer->op == OP_LOOP;
+        depth += ir_is_loop(outer);
     }
     settled_loop *known;
     HASH_FIND_PTR(self->settled, (const void *)&statement, known);
@@ -189,7 +189,7 @@ static void open_construct(typer *self, loop_run *run, inst *length) {
 static int64_t plain_size(const block *body) {
     int64_t size = 0;
     FOR_EACH_INST (each, body) {
-        bool is_heavy = each->op == OP_FOR || each->op == OP_LOOP || each->op == OP_CALL;
+        bool is_heavy = ir_is_loop(each) || each->op == OP_CALL;
         size += is_heavy ? MAX_UNROLLED_SIZE
                          : 1 + plain_size(&each->body) + plain_size(&each->otherwise);
     }
