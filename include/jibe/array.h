@@ -1,5 +1,7 @@
 /* Strided arrays.
  *
+ * Each `jibe_array **` gets a counted reference, which the caller drops with jibe_array_release.
+ *
  * An array's fields may be read by any thread and must not be written. Retaining and releasing are
  * safe across threads; ordering access to the elements is the caller's job. */
 #ifndef JIBE_ARRAY_H
@@ -40,7 +42,7 @@ typedef struct jibe_array {
 } jibe_array;
 
 /* Borrows `data`, which must outlive the array and every view of it that a kernel returns.
- * `strides` is NULL for C order. Release the result with jibe_array_release. */
+ * `strides` is NULL for C order. */
 JIBE_API jibe_error *jibe_array_wrap(void *data, jibe_dtype dtype, int rank, const int64_t *shape,
                                      const int64_t *strides, jibe_array **array);
 
@@ -63,7 +65,7 @@ JIBE_API jibe_error *jibe_array_fake(jibe_dtype dtype, int rank, const int64_t *
                                      const int64_t *strides, jibe_array **array);
 
 /* Gives a counted reference to the same elements, to keep past the call that lent `array`. It is
- * `array` itself unless that is a caller-owned struct. */
+ * `array` itself unless that is a caller-owned struct. Borrowed data stays borrowed. */
 JIBE_API jibe_error *jibe_array_retain(const jibe_array *array, jibe_array **reference);
 
 /* Drops a reference. NULL and caller-owned structs are ignored. */

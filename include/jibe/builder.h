@@ -171,8 +171,7 @@ JIBE_API void jibe_build_return(jibe_builder *builder, jibe_expr *value);
 JIBE_API void jibe_build_assert(jibe_builder *builder, jibe_expr *condition, jibe_expr *message);
 JIBE_API void jibe_build_raise(jibe_builder *builder, jibe_expr *exception);
 
-/* Each of these opens a block, which one jibe_build_end closes, with its `elif` and `else` parts.
- */
+/* Each of these opens a block. One jibe_build_end closes it, with its `elif` and `else` parts. */
 JIBE_API void jibe_build_if(jibe_builder *builder, jibe_expr *condition);
 JIBE_API void jibe_build_while(jibe_builder *builder, jibe_expr *condition);
 JIBE_API void jibe_build_for(jibe_builder *builder, jibe_expr *target, jibe_expr *iterable);

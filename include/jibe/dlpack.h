@@ -1,7 +1,8 @@
 /* Exchanging arrays through DLPack, with no copy. Only memory that the CPU can address is taken.
  *
  * The structs are those of <dlpack/dlpack.h>, which may be included before or after this header, or
- * not at all. The `legacy` functions are for the unversioned struct from before DLPack 1.0. */
+ * not at all. The `legacy` functions are for the unversioned struct from before DLPack 1.0.
+ * Everything here is safe across threads. */
 #ifndef JIBE_DLPACK_H
 #define JIBE_DLPACK_H
 
@@ -23,8 +24,9 @@ JIBE_API jibe_error *jibe_array_from_dlpack_legacy(struct DLManagedTensor *tenso
 JIBE_API jibe_error *jibe_array_init_dlpack(jibe_array *array, const void *dl_tensor,
                                             unsigned flags);
 
-/* The tensor holds a reference to the array until its deleter runs. Refused: a fake array, strides
- * that are not whole elements, and a read-only array in the legacy struct, which cannot say so. */
+/* The caller owns the tensor, which holds a reference to the array until its deleter runs. Refused:
+ * a fake array, strides that are not whole elements, and a read-only array in the legacy struct,
+ * which cannot say so. */
 JIBE_API jibe_error *jibe_array_to_dlpack(const jibe_array *array,
                                           struct DLManagedTensorVersioned **tensor);
 JIBE_API jibe_error *jibe_array_to_dlpack_legacy(const jibe_array *array,

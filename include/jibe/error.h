@@ -1,7 +1,7 @@
 /* Errors.
  *
  * A call that can fail returns a `jibe_error *`, NULL on success. The caller owns the error and
- * frees it with jibe_error_free. Any thread may read or free an error. */
+ * frees it with jibe_error_free. Several threads may read an error at once, and any may free it. */
 #ifndef JIBE_ERROR_H
 #define JIBE_ERROR_H
 
@@ -63,6 +63,8 @@ JIBE_API JIBE_NEVER_NULL jibe_error *jibe_error_new(jibe_error_kind kind, const 
 JIBE_API void jibe_error_free(jibe_error *error);
 
 JIBE_API jibe_error_kind jibe_error_get_kind(const jibe_error *error);
+
+/* Such as "IndexError". The text is static. */
 JIBE_API const char *jibe_error_kind_name(jibe_error_kind kind);
 
 /* The whole diagnostic: `file:line:col: error: IndexError: cause`, the source line with a caret,
@@ -72,11 +74,13 @@ JIBE_API const char *jibe_error_message(const jibe_error *error);
 /* The cause alone. The error owns the text. */
 JIBE_API const char *jibe_error_cause(const jibe_error *error);
 
-/* Frame 0 is where the error arose, and each later one is its caller. NULL past the last. */
+/* Frame 0 is where the error arose, and each later one is its caller. NULL past the last. The
+ * error owns the frame and its strings. */
 JIBE_API const jibe_frame *jibe_error_frame(const jibe_error *error, size_t index);
 
-/* Lets a host's own exception travel through Jibe. `release` runs when the error is freed, and also
- * identifies the payload: jibe_error_payload gives NULL for another host's. */
+/* Lets a host's own exception travel through Jibe. The error takes over the payload: `release` runs
+ * when the error is freed or given another, or at once if it cannot hold one. `release` also
+ * identifies the payload: jibe_error_payload, which lends it, gives NULL for another host's. */
 JIBE_API void jibe_error_set_payload(jibe_error *error, void *payload, void (*release)(void *));
 JIBE_API void *jibe_error_payload(const jibe_error *error, void (*release)(void *));
 

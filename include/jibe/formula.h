@@ -9,7 +9,8 @@ JIBE_BEGIN_DECLS
 
 /* Makes a module whose one kernel, `formula`, takes `parameters` and returns `expression`. That is
  * exactly one expression, which may use `np`, `math`, and math's common functions and constants by
- * their bare names. `options` may be NULL, and mean what they do for a string. */
+ * their bare names. `options` may be NULL, and mean what they do for a string. Free the module
+ * with jibe_module_free. */
 JIBE_API jibe_error *jibe_module_from_formula(const char *expression, const char *const *parameters,
                                               size_t count, const jibe_module_options *options,
                                               jibe_module **module);

@@ -53,7 +53,7 @@ enum { JIBE_DTYPE_COUNT = JIBE_C128 + 1 };
 /* Bytes per element, or 0 for a kind that is no element type. */
 JIBE_API size_t jibe_dtype_size(jibe_dtype dtype);
 
-/* NumPy's name, such as "float64", or NULL for a kind that is no element type. */
+/* NumPy's name, such as "float64", or NULL for a kind that is no element type. It is static. */
 JIBE_API const char *jibe_dtype_name(jibe_dtype dtype);
 
 JIBE_END_DECLS

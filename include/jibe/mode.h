@@ -1,4 +1,7 @@
-/* Modes: handlers with state that see every call that the host makes in a context. */
+/* Modes: handlers with state that see every call that the host makes in a context.
+ *
+ * Entering and leaving write the context, so no other thread may use it meanwhile. A mode's
+ * callbacks run on the calling thread, and so on several at once if threads share the mode. */
 #ifndef JIBE_MODE_H
 #define JIBE_MODE_H
 
@@ -10,15 +13,14 @@ JIBE_BEGIN_DECLS
 typedef struct jibe_mode {
     const jibe_class *of_class; /* what rules are registered for; may be NULL */
 
-    /* Gets `state` as its context. While it runs, the mode beneath is the active one. If it is
-     * NULL, the handler is that of the wrapped-array class `of_class`; with neither, calls pass on.
-     */
+    /* Gets `state` as its context. While it runs, the mode beneath is the active one. NULL stands
+     * for the handler of the wrapped-array class `of_class`; with neither, calls pass on. */
     jibe_handler handler;
     void *state;
 
     /* With `enter_nested` set, calls that the mode passes on run a separate form of the kernel,
      * which reports each kernel and operator that it calls. `leave_nested` may be NULL; it follows
-     * each successful `enter_nested`, after an error too. */
+     * each successful `enter_nested`, after an error too. `call` and `where` are only lent. */
     jibe_error *(*enter_nested)(void *state, const jibe_invocation *call, const jibe_frame *where);
     void (*leave_nested)(void *state);
 } jibe_mode;
@@ -55,18 +57,20 @@ JIBE_API jibe_error *jibe_mode_guard(jibe_context *context, jibe_mode_scope *sco
 /* Ends any of the four above. Leaving out of order is an error that changes nothing. */
 JIBE_API jibe_error *jibe_mode_exit(jibe_mode_scope *scope);
 
-/* NULL when there is none. */
+/* The mode that a call would go to now, or NULL. */
 JIBE_API const jibe_mode *jibe_active_mode(const jibe_context *context);
 
-/* The shipped modes. Threads may share one. Free each with jibe_mode_free. */
+/* The shipped modes. Threads may share one. Free each with jibe_mode_free, once it is on no
+ * stack. */
 
+/* Passes every call on. */
 JIBE_API jibe_error *jibe_passthrough_mode_new(jibe_mode **mode);
 
 /* Calls with no real array among their arguments run on shapes alone, and give fake arrays. */
 JIBE_API jibe_error *jibe_fake_mode_new(jibe_mode **mode);
 
-/* Hands `write` a line, with no newline, for each call and each nested call. A NULL `write` prints
- * to standard error. */
+/* Lends `write` a line, with no newline, for each call and each nested call. `context` must outlive
+ * the mode. A NULL `write` prints to standard error. */
 JIBE_API jibe_error *jibe_trace_mode_new(void (*write)(void *context, const char *line),
                                          void *context, jibe_mode **mode);
 
@@ -77,7 +81,7 @@ JIBE_API jibe_error *jibe_profile_mode_new(jibe_mode **mode);
 JIBE_API jibe_error *jibe_profile_table(const jibe_mode *profile, char **text);
 JIBE_API jibe_error *jibe_profile_json(const jibe_mode *profile, char **text);
 
-/* NULL is allowed. */
+/* Frees a shipped mode. NULL is allowed. */
 JIBE_API void jibe_mode_free(jibe_mode *mode);
 
 JIBE_END_DECLS

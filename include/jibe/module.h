@@ -2,7 +2,8 @@
  * Everything here is safe across threads.
  *
  * A module named `demo` registers each `def` as `demo::name`. An unnamed one makes no entries in
- * the registry; its kernels are reached through jibe_module_find. */
+ * the registry; its kernels are reached through jibe_module_find. Free each module with
+ * jibe_module_free. */
 #ifndef JIBE_MODULE_H
 #define JIBE_MODULE_H
 
@@ -13,7 +14,7 @@ JIBE_BEGIN_DECLS
 typedef struct jibe_module jibe_module;
 struct jibe_builder;
 
-/* A constant or a host function that the module's source uses as a global. */
+/* A constant or a native that the module's source uses as a global. */
 typedef struct jibe_named_constant {
     const char *name;
     jibe_value value; /* copied as by jibe_value_copy */
@@ -24,6 +25,7 @@ typedef struct jibe_named_native {
     jibe_native native;
 } jibe_named_native;
 
+/* What `look_up` may answer. */
 typedef enum jibe_symbol_kind {
     JIBE_SYMBOL_MISSING,     /* Python's built-ins are tried next */
     JIBE_SYMBOL_VALUE,       /* a constant, an array or an operator */
@@ -54,8 +56,8 @@ typedef struct jibe_module_options {
      * string reads no file unless this is set. Named modules can always be imported. */
     const char *import_path;
 
-    int64_t memory_limit; /* bytes that one call of the module's kernels may hold */
-    int thread_limit;     /* threads that one call may use */
+    int64_t memory_limit; /* bytes that one call of the module's kernels may hold; 0 for any */
+    int thread_limit;     /* threads that one call may use; 0 for all */
 
     const jibe_named_constant *constants;
     size_t constant_count;
@@ -80,7 +82,7 @@ typedef struct jibe_module_options {
 JIBE_API jibe_error *jibe_module_from_source(const char *name, const char *source,
                                              jibe_module **module);
 
-/* In these three, `options` may be NULL. */
+/* In these three, `options` may be NULL. `length` counts bytes, and the text needs no final NUL. */
 JIBE_API jibe_error *jibe_module_from_text(const char *source, size_t length,
                                            const jibe_module_options *options,
                                            jibe_module **module);

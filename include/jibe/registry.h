@@ -1,9 +1,10 @@
 /* Giving operators their implementations. Everything here is safe across threads, and takes effect
  * at the next call, in callers that are already compiled too.
  *
- * Each function writes a handle to `registration`; pass NULL to register for good. Where a struct
- * has `release`, it may be NULL. If the registration succeeds, `release(context)` runs once, on any
- * thread, when the registration is undone and nothing is still using it. */
+ * Each function writes a handle to `registration`; pass NULL to register for good. Structs are
+ * copied, and their functions may run on several threads at once. Where one has `release`, it may
+ * be NULL. If the registration succeeds, `release(context)` runs once, on any thread, when the
+ * registration is undone and nothing is still using it. */
 #ifndef JIBE_REGISTRY_H
 #define JIBE_REGISTRY_H
 
@@ -25,6 +26,8 @@ JIBE_API jibe_error *jibe_register_overload(jibe_op *op, const char *target, jib
 typedef struct jibe_native {
     const char *parameters; /* such as "const f64[:], f64"; scalars are converted to these */
     const char *result;     /* such as "f64" or "None" */
+
+    /* Borrows `args`, which have those types, and writes an owned value of the result's type. */
     jibe_error *(*function)(void *context, const jibe_value *args, size_t count,
                             jibe_value *result);
     void *context;
@@ -32,6 +35,7 @@ typedef struct jibe_native {
     bool pure; /* writes no memory that the caller can see, and keeps no state */
 } jibe_native;
 
+/* Makes the native an overload of `op`. `target` is a name, or NULL for `generic`. */
 JIBE_API jibe_error *jibe_register_native(jibe_op *op, const char *target,
                                           const jibe_native *native,
                                           jibe_registration **registration);
@@ -72,8 +76,8 @@ JIBE_API jibe_error *jibe_register_rule(jibe_op *op, const jibe_class *of_class,
                                         const jibe_callback *rule,
                                         jibe_registration **registration);
 
-/* Whether the pair has a rule. `rule`, unless NULL, gets a view that lasts while it is registered.
- */
+/* Whether the pair has a rule. `rule`, unless NULL, gets a copy, whose label and context last
+ * while the rule is registered. */
 JIBE_API bool jibe_find_rule(const jibe_op *op, const jibe_class *of_class, jibe_callback *rule);
 
 /* What a handler or a rule returns to leave the call to the next class, or to the mode beneath. */

@@ -1,7 +1,10 @@
 /* Choosing the target: scopes, defaults and retargets.
  *
  * The current target is that of the context's innermost scope, else the calling thread's default,
- * else the process's, which starts as JIBE_TARGET or `cpu`. */
+ * else the process's, which starts as JIBE_TARGET or `cpu`.
+ *
+ * Entering and leaving a scope write its context, so no other thread may use that meanwhile. All
+ * else here is safe across threads, and threads may share a retarget. */
 #ifndef JIBE_SCOPE_H
 #define JIBE_SCOPE_H
 
@@ -32,6 +35,7 @@ JIBE_API jibe_error *jibe_scope_enter_in(jibe_context *context, jibe_scope *scop
 /* Leaving out of order, or another thread's scope, is an error that changes nothing. */
 JIBE_API jibe_error *jibe_scope_exit(jibe_scope *scope);
 
+/* NULL only when memory runs out. */
 JIBE_API jibe_target *jibe_current_target(const jibe_context *context);
 
 typedef enum jibe_reach {
@@ -39,6 +43,7 @@ typedef enum jibe_reach {
     JIBE_FOR_THREAD,  /* with a NULL target, the thread follows the process again */
 } jibe_reach;
 
+/* Sets the target of the calls that are made outside any scope. */
 JIBE_API jibe_error *jibe_set_default_target(jibe_target *target, jibe_reach reach);
 
 /* Sets a default until jibe_scope_exit, on the same thread, restores exactly what it changed. */
@@ -47,17 +52,18 @@ JIBE_API jibe_error *jibe_scope_enter_default(jibe_scope *scope, jibe_target *ta
 
 typedef struct jibe_retarget_callback {
     /* Given a kernel that is called in the scope, by the host or by another kernel, writes the one
-     * to use there; `*replacement` starts as `kernel`. Not asked about `std::` operators. */
+     * to use there; `*replacement` starts as `kernel`. Not asked about `std::` operators. Threads
+     * may ask at once, and then the first answer stands. */
     jibe_error *(*function)(void *context, jibe_op *kernel, jibe_op **replacement);
     void *context;
     void (*release)(void *context); /* may be NULL; runs on any thread, after the retarget's free */
 } jibe_retarget_callback;
 
-/* `callback` may be NULL. */
+/* `callback` is copied, and may be NULL. Free the retarget with jibe_retarget_free. */
 JIBE_API jibe_error *jibe_retarget_new(jibe_target *target, const jibe_retarget_callback *callback,
                                        jibe_retarget **retarget);
 
-/* Also frees the code that only it used. NULL and default retargets are ignored. */
+/* Frees a retarget, and the code that only it used. NULL and default retargets are ignored. */
 JIBE_API void jibe_retarget_free(jibe_retarget *retarget);
 
 /* The target owns its default retarget. */

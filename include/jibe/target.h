@@ -43,16 +43,17 @@ typedef struct jibe_target_spec {
     const char *version;     /* change it when the target's code would change */
     uint32_t refused_dtypes; /* bit `1 << dtype` for each element type that arguments cannot have */
 
-    /* Returns an error to refuse a kernel. The hooks of the target's ancestors run too. */
+    /* Returns an error to refuse a kernel, which is only lent. It runs on a compiling thread. The
+     * hooks of the target's ancestors run too. */
     jibe_error *(*check_kernel)(void *context, const jibe_kernel_info *kernel);
     void *context;
-    void (*release)(void *context);
+    void (*release)(void *context); /* as in registry.h */
 } jibe_target_spec;
 
 enum { JIBE_NO_VECTORS = -1 };
 
-/* Once the registration is released the name is free again, and calls on the old handle, or on a
- * descendant of it, are errors. */
+/* Pass NULL for `registration` to register for good. Once it is released the name is free again,
+ * and calls on the old handle, or on a descendant of it, are errors. */
 JIBE_API jibe_error *jibe_register_target(const jibe_target_spec *spec,
                                           jibe_registration **registration);
 
@@ -70,7 +71,8 @@ typedef struct jibe_target_info {
     bool runs_here; /* false for `generic`, and where this machine lacks a feature */
 } jibe_target_info;
 
-/* Each gives NULL for a NULL target, and the last also for an option that the target lacks. */
+/* The target owns what these give. Each gives NULL for a NULL target, and the last also for an
+ * option that the target lacks. */
 JIBE_API const jibe_target_info *jibe_target_get_info(const jibe_target *target);
 JIBE_API const char *jibe_target_name(const jibe_target *target);
 JIBE_API const char *jibe_target_option(const jibe_target *target, const char *name);

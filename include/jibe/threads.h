@@ -1,7 +1,8 @@
 /* The threads that run `prange` loops and large array operations.
  *
  * They start when a kernel first needs them. A loop that is inside another, or that starts while
- * another thread's loop has them, runs on its own thread, with the same result. */
+ * another thread's loop has them, runs on its own thread, with the same result. Both functions
+ * are safe across threads. */
 #ifndef JIBE_THREADS_H
 #define JIBE_THREADS_H
 

@@ -2,7 +2,9 @@
  *
  * Arguments are borrowed for the length of the call, so their tuples and strings may live anywhere.
  * A result belongs to the caller, who passes it to jibe_value_release; a scalar needs no release.
- * A callback that produces a result gives up an owned value, such as one from jibe_value_copy. */
+ * A callback that produces a result gives up an owned value, such as one from jibe_value_copy.
+ *
+ * Several threads may read one value at once, and any may release it. */
 #ifndef JIBE_VALUE_H
 #define JIBE_VALUE_H
 
@@ -16,7 +18,8 @@ JIBE_BEGIN_DECLS
 typedef struct jibe_op jibe_op;
 
 /* A class of host objects. Jibe never looks inside an object, and counts references through these
- * two functions, either of which may be NULL. The class outlives its objects. */
+ * two functions, either of which may be NULL and may run on any thread. The host owns a class, and
+ * keeps it in place for as long as an object, a mode or a registration names it. */
 typedef struct jibe_class {
     const char *name;
     const struct jibe_class *parent;
@@ -125,10 +128,11 @@ static inline jibe_value jibe_object(void *pointer, const jibe_class *of_class) 
     return value;
 }
 
-/* Makes an owned value: tuples and strings are copied, arrays and objects retained. */
+/* Makes an owned value: tuples and strings are copied, arrays and objects retained. An operator is
+ * not: it lasts as its handle does. */
 JIBE_API jibe_error *jibe_value_copy(const jibe_value *value, jibe_value *copy);
 
-/* Releases an owned value and leaves None in its place. */
+/* Releases an owned value and leaves None in its place. NULL is allowed. */
 JIBE_API void jibe_value_release(jibe_value *value);
 
 /* Writes a value as a Python literal. Free the text with jibe_text_free. */
