@@ -27,18 +27,17 @@ static const struct cost {
     {"blas::dot", 0, 2},
 };
 
-typedef struct counts {
-    int64_t by_cost[sizeof costs / sizeof *costs];
-} counts;
+enum { COST_COUNT = sizeof costs / sizeof *costs };
 
+/* The mode's state is a total for each row of `costs`. */
 static jibe_error *count_call(void *state, const jibe_invocation *call, const jibe_frame *where) {
     (void)where;
-    for (size_t i = 0; i < sizeof costs / sizeof *costs; i++) {
+    int64_t *totals = state;
+    for (size_t i = 0; i < COST_COUNT; i++) {
         const struct cost *cost = &costs[i];
         if (strcmp(jibe_op_name(call->op), cost->name) == 0 && cost->argument < call->count &&
             call->args[cost->argument].kind == JIBE_ARRAY) {
-            ((counts *)state)->by_cost[i] +=
-                cost->per_element * jibe_array_size(call->args[cost->argument].as.array);
+            totals[i] += cost->per_element * jibe_array_size(call->args[cost->argument].as.array);
         }
     }
     return NULL;
@@ -70,9 +69,9 @@ int main(void) {
         args[row] = jibe_array_value(&arrays[row]);
     }
 
-    counts counted = {{0}};
+    int64_t totals[COST_COUNT] = {0};
     const jibe_mode counting = {
-        .handler = count_and_forward, .state = &counted, .enter_nested = count_call};
+        .handler = count_and_forward, .state = totals, .enter_nested = count_call};
     jibe_mode_scope scope;
     must(jibe_mode_push(NULL, &scope, &counting));
     must(jibe_call(remove_component, args, 2, &result));
@@ -80,8 +79,8 @@ int main(void) {
     must(jibe_mode_exit(&scope));
 
     printf("what is left along the direction: %g\n", result.as.f64);
-    for (size_t i = 0; i < sizeof costs / sizeof *costs; i++) {
-        printf("%s: %" PRId64 " operations\n", costs[i].name, counted.by_cost[i]);
+    for (size_t i = 0; i < COST_COUNT; i++) {
+        printf("%s: %" PRId64 " operations\n", costs[i].name, totals[i]);
     }
     jibe_module_free(module);
     return 0;

@@ -38,13 +38,19 @@ class Tensor(np.ndarray):
 
     REDUCTIONS = {np.add: "sum", np.multiply: "prod", np.maximum: "max", np.minimum: "min"}
     REDUCTIONS |= {np.logical_and: "all", np.logical_or: "any"}
+    UNUSED = {"dtype": None, "where": True}  # NumPy's methods pass these when they mean nothing
 
     def __array_ufunc__(self, ufunc, method, *inputs, **kwargs):
+        # Any other keyword is passed on, so Jibe obeys it or refuses it.
+        for keyword, default in self.UNUSED.items():
+            if keyword in kwargs and kwargs[keyword] is default:
+                del kwargs[keyword]
+        if "out" in kwargs:
+            (kwargs["out"],) = kwargs["out"]
         if method == "__call__":
-            return call(ufunc.__name__, *inputs, out=kwargs.get("out"))
+            return call(ufunc.__name__, *inputs, **kwargs)
         if method == "reduce" and ufunc in self.REDUCTIONS:
-            axis, keepdims = kwargs.get("axis", 0), kwargs.get("keepdims", False)
-            return call(self.REDUCTIONS[ufunc], *inputs, axis=axis, keepdims=keepdims)
+            return call(self.REDUCTIONS[ufunc], *inputs, **{"axis": 0} | kwargs)
         return NotImplemented
 
 

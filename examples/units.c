@@ -55,6 +55,8 @@ static jibe_value unwrap(jibe_value value, units *found) {
     return wrapped ? wrapped->magnitude : value;
 }
 
+/* How a rule works out its result's units, in `left`. It is a struct because a rule's context is a
+ * pointer to data. */
 typedef struct combination {
     jibe_error *(*combine)(units *left, const units *right);
 } combination;

@@ -1,11 +1,7 @@
-"""Kernels that use the plugin's operator. Run them with `--load build/example_signal.so`."""
+"""A kernel that uses the plugin's operator. Run it with `--load build/example_signal.so`."""
 
 import jibe
 
 
 def peak(samples, window):
-    smoothed = jibe.ops.signal.moving_average(samples, window)
-    highest = smoothed[0]
-    for value in smoothed:
-        highest = max(highest, value)
-    return highest
+    return jibe.ops.signal.moving_average(samples, window).max()

@@ -90,6 +90,18 @@ def test_back_end_updates_by_any_index(example):
         assert_same(tl.to_numpy(actual), expected)
 
 
+def test_a_tensor_obeys_or_refuses_each_keyword(example):
+    tensor = np.array([[100, 100], [1, 2]], np.int8).view(example["Tensor"])
+    out = np.zeros(2, np.int64)
+    tensor.sum(axis=1, out=out)
+    assert list(out) == [200, 3]
+    assert tensor.max(initial=120) == 120
+    assert tensor.sum(dtype=np.float32).dtype == np.float32
+    assert [list(part) for part in divmod(tensor[1], 2)] == [[0, 1], [1, 0]]
+    with pytest.raises(jibe.TypingError, match="where"):
+        tensor.sum(where=np.array([True, False]))
+
+
 def test_making_and_describing():
     a = std.tensor(((1, 2), (3, 4)), np.float32)
     assert_same(a, np.float32([[1, 2], [3, 4]]))
