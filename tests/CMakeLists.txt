@@ -17,16 +17,6 @@ function(jibe_add_suite name)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
-# jibe_add_page_program(NAME PAGE) builds the first C program of docs/PAGE, as it stands there.
-function(jibe_add_page_program name page)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/${page})
-  file(READ ${PROJECT_SOURCE_DIR}/docs/${page} page_text)
-  string(REGEX MATCH "```c\n([^`]*)```" unused "${page_text}")
-  file(GENERATE OUTPUT ${name}.c CONTENT "${CMAKE_MATCH_1}")
-  add_executable(${name} ${CMAKE_CURRENT_BINARY_DIR}/${name}.c)
-  target_link_libraries(${name} PRIVATE jibe)
-endfunction()
-
 # Every folder below this one that has a CMakeLists.txt is part of the build.
 file(GLOB_RECURSE suite_lists CONFIGURE_DEPENDS */CMakeLists.txt)
 list(REMOVE_ITEM suite_lists ${CMAKE_CURRENT_LIST_FILE})

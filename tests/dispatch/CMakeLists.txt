@@ -9,8 +9,6 @@ jibe_add_plugin(jibe_target_far plugins/far.c)
 set_target_properties(${plugins} jibe_target_far
                       PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-jibe_add_page_program(first_program c-api.md)
-
 foreach(suite calls modules targets retargeting overloads registry modes plugins formulas examples
               threads)
   jibe_add_suite(dispatch_${suite} ${suite}.c $<TARGET_OBJECTS:dispatch_helpers>)
@@ -20,5 +18,4 @@ jibe_add_suite(dispatch_memory INTERNAL memory.c)
 jibe_add_suite(dispatch_temporaries INTERNAL temporaries.c)
 add_dependencies(test_dispatch_plugins ${plugins})
 add_dependencies(test_dispatch_targets jibe_target_far)
-add_dependencies(test_dispatch_examples first_program example_signal example_units
-                 example_count_flops)
+add_dependencies(test_dispatch_examples example_signal example_units example_count_flops)

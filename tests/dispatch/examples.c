@@ -6,7 +6,6 @@
 static const struct {
     const char *program, *output;
 } programs[] = {
-    {BUILD_DIR "/tests/dispatch/first_program", "13\n"},
     {BUILD_DIR "/examples/example_units", "[10.0, 8.0] m^1 s^-1\n"
                                           "[200.0, 800.0] m^1\n"
                                           "refused: the units differ\n"

@@ -8,7 +8,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from test_docs import ROOT, examples_in
+from manual import ROOT, Reader, blocks_to_run
 
 pytestmark = pytest.mark.wheel
 
@@ -56,8 +56,8 @@ def test_a_fresh_install(request, tmp_path, run_script, origin, monkeypatch):
     monkeypatch.delenv("PYTHONPATH", raising=False)
     python = install(tmp_path / "environment", request.getfixturevalue(origin))
 
-    program, printed = examples_in("README.md")
-    assert run_script(program, python=python).stdout.splitlines() == printed
+    (tmp_path / "reader").mkdir()
+    Reader(tmp_path / "reader", python).run_python(blocks_to_run((ROOT / "README.md").read_text()))
     cases = Path(__file__).with_name("retarget_cases.py").read_text()
     assert run_script(cases, python=python).stdout == "6 cases hold\n"
 

@@ -31,12 +31,6 @@ compile -DBESIDE_JIBE -I"$root/include" "$here/caller.c" "${libraries[@]}" \
     -L"$build" -ljibe -Wl,-rpath,"$build" -o beside
 prints "x86-64-v$best" ./beside
 
-# The page's example, as it stands there.
-block docs/ahead-of-time.md python >dsp.py
-block docs/ahead-of-time.md c >demo.c
-cc() { if [[ $1 == demo.c ]]; then compile "$@"; else command cc "$@"; fi; }
-prints 5 eval "PATH=$build:\$PATH; $(block docs/ahead-of-time.md sh)"
-
 mkdir refused
 cd refused
 refuses 2 "needs FILE, 'KERNEL(TYPE,...)' and -o" "$jibe" build "$kernels" 'level()'

@@ -27,8 +27,3 @@ refuses() {
     output=$("${@:3}" 2>&1) || status=$?
     [[ $status == "$1" && $output == *"$2"* ]] || fail "${*:3} gave $status and '$output'"
 }
-
-# block PAGE LANGUAGE prints the first block of code in that language.
-block() {
-    sed -n "/^\`\`\`$2\$/,/^\`\`\`\$/{/^\`\`\`$2\$/d;/^\`\`\`\$/q;p}" "$root/$1"
-}

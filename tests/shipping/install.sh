@@ -1,4 +1,4 @@
-# Installs Jibe, moves the installed tree, and uses it as the README and docs/installing.md say.
+# Installs Jibe, moves the installed tree, and uses it from CMake, pkg-config and C++.
 source "$(dirname "$0")/common.sh"
 
 cmake --install "$build" --prefix "$scratch/first" >/dev/null
@@ -21,8 +21,15 @@ jibe build retarget.py 'foo(int)' -o libfoo.so
 [[ -s libfoo.so && -s libfoo.h ]] || fail "jibe build made nothing"
 
 mkdir outside
-block README.md c >outside/demo.c
-block docs/installing.md cmake >outside/CMakeLists.txt
+cp "$here/client.c" outside/demo.c
+cat >outside/CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.20)
+project(Outside C)
+find_package(Jibe REQUIRED)
+add_executable(demo demo.c)
+target_link_libraries(demo PRIVATE Jibe::jibe)
+jibe_add_plugin(my_plugin my_plugin.c)
+END
 cp "$root/tests/cli/plugin.c" outside/my_plugin.c
 cmake -S outside -B outside/build -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
 cmake --build outside/build >/dev/null

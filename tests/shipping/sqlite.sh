@@ -10,7 +10,6 @@ with() {
     sql '.output /dev/null' "SELECT jibe_define('$1')" .output "${@:2}"
 }
 
-prints $'1\n261' sql "$(block examples/sqlite/README.md sql)"
 prints '6|5.0|NULL|-8' with 'def twice(x): return 2 * x' \
     'SELECT twice(3), twice(2.5), quote(twice(NULL)), TWICE(-4)'
 prints 0 with $'import math\ndef length(x, y): return math.sqrt(x * x + y * y)' \
