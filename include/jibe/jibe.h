@@ -18,6 +18,7 @@
 #include <jibe/array.h>
 #include <jibe/builder.h>
 #include <jibe/cache.h>
+#include <jibe/cancel.h>
 #include <jibe/context.h>
 #include <jibe/dlpack.h>
 #include <jibe/error.h>

@@ -16,51 +16,52 @@
 #define TYPE_VOID JIBE_NONE
 
 /* Enumerator, spelling, operand count (-1 for any). The floating ones come first. */
-#define OPCODES(X)                                                                              \
-    X(OP_CONSTANT, "constant", 0)                                                               \
-    X(OP_PARAMETER, "parameter", 0)                                                             \
-    X(OP_SYMBOL, "symbol", 0) /* the address of `name`, which the linker supplies */            \
-    X(OP_BYTES, "bytes", 0)   /* the address of `integer` constant bytes, held in `name` */     \
-    X(OP_STACK, "stack", 0)   /* the address of `integer` bytes of scratch memory */            \
-    X(OP_SLOT, "slot", 0)     /* the address of a buffer_slot, released as the function ends */ \
-    X(OP_CELL, "cell", 0)                                                                       \
-    X(OP_ADD, "add", 2) /* integers wrap */                                                     \
-    X(OP_SUBTRACT, "subtract", 2)                                                               \
-    X(OP_MULTIPLY, "multiply", 2)                                                               \
-    X(OP_DIVIDE, "divide", 2)       /* integers round down, and give 0 for a zero divisor */    \
-    X(OP_REMAINDER, "remainder", 2) /* integers only; likewise */                               \
-    X(OP_NEGATE, "negate", 1)       /* floats only */                                           \
-    X(OP_AND, "and", 2)                                                                         \
-    X(OP_OR, "or", 2)                                                                           \
-    X(OP_XOR, "xor", 2)                                                                         \
-    X(OP_SHIFT_LEFT, "shift_left", 2) /* a count out of range shifts everything out */          \
-    X(OP_SHIFT_RIGHT, "shift_right", 2)                                                         \
-    X(OP_MINIMUM, "minimum", 2) /* a NaN wins */                                                \
-    X(OP_MAXIMUM, "maximum", 2)                                                                 \
-    X(OP_EQUAL, "equal", 2)                                                                     \
-    X(OP_LESS, "less", 2)                                                                       \
-    X(OP_LESS_EQUAL, "less_equal", 2)                                                           \
-    X(OP_ADD_OVERFLOWS, "add_overflows", 2)                                                     \
-    X(OP_SUBTRACT_OVERFLOWS, "subtract_overflows", 2)                                           \
-    X(OP_MULTIPLY_OVERFLOWS, "multiply_overflows", 2)                                           \
-    X(OP_OUTSIDE, "outside", 2) /* index, size: the index is not in [0, size) */                \
-    X(OP_WRAP, "wrap", 2)       /* index, size: a negative index counts from the end */         \
-    X(OP_SELECT, "select", 3)                                                                   \
-    X(OP_CONVERT, "convert", 1) /* floats saturate as they become integers, with NaN as 0 */    \
-    X(OP_BITCAST, "bitcast", 1)                                                                 \
-    X(OP_MATH, "math", -1)     /* `integer` is a math_function */                               \
-    X(OP_OFFSET, "offset", 2)  /* pointer, bytes */                                             \
-    X(OP_ANCHOR, "anchor", -1) /* computes its operand here if it is used; or marks a place */  \
-    X(OP_LOAD, "load", 1)                                                                       \
-    X(OP_STORE, "store", 2) /* pointer, value */                                                \
-    X(OP_GET, "get", 0)     /* `target` is the cell */                                          \
-    X(OP_SET, "set", 1)                                                                         \
-    X(OP_CHECK, "fail_if", -1) /* condition, then the numbers in the site's message */          \
-    X(OP_CALL, "call", -1)     /* the symbol `name`; with a site, it returns an error */        \
-    X(OP_IF, "if", 1)                                                                           \
-    X(OP_FOR, "for", 1) /* its value counts from 0 up to its operand */                         \
-    X(OP_LOOP, "loop", 0)                                                                       \
-    X(OP_BLOCK, "block", 0)                                                                     \
+#define OPCODES(X)                                                                               \
+    X(OP_CONSTANT, "constant", 0)                                                                \
+    X(OP_PARAMETER, "parameter", 0)                                                              \
+    X(OP_SYMBOL, "symbol", 0) /* the address of `name`, which the linker supplies */             \
+    X(OP_BYTES, "bytes", 0)   /* the address of `integer` constant bytes, held in `name` */      \
+    X(OP_STACK, "stack", 0)   /* the address of `integer` bytes of scratch memory */             \
+    X(OP_SLOT, "slot", 0)     /* the address of a buffer_slot, released as the function ends */  \
+    X(OP_CELL, "cell", 0)                                                                        \
+    X(OP_ADD, "add", 2) /* integers wrap */                                                      \
+    X(OP_SUBTRACT, "subtract", 2)                                                                \
+    X(OP_MULTIPLY, "multiply", 2)                                                                \
+    X(OP_DIVIDE, "divide", 2)       /* integers round down, and give 0 for a zero divisor */     \
+    X(OP_REMAINDER, "remainder", 2) /* integers only; likewise */                                \
+    X(OP_NEGATE, "negate", 1)       /* floats only */                                            \
+    X(OP_AND, "and", 2)                                                                          \
+    X(OP_OR, "or", 2)                                                                            \
+    X(OP_XOR, "xor", 2)                                                                          \
+    X(OP_SHIFT_LEFT, "shift_left", 2) /* a count out of range shifts everything out */           \
+    X(OP_SHIFT_RIGHT, "shift_right", 2)                                                          \
+    X(OP_MINIMUM, "minimum", 2) /* a NaN wins */                                                 \
+    X(OP_MAXIMUM, "maximum", 2)                                                                  \
+    X(OP_EQUAL, "equal", 2)                                                                      \
+    X(OP_LESS, "less", 2)                                                                        \
+    X(OP_LESS_EQUAL, "less_equal", 2)                                                            \
+    X(OP_ADD_OVERFLOWS, "add_overflows", 2)                                                      \
+    X(OP_SUBTRACT_OVERFLOWS, "subtract_overflows", 2)                                            \
+    X(OP_MULTIPLY_OVERFLOWS, "multiply_overflows", 2)                                            \
+    X(OP_OUTSIDE, "outside", 2) /* index, size: the index is not in [0, size) */                 \
+    X(OP_WRAP, "wrap", 2)       /* index, size: a negative index counts from the end */          \
+    X(OP_SELECT, "select", 3)                                                                    \
+    X(OP_CONVERT, "convert", 1) /* floats saturate as they become integers, with NaN as 0 */     \
+    X(OP_BITCAST, "bitcast", 1)                                                                  \
+    X(OP_MATH, "math", -1)     /* `integer` is a math_function */                                \
+    X(OP_OFFSET, "offset", 2)  /* pointer, bytes */                                              \
+    X(OP_ANCHOR, "anchor", -1) /* computes its operand here if it is used; or marks a place */   \
+    X(OP_LOAD, "load", 1)                                                                        \
+    X(OP_STORE, "store", 2) /* pointer, value */                                                 \
+    X(OP_GET, "get", 0)     /* `target` is the cell */                                           \
+    X(OP_SET, "set", 1)                                                                          \
+    X(OP_POLL, "poll", 1) /* ends the function if its jibe_cancel says so; placed last of all */ \
+    X(OP_CHECK, "fail_if", -1) /* condition, then the numbers in the site's message */           \
+    X(OP_CALL, "call", -1)     /* the symbol `name`; with a site, it returns an error */         \
+    X(OP_IF, "if", 1)                                                                            \
+    X(OP_FOR, "for", 1) /* its value counts from 0 up to its operand */                          \
+    X(OP_LOOP, "loop", 0)                                                                        \
+    X(OP_BLOCK, "block", 0)                                                                      \
     X(OP_LEAVE, "leave", 0) /* goes on after `target`, an enclosing loop or block */
 
 typedef enum opcode {

@@ -81,6 +81,22 @@ static void lower_call(lowering *self, const inst *call) {
     }
 }
 
+static void lower_poll(lowering *self, const inst *poll) {
+    LLVMBuilderRef builder = self->builder;
+    LLVMValueRef token = lower_value(self, poll->args[0]),
+                 offset = LLVMConstInt(self->i64, offsetof(jibe_cancel, is_requested), false);
+    LLVMValueRef request = LLVMBuildLoad2(
+        builder, self->i32, LLVMBuildGEP2(builder, self->i8, token, &offset, 1, ""), "");
+    LLVMSetVolatile(request, true); /* unlike an atomic load, it folds into the comparison */
+    LLVMBasicBlockRef after = new_block(self), before = LLVMGetInsertBlock(builder);
+    jump_if(self, LLVMBuildIsNull(builder, request, ""), after);
+    mark_likely(self, LLVMGetBasicBlockTerminator(before));
+    LLVMValueRef error = call_named(self, "jibe_rt_poll", self->pointer, 1, &token);
+    add_attribute(self, LLVMGetCalledValue(error), "cold");
+    leave_on_error(self, error);
+    continue_in(self, after);
+}
+
 /* Lanes that have all left skip the rest of the block. */
 void lower_block(lowering *self, const block *body) {
     LLVMBasicBlockRef outer = self->all_idle;
@@ -164,6 +180,7 @@ static void lower_uniform(lowering *self, const inst *placed) {
                        cell_storage(self, placed->target));
         break;
     case OP_CHECK: lower_check(self, placed); break;
+    case OP_POLL: lower_poll(self, placed); break;
     case OP_CALL: lower_call(self, placed); break;
     case OP_IF: lower_if(self, placed); break;
     case OP_LEAVE: jump_if(self, NULL, self->table[placed->target->id].exit); break;
@@ -175,7 +192,7 @@ static void lower_located(lowering *self, const inst *placed) {
     if (self->table[placed->id].is_hoisted) {
         return;
     }
-    if (!self->vector_loop) {
+    if (!self->vector_loop || placed->op == OP_POLL) {
         lower_uniform(self, placed);
         return;
     }

@@ -1,7 +1,7 @@
 /* A loop on threads. Its body becomes a function of a range of iterations, which the run-time pool
  * calls for each block. Whatever that function turns out to need from outside is captured. */
 #include "jit/llvm/lower.h"
-#include "jit/runtime/pool.h"
+#include "jit/runtime/blocks.h"
 
 enum { CAPTURES, START, STOP, PARTIALS };
 

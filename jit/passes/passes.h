@@ -17,6 +17,9 @@ void release_early(program *code);
 /* Gives each `for` a plan: which checks leave it, and whether it runs in vector lanes. */
 void plan_loops(program *code, const codegen_options *options);
 
+/* Makes the code look for a request to stop, wherever it may run for long. */
+void place_polls(program *code);
+
 /* Appends what the plans are and why, a line or two for each loop. */
 void explain_loops(text *out, const program *code);
 

@@ -2,7 +2,7 @@
  * except where the compiler can see otherwise or the arguments turn out to overlap. */
 #include "jit/ir/site.h"
 #include "jit/passes/analysis.h"
-#include "jit/runtime/pool.h"
+#include "jit/runtime/blocks.h"
 
 static _Noreturn void refuse_loop(const analysis *loop, const char *reason) {
     jibe_error *error =

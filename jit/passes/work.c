@@ -1,7 +1,7 @@
 /* Bounding how long a call runs, so that a host need not give up its global lock for a brief one.
  */
+#include "jit/passes/analysis.h"
 #include "jit/passes/passes.h"
-
 #include "jit/runtime/state.h"
 #include "jit/support/memory.h"
 
@@ -39,6 +39,10 @@ static double magnitude(const inst *number, double extent, int depth) {
     }
 }
 
+double count_bound(const inst *loop, double extent) {
+    return magnitude(loop->args[0], extent, MAX_BOUND_DEPTH);
+}
+
 static double work(const block *body, double extent) {
     double total = 0;
     FOR_EACH_INST (each, body) {
@@ -46,7 +50,7 @@ static double work(const block *body, double extent) {
             (each->op == OP_CALL && (each->flags & (INST_OPAQUE | INST_ELEMENT)))) {
             return INFINITY;
         }
-        double repeats = each->op == OP_FOR ? magnitude(each->args[0], extent, MAX_BOUND_DEPTH) : 1;
+        double repeats = each->op == OP_FOR ? count_bound(each, extent) : 1;
         total +=
             fmax(repeats, 1) * (1 + work(&each->body, extent) + work(&each->otherwise, extent));
     }

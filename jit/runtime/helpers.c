@@ -3,8 +3,9 @@
 #include "jit/runtime/helpers.h"
 
 #include "jit/runtime/array.h"
+#include "jit/runtime/blocks.h"
+#include "jit/runtime/cancel.h"
 #include "jit/runtime/numerics.h"
-#include "jit/runtime/pool.h"
 #include "jit/support/memory.h"
 
 #include <dlfcn.h>
@@ -40,6 +41,8 @@ static const struct {
     HELPER(jibe_rt_observe_enter),
     HELPER(jibe_rt_observe_leave),
     HELPER(jibe_rt_stack_floor),
+    HELPER(jibe_rt_watched),
+    HELPER(jibe_rt_poll),
     HELPER(jibe_rt_true_divide),
     HELPER(jibe_rt_allocate),
     HELPER(jibe_rt_stage),

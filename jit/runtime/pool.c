@@ -12,11 +12,6 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum {
-    BLOCK_WORK = POOL_LEAST_WORK / 4, /* a few microseconds, which hides the cost of starting one */
-    ROUND_BLOCK = 64,                 /* a multiple of every number of lanes, and of a cache line */
-};
-
 /* Whoever holds `is_taken` has the pool and its fields. */
 static struct {
     atomic_bool is_taken;
@@ -100,7 +95,7 @@ static void open_library(void) {
     }
 }
 
-static int64_t nanoseconds(void) {
+int64_t pool_nanoseconds(void) {
     struct timespec now;
     (void)clock_gettime(CLOCK_MONOTONIC, &now);
     return now.tv_sec * 1000000000 + now.tv_nsec;
@@ -112,7 +107,7 @@ static bool take_pool(int size) {
     if (!pool.create || atomic_exchange(&pool.is_taken, true)) {
         return false;
     }
-    if (pool.size == size && pool.unused_until && nanoseconds() < pool.unused_until) {
+    if (pool.size == size && pool.unused_until && pool_nanoseconds() < pool.unused_until) {
         atomic_store(&pool.is_taken, false);
         return false;
     }
@@ -139,112 +134,48 @@ void pool_rest(void) {
     }
 }
 
-typedef struct job {
-    pool_task task;
-    const int64_t *captures;
-    int64_t *partials;
-    int64_t count, block_size, blocks, blocks_per_item;
-    _Atomic int64_t first_failure;
-    pthread_t caller;
-    int64_t caller_items, caller_done; /* how many it ran, and when it finished the last */
-    jibe_error *errors[POOL_MAX_BLOCKS];
-} job;
-
-static void run_item(void *context, size_t item) {
-    job *work = context;
-    int64_t first = (int64_t)item * work->blocks_per_item;
-    for (int64_t block = first; block < first + work->blocks_per_item; block++) {
-        int64_t failure = atomic_load_explicit(&work->first_failure, memory_order_relaxed);
-        if (block >= failure) {
-            return;
-        }
-        int64_t start = block * work->block_size, left = work->count - start;
-        jibe_error *error = work->task(
-            work->captures, start, start + (left < work->block_size ? left : work->block_size),
-            work->partials ? work->partials + 1 + block * POOL_MAX_PARTIALS : NULL);
-        if (error) {
-            work->errors[block] = error;
-            while (block < failure &&
-                   !atomic_compare_exchange_weak(&work->first_failure, &failure, block)) {
-            }
-        }
-    }
-}
-
-static void run_shared_item(void *context, size_t item) {
-    job *work = context;
-    run_item(work, item);
-    if (pthread_equal(pthread_self(), work->caller)) {
-        work->caller_items++;
-        work->caller_done = nanoseconds();
-    }
-}
-
 /* A loop ends only when every thread has reported, and on a busy machine one may not get a CPU for
  * milliseconds. If the caller did nearly everything and then waited long, it works alone for a
  * while. */
-static void note_delay(const job *work, int64_t items, int64_t started) {
+static void note_delay(int64_t started, int64_t caller_done, bool caller_did_most) {
     enum { PATIENCE = 3, LONG_WAIT = 300000, REST_FACTOR = 50, LONGEST_REST = 200000000 };
-    int64_t now = nanoseconds(), waited = now - work->caller_done;
-    bool was_let_down = 4 * work->caller_items >= 3 * items && waited > LONG_WAIT &&
-                        waited > work->caller_done - started;
+    int64_t now = pool_nanoseconds(), waited = now - caller_done;
+    bool was_let_down = caller_did_most && waited > LONG_WAIT && waited > caller_done - started;
     int64_t rest = REST_FACTOR * waited < LONGEST_REST ? REST_FACTOR * waited : LONGEST_REST;
     /* Once is no sign: a thread that has just woken often shares the caller's CPU at first. */
     pool.let_downs = was_let_down ? pool.let_downs % PATIENCE + 1 : 0;
     pool.unused_until = pool.let_downs == PATIENCE ? now + rest : 0;
 }
 
-static int64_t divide_up(int64_t number, int64_t by) {
-    return (number - 1) / by + 1;
-}
+typedef struct meeting {
+    pool_crew *crew;
+    pthread_t caller;
+    atomic_bool has_caller;
+} meeting;
 
-static jibe_error *run_job(job *work, int64_t thread_limit) {
-    int size = thread_limit != 1 ? jibe_get_num_threads() : 1;
-    if (size > 1 && take_pool(size)) {
-        work->blocks_per_item =
-            thread_limit && thread_limit < size ? divide_up(work->blocks, thread_limit) : 1;
-        int64_t items = divide_up(work->blocks, work->blocks_per_item), started = nanoseconds();
-        work->caller = pthread_self();
-        pool.run(pool.threads, run_shared_item, work, (size_t)items, 0);
-        note_delay(work, items, started);
-        pool.is_spinning = true;
-        atomic_store(&pool.is_taken, false);
-    } else if (work->partials) {
-        work->blocks_per_item = work->blocks;
-        run_item(work, 0);
-    } else {
-        return work->task(work->captures, 0, work->count, NULL);
-    }
-    int64_t failure = atomic_load(&work->first_failure);
-    for (int64_t block = failure + 1; block < work->blocks; block++) {
-        jibe_error_free(work->errors[block]);
-    }
-    return failure < work->blocks ? work->errors[failure] : NULL;
-}
-
-jibe_error *jibe_rt_run_blocks(pool_task task, const int64_t *captures, int64_t count, double work,
-                               int64_t thread_limit, int64_t *partials, int64_t lanes) {
-    if (count < 2 || work < POOL_LEAST_WORK) {
-        if (partials) {
-            partials[0] = 1;
+/* Each thread starts on the item of its own number, and then takes what others have not reached.
+ * Helpers keep to one item until the caller has its own, so that it always gets to lead. */
+static void take_seat(void *context, size_t seat) {
+    meeting *held = context;
+    if (!pthread_equal(pthread_self(), held->caller)) {
+        held->crew->help(held->crew, (int)seat);
+        while (!atomic_load_explicit(&held->has_caller, memory_order_relaxed)) {
+            (void)sched_yield();
         }
-        return task(captures, 0, count, partials ? partials + 1 : NULL);
+    } else if (!atomic_load_explicit(&held->has_caller, memory_order_relaxed)) {
+        atomic_store_explicit(&held->has_caller, true, memory_order_relaxed);
+        held->crew->lead(held->crew);
     }
-    int64_t blocks =
-        work < POOL_MAX_BLOCKS * BLOCK_WORK ? (int64_t)(work / BLOCK_WORK) : POOL_MAX_BLOCKS;
-    int64_t size = divide_up(count, blocks);
-    int64_t unit = size >= 4 * ROUND_BLOCK ? ROUND_BLOCK : lanes;
-    size = divide_up(size, unit) * unit;
-    blocks = divide_up(count, size);
-    if (partials) {
-        partials[0] = blocks;
+}
+
+bool pool_run(pool_crew *crew, int size) {
+    if (!take_pool(size)) {
+        return false;
     }
-    job whole = {.task = task,
-                 .captures = captures,
-                 .partials = partials,
-                 .count = count,
-                 .block_size = size,
-                 .blocks = blocks,
-                 .first_failure = blocks};
-    return run_job(&whole, thread_limit);
+    int64_t started = pool_nanoseconds();
+    pool.run(pool.threads, take_seat, &(meeting){crew, pthread_self(), false}, (size_t)size, 0);
+    note_delay(started, crew->lead_done, crew->lead_did_most);
+    pool.is_spinning = true;
+    atomic_store(&pool.is_taken, false);
+    return true;
 }

@@ -1,32 +1,28 @@
-/* Running a loop's iterations on threads.
- *
- * The iterations are cut into blocks by their number and cost alone, and each block has its own
- * partial results. So a reduction gives the same bits whatever the number of threads. */
+/* The process's one set of worker threads. */
 #ifndef JIT_RUNTIME_POOL_H
 #define JIT_RUNTIME_POOL_H
 
-#include <jibe/error.h>
-
+#include <stdbool.h>
 #include <stdint.h>
 
-enum { POOL_MAX_BLOCKS = 128, POOL_MAX_PARTIALS = 8 };
+/* Work that threads share out among themselves. `lead` runs once, on the caller, and must be able
+ * to do all of it. `help` runs on other threads, at most once for each seat from 1 on. */
+typedef struct pool_crew {
+    void (*lead)(struct pool_crew *crew);
+    void (*help)(struct pool_crew *crew, int seat);
 
-/* With less work than this, waking the threads would cost more than they save. */
-enum { POOL_LEAST_WORK = 80000 };
+    /* For `lead` to set: when it ran out of work, and whether it had done nearly all. */
+    int64_t lead_done;
+    bool lead_did_most;
+} pool_crew;
 
-/* Runs the iterations from `start` up to `stop`. */
-typedef jibe_error *(*pool_task)(const int64_t *captures, int64_t start, int64_t stop,
-                                 int64_t *partials);
-
-/* `work` is the cost of all `count` iterations, in simple operations. `partials` is NULL, or has
- * room for the number of blocks and then POOL_MAX_PARTIALS words for each. `thread_limit` is 0 for
- * none. Blocks hold whole chunks of `lanes`. Of several errors, the earliest block's is returned.
- */
-jibe_error *jibe_rt_run_blocks(pool_task task, const int64_t *captures, int64_t count, double work,
-                               int64_t thread_limit, int64_t *partials, int64_t lanes);
+/* `size` counts the caller. False, with nothing run, if the threads are busy or not to be had. */
+bool pool_run(pool_crew *crew, int size);
 
 /* Puts the threads to sleep. They spin for a while after each loop, which would slow another pool.
  */
 void pool_rest(void);
+
+int64_t pool_nanoseconds(void);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef JIT_RUNTIME_STATE_H
 #define JIT_RUNTIME_STATE_H
 
+#include <jibe/cancel.h>
 #include <jibe/value.h>
 
 /* Hears of nested calls from code compiled with `observe`. After an error, the calls in progress
@@ -16,6 +17,7 @@ typedef struct run_observer {
 typedef struct run_state {
     run_observer *observer;
     int64_t charged_bytes; /* held by buffers that running kernels allocated */
+    jibe_cancel *cancel;   /* set by the entry, if other functions need it */
 } run_state;
 
 #define NEVER_BRIEF INT64_C(-1)

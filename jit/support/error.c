@@ -138,6 +138,14 @@ jibe_error *error_prefix_cause(jibe_error *error, const char *format, ...) {
     return error;
 }
 
+jibe_error *error_change_kind(jibe_error *error, jibe_error_kind kind) {
+    if (error && error != &out_of_memory) {
+        error->kind = kind;
+        memory_free(atomic_exchange(&error->message, NULL));
+    }
+    return error;
+}
+
 static void append_location(text *out, const jibe_frame *frame) {
     text_puts(out, frame->file);
     if (frame->line > 0) {

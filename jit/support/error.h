@@ -21,6 +21,9 @@ void error_drop_frames_in(jibe_error *error, const char *file);
 /* Puts text before the cause, and returns the error. Without memory the cause stays as it was. */
 jibe_error *error_prefix_cause(jibe_error *error, const char *format, ...) JIBE_PRINTF(2);
 
+/* Returns the error, which may be NULL. One that stands for a lack of memory stays as it is. */
+jibe_error *error_change_kind(jibe_error *error, jibe_error_kind kind);
+
 /* Returns the error, if there is one, from the enclosing function. */
 #define TRY(call)                       \
     do {                                \

@@ -117,6 +117,7 @@ static jibe_error *settle(settling *run, bool is_nested) {
         self->frame = outer;
         self->code->cursor = saved;
         if (error && (each == run->wanted || jibe_error_get_kind(error) == JIBE_ERROR_MEMORY ||
+                      jibe_error_get_kind(error) == JIBE_ERROR_CANCELLED ||
                       is_computed(run->source, each->name, each->position) ||
                       names_computed(run->source, each->value, each->position))) {
             return error;

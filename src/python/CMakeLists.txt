@@ -18,6 +18,7 @@ Python_add_library(
   extension/operator.c
   extension/registry.c
   extension/scope.c
+  extension/signals.c
   extension/target.c
   extension/threads.c
   extension/to_python.c)

@@ -62,7 +62,7 @@ PyMODINIT_FUNC PyInit__core(void) {
         !(add_arrays(core) && add_bindings(core) && add_classes(core) && add_constants(core) &&
           add_dtypes(core) && add_fake_array(core) && add_frames(core) && add_modes(core) &&
           add_modules(core) && add_operators(core) && add_registry(core) && add_scopes(core) &&
-          add_targets(core) && add_threads(core))) {
+          add_signals(core) && add_targets(core) && add_threads(core))) {
         Py_CLEAR(core);
     }
     return core;

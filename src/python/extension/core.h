@@ -57,6 +57,7 @@ bool add_modules(PyObject *core);
 bool add_operators(PyObject *core);
 bool add_registry(PyObject *core);
 bool add_scopes(PyObject *core);
+bool add_signals(PyObject *core);
 bool add_targets(PyObject *core);
 bool add_threads(PyObject *core);
 
