@@ -1,6 +1,7 @@
 #include "jit/cache/settings.h"
 
-#include <pthread.h>
+#include "jit/support/fork.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -9,7 +10,7 @@ enum { MIB = 1 << 20, DEFAULT_MAX_MIB = 256 };
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static cache_settings current;
 
-/* A copy to read with no lock: the dispatcher asks under its own, which fork takes later. */
+/* A copy to read with no lock. */
 static _Atomic jibe_cache_use current_use;
 
 static const char *variable(const char *name) {
@@ -57,18 +58,9 @@ static void choose(cache_settings *chosen, const jibe_cache_options *options) {
     }
 }
 
-static void take_lock(void) {
-    (void)pthread_mutex_lock(&lock);
-}
-
-static void release_lock(void) {
-    (void)pthread_mutex_unlock(&lock);
-}
-
 static void start(void) {
     choose(&current, &(jibe_cache_options){0});
     current_use = current.use;
-    (void)pthread_atfork(take_lock, release_lock, release_lock);
 }
 
 static void start_once(void) {
@@ -78,13 +70,13 @@ static void start_once(void) {
 
 static void lock_settings(void) {
     start_once();
-    take_lock();
+    fork_safe_lock(&lock);
 }
 
 void cache_settings_get(cache_settings *copy) {
     lock_settings();
     *copy = current;
-    release_lock();
+    fork_safe_unlock(&lock);
 }
 
 bool cache_is_wanted(bool is_marked) {
@@ -112,6 +104,6 @@ jibe_error *jibe_cache_configure(const jibe_cache_options *options) {
     lock_settings();
     current = chosen;
     current_use = chosen.use;
-    release_lock();
+    fork_safe_unlock(&lock);
     return NULL;
 }

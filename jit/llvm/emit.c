@@ -1,5 +1,6 @@
 /* From typed IR, through LLVM's passes, to an object file or to text. */
 #include "jit/llvm/backend.h"
+#include "jit/llvm/guard.h"
 #include "jit/llvm/lower.h"
 #include "jit/llvm/machine.h"
 #include "jit/support/error.h"
@@ -7,6 +8,7 @@
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <stdatomic.h>
+#include <string.h>
 
 /* The code arrives folded, hoisted and vectorised, so little is left for LLVM to find. */
 static const char default_passes[] = "mem2reg,early-cse,instcombine<no-verify-fixpoint>";
@@ -91,20 +93,27 @@ static jibe_error *emit(lowering *self, const machine *target, backend_output wa
     return out->failed ? error_out_of_memory() : NULL;
 }
 
-jibe_error *backend_emit(program *code, const codegen_options *options, backend_output wanted,
-                         text *out) {
+typedef struct emission {
+    program *code;
+    const codegen_options *options;
+    backend_output wanted;
+    text *out;
+} emission;
+
+static jibe_error *emit_in_new_context(void *work) {
+    const emission *asked = work;
     machine *target;
-    TRY(machine_take(options->cpu, options->features, &target));
+    TRY(machine_take(asked->options->cpu, asked->options->features, &target));
     jibe_error *diagnostic = NULL;
     LLVMContextRef context = LLVMContextCreate();
     LLVMContextSetDiagnosticHandler(context, keep_diagnostic, (void *)&diagnostic);
-    lowering self = {.code = code,
-                     .options = options,
+    lowering self = {.code = asked->code,
+                     .options = asked->options,
                      .context = context,
                      .module = LLVMModuleCreateWithNameInContext("jibe", context),
                      .builder = LLVMCreateBuilderInContext(context),
                      .entry_builder = LLVMCreateBuilderInContext(context)};
-    jibe_error *error = emit(&self, target, wanted, out);
+    jibe_error *error = emit(&self, target, asked->wanted, asked->out);
     LLVMDisposeBuilder(self.builder);
     LLVMDisposeBuilder(self.entry_builder);
     LLVMContextDispose(context); /* and the module with it */
@@ -115,12 +124,27 @@ jibe_error *backend_emit(program *code, const codegen_options *options, backend_
     return error ? error : diagnostic;
 }
 
-jibe_error *backend_check_passes(const char *passes) {
+jibe_error *backend_emit(program *code, const codegen_options *options, backend_output wanted,
+                         text *out) {
+    TRY(backend_start());
+    return llvm_run(emit_in_new_context, &(emission){code, options, wanted, out}, code->inst_count);
+}
+
+static jibe_error *try_passes(void *work) {
+    const codegen_options *options = work;
     machine *target;
-    TRY(machine_take(backend_host_cpu(), backend_host_features(), &target));
+    TRY(machine_take(options->cpu, options->features, &target));
     LLVMContextRef context = LLVMContextCreate();
-    jibe_error *error = run_passes(LLVMModuleCreateWithNameInContext("", context), passes, target);
+    jibe_error *error =
+        run_passes(LLVMModuleCreateWithNameInContext("", context), options->passes, target);
     LLVMContextDispose(context);
     machine_return(target);
     return error;
+}
+
+jibe_error *backend_check_passes(const char *passes) {
+    TRY(backend_start());
+    codegen_options options = {
+        .cpu = backend_host_cpu(), .features = backend_host_features(), .passes = passes};
+    return llvm_run(try_passes, &options, strlen(passes));
 }

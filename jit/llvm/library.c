@@ -6,9 +6,14 @@
  * lists them in llvm_functions.h, from what the other objects leave undefined. */
 #include "jit/llvm/library.h"
 
+#include "jit/llvm/destructors.h"
+#include "jit/support/fork.h"
+
 #include <dlfcn.h>
-#include <pthread.h>
+#include <stdatomic.h>
+#include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #ifndef __x86_64__
 #error "the jump below is written for x86-64"
@@ -31,6 +36,13 @@ static const struct {
 };
 
 static char failure[256];
+static atomic_bool is_closed;
+
+/* Runs just before the destructors that LLVM registered as it loaded. */
+static void close_library(void) {
+    is_closed = true;
+    fork_wait_for_work();
+}
 
 static void open_library(void) {
     void *library = dlopen(LLVM_SONAME, RTLD_LAZY | RTLD_LOCAL);
@@ -44,7 +56,10 @@ static void open_library(void) {
     if (!library) {
         const char *reason = dlerror(); /* NOLINT(concurrency-mt-unsafe): per thread in glibc */
         (void)snprintf(failure, sizeof failure, "%s", reason ? reason : "unknown");
+        return;
     }
+    destructors_forgo(library);
+    (void)atexit(close_library);
 }
 
 /* Opened with libjibe, LLVM is still whole when the host's own exit handlers use Jibe. */
@@ -55,6 +70,9 @@ __attribute__((constructor)) static void open_once(void) {
 
 jibe_error *llvm_library_check(void) {
     open_once();
+    if (is_closed) {
+        return jibe_error_new(JIBE_ERROR_RUNTIME, "cannot compile: the process is exiting");
+    }
     return failure[0] ? jibe_error_new(JIBE_ERROR_IMPORT,
                                        "Jibe needs %s, from the Debian package libllvm%d (%s)",
                                        LLVM_SONAME, LLVM_MAJOR, failure)

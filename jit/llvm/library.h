@@ -4,7 +4,8 @@
 
 #include <jibe/error.h>
 
-/* No function of LLVM's may be called unless this succeeds. Its error names what to install. */
+/* No function of LLVM's may be called unless this succeeds. It fails if the library is missing,
+ * naming what to install, and once the process's exit has come to LLVM. */
 jibe_error *llvm_library_check(void);
 
 /* Lets the whole process see LLVM's symbols, at the risk that library.c describes. */

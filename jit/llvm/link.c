@@ -1,6 +1,7 @@
 /* Loading objects with ORC. Each has a library to itself, so that its names, which are the same in
  * every process, clash with no other's, and clearing the library unmaps it. */
 #include "jit/llvm/backend.h"
+#include "jit/llvm/guard.h"
 #include "jit/llvm/library.h"
 #include "jit/llvm/machine.h"
 #include "jit/runtime/helpers.h"
@@ -15,6 +16,9 @@
 #include <string.h>
 
 enum { UNLINKS_PER_SWEEP = 64 };
+
+/* Linking so many bytes takes no more room than compiling one operation does. */
+enum { OBJECT_BYTES_PER_OPERATION = 256 };
 
 /* The C API cannot destroy a library, so cleared ones are used again. */
 struct linked_object {
@@ -36,14 +40,6 @@ static struct {
     jibe_error *error;
     void (*entry)(void);
 } linker = {.lock = PTHREAD_MUTEX_INITIALIZER};
-
-static void lock_linker(void) {
-    (void)pthread_mutex_lock(&linker.lock);
-}
-
-static void unlock_linker(void) {
-    (void)pthread_mutex_unlock(&linker.lock);
-}
 
 static void keep_error(void *context, LLVMErrorRef failure) {
     (void)context;
@@ -104,11 +100,9 @@ static jibe_error *support_debugger(void) {
 
 static jibe_error *take_library(linked_object **taken) {
     if (!linker.jit) {
-        TRY(backend_start());
         TRY(error_from_llvm(LLVMOrcCreateLLJIT(&linker.jit, NULL), JIBE_ERROR_INTERNAL,
                             "cannot start LLVM's JIT"));
         LLVMOrcExecutionSessionSetErrorReporter(session(), keep_error, NULL);
-        (void)pthread_atfork(lock_linker, unlock_linker, unlock_linker);
         TRY(backend_wanted_tools().debugger ? support_debugger() : NULL);
     }
     if (linker.idle) {
@@ -165,33 +159,61 @@ static void load(const linked_object *linked, const text *object) {
     LLVMOrcReleaseSymbolStringPoolEntry(wanted.Name);
 }
 
-jibe_error *backend_link(const text *object, const external *externals, size_t external_count,
-                         linked_object **linked, void (**entry)(void)) {
-    lock_linker();
-    jibe_error *error = take_library(linked);
+typedef struct linking {
+    const text *object;
+    const external *externals;
+    size_t external_count;
+    linked_object *linked;
+    void (*entry)(void);
+} linking;
+
+static jibe_error *link_object(void *context) {
+    linking *work = context;
+    (void)pthread_mutex_lock(&linker.lock);
+    jibe_error *error = take_library(&work->linked);
     if (!error) {
-        linker.externals = externals;
-        linker.external_count = external_count;
-        load(*linked, object);
-        *entry = linker.entry;
+        linker.externals = work->externals;
+        linker.external_count = work->external_count;
+        load(work->linked, work->object);
+        work->entry = linker.entry;
         error = linker.error;
         linker.error = NULL;
         if (error) {
-            return_library(*linked);
-            *linked = NULL;
+            return_library(work->linked);
         }
     }
-    unlock_linker();
+    (void)pthread_mutex_unlock(&linker.lock);
     return error;
 }
 
+jibe_error *backend_link(const text *object, const external *externals, size_t external_count,
+                         linked_object **linked, void (**entry)(void)) {
+    linking work = {.object = object, .externals = externals, .external_count = external_count};
+    TRY(backend_start());
+    TRY(llvm_run(link_object, &work, object->length / OBJECT_BYTES_PER_OPERATION));
+    *linked = work.linked;
+    *entry = work.entry;
+    return NULL;
+}
+
 void backend_unlink(linked_object *linked) {
-    backend_tools tools = backend_wanted_tools();
-    if (linked && (tools.debugger || tools.perf)) {
-        memory_free(linked); /* a tool cannot be told that an address now holds other code */
-    } else if (linked) {
-        lock_linker();
-        return_library(linked);
-        unlock_linker();
+    if (!linked) {
+        return;
     }
+    /* A tool cannot be told that an address now holds other code. */
+    backend_tools tools = backend_wanted_tools();
+    if (tools.debugger || tools.perf) {
+        memory_free(linked);
+        return;
+    }
+    jibe_error *exiting = llvm_enter();
+    if (exiting) {
+        jibe_error_free(exiting);
+        memory_free(linked);
+        return;
+    }
+    (void)pthread_mutex_lock(&linker.lock);
+    return_library(linked);
+    (void)pthread_mutex_unlock(&linker.lock);
+    llvm_leave();
 }

@@ -1,7 +1,7 @@
 #include "jit/llvm/machine.h"
 
 #include "jit/llvm/backend.h"
-#include "jit/llvm/library.h"
+#include "jit/llvm/guard.h"
 #include "jit/support/error.h"
 #include "jit/support/memory.h"
 
@@ -19,14 +19,6 @@ static struct {
     char version[sizeof "LLVM .." + 30];
 } shared = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-static void lock_machines(void) {
-    (void)pthread_mutex_lock(&shared.lock);
-}
-
-static void unlock_machines(void) {
-    (void)pthread_mutex_unlock(&shared.lock);
-}
-
 static void start(void) {
     (void)LLVMInitializeNativeTarget();
     (void)LLVMInitializeNativeAsmPrinter();
@@ -36,13 +28,13 @@ static void start(void) {
     unsigned major, minor, patch;
     LLVMGetVersion(&major, &minor, &patch);
     (void)snprintf(shared.version, sizeof shared.version, "LLVM %u.%u.%u", major, minor, patch);
-    (void)pthread_atfork(lock_machines, unlock_machines, unlock_machines);
 }
 
 jibe_error *backend_start(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    TRY(llvm_library_check());
+    TRY(llvm_enter());
     (void)pthread_once(&once, start);
+    llvm_leave();
     return NULL;
 }
 
@@ -72,7 +64,7 @@ jibe_error *error_from_llvm(LLVMErrorRef failure, jibe_error_kind kind, const ch
 }
 
 static machine *take_idle(const char *key) {
-    lock_machines();
+    (void)pthread_mutex_lock(&shared.lock);
     machine **link = &shared.idle;
     while (*link && strcmp((*link)->key, key) != 0) {
         link = &(*link)->next;
@@ -81,12 +73,11 @@ static machine *take_idle(const char *key) {
     if (found) {
         *link = found->next;
     }
-    unlock_machines();
+    (void)pthread_mutex_unlock(&shared.lock);
     return found;
 }
 
 jibe_error *machine_take(const char *cpu, const char *features, machine **taken) {
-    TRY(backend_start());
     text spelled = {0};
     char *key;
     text_printf(&spelled, "%s %s", cpu, features);
@@ -112,7 +103,7 @@ jibe_error *machine_take(const char *cpu, const char *features, machine **taken)
 }
 
 void machine_return(machine *taken) {
-    lock_machines();
+    (void)pthread_mutex_lock(&shared.lock);
     taken->next = shared.idle;
     shared.idle = taken;
     machine **link = &shared.idle;
@@ -121,7 +112,7 @@ void machine_return(machine *taken) {
     }
     machine *oldest = *link;
     *link = NULL;
-    unlock_machines();
+    (void)pthread_mutex_unlock(&shared.lock);
     if (oldest) {
         LLVMDisposeTargetMachine(oldest->handle);
         memory_free(oldest->key);

@@ -13,7 +13,8 @@ typedef struct machine {
     struct machine *next;
 } machine;
 
-/* A machine is slow to make and serves one thread at a time, so idle ones are kept. */
+/* A machine is slow to make and serves one thread at a time, so idle ones are kept. Both of
+ * these need backend_start, and run under llvm_run. */
 jibe_error *machine_take(const char *cpu, const char *features, machine **taken);
 void machine_return(machine *taken);
 

@@ -1,5 +1,6 @@
 /* Telling debuggers and profilers about loaded code, when the environment asks for it. */
 #include "jit/llvm/backend.h"
+#include "jit/llvm/guard.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -31,6 +32,11 @@ backend_tools backend_wanted_tools(void) {
 
 /* All of an object's functions are in one section. Appends its address and size. */
 static bool print_extent(text *out, const text *object, uintptr_t entry) {
+    jibe_error *exiting = llvm_enter();
+    if (exiting) {
+        jibe_error_free(exiting);
+        return false;
+    }
     LLVMMemoryBufferRef buffer =
         LLVMCreateMemoryBufferWithMemoryRange(object->bytes, object->length, "jibe", false);
     char *message = NULL;
@@ -51,6 +57,7 @@ static bool print_extent(text *out, const text *object, uintptr_t entry) {
         LLVMDisposeBinary(binary);
     }
     LLVMDisposeMemoryBuffer(buffer);
+    llvm_leave();
     return out->length > 0;
 }
 

@@ -1,1 +1,1 @@
-target_sources(jibe_objects PRIVATE arena.c error.c memory.c text.c)
+target_sources(jibe_objects PRIVATE arena.c error.c fork.c memory.c text.c)

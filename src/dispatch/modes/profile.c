@@ -1,4 +1,5 @@
 /* The profile mode: counts and times for each operator, and a timeline of the calls. */
+#include "jit/support/fork.h"
 #include "jit/support/text.h"
 #include "src/dispatch/core/check.h"
 #include "src/dispatch/core/hash.h"
@@ -68,9 +69,9 @@ static profile_row *find_row(profile *profiled, const char *name) {
 static jibe_error *enter(void *state, const jibe_invocation *call, const jibe_frame *where) {
     (void)where;
     profile *profiled = state;
-    pthread_mutex_lock(&profiled->mutex);
+    fork_safe_lock(&profiled->mutex);
     profile_row *row = find_row(profiled, jibe_op_name(call->op));
-    pthread_mutex_unlock(&profiled->mutex);
+    fork_safe_unlock(&profiled->mutex);
     if (!row) {
         return error_out_of_memory();
     }
@@ -111,7 +112,7 @@ static void leave(void *state) {
     profile *profiled = state;
     const span *ending = span_innermost(state);
     int64_t duration = now() - ending->start;
-    pthread_mutex_lock(&profiled->mutex);
+    fork_safe_lock(&profiled->mutex);
     ending->row->calls++;
     ending->row->total += is_recursive(ending) ? 0 : duration;
     ending->row->self += duration - ending->in_callees;
@@ -122,7 +123,7 @@ static void leave(void *state) {
     } else {
         profiled->dropped_events++;
     }
-    pthread_mutex_unlock(&profiled->mutex);
+    fork_safe_unlock(&profiled->mutex);
     span_close(state);
     span *caller = span_innermost(state);
     if (caller) {
@@ -214,9 +215,9 @@ static jibe_error *report(const jibe_mode *mode, void (*print)(text *, profile *
     }
     profile *profiled = mode->state;
     text out = {0};
-    pthread_mutex_lock(&profiled->mutex);
+    fork_safe_lock(&profiled->mutex);
     print(&out, profiled);
-    pthread_mutex_unlock(&profiled->mutex);
+    fork_safe_unlock(&profiled->mutex);
     return text_finish(&out, written);
 }
 
