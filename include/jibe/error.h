@@ -59,6 +59,15 @@ typedef struct jibe_frame {
 JIBE_API JIBE_NEVER_NULL jibe_error *jibe_error_new(jibe_error_kind kind, const char *format, ...)
     JIBE_PRINTF(2);
 
+/* In a function that returns `jibe_error *`: returns the call's error, if it gives one. */
+#define JIBE_TRY(call)                       \
+    do {                                     \
+        jibe_error *jibe_try_error = (call); \
+        if (jibe_try_error) {                \
+            return jibe_try_error;           \
+        }                                    \
+    } while (0)
+
 /* Frees an error. NULL is allowed. */
 JIBE_API void jibe_error_free(jibe_error *error);
 
@@ -68,10 +77,12 @@ JIBE_API jibe_error_kind jibe_error_get_kind(const jibe_error *error);
 JIBE_API const char *jibe_error_kind_name(jibe_error_kind kind);
 
 /* The whole diagnostic: `file:line:col: error: IndexError: cause`, the source line with a caret,
- * and the chain of calls. With no location it is the cause alone. The error owns the text. */
+ * and the chain of calls. With no location it is the cause alone. It is UTF-8 that is safe to
+ * print: control characters but newlines and tabs are escaped, as are stray bytes. The error owns
+ * it. */
 JIBE_API const char *jibe_error_message(const jibe_error *error);
 
-/* The cause alone. The error owns the text. */
+/* The cause alone, with nothing escaped. The error owns the text. */
 JIBE_API const char *jibe_error_cause(const jibe_error *error);
 
 /* Frame 0 is where the error arose, and each later one is its caller. NULL past the last. The

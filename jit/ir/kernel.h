@@ -192,7 +192,8 @@ struct unit {
         size_t count;
     } bindings;
     struct binding_index *index;
-    void *owner; /* for whoever loads the unit; the compiler only hands it back */
+    bool is_standard; /* it holds standard operators, which alone may use the primitives */
+    void *owner;      /* for whoever loads the unit; the compiler only hands it back */
 };
 
 void unit_free(unit *freed);

@@ -1,6 +1,6 @@
 /* Deciding which names are a kernel's locals: as in Python, those that it assigns anywhere. */
 #include "jit/ir/draft.h"
-#include "jit/ir/names.h"
+#include "jit/support/name_map.h"
 
 #include <string.h>
 

@@ -5,10 +5,6 @@
 #include <string.h>
 #include <utf8proc.h>
 
-#define uthash_malloc(size) arena_allocate(memory, 1, size)
-#define uthash_free(block, size) ((void)0)
-#include <uthash.h>
-
 enum { FIRST_NON_ASCII = 0x80 };
 
 size_t utf8_prefix_length(const char *bytes, size_t length) {
@@ -120,21 +116,4 @@ const char *identifier_normalize(arena *memory, const char *start, size_t length
     bool valid =
         length > 0 && identifier_length(name) == length && !identifier_is_keyword(name, length);
     return valid ? name : NULL;
-}
-
-struct name_map {
-    void *value;
-    UT_hash_handle hh;
-};
-
-void *name_map_find(const name_map *map, const char *name) {
-    const name_map *entry = NULL;
-    HASH_FIND_STR(map, name, entry);
-    return entry ? entry->value : NULL;
-}
-
-void name_map_add(arena *memory, name_map **map, const char *name, void *value) {
-    name_map *entry = ARENA_NEW(memory, name_map);
-    entry->value = value;
-    HASH_ADD_KEYPTR(hh, *map, name, strlen(name), entry);
 }

@@ -1,4 +1,4 @@
-/* Python's rules for names, and a table keyed by them. */
+/* Python's rules for names. */
 #ifndef JIT_IR_NAMES_H
 #define JIT_IR_NAMES_H
 
@@ -16,11 +16,5 @@ bool identifier_is_keyword(const char *start, size_t length);
 
 /* The identifier in normal form KC, as Python compares them; NULL if it is not one. */
 const char *identifier_normalize(arena *memory, const char *start, size_t length);
-
-/* A NULL table is empty. It borrows its names, and lives in the arena that it grows in. */
-typedef struct name_map name_map;
-
-void *name_map_find(const name_map *map, const char *name);
-void name_map_add(arena *memory, name_map **map, const char *name, void *value);
 
 #endif

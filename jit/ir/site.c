@@ -5,10 +5,6 @@
 
 #include <string.h>
 
-bool unit_is_standard(const unit *tested) {
-    return strncmp(tested->file, STANDARD_FILE_PREFIX, strlen(STANDARD_FILE_PREFIX)) == 0;
-}
-
 const origin *origin_shown(const origin *place) {
     while (place && (!place->unit || unit_is_standard(place->unit))) {
         place = place->caller;

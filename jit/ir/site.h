@@ -4,10 +4,12 @@
 
 #include "jit/ir/typed.h"
 
-/* Starts the file name of each unit of standard operators. They alone may use the primitives. */
+/* Starts the file name of each unit of standard operators. */
 #define STANDARD_FILE_PREFIX "<std>/"
 
-bool unit_is_standard(const unit *tested);
+static inline bool unit_is_standard(const unit *tested) {
+    return tested->is_standard;
+}
 
 /* The innermost place in the user's own source, or NULL: errors point there, not into the library.
  */

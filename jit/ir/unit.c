@@ -1,7 +1,7 @@
 /* Looking things up in a unit, and freeing it. */
 #include "jit/ir/draft.h"
-#include "jit/ir/names.h"
 #include "jit/support/memory.h"
+#include "jit/support/name_map.h"
 
 #include <stdatomic.h>
 

@@ -81,10 +81,7 @@ static void append_to_map(const text *line) {
 void backend_name_for_perf(const text *object, void (*entry)(void), const char *name) {
     text line = {0};
     if (print_extent(&line, object, (uintptr_t)entry)) {
-        for (; *name; name++) {
-            bool is_control = (unsigned char)*name < ' ' || *name == '\x7f';
-            text_append(&line, is_control ? "?" : name, 1);
-        }
+        text_name(&line, name);
         text_puts(&line, "\n");
         if (!line.failed) {
             append_to_map(&line);

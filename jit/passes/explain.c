@@ -28,7 +28,8 @@ static int list_checks(text *out, const block *body, const loop_plan *plan, cons
 static void explain_loop(text *out, const inst *loop, bool is_in_lanes) {
     const origin *place = place_of(loop);
     const loop_plan *plan = loop->plan;
-    text_printf(out, "%s:%d: %s: ", place->unit ? place->unit->file : "", place->where.line,
+    text_name(out, place->unit ? place->unit->file : "");
+    text_printf(out, ":%d: %s: ", place->where.line,
                 loop->flags & INST_LIBRARY ? "array operation" : "loop");
     if (is_in_lanes) {
         text_printf(out, "runs in the vector lanes of the loop around it\n");

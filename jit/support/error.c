@@ -147,7 +147,7 @@ jibe_error *error_change_kind(jibe_error *error, jibe_error_kind kind) {
 }
 
 static void append_location(text *out, const jibe_frame *frame) {
-    text_puts(out, frame->file);
+    text_name(out, frame->file);
     if (frame->line > 0) {
         text_printf(out, ":%d", frame->line);
         if (frame->column > 0) {
@@ -161,21 +161,17 @@ static void append_excerpt(text *out, const jibe_frame *frame) {
     text padding = {0};
     long column = 0;
     text_puts(out, "\n    ");
-    for (const char *cursor = frame->text; *cursor && *cursor != '\n'; cursor++) {
-        unsigned char byte = (unsigned char)*cursor;
-        bool starts_character = (byte & 0xc0) != 0x80;
-        column += starts_character;
-        if (column - frame->column > EXCERPT_REACH) {
-            break;
-        }
+    for (const char *cursor = frame->text;
+         *cursor && *cursor != '\n' && ++column - frame->column <= EXCERPT_REACH;) {
+        const char *start = cursor;
+        bool is_tab = *start == '\t', is_shown = text_take_printable(&cursor) || is_tab;
         if (frame->column - column > EXCERPT_REACH) {
             continue;
         }
-        /* A control character in the source must not reach the terminal. */
-        bool is_control = (byte < ' ' && byte != '\t') || byte == 0x7f;
-        text_append(out, is_control ? " " : cursor, 1);
-        if (starts_character && column < frame->column) {
-            text_puts(&padding, byte == '\t' ? "\t" : " ");
+        /* An escape would push the rest of the line away from the caret. */
+        text_append(out, is_shown ? start : " ", is_shown ? (size_t)(cursor - start) : 1);
+        if (column < frame->column) {
+            text_puts(&padding, is_tab ? "\t" : " ");
         }
     }
     if (frame->column > 0) {
@@ -186,9 +182,14 @@ static void append_excerpt(text *out, const jibe_frame *frame) {
 }
 
 static void append_diagnostic(text *out, const jibe_error *error) {
+    if (!error->frame_count) {
+        text_lines(out, error->cause);
+        return;
+    }
     const jibe_frame *origin = error->frames[0];
     append_location(out, origin);
-    text_printf(out, ": error: %s: %s", kind_names[error->kind], error->cause);
+    text_printf(out, ": error: %s: ", kind_names[error->kind]);
+    text_lines(out, error->cause);
     if (*origin->text) {
         append_excerpt(out, origin);
     }
@@ -207,7 +208,7 @@ static void append_diagnostic(text *out, const jibe_error *error) {
 }
 
 const char *jibe_error_message(const jibe_error *error) {
-    if (!error || !error->frame_count) {
+    if (!error || error == &out_of_memory) {
         return jibe_error_cause(error);
     }
     _Atomic(char *) *cache = &((jibe_error *)error)->message;

@@ -24,13 +24,6 @@ jibe_error *error_prefix_cause(jibe_error *error, const char *format, ...) JIBE_
 /* Returns the error, which may be NULL. One that stands for a lack of memory stays as it is. */
 jibe_error *error_change_kind(jibe_error *error, jibe_error_kind kind);
 
-/* Returns the error, if there is one, from the enclosing function. */
-#define TRY(call)                       \
-    do {                                \
-        jibe_error *try_error = (call); \
-        if (try_error) {                \
-            return try_error;           \
-        }                               \
-    } while (0)
+#define TRY JIBE_TRY
 
 #endif

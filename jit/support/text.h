@@ -19,17 +19,31 @@ void text_puts(text *out, const char *string);
 void text_printf(text *out, const char *format, ...) JIBE_PRINTF(2);
 void text_vprintf(text *out, const char *format, va_list arguments);
 
+/* Hands over the string, to be freed with memory_free, and empties `out`. */
+jibe_error *text_finish(text *out, char **string);
+void text_free(text *out);
+
+/* text_number.c */
+
 /* The shortest digits that read back the same, as Python's repr writes them, in any locale. */
 void text_float(text *out, double number, bool is_float32);
 
 /* A complex number, as Python's repr writes it. */
 void text_complex(text *out, double real, double imaginary, bool is_float32);
 
+/* text_escape.c */
+
+/* Moves past one character. False for a control character, one that breaks a line or changes its
+ * direction, and a byte that is not UTF-8. The next three escape those as Python does. */
+bool text_take_printable(const char **cursor);
+
+/* A name or a path, on one line. */
+void text_name(text *out, const char *name);
+
+/* A message, which keeps its newlines and tabs. */
+void text_lines(text *out, const char *lines);
+
 /* A string as a Python literal. */
 void text_quoted(text *out, const char *string);
-
-/* Hands over the string, to be freed with memory_free, and empties `out`. */
-jibe_error *text_finish(text *out, char **string);
-void text_free(text *out);
 
 #endif

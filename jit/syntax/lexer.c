@@ -62,7 +62,8 @@ void lexer_start(lexer *started, arena *memory, jibe_builder *builder, const cha
     };
     const char *bad = copy + utf8_prefix_length(copy, length);
     if (bad != copy + length) {
-        lexer_fail(started, locate(started, bad), "the source is not UTF-8 text: byte 0x%02x",
+        lexer_fail(started, locate(started, bad),
+                   "the source is not UTF-8 text: byte 0x%02x; save it as UTF-8",
                    (unsigned char)*bad);
     }
 }

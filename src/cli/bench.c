@@ -19,7 +19,7 @@ static jibe_error *time_calls(const session *loaded, long calls, double *seconds
     double start = now();
     for (long i = 0; i < calls; i++) {
         jibe_value result;
-        TRY(session_call(loaded, &result));
+        JIBE_TRY(session_call(loaded, &result));
         jibe_value_release(&result);
     }
     *seconds = now() - start;
@@ -37,12 +37,12 @@ static void print_duration(double seconds) {
 
 static jibe_error *bench_current_target(session *loaded) {
     double first, fastest = INFINITY;
-    TRY(time_calls(loaded, 1, &first));
+    JIBE_TRY(time_calls(loaded, 1, &first));
     double deadline = now() + total_seconds;
     long calls = 0, batch = 1;
     for (int batches = 0; batches < FEWEST_BATCHES || now() < deadline; batches++) {
         double seconds;
-        TRY(time_calls(loaded, batch, &seconds));
+        JIBE_TRY(time_calls(loaded, batch, &seconds));
         fastest = fmin(fastest, seconds / (double)batch);
         calls += batch;
         batch *= seconds < batch_seconds ? 2 : 1;
@@ -55,7 +55,7 @@ static jibe_error *bench_current_target(session *loaded) {
 }
 
 jibe_error *command_bench(session *loaded) {
-    TRY(session_read_arguments(loaded));
+    JIBE_TRY(session_read_arguments(loaded));
     printf("%-16s %12s %12s %10s\n", "target", "compile", "run", "calls");
     return session_for_each_target(loaded, bench_current_target);
 }

@@ -45,11 +45,12 @@ static jibe_error *build(const session *loaded, const plan *room) {
     for (size_t i = 0; i < asked->arguments.count; i++) {
         const char *given = asked->arguments.items[i];
         room->copies[i] = strdup(given);
-        TRY(room->copies[i] ? read_function(loaded, given, room->copies[i], &room->functions[i])
-                            : out_of_memory());
+        JIBE_TRY(room->copies[i]
+                     ? read_function(loaded, given, room->copies[i], &room->functions[i])
+                     : out_of_memory());
     }
     for (size_t i = 0; i < targets->count; i++) {
-        TRY(jibe_target_find(targets->items[i], &room->targets[i]));
+        JIBE_TRY(jibe_target_find(targets->items[i], &room->targets[i]));
     }
     const jibe_library_spec spec = {.path = asked->options[OPTION_OUT].items[0],
                                     .prefix = prefix->count ? prefix->items[0] : NULL,

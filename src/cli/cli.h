@@ -62,6 +62,9 @@ void session_close(session *loaded);
 /* Prints text that Jibe returned, ending in one newline, and frees it. */
 void print_and_free(char *text);
 
+/* Prints a name or a path. One that needs escapes is printed as a literal. */
+void print_name(const char *name);
+
 jibe_error *command_run(session *loaded);
 jibe_error *command_show(session *loaded);
 jibe_error *command_bench(session *loaded);

@@ -7,15 +7,6 @@
 #include <errno.h>
 #include <string.h>
 
-/* Returns the error, if there is one, from the enclosing function. */
-#define TRY(call)                       \
-    do {                                \
-        jibe_error *try_error = (call); \
-        if (try_error) {                \
-            return try_error;           \
-        }                               \
-    } while (0)
-
 static inline jibe_error *out_of_memory(void) {
     return jibe_error_new(JIBE_ERROR_MEMORY, "out of memory");
 }

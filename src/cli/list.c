@@ -24,7 +24,10 @@ static void print_target(const jibe_target_info *info, int indent, bool is_defau
         printf("no vectors");
     }
     for (size_t i = 0; i < info->option_count; i++) {
-        printf(", %s=%s", info->options[i].name, info->options[i].value);
+        printf(", ");
+        print_name(info->options[i].name);
+        printf("=");
+        print_name(info->options[i].value);
     }
     printf("%s%s\n", info->runs_here ? "" : " (does not run on this machine)",
            is_default ? " (default)" : "");
@@ -45,7 +48,7 @@ static void print_children(jibe_target *const *targets, size_t count, const jibe
 jibe_error *command_targets(session *loaded) {
     (void)loaded;
     jibe_value names;
-    TRY(jibe_list_targets(&names));
+    JIBE_TRY(jibe_list_targets(&names));
     jibe_target **targets = (jibe_target **)calloc(names.count, sizeof *targets);
     jibe_error *error = targets ? NULL : out_of_memory();
     if (targets) {
@@ -61,12 +64,14 @@ jibe_error *command_targets(session *loaded) {
 
 static jibe_error *print_op(jibe_op *op) {
     jibe_value description, overloads;
-    TRY(jibe_op_describe(op, &description));
+    JIBE_TRY(jibe_op_describe(op, &description));
     const char *fixed_target = string_at(&description, 2);
-    printf("%s%s%s%s\n", jibe_op_name(op), string_at(&description, 0),
-           *fixed_target ? ", fixed to " : "", fixed_target);
+    print_name(jibe_op_name(op));
+    printf("%s%s", string_at(&description, 0), *fixed_target ? ", fixed to " : "");
+    print_name(fixed_target);
+    printf("\n");
     jibe_value_release(&description);
-    TRY(jibe_list_overloads(op, &overloads));
+    JIBE_TRY(jibe_list_overloads(op, &overloads));
     for (size_t i = 0; i < overloads.count; i++) {
         const jibe_value *overload = &overloads.as.tuple.items[i];
         printf("    %-12s %s\n", string_at(overload, 0), string_at(overload, 1));
@@ -78,11 +83,11 @@ static jibe_error *print_op(jibe_op *op) {
 static jibe_error *list_ops(session *loaded) {
     jibe_value names;
     if (loaded->module) {
-        TRY(jibe_module_list(loaded->module, &names));
+        JIBE_TRY(jibe_module_list(loaded->module, &names));
     } else if (loaded->asked->options[OPTION_TARGET].count) {
-        TRY(jibe_list_target_ops(jibe_current_target(NULL), false, &names));
+        JIBE_TRY(jibe_list_target_ops(jibe_current_target(NULL), false, &names));
     } else {
-        TRY(jibe_list_ops(NULL, &names));
+        JIBE_TRY(jibe_list_ops(NULL, &names));
     }
     jibe_error *error = NULL;
     for (size_t i = 0; !error && i < names.count; i++) {

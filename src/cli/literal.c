@@ -96,7 +96,7 @@ static jibe_error *read_cells(const char **cursor, grid *cells, int axis) {
     }
     int64_t length = 0;
     for (; !literal_take(cursor, closer); length++) {
-        TRY(read_cells(cursor, cells, axis + 1));
+        JIBE_TRY(read_cells(cursor, cells, axis + 1));
         if (!literal_take(cursor, ",") && peek(cursor) != *closer) {
             return expected("',' or a closing bracket", *cursor);
         }
@@ -124,7 +124,7 @@ static jibe_error *store_cells(const grid *cells, jibe_dtype asked, jibe_value *
     char *data = (char *)&made.as;
     if (cells->rank) {
         made.kind = JIBE_ARRAY;
-        TRY(jibe_array_new(dtype, cells->rank, cells->shape, &made.as.array));
+        JIBE_TRY(jibe_array_new(dtype, cells->rank, cells->shape, &made.as.array));
         data = made.as.array->data;
     } else if (asked == inferred && cells->count) {
         made.kind = cells->numbers[0].sort;
@@ -157,7 +157,7 @@ static jibe_error *read_typed(const char **cursor, jibe_dtype dtype, jibe_value 
         *value = jibe_dtype_value(dtype);
         return NULL;
     }
-    TRY(read_numbers(cursor, dtype, value));
+    JIBE_TRY(read_numbers(cursor, dtype, value));
     if (!literal_take(cursor, ")")) {
         jibe_value_release(value);
         return expected("')'", *cursor);
@@ -207,7 +207,7 @@ static jibe_error *read_items(const char **cursor, int depth, jibe_value *tuple,
         if (!make_room((void **)&tuple->as.tuple.items, tuple->count, sizeof *tuple)) {
             return out_of_memory();
         }
-        TRY(read_value(cursor, depth, &tuple->as.tuple.items[tuple->count]));
+        JIBE_TRY(read_value(cursor, depth, &tuple->as.tuple.items[tuple->count]));
         tuple->count++;
         if (literal_take(cursor, ",")) {
             *has_comma = true;

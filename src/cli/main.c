@@ -163,12 +163,12 @@ static jibe_error *read_request(const command *chosen, char **cursor, request *a
         } else if (strcmp(*cursor, "--") == 0) {
             options_ended = true;
         } else {
-            TRY(read_option(chosen, &cursor, asked));
+            JIBE_TRY(read_option(chosen, &cursor, asked));
         }
     }
     asked->stage = chosen->stage;
     if (asked->options[OPTION_STAGE].count) {
-        TRY(read_stage(asked->options[OPTION_STAGE].items[0], &asked->stage));
+        JIBE_TRY(read_stage(asked->options[OPTION_STAGE].items[0], &asked->stage));
     }
     return read_operands(chosen, asked);
 }

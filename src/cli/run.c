@@ -9,7 +9,7 @@ typedef jibe_error *(*caller)(const session *loaded, jibe_value *result);
 static jibe_error *call_under(const jibe_mode *mode, caller call, const session *loaded,
                               jibe_value *result) {
     jibe_mode_scope scope;
-    TRY(jibe_mode_push(NULL, &scope, mode));
+    JIBE_TRY(jibe_mode_push(NULL, &scope, mode));
     jibe_error *error = call(loaded, result);
     return first_error(error, jibe_mode_exit(&scope));
 }
@@ -19,7 +19,7 @@ static jibe_error *call_traced(const session *loaded, jibe_value *result) {
         return session_call(loaded, result);
     }
     jibe_mode *trace;
-    TRY(jibe_trace_mode_new(NULL, NULL, &trace));
+    JIBE_TRY(jibe_trace_mode_new(NULL, NULL, &trace));
     jibe_error *error = call_under(trace, session_call, loaded, result);
     jibe_mode_free(trace);
     return error;
@@ -37,14 +37,14 @@ static jibe_error *save_text(const char *path, const char *text) {
 static jibe_error *report_profile(const jibe_mode *profile, const request *asked) {
     char *text;
     if (asked->options[OPTION_PROFILE].count) {
-        TRY(jibe_profile_table(profile, &text));
+        JIBE_TRY(jibe_profile_table(profile, &text));
         (void)fputs(text, stderr);
         jibe_text_free(text);
     }
     if (!asked->options[OPTION_PROFILE_JSON].count) {
         return NULL;
     }
-    TRY(jibe_profile_json(profile, &text));
+    JIBE_TRY(jibe_profile_json(profile, &text));
     jibe_error *error = save_text(asked->options[OPTION_PROFILE_JSON].items[0], text);
     jibe_text_free(text);
     return error;
@@ -56,7 +56,7 @@ static jibe_error *call_profiled(const session *loaded, jibe_value *result) {
         return call_traced(loaded, result);
     }
     jibe_mode *profile;
-    TRY(jibe_profile_mode_new(&profile));
+    JIBE_TRY(jibe_profile_mode_new(&profile));
     jibe_error *error = call_under(profile, call_traced, loaded, result);
     error = first_error(error, report_profile(profile, loaded->asked));
     jibe_mode_free(profile);
@@ -80,7 +80,7 @@ static bool view_as_array(jibe_value *value, jibe_array *view) {
 
 static jibe_error *refuse_to_save(const jibe_value *result) {
     char *type;
-    TRY(jibe_value_format_type(result, &type));
+    JIBE_TRY(jibe_value_format_type(result, &type));
     jibe_error *error = jibe_error_new(
         JIBE_ERROR_VALUE,
         "each --out saves one array or number that the kernel returns, but it returned %s", type);
@@ -101,20 +101,20 @@ static jibe_error *save(jibe_value *result, const words *paths) {
     }
     for (size_t i = 0; i < paths->count; i++) {
         (void)view_as_array(&items[i], &view);
-        TRY(npy_write(paths->items[i], &view));
+        JIBE_TRY(npy_write(paths->items[i], &view));
     }
     return NULL;
 }
 
 static jibe_error *print(const jibe_value *result) {
     char *literal;
-    TRY(jibe_value_format(result, &literal));
+    JIBE_TRY(jibe_value_format(result, &literal));
     print_and_free(literal);
     return NULL;
 }
 
 static jibe_error *run_once(session *loaded) {
-    TRY(session_read_arguments(loaded));
+    JIBE_TRY(session_read_arguments(loaded));
     const words *paths = &loaded->asked->options[OPTION_OUT];
     jibe_value result = jibe_none();
     jibe_error *error = call_profiled(loaded, &result);

@@ -24,7 +24,7 @@ jibe_error *session_open(session *loaded, const request *asked) {
     loaded->asked = asked;
     const words *plugins = &asked->options[OPTION_LOAD];
     for (size_t i = 0; i < plugins->count; i++) {
-        TRY(jibe_load_library(plugins->items[i]));
+        JIBE_TRY(jibe_load_library(plugins->items[i]));
     }
     if (asked->file) {
         loaded->module_name = module_name_of(asked->file);
@@ -32,7 +32,7 @@ jibe_error *session_open(session *loaded, const request *asked) {
             return out_of_memory();
         }
         jibe_module_options options = {.name = loaded->module_name};
-        TRY(jibe_module_from_file(asked->file, &options, &loaded->module));
+        JIBE_TRY(jibe_module_from_file(asked->file, &options, &loaded->module));
     }
     return asked->kernel ? session_find(loaded, asked->kernel, &loaded->kernel) : NULL;
 }
@@ -47,7 +47,7 @@ static jibe_error *read_argument(const char *word, jibe_value *value) {
         return literal_parse(word, value);
     }
     jibe_array *array;
-    TRY(npy_read(word, &array));
+    JIBE_TRY(npy_read(word, &array));
     *value = jibe_array_value(array);
     return NULL;
 }
@@ -79,8 +79,8 @@ jibe_error *session_read_arguments(session *loaded) {
     loaded->count = given->count;
     for (size_t i = 0; i < given->count; i++) {
         const char *word = given->items[i];
-        TRY(read_keyword(loaded, i, &word));
-        TRY(read_argument(word, &loaded->args[i]));
+        JIBE_TRY(read_keyword(loaded, i, &word));
+        JIBE_TRY(read_argument(word, &loaded->args[i]));
     }
     return NULL;
 }
@@ -95,10 +95,10 @@ jibe_error *session_for_each_target(session *loaded, jibe_error *(*work)(session
     for (size_t i = 0; i < names->count; i++) {
         jibe_target *target;
         jibe_scope scope;
-        TRY(jibe_target_find(names->items[i], &target));
-        TRY(jibe_scope_enter(&scope, target));
+        JIBE_TRY(jibe_target_find(names->items[i], &target));
+        JIBE_TRY(jibe_scope_enter(&scope, target));
         jibe_error *error = work(loaded);
-        TRY(first_error(error, jibe_scope_exit(&scope)));
+        JIBE_TRY(first_error(error, jibe_scope_exit(&scope)));
     }
     return names->count ? NULL : work(loaded);
 }
@@ -114,13 +114,4 @@ void session_close(session *loaded) {
     free((void *)loaded->keywords);
     jibe_module_free(loaded->module);
     free(loaded->module_name);
-}
-
-void print_and_free(char *text) {
-    size_t length = strlen(text);
-    (void)fputs(text, stdout);
-    if (length && text[length - 1] != '\n') {
-        (void)putchar('\n');
-    }
-    jibe_text_free(text);
 }

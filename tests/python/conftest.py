@@ -4,8 +4,11 @@ import os
 import subprocess
 import sys
 import textwrap
+from pathlib import Path
 
 import pytest
+
+import jibe
 
 _serial = itertools.count()
 
@@ -51,5 +54,23 @@ def run_script(tmp_path):
         )
         assert done.returncode == 0, done.stdout + done.stderr
         return done
+
+    return run
+
+
+@pytest.fixture
+def run_command(tmp_path):
+    """Runs the package's `jibe` program. Gives its output and errors, which must be UTF-8."""
+
+    def run(*words, status=0, **environment):
+        done = subprocess.run(
+            [Path(jibe.__file__).parent / "bin" / "jibe", *words],
+            cwd=tmp_path,
+            env=os.environ | environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+        )
+        assert done.returncode == status, done.stdout
+        return done.stdout.decode()
 
     return run

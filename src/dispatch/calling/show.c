@@ -62,11 +62,12 @@ static jibe_error *show(const session_plan *plan, jibe_stage stage, char **writt
     } else {
         error = session_run(plan, print_stage, &work);
     }
-    if (error) {
-        text_free(&work.out);
-        return error;
+    text escaped = {.failed = work.out.failed};
+    if (!error && work.out.length) {
+        text_lines(&escaped, work.out.bytes);
     }
-    return text_finish(&work.out, written);
+    text_free(&work.out);
+    return error ? error : text_finish(&escaped, written);
 }
 
 jibe_error *jibe_show(const jibe_context *context, jibe_op *op, const char *types, jibe_stage stage,

@@ -95,7 +95,7 @@ static void write_comment(text *out, const char *comment) {
             next += strspn(next + 1, " \t");
             continue;
         }
-        text_append(out, (unsigned char)*next < ' ' ? " " : next, 1);
+        text_append(out, next, 1);
         if (!strncmp(next, "*/", 2) || !strncmp(next, "/*", 2) || !strncmp(next, "??", 2)) {
             text_puts(out, " ");
         }
@@ -118,6 +118,8 @@ static const char *describe(library *built, size_t index) {
     if (about[1].kind == JIBE_STRING) {
         text_printf(&out, "\n%s", about[1].as.string);
     }
+    const char *description = arena_take_text(&built->memory, &out);
+    text_lines(&out, description);
     return arena_take_text(&built->memory, &out);
 }
 

@@ -170,7 +170,9 @@ static void print_table(text *out, profile *profiled) {
         text_printf(out, "%10" PRIu64, row->calls);
         print_microseconds(out, 11, row->total);
         print_microseconds(out, 11, row->self);
-        text_printf(out, "  %s\n", row->name);
+        text_puts(out, "  ");
+        text_name(out, row->name);
+        text_puts(out, "\n");
     }
 }
 

@@ -32,8 +32,11 @@ static jibe_error *write_line(const trace *tracing, const jibe_invocation *call,
     if (where) {
         text_printf(&line, " at %s:%d", where->file, where->line);
     }
+    text escaped = {.failed = line.failed};
+    text_name(&escaped, line.failed ? "" : line.bytes);
+    text_free(&line);
     char *finished;
-    TRY(text_finish(&line, &finished));
+    TRY(text_finish(&escaped, &finished));
     tracing->write(tracing->context, finished);
     memory_free(finished);
     return NULL;

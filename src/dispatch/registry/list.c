@@ -124,9 +124,10 @@ static void fill_overloads(listing *list) {
     THROW_IF(&list->memory, standard_load(list->op));
     for (const callback *each = list->op->callbacks; each; each = each->older) {
         if (each->kind == CALLBACK_HOST_FUNCTION) {
-            add_row(list,
-                    (const char *[]){each->target, arena_format(&list->memory, "host function %s",
-                                                                each->given.label)},
+            text label = {0};
+            text_puts(&label, "host function ");
+            text_name(&label, each->given.label);
+            add_row(list, (const char *[]){each->target, arena_take_text(&list->memory, &label)},
                     2);
         }
     }

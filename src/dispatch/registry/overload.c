@@ -124,7 +124,9 @@ void overload_print(text *out, const overload *printed) {
     if (implementation) {
         text_puts(out, implementation->name);
         overload_print_parameters(out, implementation);
-        text_printf(out, " at %s:%d", implementation->unit->file, implementation->where.line);
+        text_puts(out, " at ");
+        text_name(out, implementation->unit->file);
+        text_printf(out, ":%d", implementation->where.line);
         return;
     }
     text_puts(out, "native (");

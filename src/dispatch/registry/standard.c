@@ -35,6 +35,7 @@ static jibe_module **modules;
 static jibe_error *load_file(const standard_file *file, jibe_module **module) {
     unit *parsed;
     TRY(source_parse(file->name, file->source, strlen(file->source), 1, &parsed));
+    parsed->is_standard = true;
     return module_load(parsed, &(jibe_module_options){.trusted = true},
                        &(module_origin){.standard = true}, module);
 }

@@ -170,8 +170,9 @@ jibe_error *call_enter_nested(void *mode, const jibe_invocation *call, const jib
     PyObject *token =
         convert_invocation(call, COPY_UNKNOWN_MEMORY, &converted) ? enter_callback(NULL) : NULL;
     PyObject *answer =
-        token ? call_hook("enter_nested", "(OOOO(sis))", mode, converted.op, converted.args,
-                          converted.kwargs, where->file, where->line, where->function)
+        token ? call_hook("enter_nested", "(OOOO(Nis))", mode, converted.op, converted.args,
+                          converted.kwargs, PyUnicode_DecodeFSDefault(where->file), where->line,
+                          where->function)
               : NULL;
     jibe_error *error = answer ? NULL : capture_exception();
     Py_XDECREF(answer);

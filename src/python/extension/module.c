@@ -35,15 +35,18 @@ static PyObject *module_new(PyTypeObject *type, PyObject *args, PyObject *kwargs
     jibe_module_options options = {.release = PyMem_RawFree};
     const char *source;
     Py_ssize_t length;
-    PyObject *callback;
+    PyObject *callback, *file = NULL, *import_path = NULL;
     int replace = 0, trusted = 0, look_up_first = 0;
     long long memory_limit = 0;
-    if (!PyArg_ParseTupleAndKeywords(args, kwargs, "s#Os|$izpppzL:Module", keywords, &source,
-                                     &length, &callback, &options.file, &options.first_line,
-                                     &options.name, &replace, &trusted, &look_up_first,
-                                     &options.import_path, &memory_limit)) {
+    if (!PyArg_ParseTupleAndKeywords(
+            args, kwargs, "s#OO&|$izpppO&L:Module", keywords, &source, &length, &callback,
+            PyUnicode_FSConverter, &file, &options.first_line, &options.name, &replace, &trusted,
+            &look_up_first, PyUnicode_FSConverter, &import_path, &memory_limit)) {
         return NULL;
     }
+    options.file = PyBytes_AS_STRING(file);
+    options.import_path =
+        import_path && PyBytes_GET_SIZE(import_path) ? PyBytes_AS_STRING(import_path) : NULL;
     options.look_up = callback == Py_None ? NULL : look_up;
     options.replace = replace;
     options.trusted = trusted;
@@ -51,8 +54,11 @@ static PyObject *module_new(PyTypeObject *type, PyObject *args, PyObject *kwargs
     options.memory_limit = memory_limit;
     module_object *self = (module_object *)type->tp_alloc(type, 0);
     options.context = self ? anchor_new(callback) : NULL;
-    if (!options.context ||
-        !succeeded(jibe_module_from_text(source, (size_t)length, &options, &self->module))) {
+    bool is_loaded = options.context && succeeded(jibe_module_from_text(source, (size_t)length,
+                                                                        &options, &self->module));
+    Py_DECREF(file);
+    Py_XDECREF(import_path);
+    if (!is_loaded) {
         PyMem_RawFree(options.context);
         Py_XDECREF(self);
         return NULL;

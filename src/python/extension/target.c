@@ -14,7 +14,7 @@ int to_target(PyObject *name, void *target) {
 
 static jibe_error *check_kernel(void *hook, const jibe_kernel_info *kernel) {
     PyGILState_STATE gil = PyGILState_Ensure();
-    PyObject *answer = PyObject_CallFunction(hook, "sssiiii", kernel->name, kernel->argument_types,
+    PyObject *answer = PyObject_CallFunction(hook, "ssyiiii", kernel->name, kernel->argument_types,
                                              kernel->file, kernel->line, kernel->fastmath,
                                              kernel->boundscheck, kernel->parallel);
     jibe_error *error = answer ? NULL : capture_exception();

@@ -66,7 +66,7 @@ class Module:
         replace: bool = ...,
         trusted: bool = ...,
         look_up_first: bool = ...,
-        import_path: str | None = ...,
+        import_path: str = ...,
         memory_limit: int = ...,
     ) -> Self: ...
     def list_kernels(self) -> tuple[str, ...]: ...

@@ -1,6 +1,7 @@
 """Jibe's exceptions, and the library's errors as exceptions."""
 
 import builtins
+import os
 
 import numpy as np
 
@@ -34,7 +35,7 @@ def make_exception(
     error_class: type[BaseException] = _NOT_BUILT_IN.get(kind) or getattr(builtins, kind)
     if error_class is SyntaxError and origin:
         file, line, column, source = origin
-        return SyntaxError(_text(cause), (_text(file), line, column, _text(source)))
+        return SyntaxError(_text(cause), (os.fsdecode(file), line, column, _text(source)))
     if error_class in (TypingError, TargetError):
         return error_class(_text(message))
 

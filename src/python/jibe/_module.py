@@ -95,7 +95,7 @@ def compile(
         "globals": globals,
         "replace": replace,
         "trusted": trusted,
-        "import_path": ":".join(os.fspath(folder) for folder in folders) or None,
+        "import_path": ":".join(os.fspath(folder) for folder in folders),
         "memory_limit": memory_limit,
     }
     return Module(source, name, options)

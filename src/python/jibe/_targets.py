@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import os
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
@@ -83,9 +84,9 @@ def register_target(
     the code. `check_kernel` refuses a kernel by raising an exception.
     """
 
-    def hook(kernel: str, types: str, file: str, line: int, *flags: int) -> None:
+    def hook(kernel: str, types: str, file: bytes, line: int, *flags: int) -> None:
         assert check_kernel is not None
-        check_kernel(KernelInfo(kernel, types, file, line, *map(bool, flags)))
+        check_kernel(KernelInfo(kernel, types, os.fsdecode(file), line, *map(bool, flags)))
 
     handle = _core.register_target(
         name,

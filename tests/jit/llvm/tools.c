@@ -66,6 +66,14 @@ TEST_EACH(gdb_shows_kernels_and_lines, COUNT_OF(backtraces)) {
     ASSERT_CONTAINS(shown, "\nmain ");
 }
 
+TEST(gdb_reads_lines_from_a_file_of_any_name) {
+    scratch_file("\"é\" \\\xff\n.py", "import math\ndef größe(n):\n    return math.lgamma(n)\n");
+    const char *shown = shell_output(
+        "JIBE_DEBUG=1 ASAN_OPTIONS=detect_leaks=0 gdb -nx -batch -ex 'set breakpoint pending on' "
+        "-ex 'break lgamma' -ex run -ex backtrace --args jibe run *.py größe 3");
+    ASSERT_CONTAINS(shown, " größe () at \"é\" \\\xff\n.py:3\n");
+}
+
 TEST(cached_code_has_lines_only_when_asked) {
     write_kernels();
     const char *plain = backtrace_at("JIBE_CACHE_DIR=cache", "lgamma", "outer");
@@ -102,8 +110,8 @@ static const char *map_after_calling(const char *module_name) {
 TEST(the_map_never_gives_one_address_two_names) {
     ck_assert_int_eq(setenv("JIBE_PERF_MAP", "1", 1), 0);
     unsigned long long first = strtoull(map_after_calling("one"), NULL, 16);
-    const char *map = map_after_calling("größe\n0 1 x");
-    ASSERT_CONTAINS(map, " größe?0 1 x::f\n");
+    const char *map = map_after_calling("größe\n0 1 \xff");
+    ASSERT_CONTAINS(map, " größe\\n0 1 \\udcff::f\n");
     ck_assert_uint_ne(strtoull(map, NULL, 16), first);
 }
 

@@ -56,6 +56,29 @@ TEST(strings_are_quoted) {
     assert_text(&out, "\"it's\"'\\'\"\\\\\\n\\x1bé'");
 }
 
+static const char *const escaped_names[][2] = {
+    {"a\\b 'é' 乘 \U0001f600 \u00a0", "a\\b 'é' 乘 \U0001f600 \u00a0"},
+    {"\n\r\t\033\177", "\\n\\r\\t\\x1b\\x7f"},
+    {"\xc2\x9b\xe2\x80\xa8\xe2\x81\xa9", "\\x9b\\u2028\\u2069"},
+    {"caf\xe9.py", "caf\\udce9.py"},
+    {"\x80\xc0\xaf\xe2\x82", "\\udc80\\udcc0\\udcaf\\udce2\\udc82"},
+    {"\xed\xa0\x80", "\\udced\\udca0\\udc80"},
+    {"\xf4\x90\x80\x80\xf8\x90\x80\x80",
+     "\\udcf4\\udc90\\udc80\\udc80\\udcf8\\udc90\\udc80\\udc80"},
+};
+
+TEST_EACH(what_is_not_printable_is_escaped, COUNT_OF(escaped_names)) {
+    text out = {0};
+    text_name(&out, escaped_names[row][0]);
+    assert_text(&out, escaped_names[row][1]);
+}
+
+TEST(a_message_keeps_its_lines) {
+    text out = {0};
+    text_lines(&out, "a\n\tb\r");
+    assert_text(&out, "a\n\tb\\r");
+}
+
 TEST(a_failure_is_remembered) {
     text out = {0};
     assert_text(&out, "");

@@ -1,0 +1,76 @@
+/* Writing users' strings so that they stay text, on a terminal or in a file. */
+#include "jit/support/text.h"
+
+#include <stdint.h>
+#include <string.h>
+
+enum { FIRST_SURROGATE = 0xd800, LAST_SURROGATE = 0xdfff, STRAY_BYTE = 0xdc00 };
+
+/* Moves past one character of UTF-8. A stray byte becomes a surrogate, as in Python's file names.
+ * Libraries that are built ahead of time hold this file, so it cannot use utf8proc. */
+static uint32_t take_character(const char **cursor) {
+    static const uint32_t least[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
+    const unsigned char *bytes = (const unsigned char *)(*cursor)++;
+    if (bytes[0] < 0x80) {
+        return bytes[0];
+    }
+    int length = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2, taken = 1;
+    uint32_t character = bytes[0] & (0xffU >> length);
+    for (; taken < length && (bytes[taken] & 0xc0) == 0x80; taken++) {
+        character = character << 6 | (bytes[taken] & 0x3fU);
+    }
+    if (bytes[0] < 0xc0 || taken < length || character < least[length] || character > 0x10ffff ||
+        (character >= FIRST_SURROGATE && character <= LAST_SURROGATE)) {
+        return STRAY_BYTE + bytes[0];
+    }
+    *cursor += length - 1;
+    return character;
+}
+
+bool text_take_printable(const char **cursor) {
+    uint32_t character = take_character(cursor);
+    bool is_control = character < ' ' || (character >= 0x7f && character < 0xa0);
+    bool breaks_or_reorders = (character >= 0x2028 && character <= 0x202e) ||
+                              (character >= 0x2066 && character <= 0x2069);
+    return !is_control && !breaks_or_reorders && (character & ~0xffU) != STRAY_BYTE;
+}
+
+static void append_escape(text *out, uint32_t character) {
+    static const char named[] = "\n\r\t\\'\"", letters[] = "nrt\\'\"";
+    const char *found = character < 0x80 ? strchr(named, (int)character) : NULL;
+    if (found) {
+        text_printf(out, "\\%c", letters[found - named]);
+    } else {
+        text_printf(out, character <= 0xff ? "\\x%02x" : "\\u%04x", character);
+    }
+}
+
+/* Escapes what is not printable, except for the ASCII characters in `reversed`, which get the
+ * other treatment. */
+static void append_escaped(text *out, const char *string, const char *reversed) {
+    const char *unwritten = string;
+    while (*string) {
+        const char *start = string;
+        if (text_take_printable(&string) == (strchr(reversed, *start) != NULL)) {
+            text_append(out, unwritten, (size_t)(start - unwritten));
+            append_escape(out, take_character(&start));
+            unwritten = string;
+        }
+    }
+    text_puts(out, unwritten);
+}
+
+void text_name(text *out, const char *name) {
+    append_escaped(out, name, "");
+}
+
+void text_lines(text *out, const char *lines) {
+    append_escaped(out, lines, "\n\t");
+}
+
+void text_quoted(text *out, const char *string) {
+    const char *quote_and_backslash = strchr(string, '\'') && !strchr(string, '"') ? "\"\\" : "'\\";
+    text_append(out, quote_and_backslash, 1);
+    append_escaped(out, string, quote_and_backslash);
+    text_append(out, quote_and_backslash, 1);
+}
