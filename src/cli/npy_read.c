@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#define ZIP_MAGIC "PK\3\4"
+
 enum { LONGEST_HEADER = 1 << 16 };
 enum { FIELD_DESCR, FIELD_FORTRAN_ORDER, FIELD_SHAPE, FIELD_COUNT };
 
@@ -34,7 +36,10 @@ static jibe_error *read_bytes(FILE *file, void *bytes, size_t count, const char 
 
 static jibe_error *read_header_length(FILE *file, size_t *length) {
     unsigned char start[sizeof NPY_MAGIC + 1], size[4] = {0};
-    TRY(read_bytes(file, start, sizeof start, "signature"));
+    JIBE_TRY(read_bytes(file, start, sizeof start, "signature"));
+    if (memcmp(start, ZIP_MAGIC, strlen(ZIP_MAGIC)) == 0) {
+        return MALFORMED("it is a .npz archive; write each array with numpy.save");
+    }
     if (memcmp(start, NPY_MAGIC, strlen(NPY_MAGIC)) != 0) {
         return MALFORMED("it is not a .npy file; write one with numpy.save");
     }
@@ -42,37 +47,46 @@ static jibe_error *read_header_length(FILE *file, size_t *length) {
     if (major < 1 || major > 3 || minor != 0) {
         return MALFORMED("its format version is %d.%d, not 1.0, 2.0 or 3.0", major, minor);
     }
-    TRY(read_bytes(file, size, major == 1 ? 2 : 4, "header length"));
+    JIBE_TRY(read_bytes(file, size, major == 1 ? 2 : 4, "header length"));
     *length = size[0] | (size_t)size[1] << 8 | (size_t)size[2] << 16 | (size_t)size[3] << 24;
     return *length > LONGEST_HEADER
                ? MALFORMED("its header has %zu bytes: the limit is %d", *length, LONGEST_HEADER)
                : NULL;
 }
 
+/* NumPy writes `f8`, and reads `d` and `float64` too. */
+static bool spells(const char *spelling, jibe_dtype dtype) {
+    static const char *const codes[JIBE_DTYPE_COUNT] = {"?", "b", "h", "i", "q", "B", "H",
+                                                        "I", "Q", "f", "d", "F", "D"};
+    char sized[24];
+    (void)snprintf(sized, sizeof sized, "%c%zu", dtype_letter(dtype), jibe_dtype_size(dtype));
+    return strcmp(spelling, sized) == 0 || strcmp(spelling, codes[dtype]) == 0 ||
+           strcmp(spelling, jibe_dtype_name(dtype)) == 0;
+}
+
+static jibe_error *find_element_type(const char *descr, header *parsed) {
+    bool has_order = *descr && strchr("<>|=", *descr);
+    parsed->swapped = (*descr == '<' || *descr == '>') && *descr != NPY_NATIVE_ORDER;
+    for (parsed->dtype = 0; jibe_dtype_size(parsed->dtype); parsed->dtype++) {
+        if (spells(descr + has_order, parsed->dtype)) {
+            return NULL;
+        }
+    }
+    return MALFORMED("its element type '%.20s' is none of bool, the 8- to 64-bit integers, "
+                     "float32, float64, complex64 and complex128; convert it with astype",
+                     descr);
+}
+
 static jibe_error *parse_descr(const char **cursor, header *parsed) {
     if (literal_take(cursor, "[")) {
         return MALFORMED("it holds a structured array; save each field as its own file");
     }
-    jibe_value value;
-    TRY(literal_read(cursor, &value));
-    const char *descr = value.kind == JIBE_STRING ? value.as.string : "";
-    bool has_order = *descr && strchr("<>|=", *descr);
-    parsed->swapped = (*descr == '<' || *descr == '>') && *descr != NPY_NATIVE_ORDER;
-    jibe_error *error = NULL;
-    for (parsed->dtype = 0; jibe_dtype_size(parsed->dtype); parsed->dtype++) {
-        char spelling[24];
-        (void)snprintf(spelling, sizeof spelling, "%c%zu", dtype_letter(parsed->dtype),
-                       jibe_dtype_size(parsed->dtype));
-        if (strcmp(descr + has_order, spelling) == 0) {
-            break;
-        }
-    }
-    if (!jibe_dtype_size(parsed->dtype)) {
-        error = MALFORMED("its element type '%.20s' is none of bool, the 8- to 64-bit integers, "
-                          "float32, float64, complex64 and complex128; convert it with astype",
-                          descr);
-    }
-    jibe_value_release(&value);
+    jibe_value descr;
+    JIBE_TRY(literal_read(cursor, &descr));
+    jibe_error *error = descr.kind == JIBE_STRING
+                            ? find_element_type(descr.as.string, parsed)
+                            : MALFORMED("its descr is not the name of an element type");
+    jibe_value_release(&descr);
     return error;
 }
 
@@ -98,7 +112,7 @@ static jibe_error *parse_shape(const char **cursor, header *parsed) {
         *cursor = end + (*end == 'L');
         more = literal_take(cursor, ",");
     }
-    return NULL;
+    return parsed->rank == 1 && !more ? MALFORMED("its shape is a number, not a tuple") : NULL;
 }
 
 static const struct {
@@ -129,7 +143,7 @@ static jibe_error *parse_header(const char *cursor, header *parsed) {
         if (field == FIELD_COUNT) {
             break;
         }
-        TRY(fields[field].parse(&cursor, parsed));
+        JIBE_TRY(fields[field].parse(&cursor, parsed));
         seen |= 1U << field;
     }
     bool whole = seen == (1U << FIELD_COUNT) - 1 && literal_take(&cursor, "}") &&
@@ -139,11 +153,12 @@ static jibe_error *parse_header(const char *cursor, header *parsed) {
 
 static jibe_error *read_header(FILE *file, header *parsed) {
     size_t length = 0;
-    TRY(read_header_length(file, &length));
+    JIBE_TRY(read_header_length(file, &length));
     char text[LONGEST_HEADER + 1];
-    TRY(read_bytes(file, text, length, "header"));
+    JIBE_TRY(read_bytes(file, text, length, "header"));
     text[length] = '\0';
-    return parse_header(text, parsed);
+    return strlen(text) == length ? parse_header(text, parsed)
+                                  : MALFORMED("its header holds a NUL");
 }
 
 /* So that a header cannot make us allocate more than the file holds. */
@@ -201,13 +216,13 @@ static jibe_error *view_in_file_order(const header *parsed, jibe_array *storage,
 
 static jibe_error *read_array(FILE *file, jibe_array **array) {
     header parsed = {0};
-    TRY(read_header(file, &parsed));
+    JIBE_TRY(read_header(file, &parsed));
     jibe_array layout, *storage;
-    TRY(jibe_array_init(&layout, NULL, parsed.dtype, parsed.rank, parsed.shape, NULL,
-                        JIBE_ARRAY_FAKE));
+    JIBE_TRY(jibe_array_init(&layout, NULL, parsed.dtype, parsed.rank, parsed.shape, NULL,
+                             JIBE_ARRAY_FAKE));
     size_t bytes = (size_t)jibe_array_size(&layout) * jibe_dtype_size(parsed.dtype);
-    TRY(check_remaining(file, bytes));
-    TRY(jibe_array_new(parsed.dtype, parsed.rank, parsed.shape, &storage));
+    JIBE_TRY(check_remaining(file, bytes));
+    JIBE_TRY(jibe_array_new(parsed.dtype, parsed.rank, parsed.shape, &storage));
     jibe_error *error = read_bytes(file, storage->data, bytes, "data");
     if (!error) {
         make_native(&parsed, storage->data, bytes);

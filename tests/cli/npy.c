@@ -45,6 +45,8 @@ static const sample good[] = {
     {1, DICT(">f8", "False", "()"), BYTES("\x3f\xf8\0\0\0\0\0\0"), "1.5"},
     {1, DICT(">c8", "False", "(1,)"), BYTES("\x3f\x80\0\0\xc0\0\0\0"), "[(1-2j)]"},
     {1, DICT("|b1", "False", "(2L,)"), BYTES("\0\7"), "[False, True]"},
+    {1, DICT(">h", "False", "(1,)"), BYTES("\1\2"), "[258]"},
+    {1, DICT("uint8", "False", "(1,)"), BYTES("\xff"), "[255]"},
     {1, DICT("<f4", "True", "(2, 0)"), BYTES(""), "[[], []]"},
     {1, "{\"shape\":(1,1),\"fortran_order\":False,\"descr\":\"i1\"}", BYTES("\xff"), "[[-1]]"},
 };
@@ -61,6 +63,8 @@ static const sample bad[] = {
     {1, DICT("<f8", "False", "(-1,)"), BYTES(""), "tuple of lengths"},
     {1, DICT("<f8", "False", "(1 1)"), BYTES(""), "tuple of lengths"},
     {1, DICT("<f8", "False", "(1,1,1,1,1,1,1,1,1)"), BYTES(""), "more than 8"},
+    {1, DICT("|u1", "False", "(1)"), BYTES("x"), "not a tuple"},
+    {1, "{'descr': ('<f8', (2,))}", BYTES(""), "not the name of an element type"},
     {1, DICT("<f8", "0", "(1,)"), BYTES(""), "fortran_order"},
     {1, DICT("<f2", "False", "(1,)"), BYTES("12"), "'<f2'"},
     {1, DICT("|O", "False", "(1,)"), BYTES("12345678"), "'|O'"},
