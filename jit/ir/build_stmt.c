@@ -39,7 +39,7 @@ static void append(jibe_builder *builder, void *argument) {
         ARENA_PUSH(builder->memory, added->targets, wanted->targets.items[i]);
         size += size_of(wanted->targets.items[i]);
     }
-    draft_count_nodes(builder, &builder->nodes_used, size);
+    draft_use_nodes(builder, size);
     builder->open->made->node_count += size;
     ARENA_PUSH(builder->memory, *statements, added);
     if (added->kind == STMT_IF || added->kind == STMT_WHILE || added->kind == STMT_FOR) {

@@ -10,7 +10,7 @@ draft_kernel *draft_open_kernel(jibe_builder *builder) {
 
 static const expr *use_value(jibe_builder *builder, const expr *value) {
     draft_verify_value(builder, value);
-    draft_count_nodes(builder, &builder->nodes_used, draft_of(value)->size);
+    draft_use_nodes(builder, draft_of(value)->size);
     return value;
 }
 
@@ -34,7 +34,7 @@ static void add_binding(jibe_builder *builder, void *argument) {
         draft_misuse(builder, "imports, constants and kernels belong at the top level: "
                               "call jibe_build_end first");
     }
-    draft_count_nodes(builder, &builder->nodes_used, 1);
+    draft_use_nodes(builder, 1);
     binding *added = ARENA_NEW(builder->memory, binding);
     added->kind = wanted->kind;
     added->name = draft_name(builder, wanted->name);

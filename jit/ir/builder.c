@@ -60,6 +60,10 @@ void draft_count_nodes(jibe_builder *builder, size_t *total, size_t more) {
     *total += more;
 }
 
+void draft_use_nodes(jibe_builder *builder, size_t more) {
+    draft_count_nodes(builder, &builder->nodes_used, more);
+}
+
 static size_t checked_length(jibe_builder *builder, const char *utf8) {
     if (!utf8) {
         draft_misuse(builder, "a name or string is NULL");

@@ -81,7 +81,7 @@ static void read_signature(const decoration *use, scoped_expr value) {
     kernel *decorated = use->decorated;
     const char *spelling = meaning_spelling(value);
     signature read;
-    if (!spelling || !numba_read_signature(use->builder->memory, spelling, &read)) {
+    if (!spelling || !numba_read_signature(use->builder, spelling, &read)) {
         draft_fail(
             use->builder, JIBE_ERROR_TYPING, value.node->where,
             "cannot read this signature; write one like \"float64(int32, float32[:, ::1])\"");
@@ -92,7 +92,6 @@ static void read_signature(const decoration *use, scoped_expr value) {
                    read.parameters.count == 1 ? "" : "s", decorated->name,
                    decorated->parameters.count);
     }
-    draft_count_nodes(use->builder, &use->builder->nodes_used, strlen(spelling));
     ARENA_PUSH(use->builder->memory, decorated->options.signatures, read);
 }
 
@@ -115,13 +114,14 @@ static void read_locals(const decoration *use, scoped_expr value) {
     }
     kernel *decorated = use->decorated;
     arena *memory = use->builder->memory;
+    draft_use_nodes(use->builder, decorated->locals.count);
     const type **types = ARENA_ARRAY(memory, const type *, decorated->locals.count);
     for (size_t i = 0; i < value.node->items.count; i++) {
         const expr *entry = value.node->items.items[i];
         const char *spelling =
             entry->kind == EXPR_KEYWORD ? meaning_spelling(scoped_part(value, entry->left)) : NULL;
         type *read = ARENA_NEW(memory, type);
-        if (!spelling || !numba_read_type(memory, spelling, read)) {
+        if (!spelling || !numba_read_type(use->builder, spelling, read)) {
             reject(use, scoped_part(value, entry), "locals", wanted);
         }
         for (size_t k = 0; k < decorated->locals.count; k++) {
@@ -135,6 +135,7 @@ static void read_option(const decoration *use, scoped_expr keyword) {
     kernel_options *options = &use->decorated->options;
     const char *name = keyword.node->text;
     scoped_expr value = meaning_follow(scoped_part(keyword, keyword.node->left));
+    draft_use_nodes(use->builder, draft_of(value.node)->size);
     if (IS_AMONG(name, "nopython", "inline", "forceinline", "debug", "looplift", "identity") ||
         (value.node->kind == EXPR_NONE && IS_AMONG(name, "target", "boundscheck", "signature"))) {
         return; /* they change no result here */
@@ -247,7 +248,7 @@ static void apply(jibe_builder *builder, kernel *decorated, scoped_expr written)
 
 void draft_read_declarations(jibe_builder *builder, const draft_kernel *declared) {
     kernel *made = declared->made;
-    scoped_expr scope = {NULL, builder->made, made->position};
+    scoped_expr scope = {NULL, builder, made->position};
     for (size_t i = 0; i < declared->annotations.count; i++) {
         const expr *annotation = declared->annotations.items[i];
         if (annotation) {
@@ -265,15 +266,14 @@ void draft_read_declarations(jibe_builder *builder, const draft_kernel *declared
 
 /* `fast = njit(slow, fastmath=True)` and `fast = njit(fastmath=True)(slow)` define a kernel. */
 void draft_read_wrapper(jibe_builder *builder, binding *constant) {
-    scoped_expr call = {constant->value, builder->made, constant->position};
+    scoped_expr call = {constant->value, builder, constant->position};
     if (call.node->kind != EXPR_CALL || call.node->items.count == 0) {
         return;
     }
     scoped_expr name = meaning_follow(scoped_part(call, call.node->items.items[0]));
     scoped_expr decorator = meaning_follow(scoped_part(call, call.node->left));
     decorator_kind kind = kind_of(decorator);
-    const binding *wrapped =
-        name.node->kind == EXPR_NAME ? unit_find(name.source, name.node->text, name.before) : NULL;
+    const binding *wrapped = name.node->kind == EXPR_NAME ? meaning_binding(name) : NULL;
     if (!wrapped || wrapped->kind != BINDING_KERNEL || kind == DECORATOR_UNKNOWN ||
         kind == DECORATOR_OVERLOAD) {
         return;

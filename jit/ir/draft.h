@@ -67,7 +67,10 @@ const char *draft_text(jibe_builder *builder, const char *utf8);
 const char *draft_name(jibe_builder *builder, const char *name);
 const char *draft_path(jibe_builder *builder, const char *path);
 
+/* These throw once a total passes JIBE_MAX_NODES. The second counts work that each use repeats. */
 void draft_count_nodes(jibe_builder *builder, size_t *total, size_t more);
+void draft_use_nodes(jibe_builder *builder, size_t more);
+
 void draft_check_source(jibe_builder *builder, const char *source, size_t length, int first_line);
 
 /* build_expr.c: verifies `wanted` and copies it, with its text and lists. Throws. */

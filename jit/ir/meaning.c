@@ -7,9 +7,13 @@
 /* Constants can name one another without end, and each use would follow them anew. */
 enum { MAX_ALIASES = 32, MAX_SPELLING_DEPTH = 32, MAX_SPELLING_BYTES = 8192 };
 
+const binding *meaning_binding(scoped_expr name) {
+    return unit_find(name.builder->made, name.node->text, name.before);
+}
+
 scoped_expr meaning_follow(scoped_expr written) {
     for (int i = 0; i < MAX_ALIASES && written.node->kind == EXPR_NAME; i++) {
-        const binding *found = unit_find(written.source, written.node->text, written.before);
+        const binding *found = meaning_binding(written);
         if (!found || found->kind != BINDING_CONSTANT) {
             break;
         }
@@ -39,7 +43,7 @@ known_library meaning_library(scoped_expr written, const char **member) {
     if (written.node->kind != EXPR_NAME) {
         return LIBRARY_UNKNOWN;
     }
-    const binding *found = unit_find(written.source, written.node->text, written.before);
+    const binding *found = meaning_binding(written);
     if (found && found->kind != BINDING_IMPORT) {
         return LIBRARY_UNKNOWN;
     }
@@ -150,7 +154,8 @@ const char *meaning_spelling(scoped_expr written) {
     out.length = 0;
     out.failed = false;
     spell(&out, written, 0);
-    return out.failed ? NULL : arena_copy_text(&written.source->memory, out.bytes, out.length);
+    draft_use_nodes(written.builder, out.length);
+    return out.failed ? NULL : arena_copy_text(written.builder->memory, out.bytes, out.length);
 }
 
 typedef struct type_reading {
@@ -200,8 +205,9 @@ pattern meaning_pattern(scoped_expr annotation) {
     for (size_t i = 0; i < COUNT_OF(abstract_types); i++) {
         spelling = strcmp(spelling, abstract_types[i][0]) == 0 ? abstract_types[i][1] : spelling;
     }
-    arena *memory = &annotation.source->memory;
+    jibe_builder *builder = annotation.builder;
     type read;
-    bool known = read_own_type(memory, spelling, &read) || numba_read_type(memory, spelling, &read);
+    bool known = read_own_type(builder->memory, spelling, &read) ||
+                 numba_read_type(builder, spelling, &read);
     return known ? pattern_of_type(&read) : (pattern){.kind = PATTERN_ANY};
 }

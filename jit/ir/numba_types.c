@@ -9,7 +9,7 @@
 enum { MAX_TYPE_DEPTH = 16, MAX_TYPE_LEAVES = 1024 };
 
 typedef struct type_reader {
-    arena *memory;
+    jibe_builder *builder;
     const char *next;
     int depth;
     size_t leaves; /* so far, with each item of a UniTuple counted */
@@ -102,7 +102,7 @@ static bool take_types(type_reader *reader, type_list *read) {
         if (!take_type(reader, &item)) {
             return false;
         }
-        ARENA_PUSH(reader->memory, *read, item);
+        ARENA_PUSH(reader->builder->memory, *read, item);
         if (!take(reader, ",")) {
             return take(reader, ")");
         }
@@ -142,9 +142,10 @@ static bool take_unituple(type_reader *reader, type *read) {
         return false;
     }
     reader->leaves += (reader->leaves - before) * count;
+    draft_use_nodes(reader->builder, count);
     type_list items = {0};
     while (items.count < count) {
-        ARENA_PUSH(reader->memory, items, *read);
+        ARENA_PUSH(reader->builder->memory, items, *read);
     }
     *read = tuple_of(items);
     return take(reader, ")") && reader->leaves <= MAX_TYPE_LEAVES;
@@ -153,7 +154,10 @@ static bool take_unituple(type_reader *reader, type *read) {
 /* type = "(" types | "Tuple(" "(" types ")" | "UniTuple(" unituple | "Array(" array
  *      | ["const"] scalar ["[" axes] */
 static bool take_unnested_type(type_reader *reader, type *read) {
-    bool spelled_out = take(reader, "Tuple") && take(reader, "(");
+    bool spelled_out = take(reader, "Tuple");
+    if (spelled_out && !take(reader, "(")) {
+        return false;
+    }
     if (take(reader, "(")) {
         type_list items = {0};
         bool valid = take_types(reader, &items) && (!spelled_out || take(reader, ")"));
@@ -188,16 +192,16 @@ static bool at_end(type_reader *reader) {
     return *reader->next == '\0';
 }
 
-bool numba_read_type(arena *memory, const char *spelling, type *read) {
-    type_reader reader = {.memory = memory, .next = spelling};
+bool numba_read_type(jibe_builder *builder, const char *spelling, type *read) {
+    type_reader reader = {.builder = builder, .next = spelling};
     return take_type(&reader, read) && at_end(&reader);
 }
 
 /* signature = type "(" types | "(" types | type {"," type} [","] */
-bool numba_read_signature(arena *memory, const char *spelling, signature *read) {
-    type_reader reader = {.memory = memory, .next = spelling};
+bool numba_read_signature(jibe_builder *builder, const char *spelling, signature *read) {
+    type_reader reader = {.builder = builder, .next = spelling};
     bool parenthesised = take(&(type_reader){.next = spelling}, "(");
-    type *first = ARENA_NEW(memory, type);
+    type *first = ARENA_NEW(builder->memory, type);
     *read = (signature){0};
     if (!take_type(&reader, first)) {
         return false;
@@ -208,7 +212,7 @@ bool numba_read_signature(arena *memory, const char *spelling, signature *read) 
         read->parameters = (type_list){(type *)first->items, first->count};
         return true;
     } else {
-        reader.next = arena_format(memory, "%s)", spelling);
+        reader.next = arena_format(builder->memory, "%s)", spelling);
     }
     return take_types(&reader, &read->parameters) && at_end(&reader);
 }

@@ -241,15 +241,7 @@ static void print_signature_type(text *out, const type *printed) {
     } else if (printed->kind != JIBE_ARRAY) {
         text_puts(out, printed->kind == JIBE_NONE ? "void" : jibe_dtype_name(printed->kind));
     } else {
-        text_printf(out, "%s%s[", printed->readonly ? "const " : "",
-                    jibe_dtype_name(printed->dtype));
-        int dense = printed->layout == LAYOUT_C   ? printed->rank - 1
-                    : printed->layout == LAYOUT_F ? 0
-                                                  : -1;
-        for (int axis = 0; axis < printed->rank; axis++) {
-            text_printf(out, "%s%s", axis > 0 ? "," : "", axis == dense ? "::1" : ":");
-        }
-        text_puts(out, printed->rank == 0 ? "()]" : "]");
+        type_print_array(out, printed, jibe_dtype_name(printed->dtype));
     }
 }
 

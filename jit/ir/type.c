@@ -110,9 +110,8 @@ bool type_equal(const type *a, const type *b) {
     }
 }
 
-static void print_array_type(text *out, const type *array) {
-    text_printf(out, "%s%s[%s", array->readonly ? "const " : "", kind_spelling(array->dtype),
-                array->rank ? "" : "()");
+void type_print_array(text *out, const type *array, const char *element) {
+    text_printf(out, "%s%s[%s", array->readonly ? "const " : "", element, array->rank ? "" : "()");
     for (int axis = 0; axis < array->rank; axis++) {
         bool unit_stride = (array->layout == LAYOUT_C && axis == array->rank - 1) ||
                            (array->layout == LAYOUT_F && axis == 0);
@@ -123,7 +122,7 @@ static void print_array_type(text *out, const type *array) {
 
 void type_print(text *out, const type *printed) {
     switch (printed->kind) {
-    case JIBE_ARRAY: print_array_type(out, printed); break;
+    case JIBE_ARRAY: type_print_array(out, printed, kind_spelling(printed->dtype)); break;
     case JIBE_TUPLE:
         for (size_t i = 0; i < printed->count; i++) {
             value_print_tuple_joint(out, printed->fields, i, printed->count);

@@ -36,6 +36,9 @@ bool type_same_fields(const type *a, const type *b);
  * (rank 0), `const f64[:]` (read-only), `(int, f64)`, `None`. */
 void type_print(text *out, const type *printed);
 
+/* An array type, with `element` as the name of its element type. */
+void type_print_array(text *out, const type *array, const char *element);
+
 typedef struct type_list {
     type *items;
     size_t count;

@@ -38,6 +38,9 @@ static const repetition repetitions[] = {
     {"def f(): return ", "9", "", "", JIBE_MAX_INT_DIGITS, MANY, "4300 digits"},
     {"def f(): return ", "a", "", "", JIBE_MAX_NAME_BYTES, MANY, "1024 bytes"},
     {"import ", "a.", "a", "", 100, MANY, "1024 bytes"},
+    {"A = 'UniTuple(f8, 1000)'\n", "def f(a: A): pass\n", "", "", 1000, MANY, "expressions"},
+    {"A = f8, f8\nA = A, A, A, A\nA = A, A, A, A\nA = A, A, A, A\nA = A, A, A, A\n",
+     "def f(a: A): pass\n", "", "", 500, MANY, "expressions"},
     {"", "n = n + 1\n", "", "", MANY, JIBE_MAX_SOURCE_BYTES / 10 + 1, "16 MiB"},
 };
 
