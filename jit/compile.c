@@ -57,6 +57,19 @@ static jibe_error *load_object(pipeline *run, const text *object) {
     return NULL;
 }
 
+/* An entry that does not link is as good as none. */
+static bool load_from_cache(pipeline *run, text *object) {
+    bool is_loaded = cache_load(run->key, object);
+    if (is_loaded) {
+        jibe_error *error = load_object(run, object);
+        is_loaded = !error;
+        jibe_error_free(error);
+    }
+    cache_count(is_loaded);
+    text_free(object);
+    return is_loaded;
+}
+
 static jibe_error *make_code(pipeline *run, text *object) {
     TRY(arena_try(&run->memory, make_typed_ir, run));
     program *typed = &run->typed->code;
@@ -64,11 +77,12 @@ static jibe_error *make_code(pipeline *run, text *object) {
     code->pinned_arguments = run->typed->pinned_arguments;
     code->brief_extent = brief_extent(typed);
     TRY(arena_try(&code->memory, keep_result_type, run));
-    if (!run->has_key || !cache_load(run->key, object)) {
-        TRY(backend_emit(typed, &run->job.request->options, OUTPUT_OBJECT, object));
-        if (run->has_key) {
-            cache_store(run->key, object);
-        }
+    if (run->has_key && load_from_cache(run, object)) {
+        return NULL;
+    }
+    TRY(backend_emit(typed, &run->job.request->options, OUTPUT_OBJECT, object));
+    if (run->has_key) {
+        cache_store(run->key, object);
     }
     return load_object(run, object);
 }
@@ -157,7 +171,8 @@ static void show_typed(void *context) {
         program_print(show->out, &typed->code);
     } else if (show->stage == STAGE_EXPLAIN) {
         for (size_t i = 0; i < typed->notes.count; i++) {
-            text_printf(show->out, "%s\n", typed->notes.items[i]);
+            text_name(show->out, typed->notes.items[i]);
+            text_puts(show->out, "\n");
         }
         explain_loops(show->out, &typed->code);
     }

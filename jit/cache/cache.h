@@ -23,6 +23,9 @@ bool cache_key_of(const program *code, const codegen_options *options, const cha
 /* Fills an empty `object`, or leaves it empty and returns false. */
 bool cache_load(cache_key key, text *object);
 
+/* Records whether a compile got its code from the cache. */
+void cache_count(bool is_hit);
+
 /* Does its best. The cache is left without the entry, or with all of it. */
 void cache_store(cache_key key, const text *object);
 

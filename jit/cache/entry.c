@@ -63,7 +63,6 @@ bool cache_load(cache_key key, text *object) {
     if (!loaded) {
         text_free(object);
     }
-    atomic_fetch_add(loaded ? &hits : &misses, 1);
     return loaded;
 }
 
@@ -108,6 +107,10 @@ void cache_store(cache_key key, const text *object) {
         }
         directory_close(&opened);
     }
+}
+
+void cache_count(bool is_hit) {
+    atomic_fetch_add(is_hit ? &hits : &misses, 1);
 }
 
 jibe_cache_stats jibe_cache_get_stats(void) {

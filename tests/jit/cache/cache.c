@@ -1,5 +1,6 @@
 /* The disk cache. Loading a module afresh makes Jibe compile its kernels again, as a new process
  * would. */
+#include "jit/cache/cache.h"
 #include "jit/support/memory.h"
 #include "tests/harness.h"
 
@@ -245,6 +246,18 @@ TEST_EACH(a_bad_entry_is_replaced, DAMAGE_COUNT) {
     default: failed = unlink(entry) || mkfifo(entry, 0600);
     }
     ck_assert_int_eq(failed, 0);
+    ck_assert_int_eq(add(1), MISS);
+    ck_assert_int_eq(add(1), HIT);
+}
+
+TEST(a_whole_entry_that_does_not_link_is_replaced) {
+    use_cache(JIBE_CACHE_ALL, 0);
+    add(1);
+    char high[17] = "", low[17] = "";
+    ck_assert_int_eq(sscanf(only_entry(), "deep/cache/%16c%16c", high, low), 2);
+    cache_store((cache_key){strtoull(low, NULL, 16), strtoull(high, NULL, 16)},
+                &(text){.bytes = "\177ELF", .length = 4});
+    ck_assert_int_eq(info_now().entries, 1);
     ck_assert_int_eq(add(1), MISS);
     ck_assert_int_eq(add(1), HIT);
 }
