@@ -6,6 +6,7 @@
 
 #include <cblas.h>
 #include <lapacke.h>
+#include <stdbool.h>
 
 _Static_assert(sizeof(lapack_int) == sizeof(int), "the libraries have 32-bit integers");
 
@@ -35,18 +36,15 @@ typedef struct lapack_routines {
 #undef LAPACK_FIELD
 } lapack_routines;
 
-/* Each is filled in once its function below has succeeded. */
+/* Each is filled in once its library is open. Call them only through blas_call. */
 extern blas_routines blas;
 extern lapack_routines lapack;
 
-jibe_error *blas_open(void);
-jibe_error *lapack_open(void);
+typedef enum blas_library { BLAS_ALONE, BLAS_AND_LAPACK } blas_library;
 
-/* What OpenBLAS needs, with a margin. Its threaded LU recurses through frames of half a megabyte.
- */
-enum { BLAS_STACK_BYTES = 96 << 10, THREADED_LU_STACK_BYTES = 6 << 20 };
+jibe_error *blas_open(blas_library needed);
 
-/* Runs `work` here if the stack has that much room, and otherwise waits for it on a new thread. */
-jibe_error *call_with_stack(size_t bytes, jibe_error *(*work)(void *context), void *context);
+/* LAPACKE calls whichever LAPACK the process already has, which may be MKL's. */
+bool lapack_uses_openblas(void);
 
 #endif

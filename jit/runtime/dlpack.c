@@ -155,7 +155,7 @@ static jibe_error *export_array(const jibe_array *array,
         block->shape[axis] = array->shape[axis];
         block->strides[axis] = array->strides[axis] / dtype_bytes(array->dtype);
     }
-    dlpack_tensor tensor = {.data = array->data,
+    dlpack_tensor tensor = {.data = jibe_array_size(array) ? array->data : NULL,
                             .device_type = DLPACK_CPU,
                             .rank = array->rank,
                             .type_code = type_code_of(array->dtype),

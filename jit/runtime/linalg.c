@@ -1,7 +1,7 @@
 /* Solvers and factorisations through LAPACK. As in NumPy, they work in double precision.
  *
  * A routine with a workspace is called twice: with a length of QUERY it reports what it needs. */
-#include "jit/runtime/blas.h"
+#include "jit/runtime/blas_call.h"
 #include "jit/runtime/matrix_stack.h"
 #include "jit/runtime/numerics.h"
 #include "jit/runtime/small_lu.h"
@@ -82,7 +82,6 @@ static jibe_error *factor_lu(matrix_job *job, lu_factors *factors) {
                                            job->matrix, size, factors->pivots);
         return NULL;
     }
-    TRY(lapack_open());
     factors->pivots = job_scratch(job, size, sizeof(int));
     TRY(job_scratch_error(job));
     factors->is_singular =
@@ -133,7 +132,6 @@ static jibe_error *determinant(matrix_job *job) {
 }
 
 static jibe_error *cholesky(matrix_job *job) {
-    TRY(lapack_open());
     bool is_upper = job->args[2].as.b;
     int info =
         CALL(job, dpotrf, zpotrf, is_upper ? 'U' : 'L', job->rows, job->matrix, job->leading);
@@ -165,7 +163,6 @@ static jibe_error *store_q(matrix_job *job, const jibe_array *result, void *scal
 }
 
 static jibe_error *qr(matrix_job *job) {
-    TRY(lapack_open());
     void *scales = job_scratch(job, job->shorter, job_element_bytes(job));
     workspace work;
     workspace_query(&work);
@@ -207,7 +204,6 @@ static void set_identity(const matrix_job *job, double *square, int size) {
 }
 
 static jibe_error *svd(matrix_job *job) {
-    TRY(lapack_open());
     TRY(fail_if(!job_is_finite(job, WHOLE_MATRIX),
                 "SVD did not converge: the matrix holds NaN or infinity"));
     const jibe_array *left = argument(job, 1), *right = argument(job, 3);
@@ -256,7 +252,6 @@ static int call_eigh(const matrix_job *job, double *values, const workspace *wor
 }
 
 static jibe_error *eigh(matrix_job *job) {
-    TRY(lapack_open());
     TRY(fail_if(!job_is_finite(job, job->args[3].as.b ? UPPER_TRIANGLE : LOWER_TRIANGLE),
                 "Eigenvalues did not converge: the matrix holds NaN or infinity"));
     double *values = job_scratch(job, job->rows, sizeof(double));
@@ -284,7 +279,6 @@ static int call_least_squares(const matrix_job *job, double *values, int *rank,
 }
 
 static jibe_error *least_squares(matrix_job *job) {
-    TRY(lapack_open());
     TRY(fail_if(!job_is_finite(job, WHOLE_MATRIX),
                 "SVD did not converge in Linear Least Squares: the matrix holds NaN or infinity"));
     double *values = job_scratch(job, job->shorter, sizeof(double));
@@ -306,7 +300,7 @@ static size_t stack_for_lu(const jibe_value *args) {
     enum { MOST_UNTHREADED_ROWS = 64 };
     int size = column_count(args[0].as.array);
     if (size <= SMALL_LU_MOST_ROWS) {
-        return 0;
+        return NEEDS_NO_LIBRARY;
     }
     return size <= MOST_UNTHREADED_ROWS ? BLAS_STACK_BYTES : THREADED_LU_STACK_BYTES;
 }

@@ -1,6 +1,6 @@
 #include "jit/runtime/matrix_stack.h"
 
-#include "jit/runtime/blas.h"
+#include "jit/runtime/blas_call.h"
 #include "jit/runtime/kind.h"
 #include "jit/support/error.h"
 #include "jit/support/memory.h"
@@ -62,7 +62,10 @@ static jibe_error *run_jobs(void *context) {
 
 jibe_error *for_each_matrix(const jibe_value *args, matrix_routine routine) {
     TRY(check_sizes(args, routine.argument_count, routine.most_elements));
-    return call_with_stack(routine.stack_bytes, run_jobs, &(stack_call){args, routine.work});
+    stack_call call = {args, routine.work};
+    return routine.stack_bytes == NEEDS_NO_LIBRARY
+               ? run_jobs(&call)
+               : blas_call(BLAS_AND_LAPACK, routine.stack_bytes, run_jobs, &call);
 }
 
 void *job_operand(const matrix_job *job, const jibe_array *stack) {

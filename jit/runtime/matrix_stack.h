@@ -4,7 +4,7 @@
 
 #include <jibe/value.h>
 
-enum { MOST_SCRATCH_BLOCKS = 8 };
+enum { MOST_SCRATCH_BLOCKS = 8, NEEDS_NO_LIBRARY = 0 };
 
 /* The work on one matrix of a stack. */
 typedef struct matrix_job {
@@ -26,7 +26,7 @@ typedef struct matrix_routine {
     jibe_error *(*work)(matrix_job *job);
     int argument_count;
     int64_t most_elements; /* of a matrix among the arguments */
-    size_t stack_bytes;
+    size_t stack_bytes;    /* for blas_call, or NEEDS_NO_LIBRARY */
 } matrix_routine;
 
 /* Runs the routine for each matrix of `args[0]`, until one fails. */
@@ -35,8 +35,7 @@ jibe_error *for_each_matrix(const jibe_value *args, matrix_routine routine);
 /* The job's matrix in another stack. */
 void *job_operand(const matrix_job *job, const jibe_array *stack);
 
-/* Room for `count` items, until the work on this matrix ends. Check job_scratch_error before use.
- */
+/* Room for `count` items, until this matrix is done. Check job_scratch_error before use. */
 void *job_scratch(matrix_job *job, int64_t count, size_t item_bytes);
 jibe_error *job_scratch_error(const matrix_job *job);
 

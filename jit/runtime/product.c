@@ -1,6 +1,6 @@
 /* Matrix products through BLAS. An operand whose strides BLAS cannot describe is copied a tile at a
  * time, so scratch memory is bounded, and tiles also keep sizes within BLAS's 32-bit integers. */
-#include "jit/runtime/blas.h"
+#include "jit/runtime/blas_call.h"
 #include "jit/runtime/helpers.h"
 #include "jit/runtime/kind.h"
 #include "jit/runtime/numerics.h"
@@ -155,7 +155,6 @@ static jibe_error *multiply_by_tiles(void *arguments) {
     const jibe_value *args = arguments;
     const jibe_array *product = args[0].as.array, *left = args[1].as.array;
     const jibe_array *right = args[2].as.array;
-    TRY(blas_open());
     size_t left_bytes = scratch_bytes(left), bytes = left_bytes + scratch_bytes(right);
     char *scratch = bytes ? memory_allocate(bytes) : NULL;
     if (bytes && !scratch) {
@@ -176,5 +175,5 @@ static jibe_error *multiply_by_tiles(void *arguments) {
 }
 
 jibe_error *jibe_rt_multiply_matrices(const jibe_value *args) {
-    return call_with_stack(BLAS_STACK_BYTES, multiply_by_tiles, (void *)args);
+    return blas_call(BLAS_ALONE, BLAS_STACK_BYTES, multiply_by_tiles, (void *)args);
 }

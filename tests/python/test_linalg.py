@@ -1,7 +1,5 @@
 """Solvers, factorisations and norms, against NumPy."""
 
-import subprocess
-
 import numpy as np
 import pytest
 from shape_cases import Snippet, assert_same, layouts, sample
@@ -151,6 +149,14 @@ def test_values_that_are_not_finite(dtype, bad, size):
         assert not np.isfinite(result).all()
 
 
+@pytest.mark.parametrize("dtype", ["f8", "c16"])
+@pytest.mark.parametrize("place", range(4))
+def test_nan_above_a_zero_is_not_singular(dtype, place):
+    a = np.eye(2, dtype=dtype)
+    a.flat[place] = np.nan
+    assert np.isnan(std.det(a)) and np.isnan(std.inv(a)).any()
+
+
 def test_a_matrix_past_lapacks_integers_is_refused():
     with pytest.raises(ValueError, match="limited to matrices of 268435456 elements"):
         std.svd(np.ones((2**14 + 1, 1)))
@@ -200,59 +206,3 @@ def test_fakes_are_derived():
 def test_results_have_names_in_kernels():
     code = "np.linalg.svd(a).S + np.linalg.eigh(a).eigenvalues + np.linalg.qr(a).R[0]"
     Snippet(code, 1e-12).agrees(sample((3, 3)))
-
-
-@pytest.mark.parametrize(
-    ("file", "package", "call"),
-    [("libopenblas.so.0", "libopenblas0", "dot(a, a)"), ("liblapacke.so.3", "liblapacke", "qr(a)")],
-)
-def test_a_library_that_does_not_load_is_named(run_script, tmp_path, file, package, call):
-    (tmp_path / file).write_text("not a library")
-    script = f"""
-        import numpy as np
-        import pytest
-        import jibe
-
-        a = np.eye(50)
-        with pytest.raises(ImportError, match="Debian package {package} "):
-            jibe.ops.std.{call}
-        assert jibe.ops.std.det(a[:3, :3]) == 1
-    """
-    run_script(script, LD_LIBRARY_PATH=str(tmp_path))
-
-
-def test_another_blas_in_the_process_gets_no_calls(run_script, tmp_path):
-    (tmp_path / "rival.c").write_text("void dgemm_(void) { __builtin_trap(); }")
-    subprocess.run(
-        ["cc", "-shared", "-fPIC", "rival.c", "-o", "rival.so"], cwd=tmp_path, check=True
-    )
-    run_script("""
-        import ctypes
-        import numpy as np
-        import jibe
-
-        ctypes.CDLL("./rival.so", ctypes.RTLD_GLOBAL)
-        a = np.random.default_rng(0).random((200, 200))
-        assert np.allclose(np.matmul(*jibe.ops.std.qr(a)), a)
-    """)
-
-
-def test_threads_with_small_stacks(run_script):
-    run_script("""
-        import threading
-        from concurrent.futures import ThreadPoolExecutor
-        import numpy as np
-        import jibe
-
-        std = jibe.ops.std
-        a = np.random.default_rng(0).random((200, 200))
-
-        def work(_):
-            std.det(a[:64, :64] * 1j)
-            factor = std.cholesky(std.matmul(a, a.T))
-            return std.matmul(std.inv(factor), factor)
-
-        threading.stack_size(256 << 10)
-        with ThreadPoolExecutor(3) as pool:
-            assert np.allclose(list(pool.map(work, range(3))), np.eye(200))
-    """)

@@ -55,6 +55,39 @@ TEST_EACH(every_element_type_survives_both_structs, JIBE_DTYPE_COUNT) {
     jibe_array_release(last);
 }
 
+TEST(an_empty_tensor_has_no_data) {
+    jibe_array *empty, *back;
+    struct DLManagedTensorVersioned *managed;
+    ASSERT_OK(jibe_array_new(JIBE_F64, 2, (int64_t[]){0, 3}, &empty));
+    ASSERT_OK(jibe_array_to_dlpack(empty, &managed));
+    jibe_array_release(empty);
+    ck_assert_ptr_null(managed->tensor.data);
+    ASSERT_OK(jibe_array_from_dlpack(managed, &back));
+    ck_assert_int_eq(back->shape[1], 3);
+    jibe_array_release(back);
+}
+
+TEST(a_tensor_may_leave_out_its_strides_its_deleter_and_a_scalars_shape) {
+    int16_t data[] = {0, 1, 2, 3};
+    struct DLManagedTensor managed = {
+        .tensor = {NULL, DLPACK_CPU, 0, 2, DLPACK_INT, 16, 2, (int64_t[]){2, 2}, NULL, 0}};
+    jibe_array *array;
+    ASSERT_ERROR(jibe_array_from_dlpack_legacy(&managed, &array), JIBE_ERROR_TYPE, "2 lanes");
+    managed.tensor.type_lanes = 1;
+    ASSERT_ERROR(jibe_array_from_dlpack_legacy(&managed, &array), JIBE_ERROR_VALUE, "data is NULL");
+    managed.tensor.data = data;
+    ASSERT_OK(jibe_array_from_dlpack_legacy(&managed, &array));
+    jibe_value value = jibe_array_value(array);
+    ASSERT_VALUE(&value, "[[0, 1], [2, 3]]");
+    jibe_array_release(array);
+
+    managed.tensor = (dlpack_tensor){data, DLPACK_CPU, 0, 0, DLPACK_INT, 16, 1, NULL, NULL, 6};
+    ASSERT_OK(jibe_array_from_dlpack_legacy(&managed, &array));
+    value = jibe_array_value(array);
+    ASSERT_VALUE(&value, "3");
+    jibe_array_release(array);
+}
+
 TEST(what_dlpack_cannot_say_is_not_exported) {
     char data[16];
     const int64_t shape[] = {2};

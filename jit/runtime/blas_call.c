@@ -1,0 +1,116 @@
+#include "jit/runtime/blas_call.h"
+
+#include "jit/runtime/blas_turns.h"
+#include "jit/runtime/helpers.h"
+#include "jit/runtime/pool.h"
+#include "jit/support/error.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+
+/* ---- Address space ---- */
+
+/* OpenBLAS maps 128 MiB for each of its workers and callers, and if it cannot, it tries for ever.
+ * The rest is for a worker's stack. */
+enum { THREAD_MEBIBYTES = 144 };
+
+static bool is_limited(int resource) {
+    struct rlimit limit;
+    return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+}
+
+static jibe_error *check_room_for(long threads) {
+    size_t mebibytes = (size_t)threads * THREAD_MEBIBYTES;
+    void *room = mmap(NULL, mebibytes << 20, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (room == MAP_FAILED) {
+        return jibe_error_new(
+            JIBE_ERROR_MEMORY,
+            "OpenBLAS needs %zu MiB of address space, which this process's "
+            "limit does not leave; raise the limit, or lower OPENBLAS_NUM_THREADS",
+            mebibytes);
+    }
+    (void)munmap(room, mebibytes << 20);
+    return NULL;
+}
+
+static long threads_set_by(const char *variable) {
+    const char *setting = getenv(variable); /* NOLINT(concurrency-mt-unsafe): Jibe sets none */
+    return setting ? strtol(setting, NULL, 10) : 0;
+}
+
+/* How many threads OpenBLAS will use once it is loaded. */
+static long expected_threads(void) {
+    cpu_set_t allowed;
+    long cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+    long wanted = threads_set_by("OPENBLAS_NUM_THREADS");
+    wanted = wanted > 0 ? wanted : threads_set_by("OMP_NUM_THREADS");
+    return wanted > 0 && wanted < cores ? wanted : cores;
+}
+
+/* Asking for the limits costs as much as a small product, so they are read only until loading. */
+static atomic_bool is_loaded, has_limit;
+
+static jibe_error *open_if_room(blas_library needed) {
+    if (!is_loaded) {
+        has_limit = is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA);
+        TRY(has_limit ? check_room_for(expected_threads() + 1) : NULL); /* one for its code */
+        TRY(blas_open(BLAS_ALONE));
+        is_loaded = true;
+    }
+    return blas_open(needed);
+}
+
+/* ---- The stack ---- */
+
+typedef struct moved_call {
+    blas_work work;
+    void *context;
+} moved_call;
+
+static void *run_moved_call(void *moved) {
+    const moved_call *call = moved;
+    return call->work(call->context);
+}
+
+static jibe_error *call_with_stack(size_t bytes, blas_work work, void *context) {
+    if ((uintptr_t)__builtin_frame_address(0) >= jibe_rt_stack_floor() + bytes) {
+        return work(context);
+    }
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0) {
+        return error_out_of_memory();
+    }
+    /* Thread-local storage comes out of the stack too, so it gets twice the greatest need. */
+    pthread_t thread;
+    moved_call call = {work, context};
+    bool started =
+        pthread_attr_setstacksize(&attributes, (size_t)2 * THREADED_LU_STACK_BYTES) == 0 &&
+        pthread_create(&thread, &attributes, run_moved_call, &call) == 0;
+    (void)pthread_attr_destroy(&attributes);
+    if (!started) {
+        return jibe_error_new(
+            JIBE_ERROR_MEMORY,
+            "this thread's stack is too small for OpenBLAS, and no other thread could be started");
+    }
+    void *error = NULL;
+    (void)pthread_join(thread, &error);
+    return error;
+}
+
+jibe_error *blas_call(blas_library needed, size_t stack_bytes, blas_work work, void *context) {
+    TRY(open_if_room(needed));
+    pool_rest(); /* the library is about to use threads of its own */
+    if (needed == BLAS_AND_LAPACK && !lapack_uses_openblas()) {
+        return call_with_stack(stack_bytes, work, context);
+    }
+    int callers = blas_turn_begin();
+    jibe_error *error = has_limit ? check_room_for(callers) : NULL;
+    error = error ? error : call_with_stack(stack_bytes, work, context);
+    blas_turn_end();
+    return error;
+}
