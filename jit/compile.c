@@ -34,7 +34,9 @@ static void make_typed_ir(void *context) {
     run->has_key = run->code && request->uses_cache &&
                    cache_key_of(code, &request->options, backend_version(), &run->key);
     plan_loops(code, &request->options);
-    place_polls(code);
+    if (!request->options.never_polls) {
+        place_polls(code);
+    }
 }
 
 static void keep_result_type(void *context) {

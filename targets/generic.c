@@ -7,6 +7,7 @@ static const jibe_option options[] = {
     {"fastmath", "false"},
     {"boundscheck", "true"},
     {"checked", "false"},
+    {"cancellable", "true"},
 };
 
 const jibe_target_spec target_generic = {

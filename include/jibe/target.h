@@ -14,8 +14,8 @@ typedef struct jibe_target jibe_target;
  * library and then in JIBE_PLUGIN_PATH. The error for an unknown name lists the known ones. */
 JIBE_API jibe_error *jibe_target_find(const char *name, jibe_target **target);
 
-/* "fastmath", "boundscheck" and "checked" take "true" or "false" and shape the code. Any other
- * option is the target's own, and is only inherited and reported. */
+/* "fastmath", "boundscheck", "checked" and "cancellable" take "true" or "false" and shape the code.
+ * Any other option is the target's own, and is only inherited and reported. */
 typedef struct jibe_option {
     const char *name, *value;
 } jibe_option;

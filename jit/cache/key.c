@@ -140,11 +140,11 @@ static void add_options(hasher *self, const codegen_options *options) {
     add_string(self, options->passes);
     add_string(self, options->target_version);
     add_string(self, options->vector_math_prefix);
-    const int64_t numbers[] = {options->vector_bits,      options->cheap_masks,
-                               options->vector_math_bits, options->fastmath,
-                               options->unchecked_bounds, options->checked_arithmetic,
-                               options->observe,          options->memory_limit,
-                               options->thread_limit,     options->line_tables};
+    const int64_t numbers[] = {
+        options->vector_bits, options->cheap_masks,      options->vector_math_bits,
+        options->fastmath,    options->unchecked_bounds, options->checked_arithmetic,
+        options->observe,     options->memory_limit,     options->thread_limit,
+        options->line_tables, options->never_polls};
     add_bytes(self, numbers, sizeof numbers);
 }
 

@@ -20,6 +20,7 @@ typedef struct codegen_options {
 
     bool fastmath, unchecked_bounds; /* for the whole call graph */
     bool checked_arithmetic;         /* integer overflow and new NaNs or infinities are errors */
+    bool never_polls;                /* for a request to stop */
     bool observe;                    /* report nested calls to the run state's observer */
     bool line_tables;                /* for a debugger */
     int64_t memory_limit;            /* bytes that one call may hold; 0 for no limit */

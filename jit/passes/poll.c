@@ -49,6 +49,11 @@ static bool steps_with(const inst *index, const inst *loop, int depth) {
     if (index->op != OP_ADD && index->op != OP_SUBTRACT && index->op != OP_MULTIPLY) {
         return false;
     }
+    for (int side = 0; side < 2 && index->op == OP_ADD && (loop->flags & INST_LIBRARY); side++) {
+        if (index->args[side]->op == OP_MULTIPLY && index->args[side]->args[0] == loop) {
+            return true; /* the library goes through an axis in blocks */
+        }
+    }
     int moving = is_outside(index->args[0], loop);
     const inst *other = index->args[!moving];
     return is_outside(other, loop) &&
@@ -98,6 +103,16 @@ static void poll_before(poller *self, block *body, inst *before) {
     ir_emit(self->code, OP_POLL, TYPE_VOID, token);
 }
 
+/* A `while` looks at least once, and only leaving the loop around it can skip it. */
+static bool always_polls(const block *body) {
+    FOR_EACH_INST (each, body) {
+        if (each->op == OP_POLL || (each->op == OP_LOOP && always_polls(&each->body))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static stretch place_in_loop(poller *self, inst *loop, stretch inner) {
     if (loop->op == OP_FOR && !inner.sweeps &&
         (double)loop->args[0]->high * inner.repeats <= FEW_ITERATIONS) {
@@ -120,7 +135,9 @@ static stretch place_in_loop(poller *self, inst *loop, stretch inner) {
         swept.is_map &= !inner.sweeps || inner.is_map;
         return swept;
     }
-    poll_before(self, &loop->body, loop->body.first);
+    if (!always_polls(&loop->body)) {
+        poll_before(self, &loop->body, loop->body.first);
+    }
     return (stretch){.repeats = 1};
 }
 
@@ -138,7 +155,17 @@ static void add_stretch(arena *memory, stretch *total, stretch added) {
     }
 }
 
-static stretch place_within(poller *self, const block *body) {
+/* Recursion needs no loop to take for ever, so a function looks before its first call of another.
+ * The entry only has to pass the token on. */
+static void place_before_call(poller *self, inst *call) {
+    if (self->within != self->code->functions.items[0]) {
+        poll_before(self, call->parent, call);
+    } else if (self->code->functions.count > 1) {
+        token_of(self);
+    }
+}
+
+static stretch place_within(poller *self, const block *body, bool has_called) {
     arena *memory = self->code->memory;
     stretch total = {.repeats = 1};
     FOR_EACH_INST (each, body) {
@@ -147,14 +174,16 @@ static stretch place_within(poller *self, const block *body) {
             add_stretch(memory, &total, (stretch){.witnesses = {&each, 1}});
         } else if (each->op == OP_CALL && each->type == TYPE_VOID) {
             total.sweeps += 2;
-            if ((each->flags & INST_OPAQUE) && self->code->functions.count > 1) {
-                token_of(self);
+            if ((each->flags & INST_OPAQUE) && !has_called) {
+                place_before_call(self, each);
+                has_called = true;
             }
         } else if (ir_is_loop(each)) {
-            add_stretch(memory, &total, place_in_loop(self, each, place_within(self, &each->body)));
+            add_stretch(memory, &total,
+                        place_in_loop(self, each, place_within(self, &each->body, has_called)));
         } else if (each->op == OP_IF || each->op == OP_BLOCK) {
-            add_stretch(memory, &total, place_within(self, &each->body));
-            add_stretch(memory, &total, place_within(self, &each->otherwise));
+            add_stretch(memory, &total, place_within(self, &each->body, has_called));
+            add_stretch(memory, &total, place_within(self, &each->otherwise, has_called));
         }
     }
     return total;
@@ -163,10 +192,6 @@ static stretch place_within(poller *self, const block *body) {
 void place_polls(program *code) {
     for (size_t i = 0; i < code->functions.count; i++) {
         function *each = code->functions.items[i];
-        poller self = {.code = code, .within = each, .statement = each->body.first};
-        if (i > 0) { /* recursion needs no loop to take for ever */
-            poll_before(&self, &each->body, self.statement);
-        }
-        place_within(&self, &each->body);
+        place_within(&(poller){.code = code, .within = each}, &each->body, false);
     }
 }

@@ -19,6 +19,4 @@ jibe_add_suite(dispatch_temporaries INTERNAL temporaries.c)
 add_dependencies(test_dispatch_plugins ${plugins})
 add_dependencies(test_dispatch_targets jibe_target_far)
 add_dependencies(test_dispatch_examples example_signal example_units example_count_flops)
-add_dependencies(test_dispatch_examples example_signal example_units
-                 example_count_flops)
 jibe_add_suite(dispatch_cancel_threads cancel.c $<TARGET_OBJECTS:dispatch_helpers>)

@@ -111,6 +111,18 @@ TEST(a_request_holds_until_withdrawn_and_only_where_it_is_watched) {
     jibe_module_free(module);
 }
 
+TEST(a_target_may_leave_the_looks_out) {
+    const jibe_target_spec spec = {
+        .name = "deaf", .options = &(jibe_option){"cancellable", "false"}, .option_count = 1};
+    ASSERT_OK(jibe_register_target(&spec, NULL));
+    jibe_module *module = load("m", "def f(n):\n    while n > 9:\n        n //= 2\n    return n\n");
+    jibe_cancel_watch(&token);
+    jibe_cancel_request(&token);
+    assert_cancelled(try_call("m::f", 100));
+    ck_assert_int_eq(call_on("deaf", "m::f", 100), 6);
+    jibe_module_free(module);
+}
+
 TEST(a_kernel_that_is_let_go_on_gives_its_usual_result) {
     jibe_module *module = load_body(steps);
     int looks_left = 1000;

@@ -128,6 +128,7 @@ static void fill_in(void *context) {
     target->options.fastmath = read_switch(target, "fastmath");
     target->options.unchecked_bounds = !read_switch(target, "boundscheck");
     target->options.checked_arithmetic = read_switch(target, "checked");
+    target->options.never_polls = !read_switch(target, "cancellable");
     target->check_kernel = spec->check_kernel;
     target->context = spec->context;
     THROW_IF(memory, retarget_init(&target->default_retarget, target));

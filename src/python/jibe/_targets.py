@@ -80,8 +80,8 @@ def register_target(
 ) -> Registration:
     """Adds a target, which inherits all that is not given.
 
-    `vector_bits` of 0 keeps loops scalar. The options `fastmath`, `boundscheck` and `checked` shape
-    the code. `check_kernel` refuses a kernel by raising an exception.
+    `vector_bits` of 0 keeps loops scalar. The options `fastmath`, `boundscheck`, `checked` and
+    `cancellable` shape the code. `check_kernel` refuses a kernel by raising an exception.
     """
 
     def hook(kernel: str, types: str, file: bytes, line: int, *flags: int) -> None:
