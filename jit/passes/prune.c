@@ -34,11 +34,25 @@ static bool reads_elements(inst *tested) {
            ((tested->flags & INST_ELEMENT) || ir_root(tested->args[0])->op == OP_STACK);
 }
 
+/* A loop's plan may yet test whole arrays for overlap, by sizes that nothing else reads. */
+static void keep_extents(pruning *pass, const inst *access) {
+    for (const inst *root = ir_root(access->args[0]); root;
+         root = root->stands_for ? ir_root(root->stands_for) : NULL) {
+        for (int axis = 0; root->region && axis < root->region->rank; axis++) {
+            keep(pass, root->region->shape[axis]);
+            keep(pass, root->region->strides[axis]);
+        }
+    }
+}
+
 static void keep_what_is_needed(pruning *pass) {
     for (size_t next = 0; next < pass->pending.count; next++) {
         inst *live = pass->pending.items[next];
         for (size_t i = 0; i < live->count; i++) {
             keep(pass, live->args[i]);
+        }
+        if ((live->op == OP_LOAD || live->op == OP_STORE) && live->parent->owner) {
+            keep_extents(pass, live);
         }
         keep(pass, live->target);
         keep(pass, live->parent ? live->parent->owner : NULL);

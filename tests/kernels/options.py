@@ -94,6 +94,16 @@ def calls_checked(a, i):
 #: calls_checked(i64([1, 2]), 2) == raises(IndexError)
 
 
+@njit(parallel=True, boundscheck=False)
+def copy_unchecked(a, out):
+    for i in prange(len(a)):
+        out[i] = a[i]
+    return out[1]
+
+
+#: copy_unchecked(i64([1, 2]), i64([0, 0])) == i64(2)
+
+
 def halve(x):
     return x / 2
 
