@@ -80,6 +80,7 @@ static const char *const spellings[] = {EXPRESSION_CALLS(SPELLING) STATEMENT_CAL
 typedef struct machine {
     jibe_builder *builder, *other;
     bool is_lost; /* the next call gets NULL for its builder */
+    bool has_constants;
     jibe_expr *stack[MAX_STACK], *made[MAX_STACK];
     size_t depth, made_count;
 } machine;
@@ -131,6 +132,7 @@ static void make_call(machine *run, call_kind kind, const char *whole) {
     size_t count = (size_t)number % MAX_ITEMS;
     jibe_builder *b = run->is_lost ? NULL : run->builder;
     run->is_lost = false;
+    run->has_constants |= kind == CALL_constant;
     jibe_expr *x[MAX_ITEMS] = {0};
 #define STATEMENT_CASE(name, taken, call) \
     case CALL_##name:                     \
@@ -168,8 +170,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     jibe_builder_free(run.other);
 
     bool has_failed = jibe_builder_error(run.builder);
+    jibe_module_options options = options_for(run.has_constants);
     jibe_module *module;
-    if (is_accepted(jibe_module_from_builder(run.builder, &fuzz_module_options, &module))) {
+    if (is_accepted(jibe_module_from_builder(run.builder, &options, &module))) {
         EXPECT(!has_failed);
         compile_requested_calls(module, data, size);
         jibe_module_free(module);

@@ -42,7 +42,9 @@ size_t random_below(uint64_t *state, size_t bound);
 
 /* kernels.c: what harnesses that make modules use. */
 
-extern const jibe_module_options fuzz_module_options;
+/* Constants are run, so their memory is limited. Other modules' is not, as that rules out threads.
+ */
+jibe_module_options options_for(bool has_constants);
 
 /* Compiles the calls that lines of the input ask for, as `#> kernel(f64[:], int)`. The input's size
  * chooses the target and the stage. No kernel is run, but a module's constants are. */

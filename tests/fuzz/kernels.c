@@ -7,8 +7,9 @@
 
 enum { MAX_REQUESTS = 4, MAX_LOOKS = 1000 };
 
-const jibe_module_options fuzz_module_options = {
-    .trusted = true, .memory_limit = 1 << 20, .thread_limit = 2};
+jibe_module_options options_for(bool has_constants) {
+    return (jibe_module_options){.trusted = true, .memory_limit = has_constants ? 1 << 20 : 0};
+}
 
 static jibe_cancel patience;
 

@@ -99,16 +99,38 @@ def guess_type(kernel, parameter):
     return "f64[:,::1]" if re.search(rf"\b{parameter}(\.| @)|@ {parameter}\b", text) else "float"
 
 
-def kernels_of_files():
+def kernels_of(source):
     """Yields a module, the name of a kernel in it, and types for its arguments."""
+    module, known = ast.parse(source), types_in_cases(source)
+    for kernel in module.body:
+        if isinstance(kernel, ast.FunctionDef) and kernel.name != "main":
+            guessed = [guess_type(kernel, each.arg) for each in kernel.args.args]
+            yield cut_out(module, kernel.name), kernel.name, known.get(kernel.name, guessed)
+
+
+def sources_of_files():
     for folder in ("tests/kernels", "tests/programs", "tests/shipping", "examples"):
         for path in sorted((ROOT / folder).glob("*.py")):
-            source = path.read_text(encoding="utf-8")
-            module, known = ast.parse(source), types_in_cases(source)
-            for kernel in module.body:
-                if isinstance(kernel, ast.FunctionDef) and kernel.name != "main":
-                    guessed = [guess_type(kernel, each.arg) for each in kernel.args.args]
-                    yield cut_out(module, kernel.name), kernel.name, known.get(kernel.name, guessed)
+            yield path.read_text(encoding="utf-8")
+
+
+def sources_in_python():
+    """The kernels that the benchmark and the Python tests define among other code."""
+    imports = "import math\nimport numpy as np\nfrom jibe import jit, prange\n"
+    for path in sorted([*ROOT.glob("bench/suite/fields/*.py"), *ROOT.glob("tests/python/*.py")]):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.FunctionDef) and not node.name.startswith("test_"):
+                node.decorator_list = []
+                source = ast.unparse(node)
+                if re.search(r"\bnp\.|range\(", source) and not re.search("yield|jibe|rng", source):
+                    yield f"{imports}@jit(parallel={'prange' in source})\n{source}"
+
+
+def strings_in_c():
+    """The tests of the parser and of declarations hold many small files, valid or not."""
+    for path in sorted([*ROOT.glob("tests/jit/syntax/*.c"), ROOT / "tests/jit/ir/declarations.c"]):
+        for run in re.findall(r'(?:"(?:[^"\\\n]|\\.)*"\s*)+', path.read_text(encoding="utf-8")):
+            yield ast.literal_eval(f"({run})")
 
 
 def standard_operators():
@@ -140,16 +162,23 @@ def kernels_of_operators():
 
 
 def kernels():
-    for module, name, types in itertools.chain(kernels_of_files(), kernels_of_operators()):
+    files = map(kernels_of, itertools.chain(sources_of_files(), sources_in_python()))
+    for module, name, types in itertools.chain(*files, kernels_of_operators()):
         yield module, f"#> {name}({', '.join(types)})\n"
 
 
 def source_seeds():
     for module, request in kernels():
         yield f"{ast.unparse(module)}\n{request}".encode()
+    for string in dict.fromkeys(strings_in_c()):
+        source = string if "\n" in string else f"def f(x):\n    return {string}"
+        yield f"{source}\n#> f(f64)\n".encode(errors="replace")
 
 
 def builder_seeds():
+    yield b"def:f parameter:x name:x return end def:g overload:f:cpu parameter:x end\n#> f(int)"
+    yield b"def:f boolean:1 option:fastmath name:a.b again:0 binary:0 return end\n#> f()"
+    yield b"at:3:2 quote:2:a\rb def:f none if none elif else refused:no raise end end\n#> f()"
     for module, request in kernels():
         try:
             yield (translate(module) + request).encode(errors="replace")
