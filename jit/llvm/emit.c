@@ -2,16 +2,12 @@
 #include "jit/llvm/backend.h"
 #include "jit/llvm/guard.h"
 #include "jit/llvm/lower.h"
-#include "jit/llvm/machine.h"
+#include "jit/llvm/pass_list.h"
 #include "jit/support/error.h"
 
 #include <llvm-c/Analysis.h>
-#include <llvm-c/Transforms/PassBuilder.h>
 #include <stdatomic.h>
 #include <string.h>
-
-/* The code arrives folded, hoisted and vectorised, so little is left for LLVM to find. */
-static const char default_passes[] = "mem2reg,early-cse,instcombine<no-verify-fixpoint>";
 
 /* Without a handler of its own, a context ends the process on an error. */
 static void keep_diagnostic(LLVMDiagnosticInfoRef info, void *context) {
@@ -21,13 +17,6 @@ static void keep_diagnostic(LLVMDiagnosticInfoRef info, void *context) {
         *kept = jibe_error_new(JIBE_ERROR_INTERNAL, "LLVM: %s", message);
         LLVMDisposeMessage(message);
     }
-}
-
-static jibe_error *run_passes(LLVMModuleRef module, const char *passes, const machine *target) {
-    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    LLVMErrorRef failure = LLVMRunPasses(module, passes, target->handle, options);
-    LLVMDisposePassBuilderOptions(options);
-    return error_from_llvm(failure, JIBE_ERROR_VALUE, "the LLVM pass list is wrong");
 }
 
 static jibe_error *from_message(bool failed, char *message, const char *doing) {
@@ -71,8 +60,7 @@ static jibe_error *emit(lowering *self, const machine *target, backend_output wa
     TRY(error);
     bool failed = LLVMVerifyModule(self->module, LLVMReturnStatusAction, &message);
     TRY(from_message(failed, message, "a fault in Jibe made bad LLVM IR"));
-    TRY(run_passes(self->module, self->options->passes ? self->options->passes : default_passes,
-                   target));
+    TRY(pass_list_run(self->module, self->options->passes, target));
     if (wanted == OUTPUT_LLVM_IR) {
         char *printed = LLVMPrintModuleToString(self->module);
         text_puts(out, printed);
@@ -87,9 +75,9 @@ static jibe_error *emit(lowering *self, const machine *target, backend_output wa
     failed = LLVMTargetMachineEmitToMemoryBuffer(
         target->handle, self->module, wanted == OUTPUT_OBJECT ? LLVMObjectFile : LLVMAssemblyFile,
         &message, &buffer);
-    TRY(from_message(failed, message, "LLVM could not make machine code"));
     text_append(out, LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
-    LLVMDisposeMemoryBuffer(buffer);
+    LLVMDisposeMemoryBuffer(buffer); /* there is one after a failure too */
+    TRY(from_message(failed, message, "LLVM could not make machine code"));
     return out->failed ? error_out_of_memory() : NULL;
 }
 
@@ -136,7 +124,7 @@ static jibe_error *try_passes(void *work) {
     TRY(machine_take(options->cpu, options->features, &target));
     LLVMContextRef context = LLVMContextCreate();
     jibe_error *error =
-        run_passes(LLVMModuleCreateWithNameInContext("", context), options->passes, target);
+        pass_list_run(LLVMModuleCreateWithNameInContext("", context), options->passes, target);
     LLVMContextDispose(context);
     machine_return(target);
     return error;

@@ -137,8 +137,9 @@ static void return_library(linked_object *linked) {
 
 static void keep_entry(LLVMErrorRef failure, LLVMOrcCSymbolMapPairs found, size_t count,
                        void *context) {
-    keep_error(context, failure);
-    if (count == 1) {
+    if (failure) {
+        keep_error(context, failure);
+    } else if (count == 1) {
         memcpy((void *)&linker.entry, &found[0].Sym.Address, sizeof linker.entry);
     }
 }
@@ -152,11 +153,11 @@ static void load(const linked_object *linked, const text *object) {
     }
     LLVMOrcCJITDylibSearchOrderElement order = {linked->library,
                                                 LLVMOrcJITDylibLookupFlagsMatchAllSymbols};
+    /* The look-up takes over the reference to the name. */
     LLVMOrcCLookupSetElement wanted = {LLVMOrcExecutionSessionIntern(session(), ENTRY_NAME),
                                        LLVMOrcSymbolLookupFlagsRequiredSymbol};
     LLVMOrcExecutionSessionLookup(session(), LLVMOrcLookupKindStatic, &order, 1, &wanted, 1,
                                   keep_entry, NULL);
-    LLVMOrcReleaseSymbolStringPoolEntry(wanted.Name);
 }
 
 typedef struct linking {

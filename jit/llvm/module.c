@@ -33,6 +33,8 @@ static void declare_function(lowering *self, const function *declared, bool is_e
 void function_open(lowering *self, LLVMValueRef opened, bool has_slots) {
     LLVMBuilderRef builder = self->builder;
     add_attribute(self, opened, "nounwind");
+    /* A large frame must meet the stack's guard page, not step over it. */
+    LLVMAddTargetDependentFunctionAttr(opened, "probe-stack", "inline-asm");
     self->function = opened;
     debug_locate(self, self->origin);
     LLVMPositionBuilderAtEnd(self->entry_builder, new_block(self));

@@ -146,9 +146,10 @@ static outlined *build(typer *self, const kernel *called, const value *form,
     cursor saved = code->cursor;
     size_t position = code->functions.count;
     outlined *built = ARENA_NEW(self->memory, outlined);
+    /* Not with a dot, as LLVM reserves the names that start with "llvm.". */
     *built = (outlined){.kernel = called,
                         .parameter_form = form,
-                        .name = arena_format(self->memory, "%s.%zu", called->name, position),
+                        .name = arena_format(self->memory, "%s$%zu", called->name, position),
                         .next = self->outlined};
     for (int pass = 0;; pass++) {
         /* What an earlier pass built relied on a result type that has since changed. */

@@ -62,6 +62,10 @@ static const struct {
     {{.name = "t", .vector_bits = 100}, JIBE_ERROR_TARGET, "not 100"},
     {{.name = "t", .cpu = "haswell", .vector_bits = 512}, JIBE_ERROR_TARGET, "no 512-bit"},
     {{.name = "t", .passes = "no-such-pass"}, JIBE_ERROR_VALUE, "no-such-pass"},
+    {{.name = "t", .passes = "trigger-crash-module"}, JIBE_ERROR_VALUE, "not a pass that Jibe"},
+    {{.name = "t", .passes = "loop(licm)"}, JIBE_ERROR_VALUE, "'loop' is not a pass"},
+    {{.name = "t", .passes = "sroa<never>"}, JIBE_ERROR_VALUE, "pass list is wrong"},
+    {{.name = "t", .passes = ""}, JIBE_ERROR_VALUE, "pass list is wrong"},
     {{.name = "t", .options = &(jibe_option){"fastmath", "yes"}, .option_count = 1},
      JIBE_ERROR_VALUE,
      "true or false"},
@@ -72,6 +76,26 @@ TEST_EACH(a_bad_target_is_refused, COUNT_OF(bad_specs)) {
     ASSERT_ERROR(jibe_register_target(&bad_specs[row].spec, NULL), bad_specs[row].kind,
                  bad_specs[row].fragment);
     ASSERT_ERROR(jibe_target_find("t", &target), JIBE_ERROR_TARGET, "unknown");
+}
+
+/* LLVM ends the process over the first two as they stand. */
+static const char *const pass_lists[] = {
+    "mem2reg,licm",
+    "instcombine<max-iterations=1;verify-fixpoint>",
+    "default<O3>",
+    "globaldce,inline,function(sroa,simplifycfg,reassociate,gvn,sccp,adce,bdce,dce,dse,memcpyopt,"
+    "jump-threading,correlated-propagation,aggressive-instcombine,instsimplify,loop-simplify,lcssa,"
+    "loop-rotate,licm,indvars,loop-idiom,loop-deletion,loop-vectorize,slp-vectorizer,loop-unroll,"
+    "vector-combine,tailcallelim,sink)",
+};
+
+TEST_EACH(a_target_runs_its_own_passes, COUNT_OF(pass_lists)) {
+    load("m", "import numpy as np\ndef f(n):\n    s = 0\n    a = np.arange(n * n).reshape(n, n)\n"
+              "    for i in range(n):\n        for j in range(n):\n"
+              "            if a[i, j] % 3:\n                s += i % 7\n    return s\n");
+    ASSERT_OK(
+        jibe_register_target(&(jibe_target_spec){.name = "t", .passes = pass_lists[row]}, NULL));
+    ck_assert_int_eq(call_on("t", "m::f", 30), 1700);
 }
 
 static jibe_error *refuse_secrets(void *context, const jibe_kernel_info *kernel) {

@@ -190,6 +190,13 @@ def runaway(n):
 #: runaway(0) == raises(RecursionError)
 
 
+def llvm(n):
+    return 0 if n < 1 else llvm(n - 1) + 1
+
+
+#: llvm(5) == 5
+
+
 def not_callable(x):
     return x(1)
 

@@ -1,0 +1,10 @@
+/* Running LLVM's passes, from Jibe's own list or a target's. */
+#ifndef JIT_LLVM_PASS_LIST_H
+#define JIT_LLVM_PASS_LIST_H
+
+#include "jit/llvm/machine.h"
+
+/* `passes` is in LLVM's pipeline syntax, or NULL for Jibe's own list. */
+jibe_error *pass_list_run(LLVMModuleRef module, const char *passes, const machine *target);
+
+#endif
