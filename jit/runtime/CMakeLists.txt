@@ -1,6 +1,6 @@
 target_sources(jibe_objects PRIVATE array.c buffer.c dlpack.c kind.c state.c value.c value_print.c)
 target_sources(jibe_objects PRIVATE helpers.c helpers_error.c helpers_memory.c helpers_stack.c)
-target_sources(jibe_objects PRIVATE blas.c blas_call.c blas_turns.c)
+target_sources(jibe_objects PRIVATE blas.c blas_call.c blas_turns.c room.c)
 target_sources(jibe_objects PRIVATE linalg.c matrix_stack.c product.c random.c small_lu.c)
 target_sources(jibe_objects PRIVATE blocks.c cancel.c pool.c)
 target_sources(jibe_objects PRIVATE sort.c sort_avx512.c)

@@ -1,18 +1,13 @@
 #include "jit/runtime/blas_call.h"
 
 #include "jit/runtime/blas_turns.h"
-#include "jit/runtime/helpers.h"
 #include "jit/runtime/pool.h"
 #include "jit/support/error.h"
 
-#include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
-
-/* ---- Address space ---- */
 
 /* OpenBLAS maps 128 MiB for each of its workers and callers, and if it cannot, it tries for ever.
  * The rest is for a worker's stack. */
@@ -25,17 +20,12 @@ static bool is_limited(int resource) {
 
 static jibe_error *check_room_for(long threads) {
     size_t mebibytes = (size_t)threads * THREAD_MEBIBYTES;
-    void *room = mmap(NULL, mebibytes << 20, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (room == MAP_FAILED) {
-        return jibe_error_new(
-            JIBE_ERROR_MEMORY,
-            "OpenBLAS needs %zu MiB of address space, which this process's "
-            "limit does not leave; raise the limit, or lower OPENBLAS_NUM_THREADS",
-            mebibytes);
-    }
-    (void)munmap(room, mebibytes << 20);
-    return NULL;
+    return room_in_address_space(mebibytes << 20)
+               ? NULL
+               : jibe_error_new(JIBE_ERROR_MEMORY,
+                                "OpenBLAS needs %zu MiB of address space, which cannot be had; "
+                                "raise the process's limit, or lower OPENBLAS_NUM_THREADS",
+                                mebibytes);
 }
 
 static long threads_set_by(const char *variable) {
@@ -65,44 +55,14 @@ static jibe_error *open_if_room(blas_library needed) {
     return blas_open(needed);
 }
 
-/* ---- The stack ---- */
-
-typedef struct moved_call {
-    blas_work work;
-    void *context;
-} moved_call;
-
-static void *run_moved_call(void *moved) {
-    const moved_call *call = moved;
-    return call->work(call->context);
+/* Thread-local storage comes out of a new stack too, so it gets twice the greatest need. */
+static jibe_error *call_with_stack(size_t bytes, room_work work, void *context) {
+    return room_on_stack(bytes)
+               ? work(context)
+               : room_run_on_new_stack((size_t)2 * THREADED_LU_STACK_BYTES, work, context);
 }
 
-static jibe_error *call_with_stack(size_t bytes, blas_work work, void *context) {
-    if ((uintptr_t)__builtin_frame_address(0) >= jibe_rt_stack_floor() + bytes) {
-        return work(context);
-    }
-    pthread_attr_t attributes;
-    if (pthread_attr_init(&attributes) != 0) {
-        return error_out_of_memory();
-    }
-    /* Thread-local storage comes out of the stack too, so it gets twice the greatest need. */
-    pthread_t thread;
-    moved_call call = {work, context};
-    bool started =
-        pthread_attr_setstacksize(&attributes, (size_t)2 * THREADED_LU_STACK_BYTES) == 0 &&
-        pthread_create(&thread, &attributes, run_moved_call, &call) == 0;
-    (void)pthread_attr_destroy(&attributes);
-    if (!started) {
-        return jibe_error_new(
-            JIBE_ERROR_MEMORY,
-            "this thread's stack is too small for OpenBLAS, and no other thread could be started");
-    }
-    void *error = NULL;
-    (void)pthread_join(thread, &error);
-    return error;
-}
-
-jibe_error *blas_call(blas_library needed, size_t stack_bytes, blas_work work, void *context) {
+jibe_error *blas_call(blas_library needed, size_t stack_bytes, room_work work, void *context) {
     TRY(open_if_room(needed));
     pool_rest(); /* the library is about to use threads of its own */
     if (needed == BLAS_AND_LAPACK && !lapack_uses_openblas()) {

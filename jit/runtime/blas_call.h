@@ -3,14 +3,13 @@
 #define JIT_RUNTIME_BLAS_CALL_H
 
 #include "jit/runtime/blas.h"
+#include "jit/runtime/room.h"
 
 /* What OpenBLAS needs, with a margin. Its threaded LU recurses through frames of 512 KiB. */
 enum { BLAS_STACK_BYTES = 96 << 10, THREADED_LU_STACK_BYTES = 6 << 20 };
 
-typedef jibe_error *(*blas_work)(void *context);
-
 /* Opens the libraries and runs `work`: here if the stack has that much room, and otherwise on a new
  * thread, which it waits for. */
-jibe_error *blas_call(blas_library needed, size_t stack_bytes, blas_work work, void *context);
+jibe_error *blas_call(blas_library needed, size_t stack_bytes, room_work work, void *context);
 
 #endif

@@ -1,55 +1,34 @@
 #include "jit/support/fork.h"
 
-/* A read-write lock would do, but glibc's cannot be released in the child. */
-static struct {
-    pthread_mutex_t lock;
-    pthread_cond_t changed;
-    int workers, forks;
-} gate = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, 0, 0};
+#include "jit/support/gate.h"
 
+#include <limits.h>
+
+static gate work = GATE_INITIALIZER;
 static _Thread_local int depth;
 
 void fork_put_off(void) {
     if (depth++ == 0) {
-        (void)pthread_mutex_lock(&gate.lock);
-        while (gate.forks) {
-            (void)pthread_cond_wait(&gate.changed, &gate.lock);
-        }
-        gate.workers++;
-        (void)pthread_mutex_unlock(&gate.lock);
+        gate_enter(&work, INT_MAX);
     }
 }
 
 void fork_allow(void) {
     if (--depth == 0) {
-        (void)pthread_mutex_lock(&gate.lock);
-        if (--gate.workers == 0) {
-            (void)pthread_cond_broadcast(&gate.changed);
-        }
-        (void)pthread_mutex_unlock(&gate.lock);
+        gate_leave(&work);
     }
 }
 
-/* A signal handler may fork or exit in the middle of its own thread's work. */
 static void close_gate(void) {
-    (void)pthread_mutex_lock(&gate.lock);
-    gate.forks++;
-    while (gate.workers && !depth) {
-        (void)pthread_cond_wait(&gate.changed, &gate.lock);
-    }
+    gate_close(&work, depth > 0);
 }
 
 static void open_gate(void) {
-    gate.forks--;
-    (void)pthread_cond_broadcast(&gate.changed);
-    (void)pthread_mutex_unlock(&gate.lock);
+    gate_open(&work);
 }
 
 static void open_gate_in_child(void) {
-    gate.workers = depth > 0;
-    gate.forks = 1;
-    (void)pthread_cond_init(&gate.changed, NULL);
-    open_gate();
+    gate_open_in_child(&work, depth > 0);
 }
 
 /* The first handlers to be registered are the last to prepare. */

@@ -61,7 +61,8 @@ def test_threads_with_small_stacks(run_script):
     """)
 
 
-BUSY_THREADS = """
+def test_fork_while_other_threads_are_inside(run_script):
+    run_script("""
         import os, threading
         import numpy as np
         import jibe
@@ -83,22 +84,34 @@ BUSY_THREADS = """
         for _ in range(2):
             threading.Thread(target=keep_busy, daemon=True).start()
         started.wait()
-"""
-
-
-def test_fork_while_other_threads_are_inside(run_script):
-    forks = """
         for _ in range(5):
             if not (child := os.fork()):
                 os._exit(not is_right())
             assert os.waitpid(child, 0)[1] == 0
-    """
-    run_script(BUSY_THREADS + forks)
+    """)
 
 
-@pytest.mark.parametrize("attempt", range(3))
-def test_exit_while_other_threads_are_inside(run_script, attempt):
-    assert run_script(BUSY_THREADS + "        is_right()").stderr == ""
+def test_exit_while_other_threads_are_inside(run_script):
+    done = run_script("""
+        import ctypes, threading
+        import numpy as np
+        import jibe
+
+        a, started = np.ones((1200, 1200)), threading.Barrier(4)
+
+        def keep_busy():
+            started.wait()
+            while True:
+                jibe.ops.std.matmul(a, a)
+
+        jibe.ops.std.matmul(a[:50, :50].copy(), a[:50, :50].copy())
+        for _ in range(3):
+            threading.Thread(target=keep_busy, daemon=True).start()
+        started.wait()
+        ctypes.CDLL(None).usleep(50_000)
+        ctypes.CDLL(None).exit(0)
+    """)
+    assert done.stderr == ""
 
 
 def test_more_callers_than_it_has_buffers(run_script):
