@@ -158,6 +158,7 @@ static void lower_construct(lowering *self, const inst *construct) {
     } else if (construct->op == OP_LOOP) {
         LLVMBasicBlockRef header = new_block(self);
         level_open(self, header);
+        turns_count(self, construct);
         lower_block(self, &construct->body);
         jump_if(self, NULL, header);
         level_close(self);

@@ -29,6 +29,7 @@ static void lower_iterations(lowering *self, const inst *loop, LLVMValueRef star
     level_open(self, header);
     LLVMValueRef position = read_variable(self, counter);
     define(self, loop, VIEW_NATURAL, position);
+    turns_count(self, loop);
     lower_block(self, &loop->body);
     if (fast) {
         forwards_end(self, fast);
@@ -100,6 +101,7 @@ static void lower_chunks(lowering *self, LLVMValueRef counter, LLVMValueRef end,
                    is_masked ? tail_mask(self, LLVMBuildSub(builder, end, position, ""), repeats)
                              : LLVMConstAllOnes(LLVMGetAllocatedType(self->active)),
                    self->active);
+    turns_begin(self);
     FOR_EACH_INST (each, &loop->body) {
         lower_placed(self, each);
     }

@@ -104,6 +104,7 @@ typedef struct lowering {
     bool masks_tail;             /* the chunk may be partial */
     bool is_divergent;           /* some lanes may be idle at the instruction being lowered */
     LLVMValueRef active;         /* holds the mask of the lanes that are running */
+    LLVMValueRef turns_left;     /* holds how often the inner loops of this chunk may yet turn */
     LLVMBasicBlockRef hand_over; /* to the plain version */
     LLVMBasicBlockRef all_idle;  /* where to go on once no lane is left in the current block */
 } lowering;
@@ -183,6 +184,10 @@ LLVMValueRef lane_storage(lowering *self, const inst *cell);
 LLVMValueRef lane_bits(lowering *self, LLVMValueRef mask);
 LLVMValueRef active_lanes(lowering *self);
 LLVMValueRef any_lane(lowering *self, LLVMValueRef mask);
+
+/* Starts the count of turns for a chunk, and counts one of an inner construct that has to. */
+void turns_begin(lowering *self);
+void turns_count(lowering *self, const inst *construct);
 
 /* Lowers an instruction of a vector loop if lanes make it differ, and tells whether they do. */
 bool lower_in_lanes(lowering *self, const inst *placed);

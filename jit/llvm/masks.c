@@ -38,6 +38,23 @@ static void hand_over_if(lowering *self, const inst *condition) {
             self->hand_over);
 }
 
+void turns_begin(lowering *self) {
+    enum { MOST_TURNS = 1 << 24 }; /* a small part of a second */
+    if (self->vector_loop->plan->limits_turns) {
+        self->turns_left = new_variable(self, self->i32);
+        LLVMBuildStore(self->builder, LLVMConstInt(self->i32, MOST_TURNS, false), self->turns_left);
+    }
+}
+
+void turns_count(lowering *self, const inst *construct) {
+    if (self->vector_loop && construct->facts->counts_turns) {
+        LLVMValueRef left = read_variable(self, self->turns_left);
+        left = LLVMBuildSub(self->builder, left, constant_like(left, 1), "");
+        LLVMBuildStore(self->builder, left, self->turns_left);
+        jump_if(self, LLVMBuildIsNull(self->builder, left, ""), self->hand_over);
+    }
+}
+
 /* The lanes of `mask` stop here, and go on after `construct`. */
 static void send_past(lowering *self, const inst *construct, LLVMValueRef mask) {
     LLVMValueRef waiting = self->table[construct->id].lane_storage;
@@ -102,6 +119,7 @@ static void lower_masked_loop(lowering *self, const inst *loop) {
         send_past(self, loop, LLVMBuildAnd(builder, active_lanes(self), is_done, ""));
         skip_if_idle(self, after);
     }
+    turns_count(self, loop);
     /* Once all lanes have left, the way out is straight past the loop. */
     LLVMBasicBlockRef outer = self->all_idle;
     self->all_idle = after;

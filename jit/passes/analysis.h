@@ -90,7 +90,7 @@ loop_plan *plan_threads(program *code, const codegen_options *options, inst *cou
 /* Once the loops inside it have their plans. */
 void estimate_work(program *code, inst *counted);
 
-/* A bound on a `for`'s count, if no axis of any argument is longer than `extent` (work.c). */
-double count_bound(const inst *loop, double extent);
+/* Whether a loop runs about as often as an axis is long, at most (work.c). */
+bool is_bounded_by_an_axis(const inst *loop);
 
 #endif

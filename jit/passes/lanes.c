@@ -104,15 +104,30 @@ static const inst *outermost_inner_loop(const analysis *loop, const inst *placed
     return found;
 }
 
+/* A lane may be running an iteration that the source never reaches, as an earlier one is about to
+ * stop the loop. An inner loop that is endless for that lane alone must not hold the others up. */
+static void limit_turns(analysis *loop, size_t exit_position, const inst *last_exit) {
+    for (size_t i = 0; i < loop->body.count; i++) {
+        inst *each = loop->body.items[i];
+        each->facts->counts_turns =
+            ir_is_loop(each) && (each->facts->is_masked || each->facts->is_divergent) &&
+            (i < exit_position || outermost_inner_loop(loop, each) == last_exit) &&
+            !is_bounded_by_an_axis(each);
+        loop->plan->limits_turns |= each->facts->counts_turns;
+    }
+}
+
 /* A chunk can go to the plain version only while nothing of it has been stored. */
 static const char *check_handing_over(analysis *loop) {
     bool has_stored = false;
     const inst *last_exit = NULL;
+    size_t exit_position = 0;
     for (size_t i = 0; i < loop->body.count; i++) {
         const inst *each = loop->body.items[i];
         bool exits = (each->op == OP_CHECK && !each->facts->is_hoisted) ||
                      each->facts->hands_over || (each->op == OP_LEAVE && leaves_loop(loop, each));
         last_exit = exits ? outermost_inner_loop(loop, each) : last_exit;
+        exit_position = exits ? i : exit_position;
         if ((exits && has_stored) ||
             (each->op == OP_STORE && last_exit == outermost_inner_loop(loop, each))) {
             return "it may fail a check, or stop, after it has stored an element";
@@ -120,6 +135,7 @@ static const char *check_handing_over(analysis *loop) {
         has_stored |= each->op == OP_STORE;
     }
     loop->plan->hands_over = last_exit != NULL;
+    limit_turns(loop, exit_position, last_exit);
     return NULL;
 }
 

@@ -44,6 +44,7 @@ typedef struct loop_plan {
     int tail_lanes;       /* fewer than `lanes`, if the masked chunks are a loop of their own */
     bool has_full_chunks; /* the others run with no mask, as a masked load is not prefetched */
     bool hands_over;      /* a chunk may go to the plain version */
+    bool limits_turns;    /* and does so once its inner loops have turned very often */
     struct {
         carry *items;
         size_t count;
@@ -85,6 +86,7 @@ typedef struct loop_facts {
     bool is_masked;    /* a construct whose lanes do not all take one path */
     bool is_escaped;   /* a construct that lanes leave for one further out */
     bool hands_over;   /* an `if` whose body is left to the plain version */
+    bool counts_turns; /* an inner loop, towards that limit */
     bool is_hoisted;
     bool is_counted; /* in the loop's cost */
     access_kind access;

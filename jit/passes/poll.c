@@ -72,13 +72,6 @@ static bool has_axis_for(const inst *access, const inst *loop) {
     return false;
 }
 
-/* Whether the loop runs about as often as an axis is long, at most. */
-static bool is_bounded_by_an_axis(const inst *loop) {
-    const double extent = 1 << 20;
-    return (loop->flags & INST_LIBRARY) ||
-           (loop->op == OP_FOR && count_bound(loop, extent) <= 4 * extent);
-}
-
 /* The entry asks for the token, and leaves it in the state for the functions that it calls. */
 static inst *token_of(poller *self) {
     program *code = self->code;

@@ -39,8 +39,14 @@ static double magnitude(const inst *number, double extent, int depth) {
     }
 }
 
-double count_bound(const inst *loop, double extent) {
+static double count_bound(const inst *loop, double extent) {
     return magnitude(loop->args[0], extent, MAX_BOUND_DEPTH);
+}
+
+bool is_bounded_by_an_axis(const inst *loop) {
+    const double extent = 1 << 20;
+    return (loop->flags & INST_LIBRARY) ||
+           (loop->op == OP_FOR && count_bound(loop, extent) <= 4 * extent);
 }
 
 static double work(const block *body, double extent) {

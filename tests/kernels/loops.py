@@ -312,3 +312,31 @@ def iterator_used_again(a, n):
 
 #: iterator_used_once(f64([5, 6, 7])) == 3
 #! iterator_used_again(f64([5, 6, 7]), 2) == raises(TypingError, "used up", "in pairs")
+
+
+def first_slow_to_halve(a):
+    for i in range(len(a)):
+        x = a[i]
+        halvings = 0.0
+        while x > 1:
+            x *= 0.5
+            halvings += 1
+        if halvings > 3:
+            return i
+    return -1
+
+
+def first_positive(a):
+    for i in range(len(a)):
+        x = a[i]
+        if x < 0:
+            while True:
+                pass
+        if x > 0:
+            return i
+    return -1
+
+
+# A lane past the one that returns would never finish.
+#: first_slow_to_halve(f64([1, 2, 100, inf, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1])) == 2
+#: first_positive(f64([0, 0, 5, -1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0])) == 2
