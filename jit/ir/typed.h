@@ -83,6 +83,7 @@ typedef enum inst_flags {
     INST_OPAQUE = 1 << 9,      /* a call that may do anything, for any length of time */
     INST_CHECKED = 1 << 10,    /* a `wrap` whose every use follows a check of its result */
     INST_MAP = 1 << 11,        /* the outermost `for` of an element-wise operation */
+    INST_UNCHECKED = 1 << 12,  /* a `for` in which the user indexes with no bounds check */
 } inst_flags;
 
 /* A place in the source with the chain of inlined calls that led to it. */

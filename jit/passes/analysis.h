@@ -67,6 +67,9 @@ const char *guard_dependences(analysis *loop);
 /* The condition that two accesses are to arrays that do not overlap at all, or NULL. */
 inst *arrays_apart(analysis *loop, const inst *first, const inst *second);
 
+/* Adds to the guard that no iteration reaches outside its array, if that can be said. */
+bool guard_within_array(analysis *loop, const inst *access);
+
 /* Whether the instruction is in an inner loop. */
 bool repeats_in_iteration(const analysis *loop, const inst *placed);
 

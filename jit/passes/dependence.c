@@ -54,6 +54,23 @@ inst *arrays_apart(analysis *loop, const inst *first, const inst *second) {
     return ir_not(loop->code, regions_meet(loop->code, *root->region, *other_root->region));
 }
 
+bool guard_within_array(analysis *loop, const inst *access) {
+    program *code = loop->code;
+    inst *address = access->args[0], *root = ir_root(address);
+    if (!root->region || !is_affine(loop, address)) {
+        return false;
+    }
+    inst *steps = ir_with(code, OP_SUBTRACT, loop->loop->args[0], 1), *step = address->facts->step;
+    inst *first = affine_first(loop, address);
+    inst *ends[] = {first,
+                    ir_binary(code, OP_OFFSET, first, ir_binary(code, OP_MULTIPLY, steps, step))};
+    guard_require(loop, ir_not(code, ir_binary(code, OP_MULTIPLY_OVERFLOWS, steps, step)));
+    for (int i = 0; i < 2; i++) {
+        guard_require(loop, regions_meet(code, (region){ends[i], 1, 0, NULL, NULL}, *root->region));
+    }
+    return true;
+}
+
 /* The condition under which the pair does no harm, or NULL if none can be given. */
 static inst *harmless(analysis *loop, const inst *earlier, const inst *later) {
     program *code = loop->code;

@@ -104,17 +104,24 @@ static const inst *outermost_inner_loop(const analysis *loop, const inst *placed
     return found;
 }
 
-/* A lane may be running an iteration that the source never reaches, as an earlier one is about to
- * stop the loop. An inner loop that is endless for that lane alone must not hold the others up. */
-static void limit_turns(analysis *loop, size_t exit_position, const inst *last_exit) {
+/* Up to the last exit, a lane may be running an iteration that the source never reaches, as an
+ * earlier one is about to stop the loop. So an inner loop that is endless for that lane alone must
+ * not hold the others up, and an unchecked load must not stray. */
+static const char *tame_early_lanes(analysis *loop, size_t exit_position, const inst *last_exit) {
     for (size_t i = 0; i < loop->body.count; i++) {
         inst *each = loop->body.items[i];
-        each->facts->counts_turns =
-            ir_is_loop(each) && (each->facts->is_masked || each->facts->is_divergent) &&
-            (i < exit_position || outermost_inner_loop(loop, each) == last_exit) &&
-            !is_bounded_by_an_axis(each);
+        if (i >= exit_position && outermost_inner_loop(loop, each) != last_exit) {
+            break;
+        }
+        each->facts->counts_turns = ir_is_loop(each) && !is_bounded_by_an_axis(each) &&
+                                    (each->facts->is_masked || each->facts->is_divergent);
         loop->plan->limits_turns |= each->facts->counts_turns;
+        if (each->op == OP_LOAD && (loop->loop->flags & INST_UNCHECKED) &&
+            !guard_within_array(loop, each)) {
+            return "it may stop early, after a scattered load with no bounds check";
+        }
     }
+    return NULL;
 }
 
 /* A chunk can go to the plain version only while nothing of it has been stored. */
@@ -135,8 +142,7 @@ static const char *check_handing_over(analysis *loop) {
         has_stored |= each->op == OP_STORE;
     }
     loop->plan->hands_over = last_exit != NULL;
-    limit_turns(loop, exit_position, last_exit);
-    return NULL;
+    return tame_early_lanes(loop, exit_position, last_exit);
 }
 
 static bool is_multiple(const inst *number, int64_t factor) {

@@ -14,6 +14,10 @@ static inst *checked_position(typer *self, inst *index, inst *size, const char *
 static inst *axis_position(typer *self, const value *index, const array *indexed, int axis) {
     inst *given = value_index(self, index, "an index"), *size = indexed->shape[axis];
     if (self->frame->unchecked_bounds) {
+        for (inst *outer = self->code->cursor.block->owner; outer && !self->frame->is_library;
+             outer = outer->parent->owner) {
+            outer->flags |= outer->op == OP_FOR ? INST_UNCHECKED : 0;
+        }
         /* The library's unchecked code never counts from the end with a computed index. */
         return self->frame->is_library && given->high >= 0
                    ? given

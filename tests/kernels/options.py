@@ -148,3 +148,25 @@ def calls_gap(a):
 
 #: gap(f64([[1], [5]]), f64([2, 3])) == f64([[1.0, 2.0], [3.0, 2.0]])
 #: calls_gap(f64([1, 5])) == f64([1.0, 3.0])
+
+
+@njit(boundscheck=False)
+def first_large_pick(a, picks):
+    for i in range(len(picks)):
+        if np.exp(np.sin(a[picks[i]])) > 1:
+            return i
+    return -1
+
+
+@njit(boundscheck=False)
+def first_large_step(a, step):
+    for i in range(1000):
+        if np.exp(np.sin(a[i * step])) > 1:
+            return i
+    return -1
+
+
+# Iterations past the one that returns would read far outside the array.
+#: first_large_pick(f64([1, 2]), i64([0, 100000000000, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0])) == 0
+#: first_large_step(f64([1, 2]), 100000000000) == 0
+#: first_large_step(f64([-1, -1, 2]), 1) == 2
