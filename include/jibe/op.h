@@ -7,6 +7,10 @@
 
 JIBE_BEGIN_DECLS
 
+/* Of one operator. At the limit, the oldest that depends on an argument's value makes way for a new
+ * one, and is compiled again when needed; with none such, the call fails. */
+#define JIBE_MAX_SPECIALISATIONS 4096
+
 /* Finds `namespace::name` or `namespace::name.overload`; `.default` means the bare name. The entry
  * is made if need be, so a handle may come before any implementation, and it stays valid for the
  * life of the process. */

@@ -132,6 +132,25 @@ static void choose_overload(void *context) {
     }
 }
 
+static void keep_reason(void *context) {
+    question *asked = context;
+    const char *reason = asked->resolution.reason;
+    asked->resolution.reason = arena_copy_text(asked->memory, reason, strlen(reason));
+}
+
+/* Otherwise each call would leave a note on every overload in the compile's memory. */
+static jibe_error *choose_in_scratch(question *asked) {
+    arena scratch = {0}, *memory = asked->memory;
+    asked->memory = &scratch;
+    jibe_error *error = registry_try(&scratch, choose_overload, asked);
+    asked->memory = memory;
+    if (!error && asked->resolution.reason) {
+        error = arena_try(memory, keep_reason, asked);
+    }
+    arena_free(&scratch);
+    return error;
+}
+
 jibe_error *answers_retarget(session *asking, jibe_op **op) {
     if (!asking->retarget) {
         return NULL;
@@ -185,7 +204,7 @@ static jibe_error *resolve(void *context, arena *memory, const call_query *call,
     } else if (!op_is_in_standard_namespace(call->op)) {
         TRY(answers_retarget(asking, &asked.call.op));
     }
-    TRY(registry_try(memory, choose_overload, &asked));
+    TRY(choose_in_scratch(&asked));
     const overload *chosen = asked.resolution.chosen;
     *found = (callee){.reason = asked.resolution.reason};
     if (chosen && chosen->kernel) {

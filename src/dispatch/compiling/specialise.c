@@ -1,10 +1,10 @@
 #include "src/dispatch/compiling/specialise.h"
 
 #include "jit/support/error.h"
+#include "src/dispatch/compiling/quota.h"
 #include "src/dispatch/compiling/session.h"
 #include "src/dispatch/registry/target.h"
 
-#include <string.h>
 #include <utlist.h>
 
 /* Says what a thread is compiling, so that others wait for it instead of doing the same. */
@@ -69,9 +69,12 @@ static jibe_error *find_or_compile(session *current, request *asked) {
     }
     TRY(error);
     asked->found = current->code;
-    return current->code->stale
-               ? NULL
-               : table_add_long(op, asked->key, claim.by, current->code, NULL, true);
+    if (current->code->stale) {
+        return NULL;
+    }
+    entry_role role = quota_role(asked->key->call, current->code);
+    TRY(role == ENTRY_UNCOUNTED ? NULL : quota_make_room(op));
+    return table_add_long(op, asked->key, claim.by, current->code, NULL, role);
 }
 
 /* Adds the entry that the same call will look for next time. */
@@ -85,7 +88,7 @@ static jibe_error *add_shortcut(const session *current, const request *asked) {
         short_key_of(call->args, call->count, &key)) {
         return table_add_short(call->op, key, by, asked->found, until);
     }
-    return table_add_long(call->op, asked->key, by, asked->found, until, false);
+    return table_add_long(call->op, asked->key, by, asked->found, until, ENTRY_SHORTCUT);
 }
 
 static jibe_error *take_code(session *current, void *context) {

@@ -31,10 +31,13 @@ static void destroy(shared *object) {
     memory_free(freed);
 }
 
+void code_make_stale(code *dropped) {
+    dropped->stale = true;
+    event_fire(&dropped->went_stale);
+}
+
 static void on_input_changed(watcher *inputs) {
-    code *changed = CONTAINER_OF(inputs, code, inputs);
-    changed->stale = true;
-    event_fire(&changed->went_stale);
+    code_make_stale(CONTAINER_OF(inputs, code, inputs));
 }
 
 code *code_new(void) {

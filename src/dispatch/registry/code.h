@@ -23,6 +23,9 @@ typedef struct code {
 /* NULL without memory. */
 code *code_new(void);
 
+/* Takes it out of every table. Needs the lock. */
+void code_make_stale(code *dropped);
+
 /* Takes a reference that lasts as long as the code. */
 jibe_error *code_hold(code *holder, shared *held);
 

@@ -149,7 +149,8 @@ jibe_error *jibe_list_overloads(jibe_op *op, jibe_value *overloads) {
 
 static void fill_signatures(listing *list) {
     for (const table_entry *entry = list->op->entries; entry; entry = entry->next) {
-        if (entry->primary && !(entry->route & (ROUTE_OBSERVED | ROUTE_SHAPES_ONLY))) {
+        if (entry->role != ENTRY_SHORTCUT &&
+            !(entry->route & (ROUTE_OBSERVED | ROUTE_SHAPES_ONLY))) {
             text result = {0};
             type_print(&result, &entry->code->compiled->result);
             add_row(list,

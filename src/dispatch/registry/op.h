@@ -16,6 +16,7 @@ struct jibe_op {
     _Atomic(struct callback *) callbacks;
     _Atomic(struct pinned_mask *) pinned_masks;
     struct table_entry *entries;
+    size_t counted_entries;
     struct overload *overloads;
     event changed; /* an overload or a host function came or went */
 

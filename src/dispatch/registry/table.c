@@ -111,11 +111,16 @@ static void destroy_entry(shared *object) {
     memory_free(entry);
 }
 
+static bool is_counted(const table_entry *entry) {
+    return entry->role == ENTRY_KEPT || entry->role == ENTRY_DROPPABLE;
+}
+
 static void remove_entry(watcher *lifetime) {
     table_entry *entry = CONTAINER_OF(lifetime, table_entry, lifetime);
     table *from = entry->op->table;
     *slot_with(from, entry, entry) = &removed;
     DL_DELETE(entry->op->entries, entry);
+    entry->op->counted_entries -= is_counted(entry);
     if (--from->live == 0) {
         replace_table(entry->op, table_empty());
     }
@@ -147,6 +152,7 @@ static jibe_error *add(const table_entry *model, const uint64_t *words, event *u
     shared_init(&entry->shared, destroy_entry);
     shared_retain(&entry->code->shared);
     DL_APPEND(entry->op->entries, entry);
+    entry->op->counted_entries += is_counted(entry);
     place(entry->op->table, entry);
     return NULL;
 }
@@ -173,7 +179,7 @@ static jibe_error *remember_mask(jibe_op *op, uint64_t mask) {
 }
 
 jibe_error *table_add_long(jibe_op *op, long_key *key, route by, code *added, event *until,
-                           bool primary) {
+                           entry_role role) {
     TRY(remember_mask(op, added->compiled->pinned_arguments));
     long_key_pin(key, added->compiled->pinned_arguments);
     if (key->failed) {
@@ -184,7 +190,7 @@ jibe_error *table_add_long(jibe_op *op, long_key *key, route by, code *added, ev
     }
     return add(&(table_entry){.key = long_key_hash(key),
                               .route = by,
-                              .primary = primary,
+                              .role = role,
                               .code = added,
                               .op = op,
                               .word_count = key->count},

@@ -15,12 +15,20 @@
 typedef uintptr_t route;
 enum { ROUTE_OBSERVED = 1, ROUTE_SHAPES_ONLY = 2 };
 
+/* All but the first are primary. */
+typedef enum entry_role {
+    ENTRY_SHORTCUT,
+    ENTRY_UNCOUNTED, /* for a kernel that is an argument, with which it goes */
+    ENTRY_KEPT,      /* this and the next count towards JIBE_MAX_SPECIALISATIONS */
+    ENTRY_DROPPABLE,
+} entry_role;
+
 typedef struct table_entry {
     short_key key; /* or the hash of `words` */
     route route;
     boxed_entry run;
     int64_t brief_extent;
-    bool primary;
+    entry_role role;
     code *code;
     jibe_op *op;
     shared shared;
@@ -64,7 +72,7 @@ table_entry *table_find_long(const jibe_op *op, long_key *key, route by);
 /* Enters code that is not stale. It is removed when that changes, or `until` fires. */
 jibe_error *table_add_short(jibe_op *op, short_key key, route by, code *added, event *until);
 jibe_error *table_add_long(jibe_op *op, long_key *key, route by, code *added, event *until,
-                           bool primary);
+                           entry_role role);
 
 /* For a private operator that has no entries left, and that no thread can reach. */
 void table_free(jibe_op *op);
