@@ -8,6 +8,8 @@
 
 #include <jibe/builder.h>
 
+#include <sys/types.h>
+
 typedef struct location {
     int line, column;
 } location;
@@ -172,7 +174,7 @@ typedef struct binding {
     const kernel *kernel;
     const expr *value;
 
-    /* The only mutable fields: a constant that needs run-time work, such as an array, is computed
+    /* These two change: a constant that needs run-time work, such as an array, is computed
      * once, by the first compile that meets it. The unit releases the value and frees its box. */
     _Atomic(jibe_value *) computed;
     bool is_settled; /* it has been computed, or found not to need it */
@@ -192,10 +194,15 @@ struct unit {
         size_t count;
     } bindings;
     struct binding_index *index;
-    bool is_standard; /* it holds standard operators, which alone may use the primitives */
-    void *owner;      /* for whoever loads the unit; the compiler only hands it back */
+
+    /* These change too, as jit/typing/constants.c goes through the constants. */
+    pid_t settling_in; /* the process that is doing so now, or 0 */
+    bool is_settled;   /* it has once come to the end */
+    bool is_standard;  /* it holds standard operators, which alone may use the primitives */
+    void *owner;       /* for whoever loads the unit; the compiler only hands it back */
 };
 
+void unit_forget_constants(const unit *source);
 void unit_free(unit *freed);
 
 /* The last binding of `name` at a position below `before`, or NULL. SIZE_MAX sees them all. */

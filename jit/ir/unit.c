@@ -56,17 +56,21 @@ jibe_frame unit_frame(const unit *source, const char *function, location where) 
     return frame;
 }
 
+void unit_forget_constants(const unit *source) {
+    for (size_t i = 0; i < source->bindings.count; i++) {
+        binding *each = source->bindings.items[i];
+        jibe_value *computed = atomic_exchange(&each->computed, NULL);
+        jibe_value_release(computed);
+        memory_free(computed);
+        each->is_settled = false;
+    }
+}
+
 void unit_free(unit *freed) {
     if (!freed) {
         return;
     }
-    for (size_t i = 0; i < freed->bindings.count; i++) {
-        jibe_value *computed = atomic_load(&freed->bindings.items[i]->computed);
-        if (computed) {
-            jibe_value_release(computed);
-            memory_free(computed);
-        }
-    }
+    unit_forget_constants(freed);
     arena_free(&freed->memory);
     memory_free(freed);
 }

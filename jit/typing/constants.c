@@ -6,6 +6,7 @@
 #include "jit/typing/typer.h"
 
 #include <pthread.h>
+#include <unistd.h>
 
 typedef struct constant_run {
     const expr *node;
@@ -128,6 +129,21 @@ static jibe_error *settle(settling *run, bool is_nested) {
     return NULL;
 }
 
+/* A constant that an error, a cancel or a fork cut short may have half changed an earlier one's
+ * array. No code can refer to either yet, so all begin again. */
+static jibe_error *settle_afresh(settling *run, bool is_nested) {
+    unit *source = (unit *)run->source;
+    if (source->is_settled || source->settling_in == getpid()) {
+        return settle(run, is_nested);
+    }
+    unit_forget_constants(source);
+    source->settling_in = getpid();
+    jibe_error *error = settle(run, is_nested);
+    source->settling_in = 0;
+    source->is_settled = !error;
+    return error;
+}
+
 const value *binding_value(typer *self, const unit *source, binding *constant) {
     /* Trying a long table again for each kernel would cost as much as computing it did. */
     const value *folded = constant->computed
@@ -141,7 +157,7 @@ const value *binding_value(typer *self, const unit *source, binding *constant) {
     (void)pthread_mutex_lock(&constants_lock);
     const unit *outer = self->settling;
     self->settling = source;
-    jibe_error *error = settle(&(settling){self, source, constant, NULL}, outer == source);
+    jibe_error *error = settle_afresh(&(settling){self, source, constant, NULL}, outer == source);
     self->settling = outer;
     (void)pthread_mutex_unlock(&constants_lock);
     if (error) {
