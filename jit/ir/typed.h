@@ -195,6 +195,7 @@ typedef struct program {
         size_t count;
     } arrays;
     uint32_t inst_count;
+    uint32_t live_count; /* of those, how many pruning left */
     inst *pure_table;
     const origin *origin; /* for the instructions that are made next */
 

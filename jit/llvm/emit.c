@@ -115,7 +115,7 @@ static jibe_error *emit_in_new_context(void *work) {
 jibe_error *backend_emit(program *code, const codegen_options *options, backend_output wanted,
                          text *out) {
     TRY(backend_start());
-    return llvm_run(emit_in_new_context, &(emission){code, options, wanted, out}, code->inst_count);
+    return llvm_run(emit_in_new_context, &(emission){code, options, wanted, out}, code->live_count);
 }
 
 static jibe_error *try_passes(void *work) {

@@ -7,6 +7,7 @@ typedef struct pruning {
     bool *is_live;
     inst **first_user, **next_user; /* a cell's `set`s, and a construct's `leave`s */
     inst_list pending;
+    uint32_t live_count;
     const inst *element_read;
 } pruning;
 
@@ -59,6 +60,7 @@ static void keep_what_is_needed(pruning *pass) {
         for (inst *user = pass->first_user[live->id]; user; user = pass->next_user[user->id]) {
             keep(pass, user);
         }
+        pass->live_count++;
         pass->element_read = reads_elements(live) ? live : pass->element_read;
     }
     pass->pending = (inst_list){0};
@@ -100,6 +102,7 @@ void prune(program *code) {
         find_roots(&pass, &code->functions.items[i]->body, has_effect);
     }
     keep_what_is_needed(&pass);
+    code->live_count = pass.live_count;
     for (size_t i = 0; i < code->functions.count; i++) {
         sweep(&pass, &code->functions.items[i]->body);
     }

@@ -37,6 +37,7 @@ void arena_free(arena *memory) {
         memory_free(chunk);
     }
     memory->next = memory->end = NULL;
+    memory->bytes = 0;
 }
 
 jibe_error *arena_try(arena *memory, void (*work)(void *context), void *context) {
@@ -64,6 +65,7 @@ static char *add_chunk(arena *memory, size_t capacity) {
     chunk->previous = memory->chunks;
     chunk->capacity = capacity;
     memory->chunks = chunk;
+    memory->bytes += capacity;
     return chunk->bytes;
 }
 

@@ -13,6 +13,7 @@
 typedef struct arena {
     struct arena_chunk *chunks;
     char *next, *end;
+    size_t bytes;                /* in all its chunks */
     struct arena_escape *escape; /* the innermost arena_try */
 } arena;
 

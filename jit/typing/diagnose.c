@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Far above any real kernel, and still a second or two of work. */
-enum { MAX_INSTRUCTIONS = 2000000, MAX_NESTED_ITEMS = 1 << 18 };
+enum { MAX_INSTRUCTIONS = 2000000, MAX_WORKING_BYTES = 1 << 30, MAX_NESTED_ITEMS = 1 << 18 };
 
 /* Only its address matters: it is thrown to say that control cannot go on. */
 static max_align_t dead_end_mark;
@@ -97,6 +97,9 @@ void check_limits(typer *self) {
     if (self->code->inst_count > MAX_INSTRUCTIONS) {
         refuse(self, "the kernel is too large: with its calls inlined and its tuples unrolled, "
                      "the limit is 2 million operations");
+    }
+    if (self->memory->bytes > MAX_WORKING_BYTES) {
+        refuse(self, "the kernel is too large: working out its types takes over 1 GiB");
     }
 }
 

@@ -45,6 +45,9 @@ static const array *array_form(typer *self, const array *original, uint32_t boun
 }
 
 const value *form_of(typer *self, const value *original, uint32_t boundary) {
+    if (original == &value_unbound) {
+        return original; /* as most locals are, at the head of a deep nest's loops */
+    }
     value *form = with_own_items(self, original);
     for (size_t i = 0; i < item_count(form); i++) {
         form->items[i] = form_of(self, original->items[i], boundary);
@@ -62,6 +65,9 @@ const value *form_of(typer *self, const value *original, uint32_t boundary) {
 }
 
 const value *form_general(typer *self, const value *form) {
+    if (form == &value_unbound) {
+        return form;
+    }
     value *general = with_own_items(self, form);
     for (size_t i = 0; i < item_count(form); i++) {
         general->items[i] = form_general(self, form->items[i]);
@@ -338,7 +344,7 @@ static const array *walk_array(part_walk *walk, const array *form, const array *
 
 static const value *walk_value(part_walk *walk, const value *form, const value *whole) {
     typer *self = walk->self;
-    if (form->kind == VALUE_CONFLICT || form->big) {
+    if (form->kind == VALUE_CONFLICT || form->kind == VALUE_UNBOUND || form->big) {
         return form;
     }
     value *made = with_own_items(self, form);

@@ -5,7 +5,7 @@
 /* Forms only widen, so this is reached only by a type that grows for ever. */
 enum { MAX_PASSES = 100 };
 
-enum { MAX_UNROLLED_COUNT = 7, MAX_UNROLLED_SIZE = 160 };
+enum { MAX_UNROLLED_COUNT = 7, MAX_UNROLLED_SIZE = 160, MAX_UNROLLED_EFFORT = 4096 };
 
 typedef struct loop_run {
     const stmt *statement;
@@ -63,10 +63,14 @@ static void take_form(typer *self, const loop_run *run, const value *form, const
 }
 
 static bool run_unrolled(typer *self, loop_run *run, int64_t length, const value *form) {
+    struct settled_loop *around = self->settled;
     for (int64_t i = 0; i < length; i++) {
-        self->settled = NULL; /* the next item may have quite another type */
+        if (!form) {
+            self->settled = NULL; /* the next item may have quite another type */
+        }
         run->position = ir_index(self->code, i);
         run_iteration(self, run);
+        self->settled = form ? self->settled : around;
         if (!run->coming_round) {
             return false;
         }
@@ -197,10 +201,13 @@ static int64_t plain_size(const block *body) {
 }
 
 /* A few iterations inside another loop, as over a pixel's neighbours, are best written out: their
- * tests fold, and the loop around them can have the lanes. */
+ * tests fold, and the loop around them can have the lanes. The instructions that the last pass
+ * made, kept or not, are its effort, which a nest would otherwise multiply at every level. */
 static bool is_worth_unrolling(const typer *self, const loop_run *run, const inst *length) {
+    int64_t effort = self->code->inst_count - run->construct->id;
     return self->loop && length && ir_is_constant(length) &&
            range_within(length, 2, MAX_UNROLLED_COUNT) &&
+           length->integer * effort < MAX_UNROLLED_EFFORT &&
            length->integer * plain_size(&run->construct->body) < MAX_UNROLLED_SIZE;
 }
 

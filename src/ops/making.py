@@ -87,7 +87,10 @@ def _fill_nested(made, items):
         if made.ndim == 0 or len(items) != len(made):
             raise ValueError("the rows of an array must all have one length")
         for i, item in enumerate(items):
-            _fill_nested(made[i, ...], item)
+            if made.ndim == 1 and p.kind(item) == "scalar":
+                made[i] = item  # a view for each number would make a long table slow to compile
+            else:
+                _fill_nested(made[i, ...], item)
     elif _nested_shape(items) != made.shape:
         raise ValueError("the rows of an array must all have one length")
     else:
