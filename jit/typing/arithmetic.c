@@ -94,7 +94,8 @@ static inst *real_binary(typer *self, jibe_operator operation, inst *left, inst 
     return result;
 }
 
-/* Smith's method, which divides by the larger half first so that nothing overflows needlessly. */
+/* Smith's method, which divides by the larger half first so that nothing overflows needlessly. Its
+ * last step decides the last bit: CPython divides, and NumPy multiplies by the reciprocal. */
 static const value *complex_divide(typer *self, const value *top, const value *bottom) {
     program *code = self->code;
     inst *real_leads =
@@ -104,15 +105,23 @@ static const value *complex_divide(typer *self, const value *top, const value *b
     inst *small = ir_select(code, real_leads, bottom->imaginary, bottom->real);
     inst *along = ir_select(code, real_leads, top->real, top->imaginary);
     inst *across = ir_select(code, real_leads, top->imaginary, top->real);
-    inst *ratio = ir_select(code, ir_with(code, OP_EQUAL, large, 0), ir_real(code, large->type, 0),
-                            real_op(self, OP_DIVIDE, small, large));
+    inst *ratio = real_op(self, OP_DIVIDE, small, large);
     inst *scale = real_op(self, OP_ADD, large, real_op(self, OP_MULTIPLY, small, ratio));
     inst *real = real_op(self, OP_ADD, along, real_op(self, OP_MULTIPLY, across, ratio));
     inst *turned = real_op(self, OP_MULTIPLY, along, ratio);
     inst *imaginary = ir_select(code, real_leads, real_op(self, OP_SUBTRACT, across, turned),
                                 real_op(self, OP_SUBTRACT, turned, across));
-    return value_complex(self, top->dtype, real_binary(self, JIBE_DIVIDE, real, scale),
-                         real_binary(self, JIBE_DIVIDE, imaginary, scale));
+
+    inst *by_zero = ir_not(code, value_truth(self, bottom));
+    real = ir_select(code, by_zero, top->real, real);
+    imaginary = ir_select(code, by_zero, top->imaginary, imaginary);
+    scale = ir_select(code, by_zero, ir_real(code, scale->type, 0), scale);
+    jibe_operator last_step = kind_is_weak(top->dtype) ? JIBE_DIVIDE : JIBE_MULTIPLY;
+    if (last_step == JIBE_MULTIPLY) {
+        scale = real_binary(self, JIBE_DIVIDE, ir_real(code, scale->type, 1), scale);
+    }
+    return value_complex(self, top->dtype, real_binary(self, last_step, real, scale),
+                         real_binary(self, last_step, imaginary, scale));
 }
 
 static const value *complex_binary(typer *self, jibe_operator operation, const value *left,

@@ -179,3 +179,14 @@ def weak_counter(x):
 
 #: weak_counter(f32(0.5)) == f32(3.5)
 #: weak_counter(u8(254)) == u8(1)
+
+
+def quotient(x, y):
+    return x / y
+
+
+# NumPy multiplies by a reciprocal where CPython divides, and has its own answer for a zero.
+#: quotient(c128(10), c128(11)) == c128(0.9090909090909092)
+#: quotient(10 + 0j, 11 + 0j) == 0.9090909090909091 + 0j
+#: quotient(c64([7.23 - 1.5j]), c64([7.23 - 1.5j])) == c64([0.99999994])
+#: quotient(c128(1 + 1j), -0.0) == c128(inf + 1e999j)
