@@ -126,6 +126,17 @@ def parallel_total(n):
 
 
 @njit(parallel=True)
+def fill_first_column(a, b):
+    for i in prange(len(a)):
+        b[i, 0] = a[i]
+    return b
+
+
+# Only the test for overlap needs the stride of b's second axis.
+#: fill_first_column(f64([3]), f64([[0, 0, 0]])[:, ::2]) == f64([[3, 0]])
+
+
+@njit(parallel=True)
 def parallel_histogram(keys):
     counts = np.zeros(3, np.int64)
     for i in prange(len(keys)):
