@@ -340,3 +340,15 @@ def first_positive(a):
 # A lane past the one that returns would never finish.
 #: first_slow_to_halve(f64([1, 2, 100, inf, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1])) == 2
 #: first_positive(f64([0, 0, 5, -1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0])) == 2
+
+
+def shifted_product(a, out, total):
+    for i in range(len(a) - 2):
+        total *= a[i + 2]
+        out[i] += a[i]
+    return total
+
+
+# A masked load stays before a store that overlaps it.
+#: ones = u8([1, 1, 1, 1, 1, 1, 1])
+#: shifted_product(ones, ones, u8(1)) == u8(1)

@@ -1,0 +1,138 @@
+"""Running a case in CPython and in Jibe, and finding the first difference."""
+
+import collections
+import functools
+import itertools
+import warnings
+from typing import NamedTuple
+
+import numpy as np
+
+import jibe
+
+from . import arguments
+from .reference import Near, Reference
+from .tree import render
+
+MOST_ULPS = 4
+
+
+class Verdict(NamedTuple):
+    """`fault` names what went wrong, in the same words for a case and for a smaller one."""
+
+    fault: str | None = None
+    detail: str = ""
+    counts: collections.Counter = collections.Counter()
+
+
+class Outcome(NamedTuple):
+    results: tuple
+    error: Exception | None
+    memory: list
+
+    @property
+    def sharing(self):
+        arrays = [each for each in self.results if isinstance(each, np.ndarray)]
+        pairs = [*itertools.combinations(arrays, 2), *itertools.product(arrays, self.memory)]
+        return [np.shares_memory(*pair) for pair in pairs]
+
+
+def run(function, call, parameters):
+    given, memory = arguments.make(call, parameters)
+    try:
+        return Outcome(function(*given), None, memory)
+    except Exception as error:
+        return Outcome((), error.with_traceback(None), memory)
+
+
+def unequal(found, expected):
+    """Which elements differ. All NaNs are alike, and the two zeros are not."""
+    if found.dtype.kind == "c":
+        return unequal(found.real, expected.real) | unequal(found.imag, expected.imag)
+    if found.dtype.kind != "f":
+        return found != expected
+    is_same = (found == expected) & (np.signbit(found) == np.signbit(expected))
+    return ~(is_same | (np.isnan(found) & np.isnan(expected)))
+
+
+def value_difference(found, expected):
+    near = expected if isinstance(expected, Near) else None
+    expected = near.precise.astype(near.dtype) if near else expected
+    descriptions = [
+        (type(each).__name__, getattr(each, "dtype", None), getattr(each, "shape", None))
+        for each in (found, expected)
+    ]
+    if descriptions[0] != descriptions[1]:
+        return "{}, not {}".format(*descriptions)
+    found, expected = np.asarray(found), np.asarray(expected)
+    if found.tobytes() == expected.tobytes():
+        return None
+    wrong = unequal(found, expected)
+    if near:
+        wrong &= ~(abs(found - near.precise) <= MOST_ULPS * np.spacing(abs(expected)))
+    if not wrong.any():
+        return None
+    place = tuple(np.argwhere(wrong)[0].tolist())
+    return f"{found[place]!r}, not {expected[place]!r}" + f", at {place}" * bool(place)
+
+
+def difference(found, expected, stores_are_known):
+    """The fault and its detail, or None."""
+    if isinstance(found.error, jibe.TypingError):
+        return "refused", str(found.error)
+    if type(found.error) is not type(expected.error):
+        names = (
+            type(each.error).__name__ if each.error else "a result" for each in (found, expected)
+        )
+        return "{} instead of {}".format(*names), f"{found.error!r}, not {expected.error!r}"
+    for position, pair in enumerate(zip(found.results, expected.results, strict=True)):
+        if detail := value_difference(*pair):
+            return "wrong result", f"item {position} is {detail}"
+    for pair in zip(found.memory, expected.memory, strict=True):
+        if stores_are_known and (detail := value_difference(*pair)):
+            return "wrong store", f"the memory of the arguments has {detail}"
+    exact = [i for i, each in enumerate(expected.results) if not isinstance(each, Near)]
+    if found._replace(results=[found.results[i] for i in exact]).sharing != expected.sharing:
+        return "wrong sharing", "a view was copied, or a copy is a view"
+    return None
+
+
+@functools.cache
+def can_run(target):
+    try:
+        with jibe.switch_target(target):
+            return jibe.compile("def one(): return 1").one() == 1
+    except jibe.TargetError:
+        return False
+
+
+def run_in_jibe(kernel, call, parameters, target, threads):
+    before = jibe.get_num_threads()
+    jibe.set_num_threads(threads)
+    try:
+        with jibe.switch_target(target):
+            return run(kernel, call, parameters)
+    finally:
+        jibe.set_num_threads(before)
+
+
+@np.errstate(all="ignore")
+def judge(case):
+    """A target that this machine cannot run gives way to `cpu`."""
+    targets = dict.fromkeys(target if can_run(target) else "cpu" for target in case.targets)
+    counts = collections.Counter(f"kernels on {target}" for target in targets)
+    with warnings.catch_warnings(action="ignore"):
+        reference, kernel = Reference(case.tree), jibe.compile(render(case.tree)).kernel
+        for call in case.calls:
+            expected = run(reference, call, case.parameters)
+            if isinstance(expected.error, NameError | TypeError | AttributeError):
+                return Verdict("ill-formed", repr(expected.error), counts)
+            counts["calls"] += 1
+            counts["calls that raise"] += expected.error is not None
+            for target, threads in itertools.product(targets, call.threads):
+                found = run_in_jibe(kernel, call, case.parameters, target, threads)
+                counts.update(["runs", f"runs with {threads} thread{'s' * (threads > 1)}"])
+                if fault := difference(found, expected, not reference.is_in_prange):
+                    return Verdict(*fault, counts)
+    counts["kernels that always raise"] += counts["calls that raise"] == counts["calls"]
+    return Verdict(counts=counts)

@@ -1,0 +1,125 @@
+"""The kernel as CPython runs it, with the differences that the manual states and no others.
+
+Each function here is a sentence of "Where it differs from CPython" in docs/language.md, of
+"Indexing" in docs/arrays.md, or of the table in docs/threads.md.
+"""
+
+import math
+import operator
+import types
+from typing import NamedTuple
+
+import numpy as np
+
+from .tree import INT, render
+
+OPERATORS = {"/": operator.truediv, "//": operator.floordiv, "%": operator.mod}
+
+
+class Near(NamedTuple):
+    """A math function's result, in more precision than the `dtype` that the kernel gives."""
+
+    precise: np.ndarray
+    dtype: np.dtype
+
+
+def int64(number):
+    """A Python int has 64 bits."""
+    if not -(2**63) <= number < 2**63:
+        raise OverflowError
+    return number
+
+
+def divide(left, spelling, right):
+    """Division by zero raises for all integer scalars."""
+    result = OPERATORS[spelling](left, right)
+    if right == 0:
+        raise ZeroDivisionError
+    return result
+
+
+def multiply(left, right):
+    """Float operations are never fused, as NumPy's are in a product of complex arrays."""
+    product = left * right
+    left, right = np.asarray(left, product.dtype), np.asarray(right, product.dtype)
+    product.real = left.real * right.real - left.imag * right.imag
+    product.imag = left.real * right.imag + left.imag * right.real
+    return product
+
+
+def saturate(floats, integer_type):
+    """`astype` saturates, and turns NaN into 0."""
+    limits = np.iinfo(integer_type)
+    is_high, is_low = floats >= float(limits.max + 1), floats <= float(limits.min)
+    result = np.where(is_high | is_low | np.isnan(floats), 0, floats).astype(integer_type)
+    result[is_high], result[is_low] = limits.max, limits.min
+    return result[()]
+
+
+def store(value, array, *index):
+    """Into an integer element, a NumPy integer wraps, and a float that does not fit raises."""
+    array[index]  # A bad index comes first.
+    is_float = isinstance(value, float | np.floating)
+    array[index] = int(value) if is_float else value.astype(array.dtype)
+
+
+def as_read(operand):
+    """A source and its indices are read before any write, and the last write to a place wins.
+
+    NumPy writes in the order of their memory.
+    """
+    return np.copy(operand, order="C")
+
+
+def near(function, *operands):
+    """Math functions are within 4 ULP."""
+    return Near(function(*(each.astype(np.longdouble) for each in operands)), operands[0].dtype)
+
+
+def template_of(node):
+    template, sorts = node.template, [child.type and child.type.sort for child in node.children]
+    match node.role:
+        case "divide" if not node.type.shape and set(sorts) <= set("biu"):
+            template = f"divide({{0}}, '{template.split()[1]}', {{1}})"
+        case "multiply" if node.type.shape and node.type.sort == "c":
+            template = "multiply({0}, {1})"
+        case "astype" if sorts == ["f"] and node.type.sort in "iu":
+            template = f"saturate({{0}}, {node.type.kind})"
+        case "store" if sorts[0] in "iu" and is_converted(node.children[-1], node.children[0]):
+            *place, value = (f"{{{i}}}" for i in range(len(sorts)))
+            template = f"store({value}, {', '.join(place)})"
+        case "store selected":
+            template = template.replace("{1}", "as_read({1})").replace("{2}", "as_read({2})")
+        case "update int":
+            template += "; int64({0})"
+        case "widen":  # Where paths meet, a value has one type that holds all that can arrive.
+            template = f"{node.type.kind}({template})"
+        case "inexact":
+            template = "near(" + template.replace("(", ", ", 1)
+    return f"int64({template})" if node.type == INT and node.children else template
+
+
+def is_converted(value, array):
+    return value.type.kind not in (array.type.kind, "int", "bool")
+
+
+class Reference:
+    def __init__(self, tree):
+        self.is_in_prange = False
+        rules = int64, divide, multiply, saturate, store, as_read, near
+        names = {rule.__name__: rule for rule in rules}
+        jibe = types.SimpleNamespace(jit=lambda **options: lambda f: f, prange=self.prange)
+        names |= {"np": np, "math": math, "jibe": jibe}
+        for definition in tree.children:
+            exec(render(definition, template_of), names)
+        self.kernel = names["kernel"]
+
+    def __call__(self, *arguments):
+        self.is_in_prange = False
+        return self.kernel(*arguments)
+
+    def prange(self, *bounds):
+        """Notes whether an error comes from inside, where later iterations may have run."""
+        self.is_in_prange = True
+        yield from range(*bounds)
+        self.is_in_prange = False

@@ -1,0 +1,303 @@
+"""Writing random statements. A variable keeps one type, so merges change no value."""
+
+import functools
+
+from . import operations
+from .expressions import Expressions
+from .operations import Operation, apply
+from .scope import Counter, Scope
+from .tree import INT, Node, Type, block
+
+MOST_DEPTH = 3
+
+# Each keeps the counter within an axis of length #.
+RANGES = ["#"] * 8 + ["1, #", "1, # - 1", "# - 1, -1, -1", "0, #, 2", "1, #, 3", "# - 1, 0, -2"]
+RANGES += ["# // 2, #", "-#, #", "-1, -# - 1, -1", "{1} % 5, #", "0, #, {1} % 3 + 1"]
+SHORT_RANGES = ["3", "2", "0", "{1} % 4", "{1} & 7", "-2, {1} % 3", "{1} % 5, -1, -2"]
+SHORT_RANGES += ["5, {1} % 9, {2} % 5 - 2 or 3"]
+
+
+class Statements(Expressions):
+    def block(self, scope, most=2):
+        count = self.random.randint(1, most)
+        return block([self.statement(scope) for _ in range(count)])
+
+    def statement(self, scope):
+        weights = {self.define: 3, self.assign: 3, self.update: 4, self.unpack: 0.7}
+        weights |= {self.keep_best: 1.5, self.leave: 1.5, self.fail: 0.15, self.call_for_effect: 1}
+        weights |= {
+            self.store: 7 if scope.counters else 1,
+            self.window: 0.2,
+            self.define_tuple: 0.4,
+        }
+        if scope.updates:
+            weights |= {self.pick(*scope.updates): 6}
+        if scope.whole:
+            weights |= {self.define_array: 4, self.store_array: 6, self.store_selected: 1.5}
+        if scope.depth < MOST_DEPTH:
+            weights |= {self.branch: 3, self.short_loop: 1, self.while_loop: 0.8}
+            weights |= {self.axis_loop: 1.5, self.tuple_loop: 0.3}
+        return self.first_of(weights, scope)
+
+    # Assignments
+
+    def bind(self, scope, value):
+        variable = Node(self.name("v"), type=value.type)
+        scope.define(variable, is_writable=bool(scope.writable))
+        return Node(f"{variable.template} = {{0}}", (value,))
+
+    def define(self, scope):
+        return self.bind(scope, self.expression(scope))
+
+    def define_array(self, scope):
+        if self.chance(0.2):
+            return self.bind(scope, self.resized(scope, 1))
+        return self.bind(scope, self.expression(scope, self.shape(scope.whole)))
+
+    def window(self, scope):
+        """A few elements, on which even a long loop can afford whole-array operations."""
+        vectors = [array for array in scope.arrays if len(array.type.shape) == 1]
+        if not (vectors and scope.counters):
+            return None
+        array, start = self.pick(*vectors), self.pick(*scope.counters).name
+        viewed = Type(array.type.kind, (self.name("few"),))
+        return self.bind(scope, Node(f"{{0}}[{start}:][:3]", (array,), viewed))
+
+    def assign(self, scope):
+        if not scope.assignable:
+            return None
+        variable = self.pick(*scope.assignable)
+        return Node(f"{variable.template} = {{0}}", (self.of_type(scope, variable.type),))
+
+    def define_tuple(self, scope):
+        name = self.name("t")
+        items = [self.expression(scope, (), 1), self.expression(scope, (), 1)]
+        others = [self.of_type(scope, each.type, 1) for each in items]
+        children = *items, self.condition(scope), *others
+        scope.variables += [Node(f"{name}[{i}]", type=each.type) for i, each in enumerate(items)]
+        return Node(f"{name} = ({{0}}, {{1}}) if {{2}} else ({{3}}, {{4}})", children)
+
+    def unpack(self, scope):
+        if len(scope.assignable) < 2:
+            return None
+        first, second = self.random.sample(scope.assignable, 2)
+        other = second if first.type == second.type else self.of_type(scope, first.type, 1)
+        children = other, self.of_type(scope, second.type, 1)
+        return Node(f"{first.template}, {second.template} = {{0}}, {{1}}", children)
+
+    def augmented(self, scope, target, operators="+++--*&|^"):
+        """None unless the result has the type of the target."""
+        operator = self.pick(*operators)
+        value = self.operand(scope, target.type.shape, 1)
+        if self.chance(0.5):
+            value = self.of_type(scope, target.type, 1)
+        operation = Operation(f"({{0}} {operator} {{1}})", operations.ANY)
+        result = apply(operation, [target, value], target.type.shape)
+        is_fused = operator == "*" and target.type.sort == "c" and target.type.shape
+        if not result or result.type != target.type or is_fused:
+            return None
+        role = "update int" if target.type == INT else ""
+        return Node(f"{{0}} {operator}= {{1}}", (target._replace(type=None), value), role=role)
+
+    def update(self, scope):
+        targets = [each for each in scope.assignable if not each.type.shape] + [
+            each for each in scope.assignable if each in scope.writable
+        ]
+        return self.augmented(scope, self.pick(*targets)) if targets else None
+
+    def keep_best(self, scope):
+        reals = [each for each in scope.assignable if not each.type.shape and each.type.sort != "c"]
+        if not reals:
+            return None
+        best = self.pick(*reals)
+        places = [each for each in reals if each.type == INT and each != best]
+        template = self.pick("@ = min(@, {0})", "@ = max(@, {0})", "@ = max({0}, @)")
+        if places and scope.counters and self.chance(0.6):
+            order, place = self.pick("<", ">", "<=", ">="), self.pick(*places).template
+            template = f"if {{0}} {order} @: @, {place} = {{0}}, {scope.counters[-1].name}"
+        return Node(template.replace("@", best.template), (self.of_type(scope, best.type, 1),))
+
+    def store(self, scope):
+        target = self.element(scope, scope.writable)
+        if not target:
+            return None
+        if self.chance(0.3):
+            return self.augmented(scope, target)
+        value = self.of_type(scope, target.type) if self.chance(0.7) else self.expression(scope)
+        if value.type.sort == "c" and target.type.sort != "c":
+            return None
+        template = f"{target.template} = {{{len(target.children)}}}"
+        return Node(template, (*target.children, value), role="store")
+
+    def array_target(self, scope):
+        arrays = [array for array in scope.whole if array in scope.writable]
+        return self.view(scope, arrays, self.shape(arrays)) if arrays else None
+
+    def store_array(self, scope):
+        target = self.array_target(scope)
+        if not target:
+            return None
+        if self.chance(0.4):
+            return self.augmented(scope, Node("{0}[...]", (target,), target.type))
+        if self.chance(0.15):
+            operands = [self.of_type(scope, target.type, 1) for _ in range(2)]
+            return Node("np.add({0}, {1}, out={2})", (*operands, target))
+        value = self.operand(scope, target.type.shape, 2)
+        if not value.type.shape or value.type.sort in "fc" and target.type.sort not in "fc":
+            value = operations.convert(value, target.type.kind)
+        if value.type.sort == "c" and target.type.sort != "c":
+            return None
+        return Node("{0}[...] = {1}", (target, value))
+
+    def store_selected(self, scope):
+        target = self.array_target(scope)
+        if not target:
+            return None
+        if target in scope.whole and len(target.type.shape) == 1 and self.chance(0.5):
+            shape = self.shape(scope.whole)
+            selection = self.positions(scope, shape, target)
+        else:
+            shape, selection = (), self.of_type(scope, Type("np.bool", target.type.shape), 1)
+        value = self.of_type(scope, Type(target.type.kind, shape), 1)
+        template = self.pick("{0}[{1}] = {2}", "{0}[{1}] += {2}")
+        return Node(template, (target, selection, value), role="store selected")
+
+    def call_for_effect(self, scope):
+        call = scope.helpers and self.call_of(scope, self.pick(*scope.helpers), 1)
+        return self.bind(scope, call) if call and not call.type.shape else None
+
+    # Control
+
+    def branch(self, scope):
+        template, children = "if {0}:\n{1}", [self.condition(scope), self.block(scope.inner())]
+        if self.chance(0.15):
+            template += "\nelif {2}:\n{3}"
+            children += [self.condition(scope), self.block(scope.inner(), 1)]
+        if self.chance(0.5):
+            template += f"\nelse:\n{{{len(children)}}}"
+            children.append(self.block(scope.inner()))
+        return Node(template, tuple(children))
+
+    def leave(self, scope):
+        exits = [*scope.exits, *["return ({1})"] * bool(scope.returned and scope.depth)]
+        if not exits:
+            return None
+        chosen = self.pick(*exits)
+        returned = [scope.returned] * chosen.startswith("return")
+        return Node(f"if {{0}}: {chosen}", (self.condition(scope), *returned))
+
+    def fail(self, scope):
+        error = self.pick("ValueError", "IndexError", "RuntimeError", "ArithmeticError")
+        template = self.pick(f"if {{0}} and {{1}}: raise {error}('no')", "assert {0} or {1}")
+        return Node(template, (self.condition(scope, 0), self.condition(scope, 0)))
+
+    def loop(self, scope, head, operands, counter, *, items=(), is_long=False, most=2):
+        """In `head`, fields from {1} on are the operands."""
+        inner = scope.inner(exits=("continue", "break"), is_repeated=scope.is_repeated or is_long)
+        inner.counters += [counter] if counter else []
+        inner.variables += items
+        children = [self.block(inner, most), *operands]
+        template = head + "\n{0}"
+        if self.chance(0.08):
+            template += f"\nelse:\n{{{len(children)}}}"
+            children.append(self.block(scope.inner(), 1))
+        return Node(template, tuple(children))
+
+    def bounds(self, scope, spelling):
+        return [self.integer(scope, 1) for field in ("{1}", "{2}") if field in spelling]
+
+    def short_loop(self, scope):
+        name, bounds = self.name("j"), self.pick(*SHORT_RANGES)
+        head = f"for {name} in range({bounds}):"
+        return self.loop(scope, head, self.bounds(scope, bounds), Counter(name, None))
+
+    def while_loop(self, scope):
+        name = self.name("j")
+        head = self.pick(
+            "@ = 0\nwhile @ < 5 and {1}:\n    @ += 1",
+            "@ = 9\nwhile True:\n    @ //= 2\n    if @ == 0 or not {1}: break",
+        )
+        condition = self.condition(scope)
+        return self.loop(scope, head.replace("@", name), [condition], Counter(name, None))
+
+    def tuple_loop(self, scope):
+        first = self.expression(scope, (), 1)
+        item = Node(self.name("v"), type=first.type)
+        items = [first, self.of_type(scope, first.type, 1)]
+        return self.loop(
+            scope, f"for {item.template} in ({{1}}, {{2}}):", items, None, items=[item]
+        )
+
+    def axis_loop(self, scope, most=2):
+        """Only the axis `m` is short enough to be walked for each element of another."""
+        axes = [axis for array in scope.arrays for axis in array.type.shape]
+        axes = [axis for axis in axes if axis == "m" or not scope.is_repeated]
+        if not axes:
+            return None
+        counter = Counter(self.name("i"), self.pick(*axes))
+        loop = functools.partial(self.loop, scope, is_long=counter.axis != "m", most=most)
+        vectors = [array for array in scope.arrays if array.type.shape == (counter.axis,)]
+        if not vectors or self.chance(0.8):
+            bounds = self.pick(*RANGES).replace("#", self.length(scope, counter.axis))
+            iterated = self.pick(*["range(@)"] * 9, "reversed(range(@))").replace("@", bounds)
+            return loop(f"for {counter.name} in {iterated}:", self.bounds(scope, bounds), counter)
+        walked = [self.pick(*vectors), self.pick(*vectors)]
+        items = [Node(self.name("v"), type=Type(array.type.kind)) for array in walked]
+        first, second = (item.template for item in items)
+        if self.chance(0.5):
+            iterated = self.pick("{1}", "{1}[::-1]", "reversed({1})")
+            head = f"for {counter.name}, {first} in enumerate({iterated}):"
+            return loop(head, walked[:1], counter, items=items[:1])
+        head = f"for {counter.name}, ({first}, {second}) in enumerate(zip({{1}}, {{2}}[1:])):"
+        return loop(head, walked, counter, items=items)
+
+    def widening_sum(self, scope):
+        """A total that starts as a Python number counts as int64 or float64."""
+        counter = Counter(self.name("i"), "n")
+        term = self.expression(scope.inner(counters=[counter]), (), 1)
+        if term.type.is_python or term.type.sort == "c" or term.type.kind == "np.uint64":
+            return None
+        total = Node(
+            self.name("v"), type=Type("np.float64" if term.type.sort == "f" else "np.int64")
+        )
+        scope.define(total)
+        start = Node("0.0" if term.type.sort == "f" else "0", (), total.type, "widen")
+        template = f"@ = {{1}}\nfor {counter.name} in range(n):\n    @ += {{0}}"
+        return Node(template.replace("@", total.template), (term, start))
+
+    def parallel_loop(self, scope, parameters, totals):
+        """Each iteration stores into its own element of one argument, and adds to `totals`."""
+        counter = Counter(self.name("i"), "n")
+        out = self.pick(*(array for array in parameters if "n" in array.type.shape))
+        indices = ", ".join(counter.name if axis == "n" else "0" for axis in out.type.shape)
+        own = Node(f"{out.template}[{indices}]", type=Type(out.type.kind))
+        scalars = [variable for variable in scope.scalars if variable not in totals]
+        inner = Scope(
+            variables=[*scalars, own, *(array for array in parameters if array != out)],
+            assignable=[own],
+            writable=[],
+            whole=[],
+            helpers=[each for each in scope.helpers if not any(p.shape for p in each.parameters)],
+            counters=[counter],
+            updates=[update for total in totals if (update := self.reducer(total))],
+            exits=("continue",),
+            depth=1,
+            is_repeated=True,
+        )
+        body = [self.statement(inner) for _ in range(self.random.randint(0, 2))]
+        body += [self.while_loop(inner)] if self.chance(0.4) else []
+        body.append(Node(f"{own.template} = {{0}}", (self.of_type(inner, own.type),)))
+        bounds = self.pick("n", "n", "n", "1, n - 1", "0, n, 2", "n - 1, -1, -1")
+        return Node(f"for {counter.name} in jibe.prange({bounds}):\n{{0}}", (block(body),))
+
+    def reducer(self, total):
+        """A writer of a reduction into `total`. From a start of 0, any order gives one result."""
+        if total.type.is_python or total.type.sort in "bc":
+            return None
+        if total.type.sort == "f":
+            template = self.pick("@ = max(@, {0} + 0)", "@ = min(@, {0} + 0)", "@ += {0}")
+            template = template.replace("+= {0}", "+= " + operations.SUMMAND)
+        else:
+            template = self.pick("@ += {0}", "@ += {0}", "@ *= {0} | 1", "@ = max(@, {0})")
+        template = template.replace("@", total.template)
+        return lambda scope: Node(template, (self.of_type(scope, total.type, 1),))
