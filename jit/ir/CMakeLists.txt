@@ -8,5 +8,5 @@ pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET GLOBAL libutf8proc)
 target_link_libraries(jibe_objects PUBLIC PkgConfig::UTF8PROC)
 
 # The typed IR.
-target_sources(jibe_objects PRIVATE fold.c math.c range.c site.c typed.c typed_print.c
+target_sources(jibe_objects PRIVATE fold.c math.c range.c region.c site.c typed.c typed_print.c
                typed_verify.c)

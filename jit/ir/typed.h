@@ -225,6 +225,9 @@ void ir_set(program *code, inst *cell, inst *stored);
 void ir_check(program *code, const site *raised, size_t count, inst *const *args);
 inst *ir_call(program *code, jibe_kind type, const char *name, size_t count, inst *const *args);
 
+/* Moves the cursor into a new `if` that has no `else`, and returns the place after that. */
+cursor ir_enter_if(program *code, inst *condition, unsigned flags);
+
 static inline bool ir_is_floating(const inst *tested) {
     return tested->op < OP_ANCHOR;
 }
@@ -249,7 +252,8 @@ bool ir_is(const inst *tested, int64_t number);
 bool ir_ends_block(const inst *tested);
 bool ir_is_inside(const inst *placed, const inst *construct);
 
-/* The pointer that this one is an offset from, and whether two such roots can share memory. */
+/* The pointer that this one is an offset from, and whether two such roots can share memory
+ * (region.c). */
 inst *ir_root(inst *pointer);
 bool ir_may_alias(const inst *root, const inst *other_root);
 

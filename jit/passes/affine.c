@@ -1,6 +1,12 @@
 /* How values depend on a loop's counter. */
 #include "jit/passes/analysis.h"
 
+analysis analysis_begin(program *code, const codegen_options *options, inst *counted) {
+    loop_plan *plan = ARENA_NEW(code->memory, loop_plan);
+    *plan = (loop_plan){.guard = ir_bool(code, true), .lanes = 1};
+    return (analysis){.code = code, .options = options, .loop = counted, .plan = plan, .epoch = 1};
+}
+
 loop_facts *facts_of(analysis *loop, inst *subject) {
     if (!subject->facts) {
         subject->facts = ARENA_NEW(loop->code->memory, loop_facts);

@@ -19,6 +19,9 @@ typedef struct analysis {
 
 /* ---- affine.c ---- */
 
+/* With a new plan, for a scalar loop that needs no guard. */
+analysis analysis_begin(program *code, const codegen_options *options, inst *counted);
+
 /* The facts of a cell or a placed instruction. */
 loop_facts *facts_of(analysis *loop, inst *subject);
 
@@ -56,12 +59,23 @@ void unwrap_address(analysis *loop, inst *address, bool trust_checks);
 
 void plan_forwards(analysis *loop);
 
-/* ---- lanes.c, carry.c, dependence.c: each gives what stops vector lanes, or NULL ---- */
+/* A function below that returns text gives what stops vector lanes or threads, or NULL. */
 
-const char *plan_lanes(analysis *loop);
+/* ---- divergence.c ---- */
+
 const char *collect_body(analysis *loop);
-const char *find_carries(analysis *loop);
-const char *classify_carries(analysis *loop);
+
+/* Finds which cells differ between lanes, and where lanes part ways. */
+void mark_divergence(analysis *loop);
+
+/* Whether the last instruction of a block, or NULL, ends the whole loop. */
+bool leaves_loop(const analysis *loop, const inst *last);
+
+/* Whether the instruction is in an inner loop. */
+bool repeats_in_iteration(const analysis *loop, const inst *placed);
+
+/* ---- dependence.c ---- */
+
 const char *guard_dependences(analysis *loop);
 
 /* The condition that two accesses are to arrays that do not overlap at all, or NULL. */
@@ -70,11 +84,10 @@ inst *arrays_apart(analysis *loop, const inst *first, const inst *second);
 /* Adds to the guard that no iteration reaches outside its array, if that can be said. */
 bool guard_within_array(analysis *loop, const inst *access);
 
-/* Whether the instruction is in an inner loop. */
-bool repeats_in_iteration(const analysis *loop, const inst *placed);
+/* ---- carry.c ---- */
 
-/* Finds which cells differ between lanes, and where lanes part ways. */
-void mark_divergence(analysis *loop);
+const char *find_carries(analysis *loop);
+const char *classify_carries(analysis *loop);
 
 /* Whether the variable is carried in one of the ways that can be shared out. */
 bool classify_carry(analysis *loop, carry *carried);
@@ -84,6 +97,10 @@ bool uses_carried(analysis *loop, inst *placed);
 
 /* The sum that a check guards against overflow, or NULL if it is another check. */
 carry *sum_checked_by(analysis *loop, inst *check);
+
+/* ---- lanes.c ---- */
+
+const char *plan_lanes(analysis *loop);
 
 /* ---- threads.c ---- */
 

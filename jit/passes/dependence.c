@@ -8,16 +8,6 @@ static int bytes_of(const inst *access) {
     return dtype_bytes(access->op == OP_LOAD ? access->type : access->args[1]->type);
 }
 
-bool repeats_in_iteration(const analysis *loop, const inst *placed) {
-    for (const inst *outer = placed->parent->owner; outer != loop->loop;
-         outer = outer->parent->owner) {
-        if (ir_is_loop(outer)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* Of two accesses that move in step, `earlier` in the body must not reach, in a later lane, what
  * `later` touches. That happens only when it trails by less than a chunk. */
 static inst *keeps_order(analysis *loop, const inst *earlier, const inst *later, int64_t step) {

@@ -1,5 +1,4 @@
-/* Deciding to run a loop in vector lanes: which values differ between lanes, where lanes part ways,
- * how memory is reached, and whether it pays. */
+/* Deciding to run a loop in vector lanes: how memory is reached, and whether it pays. */
 #include "jit/ir/math.h"
 #include "jit/passes/analysis.h"
 
@@ -11,90 +10,7 @@ enum { COMPUTE_BOUND_COST = 120 };
 /* A loop that costs less than this is quicker in scalars when it has only a few iterations. */
 enum { LIGHT_COST = 40 };
 
-enum { MAX_BODY = 4000, MAX_LANES = 64, MAX_STRIDE = 4 };
-
-static bool leaves_loop(const analysis *loop, const inst *last) {
-    return last && ir_ends_block(last) &&
-           (last->op == OP_CHECK || !ir_is_inside(last->target, loop->loop));
-}
-
-static void collect(analysis *loop, const block *body) {
-    FOR_EACH_INST (each, body) {
-        loop_facts *facts = facts_of(loop, each);
-        if (facts->is_hoisted || loop->body.count > MAX_BODY) {
-            continue;
-        }
-        ARENA_PUSH(loop->code->memory, loop->body, each);
-        facts->hands_over = !loop->for_threads && each->op == OP_IF && !each->otherwise.first &&
-                            ((each->flags & INST_RARE) || leaves_loop(loop, each->body.last));
-        if (!facts->hands_over) {
-            collect(loop, &each->body);
-            collect(loop, &each->otherwise);
-        }
-    }
-}
-
-const char *collect_body(analysis *loop) {
-    collect(loop, &loop->loop->body);
-    return loop->body.count > MAX_BODY ? "its body is too large" : NULL;
-}
-
-static bool raise_flag(bool *flag, bool raised) {
-    bool changes = raised && !*flag;
-    *flag |= raised;
-    return changes;
-}
-
-/* Once some lanes wait at the end of a construct, every jump past it has to go by masks too. */
-static bool mark_leave(analysis *loop, const inst *leave) {
-    bool is_masked = false, changed = false;
-    for (inst *outer = leave->parent->owner;; outer = outer->parent->owner) {
-        is_masked |= outer->facts->is_masked;
-        if (outer == leave->target) {
-            break;
-        }
-    }
-    for (inst *outer = leave->parent->owner; is_masked; outer = outer->parent->owner) {
-        loop_facts *facts = facts_of(loop, outer);
-        changed |= raise_flag(&facts->is_masked, outer->op != OP_IF);
-        if (outer == leave->target) {
-            break;
-        }
-        changed |= raise_flag(&facts->is_escaped, true);
-    }
-    return changed;
-}
-
-static bool mark_once(analysis *loop, inst *each) {
-    loop_facts *facts = each->facts;
-    inst *outer = each->parent->owner;
-    facts->is_divergent =
-        outer != loop->loop && (outer->facts->is_divergent || outer->facts->is_masked);
-    const loop_facts *operand = each->count ? value_facts(loop, each->args[0]) : NULL;
-    if (each->op == OP_LEAVE) {
-        return !leaves_loop(loop, each) && mark_leave(loop, each);
-    }
-    if (operand && (each->op == OP_IF || each->op == OP_FOR)) {
-        return raise_flag(&facts->is_masked, operand->varies && !facts->hands_over);
-    }
-    if (!operand || each->op != OP_SET || each->target->id < loop->loop->id) {
-        return false;
-    }
-    loop_facts *cell = facts_of(loop, each->target);
-    bool reads_more = (operand->reads & ~cell->reads) != 0;
-    cell->reads |= operand->reads;
-    return raise_flag(&cell->varies, operand->varies || facts->is_divergent) || reads_more;
-}
-
-void mark_divergence(analysis *loop) {
-    for (bool changed = true; changed;) {
-        changed = false;
-        loop->epoch++;
-        for (size_t i = 0; i < loop->body.count; i++) {
-            changed |= mark_once(loop, loop->body.items[i]);
-        }
-    }
-}
+enum { MAX_LANES = 64, MAX_STRIDE = 4 };
 
 static const inst *outermost_inner_loop(const analysis *loop, const inst *placed) {
     const inst *found = placed;

@@ -23,15 +23,10 @@ static void forget_plans(const block *body) {
 
 static void plan_loop(program *code, const codegen_options *options, inst *counted, contents inner,
                       bool is_nested) {
-    const loop_plan plain = {.guard = ir_bool(code, true), .lanes = 1};
-    loop_plan *plan = counted->plan = ARENA_NEW(code->memory, loop_plan);
-    *plan = plain;
-    analysis loop = {.code = code,
-                     .options = options,
-                     .loop = counted,
-                     .plan = plan,
-                     .epoch = 1,
-                     .is_nested = is_nested};
+    analysis loop = analysis_begin(code, options, counted);
+    loop.is_nested = is_nested;
+    loop_plan *plan = counted->plan = loop.plan;
+    const loop_plan plain = *plan;
     bool is_covered = cover_inner_loops(&loop);
     if (!inner.has_lanes) { /* which would overwrite the facts that lowering needs of them */
         hoist_checks(&loop);

@@ -91,9 +91,8 @@ typedef struct loop_facts {
     bool is_counted; /* in the loop's cost */
     access_kind access;
     int stride;
-    inst *
-        first; /* an affine value, or the address of a load that may be broadcast, in iteration 0 */
-    inst *broadcast_step; /* of such a load: its usual step, or 0 */
+    inst *first;          /* in iteration 0: an affine value, or the address of a load as below */
+    inst *broadcast_step; /* of a load that may be broadcast: its usual step, or 0 */
     const carry *chain;   /* the reduction that it has been shown to be a step of */
 } loop_facts;
 

@@ -254,14 +254,9 @@ static const char *check_independence(analysis *loop) {
 }
 
 loop_plan *plan_threads(program *code, const codegen_options *options, inst *counted) {
-    loop_plan *plan = ARENA_NEW(code->memory, loop_plan);
-    plan->guard = ir_bool(code, true);
-    analysis loop = {.code = code,
-                     .options = options,
-                     .loop = counted,
-                     .plan = plan,
-                     .epoch = 1,
-                     .for_threads = true};
+    analysis loop = analysis_begin(code, options, counted);
+    loop.for_threads = true;
+    loop_plan *plan = loop.plan;
     plan->obstacle = counted->flags & INST_PARALLEL ? check_independence(&loop) : NULL;
     if (options->observe || options->memory_limit) {
         plan->obstacle = "its calls are being observed, or its memory counted";

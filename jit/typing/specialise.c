@@ -1,63 +1,7 @@
 /* The entry function of a specialisation, and the attempts that it takes to make it. */
-#include "jit/typing/typer.h"
+#include "jit/typing/specialise.h"
 
-/* Only its address matters: it is thrown to start again with what has been learnt. */
-static max_align_t restart_mark;
-
-static void find_arguments(const inst *needed, bool *seen, uint64_t *found, int depth) {
-    if (seen[needed->id] || depth == 0) {
-        return;
-    }
-    seen[needed->id] = true;
-    *found |= needed->argument ? UINT64_C(1) << (needed->argument - 1) : 0;
-    for (size_t i = 0; ir_is_floating(needed) && i < needed->count; i++) {
-        find_arguments(needed->args[i], seen, found, depth - 1);
-    }
-}
-
-static uint64_t arguments_behind(const value *needed, bool *seen) {
-    enum { MAX_DEPTH = 64 };
-    uint64_t found = 0;
-    if (needed->real) {
-        find_arguments(needed->real, seen, &found, MAX_DEPTH);
-    }
-    for (size_t i = 0; needed->items && i < needed->count; i++) {
-        found |= arguments_behind(needed->items[i], seen);
-    }
-    return found;
-}
-
-const value *require_constant(typer *self, const value *needed, const char *role) {
-    if (value_is_constant(needed)) {
-        return needed;
-    }
-    uint64_t behind =
-        arguments_behind(needed, ARENA_ARRAY(self->memory, bool, self->code->inst_count + 1));
-    if (behind && self->job->request->values) {
-        self->lessons->pinned_arguments |= behind;
-        arena_throw(self->memory, (jibe_error *)&restart_mark);
-    }
-    refuse(self, "%s decides a type, so it must be a constant%s", role,
-           behind ? ", and here only the argument's type is known" : "");
-}
-
-static bool can_be_pinned(const value *given) {
-    for (size_t i = 0; given->kind == VALUE_TUPLE && i < given->count; i++) {
-        if (!can_be_pinned(given->items[i])) {
-            return false;
-        }
-    }
-    return given->kind != VALUE_ARRAY && (given->kind != VALUE_SCALAR || value_is_integer(given));
-}
-
-static void mark_argument(const value *given, size_t position) {
-    if (given->real) {
-        given->real->argument = (int)position + 1;
-    }
-    for (size_t i = 0; i < given->count; i++) {
-        mark_argument(given->items[i], position);
-    }
-}
+#include "jit/typing/evaluation/evaluation.h"
 
 static bool is_real_scalar(jibe_kind kind) {
     return kind_is_scalar(kind) && kind_sort(kind) != SORT_COMPLEX;
@@ -106,9 +50,7 @@ static arguments read_arguments(typer *self, inst *boxes) {
                 ? unbox(self, &call->args[i],
                         ir_with(self->code, OP_OFFSET, boxes, (int64_t)(i * sizeof(jibe_value))), 0)
                 : typed_parameter(self, &call->args[i]);
-        if (can_be_pinned(args.items[i])) {
-            mark_argument(args.items[i], i);
-        }
+        offer_for_pinning(args.items[i], i);
     }
     return args;
 }
@@ -130,11 +72,7 @@ static const value *as_fake(typer *self, const value *result) {
 
 static void write_typed(typer *self, const value *result, inst *place) {
     if (result->kind == VALUE_SCALAR) {
-        result = convert(self, result, result->dtype, CONVERT_STORE);
-        store_field(self, place, 0, result->real);
-        if (result->imaginary) {
-            store_field(self, place, (size_t)dtype_bytes(result->real->type), result->imaginary);
-        }
+        store_scalar(self, place, 0, convert(self, result, result->dtype, CONVERT_STORE));
     } else if (result->kind == VALUE_ARRAY) {
         call_fallible(self, "jibe_array_retain", 2,
                       (inst *[]){box_array(self, result->array), place});

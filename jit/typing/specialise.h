@@ -1,29 +1,21 @@
-/* Kernel IR to typed IR, for one call. */
+/* Kernel IR to typed IR, for one call.
+ *
+ * The specialiser runs a kernel on symbolic values, and what it cannot decide becomes typed IR. So
+ * constant branches are never typed, loops over tuples unroll, and calls are inlined.
+ *
+ * Each of its folders has one header, and uses only the folders below it:
+ *
+ *     evaluation/   expressions, statements and calls, which nest in one another
+ *     boundary/     values as C code and signatures have them
+ *     merging/      where paths meet
+ *     arrays/       views, and lazy element-wise operations
+ *     scalars/      conversion and arithmetic
+ *     core/         the state, values, and failure
+ */
 #ifndef JIT_TYPING_SPECIALISE_H
 #define JIT_TYPING_SPECIALISE_H
 
-#include "jit/ir/host.h"
-#include "jit/ir/typed.h"
-
-typedef struct specialisation {
-    program code;
-    type result;
-    uint64_t pinned_arguments;
-    struct {
-        const char **items; /* what each call resolved to, when asked to explain */
-        size_t count;
-    } notes;
-} specialisation;
-
-typedef struct specialise_job {
-    const compile_request *request;
-    bool explain;
-
-    /* Compiles and runs `source` in place of the request's call, for a module's constant. */
-    jibe_error *(*compute)(const struct specialise_job *job, jibe_value *result);
-    const unit *source;
-    const binding *constant;
-} specialise_job;
+#include "jit/typing/core/job.h"
 
 /* Throws through `memory`, which holds the result. */
 specialisation *specialise_call(arena *memory, const specialise_job *job);

@@ -166,21 +166,12 @@ def _builtin_all(iterable):
     return True
 
 
-def _least_item(items):
+def _extreme_item(items, better_of):
     if len(items) == 0:
-        raise ValueError("min() of an empty sequence")
+        raise ValueError("min() or max() of an empty sequence")
     best = items[0]
     for item in items:
-        best = builtins.min(best, item)
-    return best
-
-
-def _greatest_item(items):
-    if len(items) == 0:
-        raise ValueError("max() of an empty sequence")
-    best = items[0]
-    for item in items:
-        best = builtins.max(best, item)
+        best = better_of(best, item)
     return best
 
 

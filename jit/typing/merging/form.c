@@ -1,0 +1,382 @@
+/* Forms: the one type, and the shared facts, of all the values that may arrive somewhere. */
+#include "jit/typing/merging/merging.h"
+
+#include <string.h>
+
+static inst *outside_of(inst *known, uint32_t boundary) {
+    return known && known->newest <= boundary ? known : NULL;
+}
+
+static inst *if_same(inst *left, const inst *right) {
+    return left == right ? left : NULL;
+}
+
+static value *with_own_items(typer *self, const value *original) {
+    value *copy = ARENA_NEW(self->memory, value);
+    *copy = *original;
+    if (original->items) {
+        copy->items = values_copy(self, original->count, original->items);
+    }
+    return copy;
+}
+
+static size_t item_count(const value *compound) {
+    return compound->items ? compound->count : 0;
+}
+
+static const array *array_form(typer *self, const array *original, uint32_t boundary) {
+    array *form = array_copy(self, array_stored(self, original));
+    form->layout = array_layout(self, form);
+    form->data = outside_of(form->data, boundary);
+    form->owner = outside_of(form->owner, boundary);
+    form->readonly = outside_of(form->readonly, boundary);
+    form->held_since = form->held_since > boundary ? boundary + 1 : form->held_since;
+    for (int axis = 0; axis < form->rank; axis++) {
+        form->shape[axis] = outside_of(form->shape[axis], boundary);
+        form->strides[axis] = outside_of(form->strides[axis], boundary);
+    }
+    return form;
+}
+
+const value *form_of(typer *self, const value *original, uint32_t boundary) {
+    if (original == &value_unbound) {
+        return original; /* as most locals are, at the head of a deep nest's loops */
+    }
+    value *form = with_own_items(self, original);
+    for (size_t i = 0; i < item_count(form); i++) {
+        form->items[i] = form_of(self, original->items[i], boundary);
+    }
+    if (original->real) {
+        form->low = original->real->low;
+        form->high = original->real->high;
+    }
+    form->real = outside_of(form->real, boundary);
+    form->imaginary = outside_of(form->imaginary, boundary);
+    if (form->array) {
+        form->array = array_form(self, form->array, boundary);
+    }
+    return form;
+}
+
+const value *form_general(typer *self, const value *form) {
+    if (form == &value_unbound) {
+        return form;
+    }
+    value *general = with_own_items(self, form);
+    for (size_t i = 0; i < item_count(form); i++) {
+        general->items[i] = form_general(self, form->items[i]);
+    }
+    general->real = general->imaginary = NULL;
+    general->low = INT64_MIN;
+    general->high = INT64_MAX;
+    if (form->array) {
+        const array *known = form->array;
+        general->array = array_copy(self, &(array){.dtype = known->dtype,
+                                                   .rank = known->rank,
+                                                   .layout = known->layout,
+                                                   .readonly = outside_of(known->readonly, 0)});
+    }
+    return general;
+}
+
+static const value *conflict(typer *self, const value *left, const value *right) {
+    return value_text(self, VALUE_CONFLICT,
+                      arena_format(self->memory, "%s on one path and %s on another",
+                                   value_describe(self, left), value_describe(self, right)));
+}
+
+static bool is_literal(const value *form) {
+    return form->kind == VALUE_SCALAR && kind_is_weak(form->dtype) &&
+           (form->big || (form->real && ir_is_constant(form->real) &&
+                          (form->dtype != JIBE_PY_COMPLEX || form->imaginary)));
+}
+
+static bool part_survives(program *code, inst *number, jibe_dtype type) {
+    inst *converted = ir_convert(code, number, type);
+    return ir_convert(code, converted, number->type) == number &&
+           (!kind_is_unsigned(type) || number->integer >= 0);
+}
+
+static bool holds_literal(typer *self, jibe_kind kind, const value *form) {
+    if (!is_literal(form) || kind_is_weak(kind) || kind_sort(form->dtype) > kind_sort(kind) ||
+        form->big) {
+        return false;
+    }
+    return part_survives(self->code, form->real, kind_part(kind)) &&
+           (!form->imaginary || part_survives(self->code, form->imaginary, kind_part(kind)));
+}
+
+static jibe_kind merged_kind(typer *self, const value *left, const value *right, bool carried) {
+    if (kind_is_weak(left->dtype) && kind_is_weak(right->dtype)) {
+        return promote(left->dtype, right->dtype);
+    }
+    if (!carried && holds_literal(self, left->dtype, right)) {
+        return left->dtype;
+    }
+    if (!carried && holds_literal(self, right->dtype, left)) {
+        return right->dtype;
+    }
+    jibe_kind kind = promote(kind_strong(left->dtype), kind_strong(right->dtype));
+    if (kind == JIBE_F64 && value_is_integer(left) && value_is_integer(right)) {
+        /* No type holds both, and a float would lose the low bits that uint64 is chosen for. */
+        return left->dtype == JIBE_PY_INT || right->dtype == JIBE_PY_INT ? JIBE_U64 : JIBE_I64;
+    }
+    return kind;
+}
+
+static bool big_fits(const value *form, jibe_kind kind) {
+    return !form->big || (kind_sort(kind) >= SORT_FLOAT && mp_count_bits(form->big) < 1000) ||
+           (kind == JIBE_U64 && !mp_isneg(form->big) && mp_count_bits(form->big) <= 64);
+}
+
+static const value *join_scalars(typer *self, const value *left, const value *right, bool carried) {
+    if (left->big && right->big && mp_cmp(left->big, right->big) == MP_EQ) {
+        return left;
+    }
+    value joined = {.kind = VALUE_SCALAR, .dtype = merged_kind(self, left, right, carried)};
+    if (!big_fits(left, joined.dtype) || !big_fits(right, joined.dtype)) {
+        return value_text(self, VALUE_CONFLICT, "an int of more than 64 bits on one path only");
+    }
+    if (left->dtype == right->dtype) {
+        joined.real = if_same(left->real, right->real);
+        joined.imaginary = if_same(left->imaginary, right->imaginary);
+    }
+    joined.low = left->low < right->low ? left->low : right->low;
+    joined.high = left->high > right->high ? left->high : right->high;
+    if (carried || left->big || right->big) {
+        /* A bound that moved goes to its limit at once, so that a loop's forms settle. */
+        joined.low = joined.low < left->low || left->big || right->big ? INT64_MIN : joined.low;
+        joined.high = joined.high > left->high ? INT64_MAX : joined.high;
+    }
+    if (joined.dtype == JIBE_U64 && (joined.low < 0 || joined.high == INT64_MAX)) {
+        joined.low = INT64_MIN;
+        joined.high = INT64_MAX;
+    }
+    return value_new(self, joined);
+}
+
+static const value *join_arrays(typer *self, const array *left, const array *right) {
+    array *joined = array_copy(self, left);
+    joined->layout = left->layout == right->layout ? left->layout : LAYOUT_ANY;
+    joined->data = if_same(left->data, right->data);
+    joined->owner = if_same(left->owner, right->owner);
+    joined->readonly = if_same(left->readonly, right->readonly);
+    joined->held_since =
+        left->held_since > right->held_since ? left->held_since : right->held_since;
+    for (int axis = 0; axis < left->rank; axis++) {
+        joined->shape[axis] = if_same(left->shape[axis], right->shape[axis]);
+        joined->strides[axis] = if_same(left->strides[axis], right->strides[axis]);
+    }
+    return value_array(self, joined);
+}
+
+/* What is left of a value when `absent` (unbound, or None) is ruled out; NULL for nothing. */
+static const value *when_present(const value *given, value_kind absent, value_kind maybe) {
+    if (given->kind == maybe) {
+        return given->count ? given->items[0] : NULL;
+    }
+    return given->kind == absent ? NULL : given;
+}
+
+static const value *join_maybe(typer *self, const value *left, const value *right,
+                               value_kind absent, value_kind maybe, bool carried) {
+    const value *first = when_present(left, absent, maybe);
+    const value *second = when_present(right, absent, maybe);
+    if (!first && !second) {
+        return left;
+    }
+    const value *inner =
+        first && second ? form_join(self, first, second, carried) : (first ? first : second);
+    return inner->kind == VALUE_CONFLICT ? inner : value_compound(self, maybe, 1, &inner);
+}
+
+static bool same_text(const char *left, const char *right) {
+    return left == right || (left && right && strcmp(left, right) == 0);
+}
+
+/* Whether they are alike but for their items and instructions. */
+static bool same_outline(const value *left, const value *right) {
+    return left->kind == right->kind && left->dtype == right->dtype &&
+           left->count == right->count && left->op == right->op && left->unit == right->unit &&
+           left->is_list == right->is_list && left->flags == right->flags &&
+           (left->kind == VALUE_CONFLICT || same_text(left->text, right->text)) &&
+           (!left->array || left->array->rank == right->array->rank) &&
+           type_same_fields(&(type){.count = left->count, .fields = left->fields},
+                            &(type){.count = right->count, .fields = right->fields});
+}
+
+static bool is_either(const value *left, const value *right, value_kind one, value_kind other) {
+    return left->kind == one || left->kind == other || right->kind == one || right->kind == other;
+}
+
+const value *form_join(typer *self, const value *left, const value *right, bool carried) {
+    if (left->kind == VALUE_CONFLICT || right->kind == VALUE_CONFLICT) {
+        return left->kind == VALUE_CONFLICT ? left : right;
+    }
+    if (is_either(left, right, VALUE_UNBOUND, VALUE_MAYBE_UNBOUND)) {
+        return join_maybe(self, left, right, VALUE_UNBOUND, VALUE_MAYBE_UNBOUND, carried);
+    }
+    if (is_either(left, right, VALUE_NONE, VALUE_MAYBE_NONE)) {
+        return join_maybe(self, left, right, VALUE_NONE, VALUE_MAYBE_NONE, carried);
+    }
+    if (left->kind == VALUE_SCALAR && right->kind == VALUE_SCALAR) {
+        return join_scalars(self, left, right, carried);
+    }
+    if (!same_outline(left, right)) {
+        return conflict(self, left, right);
+    }
+    if (left->array) {
+        return join_arrays(self, left->array, right->array);
+    }
+    value *joined = with_own_items(self, left);
+    for (size_t i = 0; i < item_count(left); i++) {
+        joined->items[i] = form_join(self, left->items[i], right->items[i], carried);
+        if (joined->items[i]->kind == VALUE_CONFLICT) {
+            return joined->items[i];
+        }
+    }
+    return joined;
+}
+
+const value *form_of_all(typer *self, size_t count, const value *const *values, uint32_t boundary) {
+    /* Literals come last, so that each meets the type that all the others need. */
+    const value *form = NULL;
+    for (int literals = 0; literals < 2; literals++) {
+        for (size_t i = 0; i < count; i++) {
+            if (is_literal(values[i]) == literals) {
+                const value *next = form_of(self, values[i], boundary);
+                form = form ? form_join(self, form, next, false) : next;
+            }
+        }
+    }
+    return form;
+}
+
+static bool array_forms_equal(const array *left, const array *right) {
+    size_t bytes = (size_t)left->rank * sizeof(inst *);
+    return left->layout == right->layout && left->data == right->data &&
+           left->owner == right->owner && left->readonly == right->readonly &&
+           left->held_since == right->held_since &&
+           memcmp((const void *)left->shape, (const void *)right->shape, bytes) == 0 &&
+           memcmp((const void *)left->strides, (const void *)right->strides, bytes) == 0;
+}
+
+bool form_equal(const value *left, const value *right) {
+    if (!same_outline(left, right) || left->real != right->real ||
+        left->imaginary != right->imaginary || !left->big != !right->big ||
+        (left->big && mp_cmp(left->big, right->big) != MP_EQ) ||
+        (value_is_integer(left) && (left->low != right->low || left->high != right->high)) ||
+        (left->array && !array_forms_equal(left->array, right->array))) {
+        return false;
+    }
+    for (size_t i = 0; i < item_count(left); i++) {
+        if (!form_equal(left->items[i], right->items[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* One walk both takes a value apart and puts one together, so the two always agree on the order. */
+typedef struct part_walk {
+    typer *self;
+    part_list split;
+    const part_list *given; /* NULL while splitting */
+    size_t used;
+} part_walk;
+
+static inst *pass_part(part_walk *walk, inst *known, part passed) {
+    if (known) {
+        return known;
+    }
+    if (walk->given) {
+        return walk->given->items[walk->used++].content;
+    }
+    passed.content = passed.content ? passed.content : ir_number(walk->self->code, passed.type, 0);
+    ARENA_PUSH(walk->self->memory, walk->split, passed);
+    return passed.content;
+}
+
+/* Only a value made for this merge may be narrowed: a pure one is shared with other places. */
+static inst *pass_bounded(part_walk *walk, inst *known, part passed, int64_t low, int64_t high) {
+    inst *content = pass_part(walk, known, passed);
+    if (walk->given && !known && kind_is_integer(content->type) &&
+        (content->op == OP_GET || content->op == OP_PARAMETER || content->op == OP_LOAD) &&
+        (content->type != JIBE_U64 || low >= 0)) {
+        range_narrow(content, low, high);
+    }
+    return content;
+}
+
+static const array *walk_array(part_walk *walk, const array *form, const array *whole) {
+    array *made = array_copy(walk->self, form);
+    made->data = pass_part(walk, form->data, (part){TYPE_POINTER, .content = whole->data});
+    made->owner =
+        pass_part(walk, form->owner, (part){TYPE_POINTER, true, whole->held_since, whole->owner});
+    made->readonly = pass_part(walk, form->readonly, (part){JIBE_BOOL, .content = whole->readonly});
+    for (int axis = 0; axis < form->rank; axis++) {
+        made->shape[axis] =
+            pass_bounded(walk, form->shape[axis], (part){JIBE_I64, .content = whole->shape[axis]},
+                         0, JIBE_MAX_EXTENT);
+        if (form->layout == LAYOUT_ANY) {
+            made->strides[axis] = pass_part(walk, form->strides[axis],
+                                            (part){JIBE_I64, .content = whole->strides[axis]});
+        }
+    }
+    if (!walk->given) {
+        return made;
+    }
+    if (form->layout != LAYOUT_ANY) {
+        array_set_strides(walk->self, made, form->layout);
+    }
+    if (!form->data) {
+        array_mark_root(walk->self, made);
+    }
+    made->held_since = walk->given->held_since ? walk->given->held_since : made->held_since;
+    return made;
+}
+
+static const value *walk_value(part_walk *walk, const value *form, const value *whole) {
+    typer *self = walk->self;
+    if (form->kind == VALUE_CONFLICT || form->kind == VALUE_UNBOUND || form->big) {
+        return form;
+    }
+    value *made = with_own_items(self, form);
+    if (form->kind == VALUE_SCALAR) {
+        whole = whole ? convert(self, whole, form->dtype, CONVERT_EXACT) : &value_none;
+        jibe_dtype type = kind_part(form->dtype);
+        made->real = pass_bounded(walk, form->real, (part){type, .content = whole->real}, form->low,
+                                  form->high);
+        if (kind_sort(form->dtype) == SORT_COMPLEX) {
+            made->imaginary =
+                pass_part(walk, form->imaginary, (part){type, .content = whole->imaginary});
+        }
+    } else if (form->kind == VALUE_ARRAY) {
+        static const array nothing;
+        made->array =
+            walk_array(walk, form->array, whole ? array_stored(self, whole->array) : &nothing);
+    } else if (form->kind == VALUE_MAYBE_UNBOUND || form->kind == VALUE_MAYBE_NONE) {
+        value_kind absent = form->kind == VALUE_MAYBE_NONE ? VALUE_NONE : VALUE_UNBOUND;
+        const value *inner = whole ? when_present(whole, absent, form->kind) : NULL;
+        inst *present = inner && inner != whole ? whole->real : ir_bool(self->code, inner != NULL);
+        made->real = pass_part(walk, form->real, (part){JIBE_BOOL, .content = present});
+        if (form->count) {
+            made->items[0] = walk_value(walk, form->items[0], inner);
+        }
+    } else {
+        for (size_t i = 0; i < item_count(form); i++) {
+            made->items[i] = walk_value(walk, form->items[i], whole ? whole->items[i] : NULL);
+        }
+    }
+    return made;
+}
+
+part_list form_split(typer *self, const value *form, const value *whole) {
+    part_walk walk = {.self = self};
+    walk_value(&walk, form, whole);
+    return walk.split;
+}
+
+const value *form_assemble(typer *self, const value *form, const part_list *parts) {
+    return walk_value(&(part_walk){.self = self, .given = parts}, form, NULL);
+}

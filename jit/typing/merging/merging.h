@@ -1,0 +1,59 @@
+/* Where paths meet, their values become one. */
+#ifndef JIT_TYPING_MERGING_MERGING_H
+#define JIT_TYPING_MERGING_MERGING_H
+
+#include "jit/typing/arrays/arrays.h"
+
+/* ---- Forms (form.c) ---- */
+
+/* A form is a value with NULL for each instruction that is not the same on every path. These parts
+ * are what a merge, or a call that is not inlined, has to pass. Instructions made after `boundary`
+ * count as parts. */
+const value *form_of(typer *self, const value *original, uint32_t boundary);
+const value *form_join(typer *self, const value *left, const value *right, bool carried);
+const value *form_of_all(typer *self, size_t count, const value *const *values, uint32_t boundary);
+bool form_equal(const value *left, const value *right);
+
+/* Forgets even the constants, but for what is part of a type. */
+const value *form_general(typer *self, const value *form);
+
+typedef struct part {
+    jibe_kind type;
+    bool is_owner;
+    uint32_t held_since;
+    inst *content;
+} part;
+
+typedef struct part_list {
+    part *items;
+    size_t count;
+    uint32_t held_since; /* for assembling: of slots that have taken over the arrays' memory */
+} part_list;
+
+/* Takes a value apart, converting it to the form. With NULL, every part is zero. */
+part_list form_split(typer *self, const value *form, const value *whole);
+const value *form_assemble(typer *self, const value *form, const part_list *parts);
+
+/* ---- Branches (junction.c) ---- */
+
+/* Starts a block that paths may leave early, with the cursor inside. */
+junction junction_open(typer *self);
+
+/* Records that control goes from the cursor to the junction; with `leave`, by a jump. */
+void junction_enter(typer *self, junction *meeting, const value **values, bool leave);
+
+/* Merges `count` values, and moves the cursor past the construct. NULL if nothing arrives. */
+const value **junction_merge(typer *self, junction *meeting, size_t count);
+
+/* Runs `arm` for both outcomes of `condition` and merges the `count` values that each gives. An
+ * arm that gives NULL does not reach the merge. */
+typedef const value **(*branch_arm)(typer *self, bool taken, void *context);
+const value **branch(typer *self, inst *condition, size_t count, branch_arm arm, void *context);
+
+/* One of two values that are both computed already. */
+const value *choose(typer *self, inst *condition, const value *chosen, const value *otherwise);
+
+/* Refuses a value that failed to merge. */
+const value *merged(typer *self, const value *result, const char *what);
+
+#endif
