@@ -190,3 +190,18 @@ def quotient(x, y):
 #: quotient(10 + 0j, 11 + 0j) == 0.9090909090909091 + 0j
 #: quotient(c64([7.23 - 1.5j]), c64([7.23 - 1.5j])) == c64([0.99999994])
 #: quotient(c128(1 + 1j), -0.0) == c128(inf + 1e999j)
+
+# Python's complex takes an np.float64 for a float, when it is on the left.
+#: quotient(3j, f64(2)) == 1.5j
+#: quotient(3j, f64(0)) == raises(ZeroDivisionError)
+#: quotient(3j, f32(2)) == c64(1.5j)
+#: quotient(f64(3), 1 + 0j) == c128(3)
+
+
+def floor_quotient(x, y):
+    return x // y
+
+
+# The quotient, less its remainder, rounds to a half.
+#: floor_quotient(9007199254741248.0, -3.75) == -2401919801264333.0
+#: floor_quotient(f64([9007199254741248]), -3.75) == f64([-2401919801264333])

@@ -191,6 +191,11 @@ const value *apply_binary(typer *self, jibe_operator operation, const value *lef
         right = value_present(self, right);
     }
     if (operation < JIBE_IS && left->kind == VALUE_SCALAR && right->kind == VALUE_SCALAR) {
+        /* np.float64 is a subclass of float, so Python's complex takes it as one, if it can. */
+        if (left->dtype == JIBE_PY_COMPLEX && right->dtype == JIBE_F64 &&
+            operation <= JIBE_NOT_EQUAL) {
+            right = value_scalar(self, JIBE_PY_FLOAT, right->real);
+        }
         return apply_to_scalars(self, operation, left, right, false);
     }
     if (operation < JIBE_IS && (left->kind == VALUE_ARRAY || right->kind == VALUE_ARRAY)) {

@@ -81,7 +81,12 @@ static inst *real_floor_divide(program *code, inst *left, inst *right, bool rema
     inst *rounds_down = ir_binary(code, OP_AND, signs_differ, ir_not(code, is_exact));
     whole = ir_select(code, rounds_down, ir_with(code, OP_SUBTRACT, whole, 1), whole);
     inst *plain = ir_binary(code, OP_DIVIDE, left, right);
-    whole = ir_math(code, MATH_copysign, ir_math(code, MATH_rint, whole, NULL), plain);
+    /* The nearest whole number, and of two the lower: a large quotient can be out by a half. */
+    inst *lower = ir_math(code, MATH_floor, whole, NULL);
+    inst *is_nearer_above = ir_binary(code, OP_LESS, ir_real(code, left->type, 0.5),
+                                      ir_binary(code, OP_SUBTRACT, whole, lower));
+    whole = ir_select(code, is_nearer_above, ir_with(code, OP_ADD, lower, 1), lower);
+    whole = ir_math(code, MATH_copysign, whole, plain);
     return ir_select(code, ir_binary(code, OP_EQUAL, right, zero), plain, whole);
 }
 
