@@ -1,0 +1,80 @@
+"""Folders depend one way: by what their files include, and by what their objects call."""
+
+import re
+from pathlib import Path
+
+from manual import ROOT, run
+
+# Each may use those before it.
+FOLDERS = [
+    "include/jibe",
+    *(f"jit/{name}" for name in "support runtime ir syntax typing passes llvm cache".split()),
+    "jit",
+    "targets",
+    "src/dispatch",
+    "src/dispatch/core",
+    "src/dispatch/registry",
+    "src/dispatch/compiling",
+    "src/dispatch/calling",
+    "src/dispatch/modes",
+    "src/dispatch/formulas",
+    "src/dispatch/exporting",
+    "src/ops",
+]
+FRONT_ENDS = ["src/cli", "src/python", "targets/custom_cpu"]
+OBJECTS = ROOT / "build/CMakeFiles/jibe_objects.dir"
+
+
+def floor_of(path):
+    return FOLDERS.index(str(Path(path).parent))
+
+
+def sources(folder, pattern="*.[ch]"):
+    return [path.relative_to(ROOT) for path in (ROOT / folder).glob(pattern)]
+
+
+def includes(source):
+    names = re.findall(r'^#include [<"](.+)[>"]', (ROOT / source).read_text(), re.M)
+    return [f"include/{name}" if name.startswith("jibe/") else name for name in names]
+
+
+def symbols(*options):
+    """Pairs of a source file and a name in its object."""
+    objects = [f"{source}.o" for folder in FOLDERS for source in sources(folder, "*.c")]
+    built = [name for name in objects if (OBJECTS / name).exists()]
+    listing = run(["nm", "--print-file-name", "--portability", *options, *built], OBJECTS)
+    return re.findall(r"^(.+)\.o: (\S+)", listing, re.M)
+
+
+def test_no_file_includes_one_from_above():
+    uses = [
+        (source, name)
+        for folder in FOLDERS
+        for source in sources(folder)
+        for name in includes(source)
+        if (ROOT / name).is_file()
+    ]
+    assert len(uses) > 500
+    assert [(source, name) for source, name in uses if floor_of(name) > floor_of(source)] == []
+
+
+def test_no_object_calls_one_from_above():
+    homes = {name: source for source, name in symbols("--defined-only", "--extern-only")}
+    uses = [(source, name) for source, name in symbols("--undefined-only") if name in homes]
+    assert len(uses) > 1000
+    assert [(s, name) for s, name in uses if floor_of(homes[name]) > floor_of(s)] == []
+
+
+def test_front_ends_use_the_public_header_alone():
+    names = {n for f in FRONT_ENDS for source in sources(f, "**/*.[ch]") for n in includes(source)}
+    assert {floor_of(name) for name in names if (ROOT / name).is_file()} == {0}
+
+
+def test_only_the_back_end_includes_llvm():
+    users = {
+        folder
+        for folder in FOLDERS
+        for source in sources(folder)
+        if any(name.startswith("llvm-c/") for name in includes(source))
+    }
+    assert users == {"jit/llvm"}
