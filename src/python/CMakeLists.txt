@@ -11,7 +11,9 @@ Python_add_library(
   extension/errors.c
   extension/fake_array.c
   extension/frame.c
+  extension/gil.c
   extension/handler.c
+  extension/interop.c
   extension/lend.c
   extension/mode.c
   extension/module.c

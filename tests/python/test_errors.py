@@ -104,3 +104,19 @@ def test_async_functions_are_refused():
 
     with pytest.raises(jibe.TypingError, match="async"):
         jit(waits)
+
+
+def test_a_callbacks_exception_keeps_its_context(unique):
+    def fail():
+        try:
+            int("one")
+        except ValueError:
+            return {}["one"]
+
+    with jibe.register(f"{unique}::fail", fail):
+        try:
+            raise OSError
+        except OSError:
+            with pytest.raises(KeyError) as raised:
+                getattr(jibe.ops, unique).fail()
+    assert type(raised.value.__context__) is ValueError

@@ -152,6 +152,32 @@ def test_a_global_array_is_shared_and_can_be_rebound():
     assert read(4) == 14
 
 
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_global_array_that_changes_in_place():
+    table = np.arange(4.0)
+    held = collections.namedtuple("Held", "table")(table)
+    kernels = jit(lambda: table.copy()), jit(lambda: held.table.copy())
+    changes = (
+        lambda: None,
+        lambda: table.resize(100_000, refcheck=False),
+        lambda: setattr(table, "shape", (2, -1)),
+        lambda: setattr(table, "dtype", np.int64),
+    )
+    for change in changes:
+        change()
+        for kernel in kernels:
+            np.testing.assert_array_equal(kernel(), table, strict=True)
+
+    @jit
+    def write():
+        table[0, 0] = 1
+
+    write()
+    table.flags.writeable = False
+    with pytest.raises((ValueError, jibe.TypingError), match="read-only"):
+        write()
+
+
 def test_a_returned_global_array_outlives_the_kernel():
     table = np.arange(3.0)
     original = weakref.ref(table)

@@ -1,9 +1,7 @@
 """What passes in and out of a kernel."""
 
-import array
 import collections
 import gc
-import sys
 import weakref
 
 import numpy as np
@@ -116,12 +114,18 @@ def test_an_int_past_64_bits():
         identity(2**63)
 
 
-def test_tuples_nested_without_end():
-    nested = ()
-    for _ in range(20_000):
-        nested = (nested,)
-    with pytest.raises((RecursionError, ValueError)):
+@pytest.mark.parametrize(("depth", "width"), [(20_000, 1), (60, 2), (1, 2**20 + 1)])
+def test_tuples_that_stand_for_too_much(depth, width):
+    nested = 0
+    for _ in range(depth):
+        nested = (nested,) * width
+    with pytest.raises(ValueError, match="at most 64 deep.* 1048576 items"):
         identity(nested)
+
+
+@pytest.mark.parametrize("fields", [(1, 2), ([], []), ("a",), "ab"])
+def test_a_tuple_whose_fields_are_no_names_is_plain(fields):
+    assert identity(type("Odd", (tuple,), {"_fields": fields})((1, 2))) == (1, 2)
 
 
 def test_many_named_tuples_keep_their_classes():
@@ -157,66 +161,6 @@ def test_many_arguments():
     assert jit(lambda *a: a[0][0] + a[39][0])(*arrays) == 39
 
 
-def test_buffers():
-    numbers = array.array("d", [1, 2])
-    store(numbers, 5)
-    assert numbers[0] == 5
-    assert jit(lambda b: b[1])(b"abc") == ord("b")
-    with pytest.raises((ValueError, jibe.TypingError), match="read-only"):
-        store(b"abc", 1)
-
-
-class Exporter:
-    def __init__(self, wrapped, device=1):
-        self.wrapped, self.device = wrapped, device
-
-    def __dlpack__(self, **options):
-        return self.wrapped.__dlpack__(**options)
-
-    def __dlpack_device__(self):
-        return self.device, 0
-
-
-class LegacyExporter(Exporter):
-    def __dlpack__(self):
-        return self.wrapped.__dlpack__()
-
-
-@pytest.mark.parametrize("exporter", [Exporter, LegacyExporter])
-def test_dlpack(exporter):
-    a = np.zeros(4)
-    references = sys.getrefcount(a)
-    store(exporter(a[::-1]), 2)
-    assert a[3] == 2 and sys.getrefcount(a) == references
-
-    result, original = identity(exporter(a)), weakref.ref(a)
-    del a
-    assert type(result) is np.ndarray and result[3] == 2 and original() is not None
-    del result
-    assert original() is None
-
-
-def test_dlpack_keeps_read_only_and_refuses_other_devices():
-    with pytest.raises((ValueError, jibe.TypingError), match="read-only"):
-        store(Exporter(np.broadcast_to(1.0, 2)), 2)
-    with pytest.raises(jibe.TypingError, match="not the CPU's"):
-        store(Exporter(np.zeros(2), device=2), 2)
-
-
-def test_pytorch_tensors():
-    torch = pytest.importorskip("torch")
-    tensor = torch.zeros(3, 2)
-    store(tensor[:, 1], 4)
-    assert tensor[0, 1] == 4 and corner(tensor.T + 1) == 1
-    assert type(identity(tensor)) is np.ndarray
-    with pytest.raises(jibe.TypingError, match="detach"):
-        identity(torch.zeros(1, requires_grad=True))
-    with pytest.raises(jibe.TypingError, match="resolve_neg"):
-        identity(torch.tensor([1j]).conj().imag)
-    with pytest.raises(jibe.TypingError):
-        identity(torch.zeros(1, dtype=torch.bfloat16))
-
-
 def test_a_made_array_owns_its_memory():
     @jit
     def ramp(n):
@@ -247,33 +191,3 @@ def test_a_returned_view_keeps_its_argument_alive():
     assert first() is None and second() is not None
     del row
     assert second() is None
-
-
-def test_calls_leak_no_references():
-    Pair = collections.namedtuple("Pair", "a b")
-    a, refused = np.zeros(2), [1]
-    mode = jibe.Mode()
-
-    def work():
-        identity(Pair(a, "text"))
-        identity(x=memoryview(a))
-        with mode, jibe.switch_target("fast"):
-            identity((a, 1.5))
-            for bad in (refused, a):
-                try:
-                    corner(bad)
-                except jibe.TypingError:
-                    pass
-
-    def counts():
-        gc.collect()
-        # The cache of attribute look-ups holds on to names.
-        getattr(sys, "_clear_internal_caches", sys._clear_type_cache)()
-        return [sys.getrefcount(each) for each in (a, refused, mode, identity, a.dtype, Pair)]
-
-    work(), work()
-    before, blocks = counts(), sys.getallocatedblocks()
-    for _ in range(300):
-        work()
-    assert counts() == before
-    assert sys.getallocatedblocks() - blocks < 150

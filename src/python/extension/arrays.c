@@ -49,7 +49,16 @@ typedef struct keeper_object {
 } keeper_object;
 
 static void keeper_dealloc(PyObject *keeper) {
-    jibe_array_release(((keeper_object *)keeper)->array);
+    jibe_array *array = ((keeper_object *)keeper)->array;
+    if (LIKELY(!PyErr_Occurred())) {
+        jibe_array_release(array);
+    } else {
+        /* A DLPack deleter may run Python code, which must not meet the pending exception. */
+        PyObject *type, *exception, *traceback;
+        PyErr_Fetch(&type, &exception, &traceback);
+        jibe_array_release(array);
+        PyErr_Restore(type, exception, traceback);
+    }
     PyObject_Free(keeper);
 }
 
@@ -79,9 +88,12 @@ PyObject *array_keeper(jibe_array *array) {
 static PyObject *new_view(const jibe_array *array, PyObject *base) {
     PyArray_Descr *descr = descr_of_dtype[array->dtype];
     Py_INCREF(descr);
+    /* Given NULL, which an empty array may have, NumPy would allocate and misread the flags. */
+    static max_align_t nothing;
+    void *data = array->data ? array->data : &nothing;
     int flags = array->flags & JIBE_ARRAY_READONLY ? 0 : NPY_ARRAY_WRITEABLE;
     PyObject *view = PyArray_NewFromDescr(&PyArray_Type, descr, array->rank, array->shape,
-                                          array->strides, array->data, flags, NULL);
+                                          array->strides, data, flags, NULL);
     if (!view) {
         Py_XDECREF(base);
     } else if (base && PyArray_SetBaseObject((PyArrayObject *)view, base) < 0) {

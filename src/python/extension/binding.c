@@ -1,5 +1,7 @@
 #include "binding.h"
 
+#include "values.h"
+
 uint64_t bindings_epoch = 1;
 
 /* The version of a holder that has none. It never equals `version_checked`, which starts as 0. */
@@ -35,6 +37,40 @@ static const uint64_t *version_of_dict(PyObject *dict) {
 
 #endif
 
+/* What code that uses an array has built in, and `resize` or setting an attribute can change. */
+typedef struct layout {
+    void *data;
+    int dtype, rank;
+    bool is_writeable;
+    npy_intp shape[JIBE_MAX_RANK], strides[JIBE_MAX_RANK];
+} layout;
+
+static PyObject *record_layout(PyArrayObject *array) {
+    layout recorded;
+    memset(&recorded, 0, sizeof recorded);
+    recorded.data = PyArray_DATA(array);
+    recorded.dtype = dtype_of_descr(PyArray_DESCR(array));
+    recorded.rank = PyArray_NDIM(array);
+    recorded.is_writeable = PyArray_ISWRITEABLE(array);
+    for (int axis = 0; axis < recorded.rank && axis < JIBE_MAX_RANK; axis++) {
+        recorded.shape[axis] = PyArray_DIM(array, axis);
+        recorded.strides[axis] = PyArray_STRIDE(array, axis);
+    }
+    return PyBytes_FromStringAndSize((const char *)&recorded, sizeof recorded);
+}
+
+static bool has_layout(PyArrayObject *array, PyObject *bytes) {
+    const layout *recorded = (const void *)PyBytes_AS_STRING(bytes);
+    bool same = recorded->data == PyArray_DATA(array) && recorded->rank == PyArray_NDIM(array) &&
+                recorded->dtype == dtype_of_descr(PyArray_DESCR(array)) &&
+                recorded->is_writeable == PyArray_ISWRITEABLE(array);
+    for (int axis = 0; same && axis < recorded->rank && axis < JIBE_MAX_RANK; axis++) {
+        same = recorded->shape[axis] == PyArray_DIM(array, axis) &&
+               recorded->strides[axis] == PyArray_STRIDE(array, axis);
+    }
+    return same;
+}
+
 /* Gives NULL, with no exception, for a name that is unbound. */
 static PyObject *current_value(const binding *self) {
     if (PyCell_Check(self->holder)) {
@@ -45,6 +81,9 @@ static PyObject *current_value(const binding *self) {
     }
     if (PyList_Check(self->holder)) {
         return PyList_AsTuple(self->holder);
+    }
+    if (PyArray_Check(self->holder)) {
+        return record_layout((PyArrayObject *)self->holder);
     }
     PyObject *value = PyObject_GetAttr(self->holder, self->name);
     PyErr_Clear();
@@ -62,6 +101,10 @@ static bool has_same_items(PyObject *list, PyObject *tuple) {
 bool binding_recheck(binding *checked) {
     if (PyList_Check(checked->holder)) {
         return has_same_items(checked->holder, checked->value);
+    }
+    /* The first tests spare other holders the last, which is slow to fail. */
+    if (checked->value && PyBytes_CheckExact(checked->value) && PyArray_Check(checked->holder)) {
+        return has_layout((PyArrayObject *)checked->holder, checked->value);
     }
     PyObject *value = current_value(checked);
     bool holds = value == checked->value;

@@ -7,9 +7,9 @@
 typedef struct binding {
     PyObject_HEAD const uint64_t *version; /* changes whenever the name might have been rebound */
     uint64_t version_checked;
-    PyObject *holder; /* a dict, a cell, a class, or a list */
+    PyObject *holder; /* a dict, a cell, a class, a list or an array */
     PyObject *name;
-    PyObject *value; /* NULL when the name was unbound; for a list, a tuple of its items */
+    PyObject *value; /* NULL if unbound; a list's items as a tuple; an array's layout as bytes */
 } binding;
 
 extern PyTypeObject binding_type;

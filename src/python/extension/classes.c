@@ -10,7 +10,8 @@ const jibe_class wrapped_array_class = {"wrapped array", NULL, retain_object, re
 PyObject *tuple_classes;
 PyObject *fields_name;
 
-static PyObject *classes; /* from a Python class to the address of its jibe_class */
+static PyObject *classes; /* from a weak reference to a Python class, to its jibe_class's address */
+static PyObject *forget;  /* `classes.pop`, which those references call when their class goes */
 static PyObject *dispatch_name;
 
 bool is_wrapped_array_type(PyTypeObject *type) {
@@ -18,9 +19,11 @@ bool is_wrapped_array_type(PyTypeObject *type) {
 }
 
 bool class_associate(PyTypeObject *type, const jibe_class *of_class) {
-    PyObject *address = PyLong_FromVoidPtr((void *)of_class);
-    bool stored = address && PyDict_SetItem(classes, (PyObject *)type, address) == 0;
+    PyObject *key = PyWeakref_NewRef((PyObject *)type, forget);
+    PyObject *address = key ? PyLong_FromVoidPtr((void *)of_class) : NULL;
+    bool stored = address && PyDict_SetItem(classes, key, address) == 0;
     Py_XDECREF(address);
+    Py_XDECREF(key);
     return stored;
 }
 
@@ -37,7 +40,9 @@ static bool find_parent(PyTypeObject *type, const jibe_class **parent) {
 }
 
 const jibe_class *class_for(PyTypeObject *type) {
-    PyObject *address = PyDict_GetItemWithError(classes, (PyObject *)type);
+    PyObject *key = PyWeakref_NewRef((PyObject *)type, NULL);
+    PyObject *address = key ? PyDict_GetItemWithError(classes, key) : NULL;
+    Py_XDECREF(key);
     if (address) {
         return PyLong_AsVoidPtr(address);
     }
@@ -66,8 +71,9 @@ PyObject *class_python_type(const jibe_class *of_class) {
 
 bool add_classes(PyObject *Py_UNUSED(core)) {
     classes = PyDict_New();
-    tuple_classes = PyDict_New();
-    dispatch_name = PyUnicode_InternFromString("__jibe_dispatch__");
-    fields_name = PyUnicode_InternFromString("_fields");
-    return classes && tuple_classes && dispatch_name && fields_name;
+    forget = classes ? PyObject_GetAttrString(classes, "pop") : NULL;
+    tuple_classes = forget ? PyDict_New() : NULL;
+    dispatch_name = tuple_classes ? PyUnicode_InternFromString("__jibe_dispatch__") : NULL;
+    fields_name = dispatch_name ? PyUnicode_InternFromString("_fields") : NULL;
+    return fields_name != NULL;
 }

@@ -1,6 +1,8 @@
 /* The module `jibe._core`. */
 #define DEFINES_NUMPY_API
-#include "core.h"
+#include "values.h"
+
+static PyObject *hooks; /* the module `jibe._hooks` */
 
 PyObject *call_hook(const char *name, const char *format, ...) {
     va_list list;
@@ -8,9 +10,8 @@ PyObject *call_hook(const char *name, const char *format, ...) {
     PyObject *args = Py_VaBuildValue(format, list);
     va_end(list);
 
-    static PyObject *hooks;
     if (args && !hooks) {
-        hooks = PyImport_ImportModule("jibe._hooks");
+        PyErr_SetString(PyExc_ImportError, "jibe has not finished importing");
     }
     PyObject *hook = args && hooks ? PyObject_GetAttrString(hooks, name) : NULL;
     PyObject *result = hook ? PyObject_Call(hook, args, NULL) : NULL;
@@ -19,26 +20,20 @@ PyObject *call_hook(const char *name, const char *format, ...) {
     return result;
 }
 
-void retain_object(void *object) {
-    PyGILState_STATE gil = PyGILState_Ensure();
-    Py_INCREF(object);
-    PyGILState_Release(gil);
+/* The package hands them over, since nothing can be imported while Python shuts down. */
+static PyObject *set_hooks(PyObject *Py_UNUSED(core), PyObject *module) {
+    Py_XSETREF(hooks, Py_NewRef(module));
+    Py_RETURN_NONE;
 }
 
-void release_object(void *object) {
-    /* Once the interpreter is shutting down, the GIL can no longer be asked for. */
-    if (Py_IsInitialized()) {
-        PyGILState_STATE gil = PyGILState_Ensure();
-        Py_DECREF(object);
-        PyGILState_Release(gil);
-    }
-}
+static PyMethodDef functions[] = {{"set_hooks", set_hooks, METH_O, NULL}, {0}};
 
 static PyModuleDef definition = {
     PyModuleDef_HEAD_INIT,
     .m_name = "jibe._core",
     .m_doc = "Jibe's C API, as the rest of the package uses it.",
     .m_size = -1,
+    .m_methods = functions,
 };
 
 #define ADD_CONSTANT(core, name) (PyModule_AddIntConstant(core, #name, JIBE_##name) == 0)
@@ -51,19 +46,24 @@ static bool add_constants(PyObject *core) {
            ADD_CONSTANT(core, STAGE_TYPED) && ADD_CONSTANT(core, STAGE_EXPLAIN) &&
            ADD_CONSTANT(core, STAGE_LLVM) && ADD_CONSTANT(core, STAGE_ASM) &&
            ADD_CONSTANT(core, NO_VECTORS) && ADD_CONSTANT(core, MAX_RANK) &&
+           PyModule_AddIntMacro(core, MAX_TUPLE_DEPTH) == 0 &&
+           PyModule_AddIntMacro(core, MAX_TUPLE_ITEMS) == 0 &&
            PyModule_AddStringConstant(core, "VERSION", PACKAGE_VERSION) == 0;
 }
 
 PyMODINIT_FUNC PyInit__core(void); // NOLINT(misc-use-internal-linkage): Python finds it by name
 
 PyMODINIT_FUNC PyInit__core(void) {
+    static bool (*const parts[])(PyObject *) = {
+        add_arrays, add_bindings, add_classes, add_constants, add_dtypes,    add_fake_array,
+        add_frames, add_interop,  add_modes,   add_modules,   add_operators, add_registry,
+        add_scopes, add_signals,  add_targets, add_threads,
+    };
     PyObject *core = PyArray_ImportNumPyAPI() < 0 ? NULL : PyModule_Create(&definition);
-    if (core &&
-        !(add_arrays(core) && add_bindings(core) && add_classes(core) && add_constants(core) &&
-          add_dtypes(core) && add_fake_array(core) && add_frames(core) && add_modes(core) &&
-          add_modules(core) && add_operators(core) && add_registry(core) && add_scopes(core) &&
-          add_signals(core) && add_targets(core) && add_threads(core))) {
-        Py_CLEAR(core);
+    for (size_t i = 0; core && i < sizeof parts / sizeof *parts; i++) {
+        if (!parts[i](core)) {
+            Py_CLEAR(core);
+        }
     }
     return core;
 }

@@ -22,10 +22,6 @@
 /* Calls a function of `jibe._hooks`, with arguments as Py_BuildValue takes a tuple. */
 PyObject *call_hook(const char *name, const char *format, ...);
 
-/* Counting references for the library. Neither needs the GIL. */
-void retain_object(void *object);
-void release_object(void *object);
-
 /* Raises the exception that stands for `error`, which it frees. Always NULL. */
 PyObject *raise_error(jibe_error *error);
 
@@ -52,6 +48,7 @@ bool add_classes(PyObject *core);
 bool add_dtypes(PyObject *core);
 bool add_fake_array(PyObject *core);
 bool add_frames(PyObject *core);
+bool add_interop(PyObject *core);
 bool add_modes(PyObject *core);
 bool add_modules(PyObject *core);
 bool add_operators(PyObject *core);

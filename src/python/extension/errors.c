@@ -1,4 +1,5 @@
 /* Errors to exceptions, and back. */
+#include "gil.h"
 #include "values.h"
 
 #include <frameobject.h>
@@ -81,7 +82,11 @@ PyObject *raise_error(jibe_error *error) {
         }
     }
     jibe_error_free(error);
-    if (exception) {
+    if (carried) {
+        /* Raising it anew would replace its context. */
+        PyErr_Restore(Py_NewRef(Py_TYPE(exception)), exception,
+                      PyException_GetTraceback(exception));
+    } else if (exception) {
         PyErr_SetObject((PyObject *)Py_TYPE(exception), exception);
         Py_DECREF(exception);
     }

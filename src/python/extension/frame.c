@@ -1,6 +1,6 @@
 #include "frame.h"
 
-#include "values.h"
+#include "gil.h"
 
 PyObject *frame_variable;
 
@@ -94,19 +94,7 @@ PyObject *frame_find_mode(const jibe_mode_scope *scope) {
     return mode;
 }
 
-static void *release_gil(void) {
-    /* A plugin's handler may pass a call on from a thread of its own, which has no GIL. */
-    return innermost_call ? PyEval_SaveThread() : NULL;
-}
-
-static void retake_gil(void *thread) {
-    if (thread) {
-        PyEval_RestoreThread(thread);
-    }
-}
-
 bool add_frames(PyObject *Py_UNUSED(core)) {
-    static const jibe_blocking without_gil = {release_gil, retake_gil};
     frame *root =
         PyType_Ready(&frame_type) < 0 ? NULL : (frame *)PyType_GenericAlloc(&frame_type, 0);
     if (root) {

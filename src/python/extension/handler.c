@@ -93,7 +93,10 @@ static void leave_callback(PyObject *token) {
 
 static jibe_error *handle(python_handler handler, bool may_decline, void *receiver,
                           const jibe_invocation *call, jibe_value *result) {
-    PyGILState_STATE gil = PyGILState_Ensure();
+    PyGILState_STATE gil;
+    if (!gil_take(&gil)) {
+        return python_has_ended();
+    }
     python_invocation converted;
     PyObject *token = convert_invocation(call, VIEW_UNKNOWN_MEMORY, &converted)
                           ? enter_callback(call->mode_scope)
@@ -165,7 +168,10 @@ jibe_error *call_rule(void *rule, const jibe_invocation *call, jibe_value *resul
 }
 
 jibe_error *call_enter_nested(void *mode, const jibe_invocation *call, const jibe_frame *where) {
-    PyGILState_STATE gil = PyGILState_Ensure();
+    PyGILState_STATE gil;
+    if (!gil_take(&gil)) {
+        return python_has_ended();
+    }
     python_invocation converted;
     PyObject *token =
         convert_invocation(call, COPY_UNKNOWN_MEMORY, &converted) ? enter_callback(NULL) : NULL;
@@ -183,7 +189,10 @@ jibe_error *call_enter_nested(void *mode, const jibe_invocation *call, const jib
 }
 
 void call_leave_nested(void *mode) {
-    PyGILState_STATE gil = PyGILState_Ensure();
+    PyGILState_STATE gil;
+    if (!gil_take(&gil)) {
+        return;
+    }
     PyObject *token = enter_callback(NULL);
     PyObject *answer = token ? PyObject_CallMethod(mode, "leave_nested", NULL) : NULL;
     if (!answer) {

@@ -24,22 +24,10 @@ static bool lend_opaque(lender *from, PyObject *object, jibe_value *value) {
     return true;
 }
 
-static inline void record_loan(lender *from, loan *record, jibe_array *array, PyObject *source,
-                               jibe_value *value) {
-    *record = (loan){from->loans, array, source};
-    from->loans = record;
-    value->kind = JIBE_ARRAY;
-    value->count = 0;
-    value->as.array = array;
-}
-
-/* Takes over one reference to `array`. */
-static bool lend_counted(lender *from, jibe_array *array, PyObject *source, jibe_value *value) {
-    loan *record = keep(from, array_keeper(array)) ? lender_allocate(from, sizeof *record) : NULL;
-    if (record) {
-        record_loan(from, record, array, source, value);
-    }
-    return record != NULL;
+static jibe_array *adopt_until_closed(lender *from, const jibe_array *layout, PyObject *source) {
+    jibe_array *adopted;
+    return adopt_array(layout, source, &adopted) && keep(from, array_keeper(adopted)) ? adopted
+                                                                                      : NULL;
 }
 
 static inline __attribute__((always_inline)) bool lend_ndarray(lender *from, PyObject *object,
@@ -64,31 +52,14 @@ static inline __attribute__((always_inline)) bool lend_ndarray(lender *from, PyO
         jibe_error_free(error);
         return lend_opaque(from, object, value);
     }
-    if (from->outlived) {
-        jibe_array *adopted;
-        return adopt_array(&lent->array, object, &adopted) &&
-               lend_counted(from, adopted, object, value);
-    }
-    record_loan(from, &lent->record, &lent->array, object, value);
-    return true;
-}
-
-/* Consumes a capsule from `__dlpack__`. */
-static bool lend_dlpack(lender *from, PyObject *object, PyObject *capsule, jibe_value *value) {
-    bool legacy = PyCapsule_IsValid(capsule, "dltensor");
-    void *tensor = PyCapsule_GetPointer(capsule, legacy ? "dltensor" : "dltensor_versioned");
-    if (!tensor) {
-        return false;
-    }
-    jibe_array *array;
-    jibe_error *error = legacy ? jibe_array_from_dlpack_legacy(tensor, &array)
-                               : jibe_array_from_dlpack(tensor, &array);
-    if (error) {
-        jibe_error_free(error);
-        return lend_opaque(from, object, value);
-    }
-    PyCapsule_SetName(capsule, legacy ? "used_dltensor" : "used_dltensor_versioned");
-    return lend_counted(from, array, object, value);
+    jibe_array *array =
+        from->outlived ? adopt_until_closed(from, &lent->array, object) : &lent->array;
+    lent->record = (loan){from->loans, &lent->array, object};
+    from->loans = &lent->record;
+    value->kind = JIBE_ARRAY;
+    value->count = 0;
+    value->as.array = array;
+    return array != NULL;
 }
 
 static bool lend_integer(lender *from, PyObject *object, jibe_value *value) {
@@ -120,11 +91,19 @@ static const char *c_string_of(PyObject *text) {
     return string && strlen(string) == (size_t)length ? string : NULL;
 }
 
+static bool are_field_names(PyObject *names, Py_ssize_t count) {
+    bool are = names && PyTuple_Check(names) && PyTuple_GET_SIZE(names) == count;
+    for (Py_ssize_t i = 0; are && i < count; i++) {
+        are = c_string_of(PyTuple_GET_ITEM(names, i)) != NULL;
+    }
+    return are;
+}
+
 /* Leaves the tuple plain if its class is no named tuple's. */
 static bool lend_field_names(lender *from, PyObject *tuple, jibe_value *value) {
     PyObject *type = (PyObject *)Py_TYPE(tuple);
     PyObject *names = PyObject_GetAttr(type, fields_name);
-    if (!names || !PyTuple_Check(names) || PyTuple_GET_SIZE(names) != value->count) {
+    if (!are_field_names(names, value->count)) {
         Py_XDECREF(names);
         PyErr_Clear();
         return true;
@@ -147,15 +126,17 @@ static bool lend_field_names(lender *from, PyObject *tuple, jibe_value *value) {
 }
 
 static bool lend_tuple(lender *from, PyObject *tuple, jibe_value *value) {
-    size_t count = (size_t)PyTuple_GET_SIZE(tuple);
-    if (count > UINT32_MAX) {
+    Py_ssize_t count = PyTuple_GET_SIZE(tuple);
+    from->tuple_room = from->tuple_depth < MAX_TUPLE_DEPTH ? from->tuple_room - count : -1;
+    if (from->tuple_room < 0) {
         return lend_opaque(from, tuple, value);
     }
-    if (Py_EnterRecursiveCall(" while passing a tuple to Jibe")) {
-        return false;
+    from->tuple_depth++;
+    jibe_value *items = lend_each(from, &PyTuple_GET_ITEM(tuple, 0), (size_t)count);
+    from->tuple_depth--;
+    if (from->tuple_room < 0) {
+        return items && lend_opaque(from, tuple, value);
     }
-    jibe_value *items = lend_each(from, &PyTuple_GET_ITEM(tuple, 0), count);
-    Py_LeaveRecursiveCall();
     *value = jibe_tuple(items, (uint32_t)count);
     return items && (PyTuple_CheckExact(tuple) || lend_field_names(from, tuple, value));
 }
@@ -168,9 +149,6 @@ static bool lend_stand_in(lender *from, PyObject *object, jibe_value *value) {
     }
     if (PyArray_Check(stand_in)) {
         return lend_ndarray(from, stand_in, value);
-    }
-    if (PyCapsule_CheckExact(stand_in)) {
-        return lend_dlpack(from, object, stand_in, value);
     }
     int dtype = PyArray_DescrCheck(stand_in) ? dtype_of_descr((PyArray_Descr *)stand_in) : NO_DTYPE;
     *value = jibe_dtype_value((jibe_dtype)dtype);

@@ -67,7 +67,10 @@ static PyObject *python_mode(PyObject *Py_UNUSED(core), PyObject *args) {
 }
 
 static void write_trace_line(void *mode, const char *line) {
-    PyGILState_STATE gil = PyGILState_Ensure();
+    PyGILState_STATE gil;
+    if (!gil_take(&gil)) {
+        return;
+    }
     PyObject *answer = PyObject_CallMethod(mode, "_write", "s", line);
     if (!answer) {
         PyErr_WriteUnraisable(mode);

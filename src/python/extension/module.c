@@ -1,6 +1,7 @@
 #include "module.h"
 
 #include "anchor.h"
+#include "gil.h"
 #include "values.h"
 
 typedef struct module_object {
@@ -12,7 +13,10 @@ typedef struct module_object {
 static PyTypeObject module_type;
 
 static jibe_error *look_up(void *context, const char *name, jibe_symbol *symbol) {
-    PyGILState_STATE gil = PyGILState_Ensure();
+    PyGILState_STATE gil;
+    if (!gil_take(&gil)) {
+        return python_has_ended();
+    }
     PyObject *answer = anchor_call(context, PyUnicode_FromString(name));
     PyObject *value;
     int kind;
@@ -103,8 +107,7 @@ static PyObject *list_kernels(PyObject *self, PyObject *Py_UNUSED(args)) {
     return value_outcome(jibe_module_list(((module_object *)self)->module, &names), &names);
 }
 
-/* invalidate(recorded) also empties that dict, so that no thread sees one done but not the other.
- */
+/* invalidate(recorded) also empties that dict, so that no thread sees only one of the two done. */
 static PyObject *invalidate(PyObject *self, PyObject *recorded) {
     PyObject *dropped = PyDict_Copy(recorded);
     if (!dropped) {

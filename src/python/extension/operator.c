@@ -228,7 +228,7 @@ static PyObject *operator_new(PyTypeObject *type, PyObject *args, PyObject *Py_U
         return NULL;
     }
     /* Before Python 3.12, a class written in Python does not inherit this flag. */
-    if (type->tp_call == PyVectorcall_Call) {
+    if (PY_VERSION_HEX < 0x030C0000 && type->tp_call == PyVectorcall_Call) {
         type->tp_flags |= Py_TPFLAGS_HAVE_VECTORCALL;
     }
     operator_object *self = (operator_object *)type->tp_alloc(type, 0);

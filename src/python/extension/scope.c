@@ -1,6 +1,7 @@
 /* Choosing the target: retargets, scopes and defaults. */
 #include "anchor.h"
 #include "frame.h"
+#include "gil.h"
 #include "operator.h"
 #include "target.h"
 
@@ -14,7 +15,10 @@ typedef struct retarget_object {
 static PyObject *default_retargets;
 
 static jibe_error *replace_kernel(void *context, jibe_op *kernel, jibe_op **replacement) {
-    PyGILState_STATE gil = PyGILState_Ensure();
+    PyGILState_STATE gil;
+    if (!gil_take(&gil)) {
+        return python_has_ended();
+    }
     PyObject *answer = anchor_call(context, operator_for(kernel));
     jibe_error *error = answer && to_op(answer, (void *)replacement) ? NULL : capture_exception();
     Py_XDECREF(answer);

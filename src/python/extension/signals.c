@@ -3,7 +3,7 @@
  * Python has no hook for a signal's arrival, and `signal.signal` would undo a C handler of ours.
  * So a ticker thread asks the kernel now and then to let Python look. It starts when a kernel
  * first answers, and sleeps for as long as none does. */
-#include "core.h"
+#include "gil.h"
 
 #include <pthread.h>
 #include <signal.h>
@@ -66,7 +66,10 @@ static void ask_again_in(int64_t delay) {
 /* A busy Python thread is slow to give up the GIL, so the wait for it sets the pace. */
 static jibe_error *run_handlers(void *Py_UNUSED(context)) {
     int64_t asked = nanoseconds();
-    PyGILState_STATE gil = PyGILState_Ensure();
+    PyGILState_STATE gil;
+    if (!gil_take(&gil)) {
+        return python_has_ended();
+    }
     int64_t delay = 100 * (nanoseconds() - asked);
     ask_again_in(Py_MIN(Py_MAX(delay, shortest_tick), longest_tick));
     jibe_error *error = PyErr_CheckSignals() < 0 ? capture_exception() : NULL;

@@ -1,5 +1,6 @@
 #include "target.h"
 
+#include "gil.h"
 #include "registry.h"
 
 int to_target(PyObject *name, void *target) {
@@ -13,7 +14,10 @@ int to_target(PyObject *name, void *target) {
 }
 
 static jibe_error *check_kernel(void *hook, const jibe_kernel_info *kernel) {
-    PyGILState_STATE gil = PyGILState_Ensure();
+    PyGILState_STATE gil;
+    if (!gil_take(&gil)) {
+        return python_has_ended();
+    }
     PyObject *answer = PyObject_CallFunction(hook, "ssyiiii", kernel->name, kernel->argument_types,
                                              kernel->file, kernel->line, kernel->fastmath,
                                              kernel->boundscheck, kernel->parallel);

@@ -13,12 +13,17 @@ typedef struct loan {
 
 enum { LENDER_SCRATCH_BYTES = 2048 };
 
+/* Tuples may share their items, so a few of them can stand for more values than memory holds. */
+enum { MAX_TUPLE_DEPTH = 64, MAX_TUPLE_ITEMS = 1 << 20 };
+
 /* Holds what borrowed values need. It lives on the stack, so that usual calls allocate nothing. */
 typedef struct lender {
     loan *loans;
     PyObject *kept;    /* a list of what to drop at the end, or NULL */
     PyObject *refused; /* the first object that no kernel can take, or NULL */
     bool outlived;     /* the values will be copied, so arrays must own their memory */
+    int tuple_depth;
+    Py_ssize_t tuple_room; /* for more items; negative once either limit is passed */
     size_t used;
     _Alignas(16) char scratch[LENDER_SCRATCH_BYTES];
 } lender;
@@ -27,6 +32,8 @@ static inline void lender_open(lender *from, bool outlived) {
     from->loans = NULL;
     from->kept = from->refused = NULL;
     from->outlived = outlived;
+    from->tuple_depth = 0;
+    from->tuple_room = MAX_TUPLE_ITEMS;
     from->used = 0;
 }
 

@@ -5,7 +5,7 @@ from . import _install
 
 _install.load_extension()
 
-from . import _core, types
+from . import _core, _hooks, types
 from ._core import (
     FakeArray,
     Retarget,
@@ -109,3 +109,5 @@ __all__ = [
 __all__ += types.__all__
 
 __version__: str = _core.VERSION
+
+_core.set_hooks(_hooks)

@@ -1,5 +1,6 @@
 import os
 from collections.abc import Callable
+from types import ModuleType
 from typing import Any, Final, Self, SupportsIndex, TypedDict, final
 
 import numpy as np
@@ -11,6 +12,8 @@ from ._operator import Source
 VERSION: Final[str]
 DTYPES: Final[tuple[np.dtype[Any], ...]]
 MAX_RANK: Final[int]
+MAX_TUPLE_DEPTH: Final[int]
+MAX_TUPLE_ITEMS: Final[int]
 NO_VECTORS: Final[int]
 SYMBOL_MISSING: Final[int]
 SYMBOL_VALUE: Final[int]
@@ -24,6 +27,10 @@ STAGE_TYPED: Final[int]
 STAGE_EXPLAIN: Final[int]
 STAGE_LLVM: Final[int]
 STAGE_ASM: Final[int]
+
+def set_hooks(hooks: ModuleType, /) -> None: ...
+def from_dlpack(capsule: object, /) -> npt.NDArray[Any]: ...
+def has_buffer(value: object, /) -> bool: ...
 
 @final
 class FakeArray:

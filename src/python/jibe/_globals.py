@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator, Mapping
 from types import CellType, FunctionType, ModuleType
 from typing import Any
 
+import numpy as np
+
 from . import _core
 from ._operator import Dependency, Operator
 from ._ops import Namespace, Registry
@@ -44,7 +46,9 @@ def _operators_in(value: object) -> Iterator[Operator]:
 
 
 def _identity(value: object) -> object:
-    return tuple(map(_identity, value)) if type(value) is tuple else id(value)
+    if type(value) is tuple:
+        return tuple(map(_identity, value))
+    return value if type(value) is bytes else id(value)  # An array's layout is new bytes each time.
 
 
 class Globals:
@@ -109,9 +113,11 @@ class Globals:
     def _as_constant(self, value: Any, bindings: list[_core.Binding]) -> object:
         if isinstance(value, FunctionType):
             return self._kernel_of(value)
+        if isinstance(value, np.ndarray):  # It can be resized or reshaped in place.
+            bindings.append(_core.Binding(value, ""))
         if type(value) is list:  # It acts as a tuple, for as long as its items stay the same.
             bindings.append(_core.Binding(value, ""))
             value = bindings[-1].get(None)
-        if type(value) is tuple:
-            return tuple(self._as_constant(item, bindings) for item in value)
+        if type(value) is tuple or (isinstance(value, tuple) and hasattr(value, "_make")):
+            return tuple.__new__(type(value), (self._as_constant(item, bindings) for item in value))
         return value

@@ -1,6 +1,5 @@
 """Arguments that the extension does not read by itself, and why others are refused."""
 
-import contextlib
 import sys
 from typing import Any
 
@@ -10,7 +9,7 @@ from . import _core
 from ._errors import TypingError
 from .types import Scalar
 
-_CPU_DEVICES = (1, 3)  # DLPack's ordinary and pinned memory
+_CPU_DEVICES = (1, 3, 11)  # DLPack's ordinary memory, and that pinned by CUDA and ROCm
 
 
 def _export(tensor: Any) -> object:
@@ -19,8 +18,8 @@ def _export(tensor: Any) -> object:
     # PyTorch can negate lazily, and exports such a tensor without saying so.
     if getattr(tensor, "is_neg", bool)():
         raise BufferError("it is negated lazily; call resolve_neg() first")
-    try:
-        return tensor.__dlpack__(max_version=(1, 0))
+    try:  # A kernel's writes to a copy would be lost.
+        return tensor.__dlpack__(max_version=(1, 0), copy=False)
     except TypeError:  # an exporter from before DLPack 1.0
         return tensor.__dlpack__()
 
@@ -40,16 +39,16 @@ def _find_stand_in(value: Any) -> object:
     if isinstance(value, type):
         is_scalar_type = issubclass(value, np.generic) or value in (bool, int, float, complex)
         return np.dtype(value) if is_scalar_type else None
+    # A buffer always says whether it may be written, which JAX's DLPack tensors do not.
+    if _core.has_buffer(value) and not isinstance(value, np.generic):
+        return np.asarray(memoryview(value))
     if hasattr(type(value), "__dlpack__"):
-        return _export(value)
-    if not isinstance(value, np.generic):
-        with contextlib.suppress(TypeError):
-            return np.asarray(memoryview(value))
+        return _core.from_dlpack(_export(value))
     return None
 
 
 def stand_in(value: object) -> object:
-    """A NumPy array, a DLPack capsule or a data type that stands for the value, or else None."""
+    """A NumPy array or a data type that stands for the value, or else None."""
     try:
         return _find_stand_in(value)
     except Exception:  # A mode or a host function may still take it. If none does, see refusal.
@@ -75,6 +74,11 @@ def refusal(value: Any) -> Exception:
         )
     if isinstance(value, str):
         return TypingError("a kernel's strings are UTF-8 and hold no NUL")
+    if isinstance(value, tuple):
+        return ValueError(
+            f"a call's tuples nest at most {_core.MAX_TUPLE_DEPTH} deep, and hold at most "
+            f"{_core.MAX_TUPLE_ITEMS} items in all; pass an array"
+        )
     try:
         found = _find_stand_in(value)
     except Exception as error:
@@ -87,8 +91,10 @@ def refusal(value: Any) -> Exception:
     if found is not None:
         return TypingError(
             f"a kernel cannot take this {name}: an array has at most {_core.MAX_RANK} dimensions "
-            f"and 2**48 elements, of the types {', '.join(map(str, _core.DTYPES))}"
+            "and 2**48 elements"
         )
+    if isinstance(value, list) or hasattr(type(value), "__array__"):
+        return TypingError(f"a kernel cannot take this {name}; pass np.asarray() of it")
     if callable(value):
         return TypingError(f"a kernel cannot take this {name}; to pass a function, apply jibe.jit")
     return TypingError(
