@@ -53,8 +53,9 @@ def test_dlpack(exporter):
 
 
 def test_dlpack_keeps_read_only_and_refuses_other_devices():
+    tensor = Made(flags=1)
     with pytest.raises((ValueError, jibe.TypingError), match="read-only"):
-        store(Exporter(np.broadcast_to(1.0, 2)), 2)
+        store(tensor, 2)
     with pytest.raises(jibe.TypingError, match="not the CPU's"):
         store(Exporter(np.zeros(2), device=2), 2)
 
@@ -103,7 +104,10 @@ def test_writes_never_go_to_an_exporters_copy():
 
 
 class Made:
-    """A versioned tensor of float64 whose deleter is written in Python, as `ctypes` allows."""
+    """A versioned tensor of float64 whose deleter is written in Python, as `ctypes` allows.
+
+    It must outlive the arrays that are made from it.
+    """
 
     Deleter = ctypes.CFUNCTYPE(None, ctypes.c_void_p)
     new_capsule = ctypes.PYFUNCTYPE(ctypes.py_object, *3 * [ctypes.c_void_p])(
@@ -145,8 +149,9 @@ def test_a_deleter_does_not_disturb_an_error():
 
 
 def test_an_empty_tensor_with_no_data_stays_read_only():
-    result = identity(Made(length=0, flags=1))
-    assert result.shape == (0,) and not result.flags.writeable
+    tensor = Made(length=0, flags=1)
+    assert identity(tensor).shape == (0,)
+    assert not identity(tensor).flags.writeable
 
 
 @pytest.mark.parametrize(("option", "cause"), [("major", "version 2.9"), ("lanes", "2 lanes")])
