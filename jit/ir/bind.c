@@ -1,8 +1,6 @@
 /* Matching a call's arguments to a kernel's parameters. */
 #include "jit/ir/kernel.h"
 
-#include <jibe/builder.h>
-
 #include <string.h>
 
 static size_t find_parameter(const kernel *callee, const char *name) {
@@ -18,7 +16,7 @@ static const char *bind_positional(arena *memory, const kernel *callee, size_t c
                                    const char *const *keywords, size_t *parameter_of, bool *bound) {
     const parameter *parameters = callee->parameters.items;
     size_t room = 0;
-    while (room < callee->parameters.count && parameters[room].kind < PARAMETER_REST) {
+    while (room < callee->parameters.count && parameters[room].kind < JIBE_REST) {
         room++;
     }
     size_t given = 0;
@@ -29,8 +27,7 @@ static const char *bind_positional(arena *memory, const kernel *callee, size_t c
             given++;
         }
     }
-    if (given <= room ||
-        (room < callee->parameters.count && parameters[room].kind == PARAMETER_REST)) {
+    if (given <= room || (room < callee->parameters.count && parameters[room].kind == JIBE_REST)) {
         return NULL;
     }
     return arena_format(memory, "%s() takes %s%zu positional argument%s but %zu %s given",
@@ -43,10 +40,9 @@ static const char *bind_keyword(arena *memory, const kernel *callee, const char 
                                 size_t *index, bool *bound) {
     *index = find_parameter(callee, keyword);
     const char *problem = NULL;
-    if (*index == callee->parameters.count ||
-        callee->parameters.items[*index].kind == PARAMETER_REST) {
+    if (*index == callee->parameters.count || callee->parameters.items[*index].kind == JIBE_REST) {
         problem = "an unexpected keyword argument";
-    } else if (callee->parameters.items[*index].kind == PARAMETER_POSITIONAL_ONLY) {
+    } else if (callee->parameters.items[*index].kind == JIBE_POSITIONAL_ONLY) {
         problem = "a keyword for the positional-only argument";
     } else if (bound[*index]) {
         problem = "multiple values for argument";
@@ -67,7 +63,7 @@ const char *kernel_bind(arena *memory, const kernel *callee, size_t count,
     }
     for (size_t i = 0; i < callee->parameters.count && !problem; i++) {
         const parameter *wanted = &callee->parameters.items[i];
-        if (!bound[i] && !wanted->default_value && wanted->kind != PARAMETER_REST) {
+        if (!bound[i] && !wanted->default_value && wanted->kind != JIBE_REST) {
             problem = arena_format(memory, "%s() is missing the required argument '%s'",
                                    callee->name, wanted->name);
         }

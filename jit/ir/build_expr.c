@@ -57,8 +57,7 @@ jibe_expr *draft_add_expr(jibe_builder *builder, const expr *wanted) {
         adopt(added, node->items.items[i]);
     }
     if (added->depth > JIBE_MAX_EXPRESSION_DEPTH) {
-        draft_fail(builder, JIBE_ERROR_SYNTAX, node->where,
-                   "this expression is more than %d deep; assign parts of it to variables",
+        draft_fail(builder, JIBE_ERROR_SYNTAX, node->where, TOO_DEEP_FORMAT,
                    JIBE_MAX_EXPRESSION_DEPTH);
     }
     draft_count_nodes(builder, &(size_t){0}, added->size);

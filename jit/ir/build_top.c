@@ -97,7 +97,7 @@ jibe_expr *jibe_build_parameter_with(jibe_builder *builder, const char *name,
                                      jibe_parameter_kind kind, jibe_expr *annotation,
                                      jibe_expr *default_value) {
     parameter_request request = {
-        .wanted = {.name = name, .kind = (parameter_kind)kind, .default_value = default_value},
+        .wanted = {.name = name, .kind = kind, .default_value = default_value},
         .annotation = annotation,
     };
     draft_run(builder, add_parameter, &request);

@@ -1,6 +1,5 @@
-/* A builder's life: its sticky error, the strings it takes in, and finishing it. */
+/* A builder's life: its sticky error, and the strings and source that it takes in. */
 #include "jit/ir/draft.h"
-#include "jit/ir/finish.h"
 #include "jit/ir/names.h"
 #include "jit/support/error.h"
 #include "jit/support/memory.h"
@@ -82,7 +81,7 @@ const char *draft_text(jibe_builder *builder, const char *utf8) {
 static size_t checked_name_length(jibe_builder *builder, const char *name) {
     size_t length = checked_length(builder, name);
     if (length > JIBE_MAX_NAME_BYTES) {
-        draft_fail(builder, JIBE_ERROR_SYNTAX, builder->where, "a name is longer than %d bytes",
+        draft_fail(builder, JIBE_ERROR_SYNTAX, builder->where, LONG_NAME_FORMAT,
                    JIBE_MAX_NAME_BYTES);
     }
     return length;
@@ -199,54 +198,4 @@ static void split_lines(jibe_builder *builder, void *argument) {
 
 void jibe_builder_quote(jibe_builder *builder, const char *source, size_t length, int first_line) {
     draft_run(builder, split_lines, &(quotation){source, length, first_line});
-}
-
-typedef struct finishing {
-    jibe_builder *builder;
-    arena scratch;
-} finishing;
-
-static void finish_kernels(void *context) {
-    finishing *work = context;
-    jibe_builder *builder = work->builder;
-    for (size_t i = 0; i < builder->kernels.count; i++) {
-        builder->open = builder->kernels.items[i];
-        draft_resolve_locals(builder, &work->scratch, builder->open->made);
-        draft_find_liveness(builder, &work->scratch, builder->open->made);
-        draft_read_declarations(builder, builder->open);
-    }
-    builder->open = NULL;
-    for (size_t i = 0; i < builder->made->bindings.count; i++) {
-        if (builder->made->bindings.items[i]->kind == BINDING_CONSTANT) {
-            draft_read_wrapper(builder, builder->made->bindings.items[i]);
-        }
-    }
-}
-
-static void finish(jibe_builder *builder, void *argument) {
-    if (builder->open) {
-        draft_misuse(builder, "a kernel or block is still open: call jibe_build_end");
-    }
-    finishing *work = argument;
-    jibe_error *error = arena_try(&work->scratch, finish_kernels, work);
-    if (error) {
-        arena_throw(builder->memory, error);
-    }
-}
-
-jibe_error *builder_finish(jibe_builder *builder, unit **finished) {
-    *finished = NULL;
-    if (!builder) {
-        return jibe_error_new(JIBE_ERROR_VALUE, "the builder is NULL");
-    }
-    finishing work = {.builder = builder};
-    if (draft_run(builder, finish, &work)) {
-        *finished = builder->made;
-        builder->made = NULL;
-    }
-    arena_free(&work.scratch);
-    jibe_error *error = builder->error;
-    builder->error = NULL;
-    jibe_builder_free(builder);
-    return error;
 }

@@ -6,6 +6,10 @@
 
 #include <jibe/builder.h>
 
+/* Limits that the parser meets before the builder can. */
+#define TOO_DEEP_FORMAT "this expression is more than %d deep; assign parts of it to variables"
+#define LONG_NAME_FORMAT "a name is longer than %d bytes"
+
 /* Every expression that a builder makes is the first member of one of these. */
 typedef struct draft_expr {
     expr node;

@@ -6,8 +6,8 @@
 
 #include <jibe/builder.h>
 
-/* Verifies the IR, reads decorators and annotations, and works out locals and liveness. Frees the
- * builder whether or not it succeeds. Free the unit with unit_free. */
+/* Reads decorators and annotations, and works out locals and liveness. Frees the builder
+ * whether or not it succeeds. Free the unit with unit_free. */
 jibe_error *builder_finish(jibe_builder *builder, unit **finished);
 
 #endif

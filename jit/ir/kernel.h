@@ -104,16 +104,9 @@ struct stmt {
     assigned_list assigned;
 };
 
-typedef enum parameter_kind {
-    PARAMETER_POSITIONAL_ONLY = JIBE_POSITIONAL_ONLY,
-    PARAMETER_NORMAL = JIBE_POSITIONAL_OR_KEYWORD,
-    PARAMETER_REST = JIBE_REST, /* *args */
-    PARAMETER_KEYWORD_ONLY = JIBE_KEYWORD_ONLY,
-} parameter_kind;
-
 typedef struct parameter {
     const char *name;
-    parameter_kind kind;
+    jibe_parameter_kind kind;
     const expr *default_value; /* evaluated among the unit's globals; NULL when required */
     pattern accepts;           /* from the annotation; narrows overloads only */
 } parameter;

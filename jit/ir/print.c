@@ -326,10 +326,10 @@ void kernel_print_parameters(text *out, const kernel *printed) {
     const parameter *parameters = printed->parameters.items;
     size_t count = printed->parameters.count;
     for (size_t i = 0; i < count; i++) {
-        parameter_kind kind = parameters[i].kind;
+        jibe_parameter_kind kind = parameters[i].kind;
         text_puts(out, i > 0 ? ", " : "");
-        if (kind >= PARAMETER_REST && (i == 0 || parameters[i - 1].kind < PARAMETER_REST)) {
-            text_puts(out, kind == PARAMETER_REST ? "*" : "*, ");
+        if (kind >= JIBE_REST && (i == 0 || parameters[i - 1].kind < JIBE_REST)) {
+            text_puts(out, kind == JIBE_REST ? "*" : "*, ");
         }
         text_puts(out, parameters[i].name);
         if (parameters[i].accepts.kind != PATTERN_ANY) {
@@ -341,8 +341,7 @@ void kernel_print_parameters(text *out, const kernel *printed) {
             text_puts(out, "=");
             print_value(out, parameters[i].default_value);
         }
-        if (kind == PARAMETER_POSITIONAL_ONLY &&
-            (i + 1 == count || parameters[i + 1].kind != kind)) {
+        if (kind == JIBE_POSITIONAL_ONLY && (i + 1 == count || parameters[i + 1].kind != kind)) {
             text_puts(out, ", /");
         }
     }

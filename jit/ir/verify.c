@@ -202,14 +202,14 @@ void draft_verify_parameter(jibe_builder *builder, const parameter *wanted) {
     if (open->body.count > 0) {
         draft_misuse(builder, "parameters come before a kernel's statements");
     }
-    if ((unsigned)wanted->kind > PARAMETER_KEYWORD_ONLY) {
+    if ((unsigned)wanted->kind > JIBE_KEYWORD_ONLY) {
         draft_misuse(builder, "unknown kind of parameter");
     }
     if (open->parameters.count == JIBE_MAX_PARAMETERS) {
         draft_fail(builder, JIBE_ERROR_SYNTAX, where, "more than %d parameters",
                    JIBE_MAX_PARAMETERS);
     }
-    require(builder, wanted->kind != PARAMETER_REST || !wanted->default_value, where,
+    require(builder, wanted->kind != JIBE_REST || !wanted->default_value, where,
             "a `*` parameter cannot have a default");
     for (size_t i = 0; i < open->parameters.count; i++) {
         const parameter *earlier = &open->parameters.items[i];
@@ -219,10 +219,10 @@ void draft_verify_parameter(jibe_builder *builder, const parameter *wanted) {
         }
         require(builder,
                 earlier->kind < wanted->kind ||
-                    (earlier->kind == wanted->kind && wanted->kind != PARAMETER_REST),
+                    (earlier->kind == wanted->kind && wanted->kind != JIBE_REST),
                 where, "parameters go in this order: positional, one `*`, keyword-only");
         require(builder,
-                !earlier->default_value || wanted->default_value || wanted->kind >= PARAMETER_REST,
+                !earlier->default_value || wanted->default_value || wanted->kind >= JIBE_REST,
                 where, "a parameter without a default follows one with a default");
     }
 }

@@ -99,7 +99,7 @@ char *arena_copy_text(arena *memory, const char *text, size_t length) {
     return length ? memcpy(copy, text, length) : copy;
 }
 
-char *arena_vformat(arena *memory, const char *format, va_list arguments) {
+static char *arena_vformat(arena *memory, const char *format, va_list arguments) {
     va_list measured;
     va_copy(measured, arguments);
     int length = vsnprintf(NULL, 0, format, measured);

@@ -27,7 +27,6 @@ _Noreturn void arena_throw(arena *memory, jibe_error *error);
 void *arena_allocate(arena *memory, size_t count, size_t size);
 char *arena_copy_text(arena *memory, const char *text, size_t length);
 char *arena_format(arena *memory, const char *format, ...) JIBE_PRINTF(2);
-char *arena_vformat(arena *memory, const char *format, va_list arguments);
 
 /* Copies a text to the arena and frees it, also when it throws. */
 const char *arena_take_text(arena *memory, text *taken);

@@ -1,4 +1,5 @@
 /* Expressions. Those that Python allows and kernels do not are read past and become refusals. */
+#include "jit/ir/draft.h"
 #include "jit/ir/grammar.h"
 #include "jit/syntax/literal.h"
 #include "jit/syntax/reader.h"
@@ -7,9 +8,7 @@ static jibe_expr *read_operation(reader *in, precedence least);
 
 static void descend(reader *in) {
     if (++in->depth > JIBE_MAX_EXPRESSION_DEPTH) {
-        lexer_fail(&in->source, in->current.where,
-                   "this expression is more than %d deep; assign parts of it to variables",
-                   JIBE_MAX_EXPRESSION_DEPTH);
+        lexer_fail(&in->source, in->current.where, TOO_DEEP_FORMAT, JIBE_MAX_EXPRESSION_DEPTH);
     }
 }
 
@@ -337,8 +336,7 @@ static jibe_expr *read_comparison(reader *in, jibe_expr *first) {
                              operands.count);
 }
 
-/* operation = prefixed {infix operation}, with operators that bind at least as tightly as `least`
- */
+/* operation = prefixed {infix operation}, with operators no looser than `least` */
 static jibe_expr *read_operation(reader *in, precedence least) {
     jibe_expr *left = reader_checked(in, read_prefixed(in, least));
     jibe_operator operation;

@@ -1,5 +1,5 @@
-/* The top level of a file. Nothing here is run, so a statement that would have to be is an error.
- */
+/* The top level of a file. Nothing is run, so a statement that would have to be is an error. */
+#include "jit/ir/draft.h"
 #include "jit/syntax/reader.h"
 
 static _Noreturn void refuse_at_top_level(const reader *in, location where) {
@@ -15,7 +15,7 @@ static const char *read_path(reader *in) {
     while (reader_take(in, ".")) {
         path = arena_format(&in->memory, "%s.%s", path, reader_name(in));
         if (strlen(path) > JIBE_MAX_NAME_BYTES) {
-            lexer_fail(&in->source, where, "a name is longer than %d bytes", JIBE_MAX_NAME_BYTES);
+            lexer_fail(&in->source, where, LONG_NAME_FORMAT, JIBE_MAX_NAME_BYTES);
         }
     }
     return path;

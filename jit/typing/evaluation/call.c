@@ -16,7 +16,7 @@ static const value **bind_arguments(typer *self, const kernel *called, const arg
     const value **parameters = ARENA_ARRAY(self->memory, const value *, count + 1);
     value_list rest = {0};
     for (size_t i = 0; i < args->count; i++) {
-        if (called->parameters.items[parameter_of[i]].kind == PARAMETER_REST) {
+        if (called->parameters.items[parameter_of[i]].kind == JIBE_REST) {
             ARENA_PUSH(self->memory, rest, args->items[i]);
         } else {
             parameters[parameter_of[i]] = args->items[i];
@@ -24,7 +24,7 @@ static const value **bind_arguments(typer *self, const kernel *called, const arg
     }
     for (size_t i = 0; i < count; i++) {
         const parameter *unfilled = &called->parameters.items[i];
-        if (unfilled->kind == PARAMETER_REST) {
+        if (unfilled->kind == JIBE_REST) {
             parameters[i] = value_compound(self, VALUE_TUPLE, rest.count, rest.items);
         } else if (!parameters[i]) {
             parameters[i] =

@@ -145,8 +145,7 @@ static void build(void *context) {
     workshop_open(built);
     link_object(built, runtime);
     if (is_shared) {
-        /* It stays mapped, because its threads and the errors that it gave may outlive a dlclose.
-         */
+        /* It stays mapped, as its threads and the errors that it gave may outlive a dlclose. */
         RUN(built, "cc", "-shared", "-o", "library.so", "library.o", "-Wl,-z,nodelete,--as-needed",
             "-Xlinker", arena_format(memory, "-soname=%s", basename(spec->path)), "-lm");
     }
