@@ -22,7 +22,10 @@ TYPES = [
     *"bool int float complex None (int,f64) f64[:] f64[::1] f32[:,::1] i32[::1,:] u8[()]".split(),
     *["b8[:]", "c128[:]", "i64[:,:,:]", "const f64[:]", "dtype(f32)", "'text'"],
 ]
-EXTREMES = "0 -1 2**31 2**63 -2**63 2**64 10**400 1e308 5e-324 1e999 1j 65536 () [] ...".split()
+EXTREMES = [
+    *"0 -1 1e308 5e-324 1e999 1j None () [] ...".split(),
+    *(str(2**bits - less) for bits in (8, 16, 31, 48, 63, 64) for less in (0, 1)),
+]
 
 
 def names_in(node):
@@ -161,9 +164,17 @@ def kernels_of_operators():
             yield ast.parse(source), "f", [next(arrays) if root in ("np", "a") else "float"] * 2
 
 
+def kernels_of_extremes():
+    """Their types and numbers are spliced into other seeds."""
+    for spelling, extreme in zip(TYPES, itertools.cycle(EXTREMES)):
+        source = f"import numpy as np\ndef f(a, b):\n    a = np.add(b, {extreme})\n    return a"
+        yield ast.parse(source), "f", [spelling] * 2
+
+
 def kernels():
     files = map(kernels_of, itertools.chain(sources_of_files(), sources_in_python()))
-    for module, name, types in itertools.chain(*files, kernels_of_operators()):
+    made = kernels_of_operators(), kernels_of_extremes()
+    for module, name, types in itertools.chain(*files, *made):
         yield module, f"#> {name}({', '.join(types)})\n"
 
 

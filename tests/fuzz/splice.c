@@ -85,6 +85,14 @@ static span statement_at(span all, const uint8_t *at) {
     return found;
 }
 
+/* The argument types that a `#>` line asks for are few bytes, and decide much. */
+static span type_at(span all, const uint8_t *at) {
+    size_t size = (size_t)(all.end - all.start);
+    const uint8_t *request = memmem(all.start, size, "#> ", strlen("#> "));
+    const uint8_t *opening = request ? memchr(request, '(', (size_t)(all.end - request)) : NULL;
+    return expression_at(all, opening ? opening + (at - all.start) % (all.end - opening) : at);
+}
+
 typedef struct output {
     uint8_t *bytes;
     size_t size, capacity;
@@ -112,8 +120,8 @@ static void put_statement(output *out, span statement, span model) {
 size_t LLVMFuzzerCustomCrossOver(const uint8_t *first, size_t first_size, const uint8_t *second,
                                  size_t second_size, uint8_t *out, size_t capacity, unsigned seed) {
     static span (*const finders[])(span, const uint8_t *) = {
-        word_at,       word_at, operator_at,  expression_at,
-        expression_at, call_at, statement_at, statement_at};
+        word_at, word_at, operator_at, expression_at, expression_at,
+        type_at, type_at, call_at,     statement_at,  statement_at};
     uint64_t state = seed;
     span (*find)(span, const uint8_t *) =
         finders[random_below(&state, sizeof finders / sizeof *finders)];
