@@ -279,6 +279,13 @@ static int call_least_squares(const matrix_job *job, double *values, int *rank,
 }
 
 static jibe_error *least_squares(matrix_job *job) {
+    /* The complex routine counts about 80 numbers of workspace for each, in 32 bits. */
+    enum { MOST_COMPLEX_SIDES = 1 << 24 };
+    if (job->is_complex && column_count(argument(job, 1)) > MOST_COMPLEX_SIDES) {
+        return jibe_error_new(JIBE_ERROR_VALUE,
+                              "LAPACK's complex least squares is limited to %d right-hand sides",
+                              MOST_COMPLEX_SIDES);
+    }
     TRY(fail_if(!job_is_finite(job, WHOLE_MATRIX),
                 "SVD did not converge in Linear Least Squares: the matrix holds NaN or infinity"));
     double *values = job_scratch(job, job->shorter, sizeof(double));

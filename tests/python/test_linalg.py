@@ -160,6 +160,8 @@ def test_nan_above_a_zero_is_not_singular(dtype, place):
 def test_a_matrix_past_lapacks_integers_is_refused():
     with pytest.raises(ValueError, match="limited to matrices of 268435456 elements"):
         std.svd(np.ones((2**14 + 1, 1)))
+    with pytest.raises(ValueError, match="limited to 16777216 right-hand sides"):
+        std.lstsq(np.ones((1, 1), complex), np.broadcast_to(1.0, (1, 2**24 + 1)))
 
 
 @pytest.mark.parametrize("dtype", ["f4", "c16", "i1"])
