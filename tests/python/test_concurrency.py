@@ -3,6 +3,7 @@
 import asyncio
 import sys
 import threading
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -141,6 +142,24 @@ def test_rebinding_and_overloading_while_other_threads_call():
             done.set()
         for watcher in watchers:
             watcher.result()
+
+
+def test_threads_that_define_kernels_at_once(write_module):
+    modules = [write_module("def f(): return 1") for _ in range(200)]
+    filters, interval, kept = list(warnings.filters), sys.getswitchinterval(), []
+
+    def define(module):
+        kept.append(jit(module.f))
+        kept.append(jibe.compile("def f(): return 1", globals={}, trusted=True))
+        return picked()
+
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            assert set(pool.map(define, modules)) == {31415}
+    finally:
+        sys.setswitchinterval(interval)
+    assert warnings.filters == filters
 
 
 def test_exit_with_live_kernels_and_open_blocks_is_clean(run_script):

@@ -2,8 +2,11 @@
 
 import collections
 import enum
+import functools
 import gc
+import random
 import sys
+import types
 import weakref
 
 import numpy as np
@@ -225,3 +228,20 @@ def test_kinds_of_constant():
 def test_what_could_change_unseen_is_refused(value):
     with pytest.raises(jibe.TypingError, match=type(value).__name__):
         jit(lambda: value[0])()
+
+
+@pytest.mark.parametrize(
+    ("value", "advice"),
+    [
+        (random.random, "draw from np.random"),
+        (random.gauss, "draw from np.random"),
+        (np.random.default_rng(0), "jibe.ops.std.default_rng"),
+        (enum.Enum("Kind", "A").A, "IntEnum"),
+        ((np.sin, np.cos), "jibe.ops.std.sin"),
+        (functools.partial(max, 1), "plain Python functions"),
+        (types.SimpleNamespace(), "named tuples"),
+    ],
+)
+def test_a_refused_global_is_named_and_located(value, advice):
+    with pytest.raises(jibe.TypingError, match=f"globals.py:.*`value` cannot be used: .*{advice}"):
+        jit(lambda: value)()

@@ -130,3 +130,11 @@ def test_dask_workers_compile_for_their_own_targets(run_script):
             assert isinstance(client.submit(at, chunks[0]).exception(), IndexError)
     """
     )
+
+
+def test_an_annotated_kernel_keeps_its_python_function():
+    @jit
+    def scale(x: float, factor: int = 2) -> float:
+        return x * factor
+
+    assert pickle.loads(pickle.dumps(scale)).py_func(1.5) == 3

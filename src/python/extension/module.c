@@ -12,6 +12,18 @@ typedef struct module_object {
 
 static PyTypeObject module_type;
 
+/* As an error of the library's own, which it places in the source. */
+static jibe_error *refuse_global(const char *name) {
+    jibe_error *cause = capture_exception();
+    if (jibe_error_get_kind(cause) != JIBE_ERROR_TYPING) {
+        return cause;
+    }
+    jibe_error *error =
+        jibe_error_new(JIBE_ERROR_TYPING, "`%s` cannot be used: %s", name, jibe_error_cause(cause));
+    jibe_error_free(cause);
+    return error;
+}
+
 static jibe_error *look_up(void *context, const char *name, jibe_symbol *symbol) {
     PyGILState_STATE gil;
     if (!gil_take(&gil)) {
@@ -21,11 +33,12 @@ static jibe_error *look_up(void *context, const char *name, jibe_symbol *symbol)
     PyObject *value;
     int kind;
     jibe_error *error = NULL;
-    if (answer && PyArg_ParseTuple(answer, "iO", &kind, &value) &&
-        to_owned_value(value, true, &symbol->value)) {
-        symbol->kind = (jibe_symbol_kind)kind;
-    } else {
+    if (!answer || !PyArg_ParseTuple(answer, "iO", &kind, &value)) {
         error = capture_exception();
+    } else if (!to_owned_value(value, true, &symbol->value)) {
+        error = refuse_global(name);
+    } else {
+        symbol->kind = (jibe_symbol_kind)kind;
     }
     Py_XDECREF(answer);
     PyGILState_Release(gil);

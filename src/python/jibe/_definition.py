@@ -7,6 +7,7 @@ import functools
 import inspect
 import linecache
 import os
+import threading
 import time
 import typing
 import warnings
@@ -65,6 +66,13 @@ def _process_start_time() -> float:
 os.register_at_fork(before=_process_start_time)
 
 
+# Threads whose `catch_warnings` blocks overlapped would leave every warning off for good.
+_silencing = threading.RLock()
+os.register_at_fork(
+    before=_silencing.acquire, after_in_parent=_silencing.release, after_in_child=_silencing.release
+)
+
+
 class _File:
     def __init__(self, name: str, text: str) -> None:
         self.name = name
@@ -77,7 +85,7 @@ class _File:
                 self.functions.setdefault(first.lineno, []).append(node)
 
     def _compile(self, flags: int) -> typing.Any:
-        with warnings.catch_warnings(action="ignore"):  # Python has given them once already.
+        with _silencing, warnings.catch_warnings(action="ignore"):  # Python has given them once.
             return compile(self.text, self.name, "exec", flags, dont_inherit=True)
 
     @functools.cached_property

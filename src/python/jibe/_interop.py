@@ -1,6 +1,8 @@
 """Arguments that the extension does not read by itself, and why others are refused."""
 
+import enum
 import sys
+from types import FunctionType
 from typing import Any
 
 import numpy as np
@@ -64,6 +66,30 @@ def _refuse_dtype(dtype: np.dtype[Any]) -> str:
     return f"kernels have no data type {dtype}; there are {', '.join(map(str, _core.DTYPES))}"
 
 
+def _advice(value: object) -> str:
+    """What to use in place of an object that is no array."""
+    home = type(getattr(value, "__self__", value)).__module__
+    if isinstance(value, list) or hasattr(type(value), "__array__"):
+        return "pass np.asarray() of it"
+    if isinstance(value, enum.Enum):
+        return "use an enum.IntEnum"
+    if home == "random":
+        return "draw from np.random"
+    if home.startswith("numpy.random") and not callable(value):
+        return "make a generator with jibe.ops.std.default_rng(seed)"
+    if isinstance(value, FunctionType):
+        return "to pass a function, apply jibe.jit"
+    if hasattr(type(value), "__numba__"):
+        return "decorate its function with jibe.jit instead"
+    if isinstance(value, np.ufunc) and getattr(np, value.__name__, None) is value:
+        return f"pass jibe.ops.std.{value.__name__}"
+    if callable(value):
+        return "it calls kernels, plain Python functions, and those of NumPy and math"
+    return (
+        "it takes numbers, arrays, tuples and named tuples, strings, data types, kernels and None"
+    )
+
+
 def refusal(value: Any) -> Exception:
     """Says why no kernel can take the value."""
     name = type(value).__name__
@@ -93,11 +119,4 @@ def refusal(value: Any) -> Exception:
             f"a kernel cannot take this {name}: an array has at most {_core.MAX_RANK} dimensions "
             "and 2**48 elements"
         )
-    if isinstance(value, list) or hasattr(type(value), "__array__"):
-        return TypingError(f"a kernel cannot take this {name}; pass np.asarray() of it")
-    if callable(value):
-        return TypingError(f"a kernel cannot take this {name}; to pass a function, apply jibe.jit")
-    return TypingError(
-        f"a kernel cannot take this {name}; it takes numbers, arrays, tuples, strings, data types, "
-        "kernels and None"
-    )
+    return TypingError(f"a kernel cannot take this {name}; {_advice(value)}")

@@ -36,14 +36,15 @@ class Source(_core.Module):
 
 
 # Source that a kernel can reach without naming it in Python: through the registry, or a retarget.
-ambient_sources: weakref.WeakSet[Source] = weakref.WeakSet()
+# Unlike a WeakSet, this can be listed while another thread adds to it.
+_ambient_sources: weakref.WeakKeyDictionary[Source, None] = weakref.WeakKeyDictionary()
 
 operators_by_address: weakref.WeakValueDictionary[int, Operator] = weakref.WeakValueDictionary()
 
 
 def make_ambient(source: Source | None) -> None:
     if source is not None:
-        ambient_sources.add(source)
+        _ambient_sources[source] = None
         _core.note_new_dependency()
 
 
@@ -63,7 +64,10 @@ class Operator(_core.Operator):
         """Drops stale code, and gives the bindings that a call must check from now on."""
         bindings = []
         seen: set[Source | None] = {None}
-        pending: list[Source | None] = [self._module, *ambient_sources.copy()]
+        pending: list[Source | None] = [
+            self._module,
+            *(each() for each in _ambient_sources.keyrefs()),
+        ]
         while pending:
             source = pending.pop()
             if source is not None and source not in seen:

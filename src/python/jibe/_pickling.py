@@ -69,7 +69,9 @@ def _variables_used(function: FunctionType) -> dict[str, object]:
 
 def _rebuild(definition: Definition, decorator: str, attributes: dict[str, Any]) -> Kernel:
     module = compile("\n" * (definition.line - 1) + definition.text, definition.file, "exec")
-    function = FunctionType(next(nested_code(module)), {})
+    # Since Python 3.14, the code that works out annotations comes first.
+    code = next(each for each in nested_code(module) if each.co_name == definition.name)
+    function = FunctionType(code, {})
     for name, value in attributes.items():
         setattr(function, name, value)
     return Kernel(function, definition, decorator)
