@@ -5,6 +5,7 @@ Python_add_library(
   _core MODULE WITH_SOABI
   extension/arrays.c
   extension/binding.c
+  extension/call.c
   extension/classes.c
   extension/core.c
   extension/dtypes.c
@@ -17,6 +18,7 @@ Python_add_library(
   extension/lend.c
   extension/mode.c
   extension/module.c
+  extension/named_tuple.c
   extension/operator.c
   extension/registry.c
   extension/scope.c

@@ -1,5 +1,8 @@
-/* Jibe's arrays as NumPy's, and the references that keep the memory of either alive. */
-#include "values.h"
+#include "arrays.h"
+
+#include "call.h"
+#include "dtypes.h"
+#include "fake_array.h"
 
 /* A Python array that the library holds, such as a kernel's global. */
 typedef struct adoption {

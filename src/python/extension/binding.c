@@ -1,6 +1,6 @@
 #include "binding.h"
 
-#include "values.h"
+#include "dtypes.h"
 
 uint64_t bindings_epoch = 1;
 

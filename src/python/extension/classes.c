@@ -7,8 +7,6 @@ typedef struct python_class {
 
 const jibe_class opaque_class = {"object", NULL, retain_object, release_object};
 const jibe_class wrapped_array_class = {"wrapped array", NULL, retain_object, release_object};
-PyObject *tuple_classes;
-PyObject *fields_name;
 
 static PyObject *classes; /* from a weak reference to a Python class, to its jibe_class's address */
 static PyObject *forget;  /* `classes.pop`, which those references call when their class goes */
@@ -72,8 +70,6 @@ PyObject *class_python_type(const jibe_class *of_class) {
 bool add_classes(PyObject *Py_UNUSED(core)) {
     classes = PyDict_New();
     forget = classes ? PyObject_GetAttrString(classes, "pop") : NULL;
-    tuple_classes = forget ? PyDict_New() : NULL;
-    dispatch_name = tuple_classes ? PyUnicode_InternFromString("__jibe_dispatch__") : NULL;
-    fields_name = dispatch_name ? PyUnicode_InternFromString("_fields") : NULL;
-    return fields_name != NULL;
+    dispatch_name = forget ? PyUnicode_InternFromString("__jibe_dispatch__") : NULL;
+    return dispatch_name != NULL;
 }

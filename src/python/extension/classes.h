@@ -27,8 +27,4 @@ static inline bool class_is_pythons(const jibe_class *of_class) {
 /* The ancestor of all classes of wrapped array. */
 extern const jibe_class wrapped_array_class;
 
-/* The classes of named tuples, by their name and fields. */
-extern PyObject *tuple_classes;
-extern PyObject *fields_name; /* "_fields" */
-
 #endif

@@ -22,6 +22,14 @@
 /* Calls a function of `jibe._hooks`, with arguments as Py_BuildValue takes a tuple. */
 PyObject *call_hook(const char *name, const char *format, ...);
 
+/* NULL, with no exception, for text that a C string cannot hold. */
+static inline const char *c_string_of(PyObject *text) {
+    Py_ssize_t length;
+    const char *string = PyUnicode_Check(text) ? PyUnicode_AsUTF8AndSize(text, &length) : NULL;
+    PyErr_Clear();
+    return string && strlen(string) == (size_t)length ? string : NULL;
+}
+
 /* Raises the exception that stands for `error`, which it frees. Always NULL. */
 PyObject *raise_error(jibe_error *error);
 
@@ -37,10 +45,6 @@ static inline bool succeeded(jibe_error *error) {
 jibe_error *capture_exception(void);
 bool carries_exception(const jibe_error *error);
 
-/* The outcome of a library call as a Python object. Each frees what the call gave. */
-PyObject *text_outcome(jibe_error *error, char *text);
-PyObject *value_outcome(jibe_error *error, jibe_value *value);
-
 /* Each file that has types or functions adds them to the module. */
 bool add_arrays(PyObject *core);
 bool add_bindings(PyObject *core);
@@ -51,6 +55,7 @@ bool add_frames(PyObject *core);
 bool add_interop(PyObject *core);
 bool add_modes(PyObject *core);
 bool add_modules(PyObject *core);
+bool add_named_tuples(PyObject *core);
 bool add_operators(PyObject *core);
 bool add_registry(PyObject *core);
 bool add_scopes(PyObject *core);

@@ -1,5 +1,4 @@
-/* The tables between NumPy's data types and Jibe's. */
-#include "values.h"
+#include "dtypes.h"
 
 int dtype_of_type_number[NPY_NTYPES_LEGACY];
 PyArray_Descr *descr_of_dtype[JIBE_DTYPE_COUNT];

@@ -1,6 +1,5 @@
 /* Errors to exceptions, and back. */
 #include "gil.h"
-#include "values.h"
 
 #include <frameobject.h>
 
@@ -91,22 +90,4 @@ PyObject *raise_error(jibe_error *error) {
         Py_DECREF(exception);
     }
     return NULL;
-}
-
-PyObject *text_outcome(jibe_error *error, char *text) {
-    if (error) {
-        return raise_error(error);
-    }
-    PyObject *outcome = PyUnicode_FromString(text);
-    jibe_text_free(text);
-    return outcome;
-}
-
-PyObject *value_outcome(jibe_error *error, jibe_value *value) {
-    if (error) {
-        return raise_error(error);
-    }
-    PyObject *outcome = to_python(value, COPY_UNKNOWN_MEMORY);
-    jibe_value_release(value);
-    return outcome;
 }

@@ -1,5 +1,7 @@
-/* `jibe.FakeArray`: a shape, strides and a data type, with no data. */
-#include "values.h"
+#include "fake_array.h"
+
+#include "dtypes.h"
+#include "lend.h"
 
 static PyObject *fake_array_make(jibe_dtype dtype, int rank, const int64_t *shape,
                                  const int64_t *strides, unsigned flags) {

@@ -63,8 +63,7 @@ bool frame_enter(frame *entered, jibe_error *error) {
     return done;
 }
 
-PyObject *frame_exit(PyObject *opener, PyObject *const *Py_UNUSED(args),
-                     Py_ssize_t Py_UNUSED(count)) {
+PyObject *frame_exit(PyObject *opener) {
     PyObject *innermost;
     if (!current_frame(&innermost)) {
         return NULL;

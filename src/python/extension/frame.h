@@ -39,9 +39,8 @@ frame *frame_new(frame_kind kind, PyObject *opener);
 /* Makes the frame current, unless preparing it gave `error`. Takes over the reference. */
 bool frame_enter(frame *entered, jibe_error *error);
 
-/* `__exit__`, for whatever opens a frame in `__enter__`. */
-PyObject *frame_exit(PyObject *opener, PyObject *const *args, Py_ssize_t count);
-#define FRAME_EXIT_METHOD {"__exit__", (PyCFunction)(void (*)(void))frame_exit, METH_FASTCALL, NULL}
+/* Ends the innermost frame, which `opener` must have made. Gives None. */
+PyObject *frame_exit(PyObject *opener);
 
 /* The Python mode behind a scope of the current stack, or None. */
 PyObject *frame_find_mode(const jibe_mode_scope *scope);

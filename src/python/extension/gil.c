@@ -1,6 +1,6 @@
 #include "gil.h"
 
-#include "values.h"
+#include "call.h"
 
 /* While Python shuts down, it still runs finalisers, and its threads still have their states. */
 bool gil_take(PyGILState_STATE *gil) {

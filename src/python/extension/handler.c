@@ -1,9 +1,10 @@
 #include "handler.h"
 
+#include "call.h"
 #include "classes.h"
 #include "frame.h"
 #include "operator.h"
-#include "values.h"
+#include "to_python.h"
 
 typedef struct python_invocation {
     PyObject *op, *args, *kwargs;

@@ -1,5 +1,5 @@
 /* Other libraries' arrays, which `jibe._interop` turns into NumPy's. */
-#include "values.h"
+#include "arrays.h"
 
 /* Consumes a capsule from `__dlpack__`. One that is refused stays its producer's to free. */
 static PyObject *from_dlpack(PyObject *Py_UNUSED(core), PyObject *capsule) {

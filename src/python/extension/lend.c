@@ -1,7 +1,11 @@
-/* Python objects as values. */
+#include "lend.h"
+
 #include "classes.h"
+#include "dtypes.h"
+#include "fake_array.h"
+#include "named_tuple.h"
 #include "operator.h"
-#include "values.h"
+#include "to_python.h"
 
 /* Takes over the reference, which may be NULL after a failure. */
 static bool keep(lender *from, PyObject *object) {
@@ -83,33 +87,14 @@ static bool lend_numpy_scalar(lender *from, PyObject *object, jibe_value *value)
     return true;
 }
 
-/* NULL, with no exception, for text that a C string cannot hold. */
-static const char *c_string_of(PyObject *text) {
-    Py_ssize_t length;
-    const char *string = PyUnicode_Check(text) ? PyUnicode_AsUTF8AndSize(text, &length) : NULL;
-    PyErr_Clear();
-    return string && strlen(string) == (size_t)length ? string : NULL;
-}
-
-static bool are_field_names(PyObject *names, Py_ssize_t count) {
-    bool are = names && PyTuple_Check(names) && PyTuple_GET_SIZE(names) == count;
-    for (Py_ssize_t i = 0; are && i < count; i++) {
-        are = c_string_of(PyTuple_GET_ITEM(names, i)) != NULL;
-    }
-    return are;
-}
-
 /* Leaves the tuple plain if its class is no named tuple's. */
 static bool lend_field_names(lender *from, PyObject *tuple, jibe_value *value) {
-    PyObject *type = (PyObject *)Py_TYPE(tuple);
-    PyObject *names = PyObject_GetAttr(type, fields_name);
-    if (!are_field_names(names, value->count)) {
-        Py_XDECREF(names);
-        PyErr_Clear();
-        return true;
+    PyObject *key = named_tuple_key(tuple);
+    if (!key) {
+        return !PyErr_Occurred();
     }
-    PyObject *key = Py_BuildValue("(NN)", PyType_GetName(Py_TYPE(tuple)), names);
-    if (!keep(from, key) || PyDict_SetItem(tuple_classes, key, type) < 0) {
+    PyObject *names = PyTuple_GET_ITEM(key, 1);
+    if (!keep(from, key)) {
         return false;
     }
     jibe_fields *fields = lender_allocate(from, sizeof *fields + value->count * sizeof(char *));

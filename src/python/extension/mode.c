@@ -2,6 +2,7 @@
 #include "classes.h"
 #include "frame.h"
 #include "handler.h"
+#include "to_python.h"
 
 /* The library's side of a Python mode, or of a class of wrapped array that serves as one. It holds
  * no reference to that object, which each frame that uses it does. */
@@ -206,7 +207,7 @@ static PyObject *mode_beneath(PyObject *Py_UNUSED(core), PyObject *handle) {
 }
 
 static PyObject *leave_modes(PyObject *Py_UNUSED(core), PyObject *opener) {
-    return frame_exit(opener, NULL, 0);
+    return frame_exit(opener);
 }
 
 static PyMethodDef functions[] = {

@@ -2,7 +2,8 @@
 
 #include "anchor.h"
 #include "gil.h"
-#include "values.h"
+#include "lend.h"
+#include "to_python.h"
 
 typedef struct module_object {
     PyObject_HEAD jibe_module *module; /* NULL once unloaded */

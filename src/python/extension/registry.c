@@ -3,6 +3,7 @@
 #include "classes.h"
 #include "handler.h"
 #include "operator.h"
+#include "to_python.h"
 
 typedef struct registration_handle {
     PyObject_HEAD jibe_registration *registration;

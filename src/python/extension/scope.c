@@ -84,6 +84,11 @@ static PyObject *retarget_enter(PyObject *self, PyObject *Py_UNUSED(args)) {
                : NULL;
 }
 
+static PyObject *retarget_exit(PyObject *self, PyObject *const *Py_UNUSED(args),
+                               Py_ssize_t Py_UNUSED(count)) {
+    return frame_exit(self);
+}
+
 static PyObject *retarget_stats(PyObject *self, PyObject *Py_UNUSED(args)) {
     jibe_retarget_stats stats = jibe_retarget_get_stats(retarget_of(self));
     return Py_BuildValue("{sKsK}", "hit", (unsigned long long)stats.hits, "miss",
@@ -105,7 +110,7 @@ static PyObject *retarget_repr(PyObject *self) {
 
 static PyMethodDef retarget_methods[] = {
     {"__enter__", retarget_enter, METH_NOARGS, NULL},
-    FRAME_EXIT_METHOD,
+    {"__exit__", (PyCFunction)(void (*)(void))retarget_exit, METH_FASTCALL, NULL},
     {"stats", retarget_stats, METH_NOARGS, "How often a kernel was met again, and met anew."},
     {0},
 };

@@ -2,6 +2,7 @@
 
 #include "gil.h"
 #include "registry.h"
+#include "to_python.h"
 
 int to_target(PyObject *name, void *target) {
     const char *text;

@@ -1,7 +1,9 @@
-/* Values as Python objects. */
+#include "to_python.h"
+
 #include "classes.h"
+#include "dtypes.h"
+#include "named_tuple.h"
 #include "operator.h"
-#include "values.h"
 
 #include <numpy/arrayscalars.h>
 
@@ -24,77 +26,6 @@ static PyObject *numpy_scalar(const jibe_value *value) {
     return PyArray_Scalar((void *)&value->as, descr_of_dtype[value->kind], NULL);
 }
 
-static PyObject *new_class_key(const jibe_fields *fields, uint32_t count) {
-    PyObject *names = PyTuple_New(count);
-    for (uint32_t i = 0; names && i < count; i++) {
-        PyObject *name = PyUnicode_FromString(fields->names[i]);
-        PyTuple_SET_ITEM(names, i, name);
-        if (!name) {
-            Py_CLEAR(names);
-        }
-    }
-    return Py_BuildValue("(sN)", fields->class_name, names);
-}
-
-/* Text that is not ASCII is never found equal, which only costs a new key. */
-static bool is_spelled(PyObject *text, const char *spelling) {
-    return PyUnicode_IS_ASCII(text) && strcmp(PyUnicode_DATA(text), spelling) == 0;
-}
-
-static bool is_key_of(PyObject *key, const jibe_fields *fields, uint32_t count) {
-    PyObject *names = PyTuple_GET_ITEM(key, 1);
-    bool same = PyTuple_GET_SIZE(names) == count &&
-                is_spelled(PyTuple_GET_ITEM(key, 0), fields->class_name);
-    for (uint32_t i = 0; same && i < count; i++) {
-        same = is_spelled(PyTuple_GET_ITEM(names, i), fields->names[i]);
-    }
-    return same;
-}
-
-/* A key of `tuple_classes`. Making one costs far more than a call, so the latest are kept. */
-static PyObject *class_key(const jibe_fields *fields, uint32_t count) {
-    enum { KEPT_KEYS = 8 };
-    static PyObject *kept[KEPT_KEYS];
-    static size_t made;
-    for (size_t i = 0; i < KEPT_KEYS && kept[i]; i++) {
-        if (is_key_of(kept[i], fields, count)) {
-            return Py_NewRef(kept[i]);
-        }
-    }
-    PyObject *key = new_class_key(fields, count);
-    if (key) {
-        size_t oldest = made++ % KEPT_KEYS;
-        Py_XSETREF(kept[oldest], Py_NewRef(key));
-    }
-    return key;
-}
-
-/* The class of that name and those fields that was last passed in, or else a new one. */
-static PyObject *tuple_class(const jibe_fields *fields, uint32_t count) {
-    PyObject *key = class_key(fields, count);
-    PyObject *type = key ? Py_XNewRef(PyDict_GetItemWithError(tuple_classes, key)) : NULL;
-    if (!type && !PyErr_Occurred()) {
-        type = call_hook("make_tuple_class", "O", key);
-        if (type && PyDict_SetItem(tuple_classes, key, type) < 0) {
-            Py_CLEAR(type);
-        }
-    }
-    Py_XDECREF(key);
-    return type;
-}
-
-/* As a named tuple's `_make` does, without running `__new__`. Only a final class, which C code made
- * and may have given more fields, is called. */
-static PyObject *with_class(PyObject *tuple, PyObject *type) {
-    if (!PyType_Check(type) || !PyType_HasFeature((PyTypeObject *)type, Py_TPFLAGS_BASETYPE)) {
-        return PyObject_Call(type, tuple, NULL);
-    }
-    PyObject *args = PyTuple_Pack(1, tuple);
-    PyObject *named = args ? PyTuple_Type.tp_new((PyTypeObject *)type, args, NULL) : NULL;
-    Py_XDECREF(args);
-    return named;
-}
-
 static PyObject *tuple_to_python(const jibe_value *value, unknown_memory policy) {
     PyObject *tuple = PyTuple_New(value->count);
     for (uint32_t i = 0; tuple && i < value->count; i++) {
@@ -105,9 +36,7 @@ static PyObject *tuple_to_python(const jibe_value *value, unknown_memory policy)
         }
     }
     if (tuple && value->as.tuple.fields) {
-        PyObject *type = tuple_class(value->as.tuple.fields, value->count);
-        Py_SETREF(tuple, type ? with_class(tuple, type) : NULL);
-        Py_XDECREF(type);
+        Py_SETREF(tuple, named_tuple_from(tuple, value->as.tuple.fields));
     }
     return tuple;
 }
@@ -156,4 +85,22 @@ PyObject *to_python(const jibe_value *value, unknown_memory policy) {
                                                            : foreign_to_python(value);
     default: return numpy_scalar(value);
     }
+}
+
+PyObject *text_outcome(jibe_error *error, char *text) {
+    if (error) {
+        return raise_error(error);
+    }
+    PyObject *outcome = PyUnicode_FromString(text);
+    jibe_text_free(text);
+    return outcome;
+}
+
+PyObject *value_outcome(jibe_error *error, jibe_value *value) {
+    if (error) {
+        return raise_error(error);
+    }
+    PyObject *outcome = to_python(value, COPY_UNKNOWN_MEMORY);
+    jibe_value_release(value);
+    return outcome;
 }

@@ -1,6 +1,6 @@
-/* Python objects as Jibe's values, and back. */
-#ifndef PYTHON_VALUES_H
-#define PYTHON_VALUES_H
+/* Python objects as values. */
+#ifndef PYTHON_LEND_H
+#define PYTHON_LEND_H
 
 #include "core.h"
 
@@ -63,59 +63,5 @@ bool to_owned_value(PyObject *object, bool for_kernel, jibe_value *value);
 
 /* Raises the exception that says why no kernel can take `object`. Always NULL. */
 PyObject *raise_refusal(PyObject *object);
-
-/* A call from Python that is in progress. */
-typedef struct python_call {
-    struct python_call *outer;
-    PyObject *callee;
-    const jibe_value *values;
-    PyObject *const *objects; /* what `values` were made from */
-
-    /* What a Python handler last gave, and its value, so that the caller gets that very object. */
-    PyObject *answer;
-    jibe_value answer_value;
-
-    lender arguments;
-} python_call;
-
-extern _Thread_local python_call *innermost_call __attribute__((tls_model("initial-exec")));
-
-/* What to do with an array that borrows memory which no Python object is known to hold. */
-typedef enum unknown_memory { COPY_UNKNOWN_MEMORY, VIEW_UNKNOWN_MEMORY } unknown_memory;
-
-/* Borrows `value`. */
-PyObject *to_python(const jibe_value *value, unknown_memory policy);
-PyObject *array_to_python(const jibe_array *array, unknown_memory policy);
-
-/* Takes over one reference to a real array that has an owner, also on failure. */
-PyObject *array_give_to_python(jibe_array *array);
-
-/* The plugin's object that to_python put in `object`, or NULL. */
-const jibe_value *foreign_value_of(PyObject *object);
-
-/* Makes a counted array that holds `source`, whose memory `layout` describes. */
-bool adopt_array(const jibe_array *layout, PyObject *source, jibe_array **array);
-
-/* An object that takes over one reference to `array`, also on failure. */
-PyObject *array_keeper(jibe_array *array);
-
-/* NumPy's data types. */
-enum { NO_DTYPE = -1 };
-extern int dtype_of_type_number[NPY_NTYPES_LEGACY];
-extern PyArray_Descr *descr_of_dtype[JIBE_DTYPE_COUNT];
-
-/* NO_DTYPE for a data type that kernels lack, a byte-swapped one included. */
-static inline int dtype_of_descr(const PyArray_Descr *descr) {
-    bool known = (unsigned)descr->type_num < NPY_NTYPES_LEGACY && PyArray_ISNBO(descr->byteorder);
-    return known ? dtype_of_type_number[descr->type_num] : NO_DTYPE;
-}
-
-/* Fake arrays. */
-typedef struct fake_array {
-    PyObject_HEAD jibe_array layout;
-} fake_array;
-
-extern PyTypeObject fake_array_type;
-PyObject *fake_array_like(const jibe_array *layout);
 
 #endif
