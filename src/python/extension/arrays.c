@@ -52,16 +52,7 @@ typedef struct keeper_object {
 } keeper_object;
 
 static void keeper_dealloc(PyObject *keeper) {
-    jibe_array *array = ((keeper_object *)keeper)->array;
-    if (LIKELY(!PyErr_Occurred())) {
-        jibe_array_release(array);
-    } else {
-        /* A DLPack deleter may run Python code, which must not meet the pending exception. */
-        PyObject *type, *exception, *traceback;
-        PyErr_Fetch(&type, &exception, &traceback);
-        jibe_array_release(array);
-        PyErr_Restore(type, exception, traceback);
-    }
+    jibe_array_release(((keeper_object *)keeper)->array);
     PyObject_Free(keeper);
 }
 
@@ -87,8 +78,7 @@ PyObject *array_keeper(jibe_array *array) {
     return (PyObject *)keeper;
 }
 
-/* Takes over the reference to `base`, which may be NULL. */
-static PyObject *new_view(const jibe_array *array, PyObject *base) {
+PyObject *array_view(const jibe_array *array, PyObject *base) {
     PyArray_Descr *descr = descr_of_dtype[array->dtype];
     Py_INCREF(descr);
     /* Given NULL, which an empty array may have, NumPy would allocate and misread the flags. */
@@ -145,7 +135,7 @@ static PyObject *find_holder(const jibe_array *array, bool *is_same) {
 
 PyObject *array_give_to_python(jibe_array *array) {
     PyObject *keeper = array_keeper(array);
-    return keeper ? new_view(array, keeper) : NULL;
+    return keeper ? array_view(array, keeper) : NULL;
 }
 
 PyObject *array_to_python(const jibe_array *array, unknown_memory policy) {
@@ -162,7 +152,7 @@ PyObject *array_to_python(const jibe_array *array, unknown_memory policy) {
     if (is_same) {
         return Py_NewRef(holder);
     }
-    PyObject *view = new_view(array, Py_XNewRef(holder));
+    PyObject *view = array_view(array, Py_XNewRef(holder));
     if (view && !holder && policy == COPY_UNKNOWN_MEMORY) {
         Py_SETREF(view, PyArray_NewCopy((PyArrayObject *)view, NPY_KEEPORDER));
     }

@@ -26,7 +26,9 @@ PyObject *call_hook(const char *name, const char *format, ...);
 static inline const char *c_string_of(PyObject *text) {
     Py_ssize_t length;
     const char *string = PyUnicode_Check(text) ? PyUnicode_AsUTF8AndSize(text, &length) : NULL;
-    PyErr_Clear();
+    if (!string) {
+        PyErr_Clear();
+    }
     return string && strlen(string) == (size_t)length ? string : NULL;
 }
 

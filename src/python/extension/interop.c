@@ -1,6 +1,16 @@
 /* Other libraries' arrays, which `jibe._interop` turns into NumPy's. */
 #include "arrays.h"
 
+static const char tensor_name[] = "jibe.tensor";
+
+/* The producer's deleter may run Python code, which must not meet a pending exception. */
+static void release_tensor(PyObject *holder) {
+    PyObject *type, *exception, *traceback;
+    PyErr_Fetch(&type, &exception, &traceback);
+    jibe_array_release(PyCapsule_GetPointer(holder, tensor_name));
+    PyErr_Restore(type, exception, traceback);
+}
+
 /* Consumes a capsule from `__dlpack__`. One that is refused stays its producer's to free. */
 static PyObject *from_dlpack(PyObject *Py_UNUSED(core), PyObject *capsule) {
     bool legacy = PyCapsule_IsValid(capsule, "dltensor");
@@ -15,7 +25,13 @@ static PyObject *from_dlpack(PyObject *Py_UNUSED(core), PyObject *capsule) {
         return NULL;
     }
     PyCapsule_SetName(capsule, legacy ? "used_dltensor" : "used_dltensor_versioned");
-    return array_give_to_python(array);
+    PyObject *holder = PyCapsule_New(array, tensor_name, release_tensor);
+    if (!holder) {
+        PyErr_Clear();
+        jibe_array_release(array);
+        return PyErr_NoMemory();
+    }
+    return array_view(array, holder);
 }
 
 static PyObject *has_buffer(PyObject *Py_UNUSED(core), PyObject *object) {
