@@ -20,6 +20,7 @@ class Placement(NamedTuple):
     shift: int = 0
     step: int = 1
     is_transposed: bool = False
+    is_read_only: bool = False
 
 
 class Call(NamedTuple):
@@ -27,6 +28,8 @@ class Call(NamedTuple):
     scalars: dict[str, object]
     placements: dict[str, Placement]
     patterns: dict[str, list]  # for each element type, the numbers that repeat through its memory
+    shares_integers: bool = False  # whether integers of all types lie in one memory
+    is_misaligned: bool = False
     threads: tuple[int, ...] = (1,)
 
 
@@ -37,6 +40,7 @@ def draw_layouts(random, parameters):
             slot,
             step=random.choice([1] * 9 + [-1, 2, -3]),
             is_transposed=random.random() < 0.25,
+            is_read_only=random.random() < 0.01,
         )
         for slot, array in enumerate(each for each in parameters if each.type.shape)
     }
@@ -60,29 +64,49 @@ def draw_call(random, parameters, layouts):
         for name, layout in layouts.items():
             shift = random.choice([0, 0, 0, 1, 1, 2, 3, 7, 8, 15, 16, 33, 64])
             placements[name] = layout._replace(slot=0, shift=shift)
-    return Call(lengths, scalars, placements, patterns)
+    return Call(
+        lengths, scalars, placements, patterns, random.random() < 0.5, random.random() < 0.1
+    )
 
 
 def make(call, parameters):
     """The arguments, and the arrays that hold all their elements."""
     arrays = [each for each in parameters if each.type.shape]
-    spans = {each.template: span(call, each) for each in arrays}
-    slot_size = max(spans.values(), default=0) + 2 * MARGIN
-    memory, arguments = {}, []
-    for name, (kind, shape) in ((each.template, each.type) for each in parameters):
-        if not shape:
-            arguments.append(CLASSES[kind]((call.lengths | call.scalars)[name]))
-            continue
-        slots = sorted({call.placements[a.template].slot for a in arrays if a.type.kind == kind})
-        if kind not in memory:
-            pattern = np.array(call.patterns[kind], DTYPES[kind])
-            memory[kind] = np.tile(pattern, len(slots) * slot_size // len(pattern) + 1)
-        slot, shift, step, is_transposed = call.placements[name]
-        start = slots.index(slot) * slot_size + MARGIN + shift
-        elements = memory[kind][start : start + spans[name]][::step]
-        lengths = [call.lengths[axis] for axis in shape]
-        arguments.append(elements.reshape(lengths, order="F" if is_transposed else "C"))
-    return arguments, list(memory.values())
+    slot_size = max((span(call, array) for array in arrays), default=0) + 2 * MARGIN
+    groups = {}
+    for array in arrays:
+        is_shared = call.shares_integers and array.type.sort in "iu"
+        groups.setdefault("integers" if is_shared else array.type.kind, []).append(array)
+    memories, placed = [], {}
+    for group in groups.values():
+        slots = sorted({call.placements[array.template].slot for array in group})
+        widest = max((array.type for array in group), key=lambda each: each.dtype.itemsize)
+        memories.append(memory := filled(call, widest, len(slots) * slot_size))
+        for array in group:
+            start = slots.index(call.placements[array.template].slot) * slot_size + MARGIN
+            placed[array] = place(call, array, memory[start:])
+    numbers = call.lengths | call.scalars
+    return [
+        placed[each] if each.type.shape else CLASSES[each.type.kind](numbers[each.template])
+        for each in parameters
+    ], memories
+
+
+def filled(call, element, count):
+    pattern = np.array(call.patterns[element.kind], element.dtype)
+    memory = np.tile(pattern, count // len(pattern) + 1)
+    if call.is_misaligned:
+        return np.frombuffer(bytearray(1) + memory.tobytes(), element.dtype, offset=1)
+    return memory
+
+
+def place(call, array, memory):
+    placement = call.placements[array.template]
+    elements = memory.view(array.type.dtype)[placement.shift :][: span(call, array)]
+    lengths = [call.lengths[axis] for axis in array.type.shape]
+    made = elements[:: placement.step].reshape(lengths, order="CF"[placement.is_transposed])
+    made.flags.writeable = not placement.is_read_only
+    return made
 
 
 def span(call, array):

@@ -12,6 +12,7 @@ def describe(case):
     lines = [render(case.tree)]
     for call in case.calls:
         lines.append(f"# on {', '.join(case.targets)}, with threads {call.threads}")
+        lines += [f"# {field}" for field, held in call._asdict().items() if held is True]
         given, _ = arguments.make(call, case.parameters)
         for parameter, value in zip(case.parameters, given, strict=True):
             placement = call.placements.get(parameter.template)

@@ -4,7 +4,7 @@ import random as random_module
 from typing import NamedTuple
 
 from . import arguments, values
-from .expressions import FLAG
+from .expressions import FLAG, K
 from .scope import Helper, Scope
 from .statements import MOST_DEPTH, Statements
 from .tree import INT, NUMPY_KINDS, PYTHON_KINDS, Node, Type, block, listed, module
@@ -26,6 +26,10 @@ class Case(NamedTuple):
     @property
     def parameters(self):
         return self.tree.children[-1].children[0].children
+
+    @property
+    def checks_bounds(self):
+        return "boundscheck=False" not in self.tree.children[-1].template
 
 
 class Writer(Statements):
@@ -67,7 +71,7 @@ class Writer(Statements):
             for name, shape in zip("abc", shapes, strict=False)
         ]
         scalars = [Node(name, type=Type(self.pick(*self.kinds))) for name in "xy"]
-        return [*arrays, *scalars, Node("k", type=INT), Node("n", type=INT), FLAG]
+        return [*arrays, *scalars, K, Node("n", type=INT), FLAG]
 
     def helper(self, helpers):
         """A definition, and how to call it."""
@@ -107,7 +111,7 @@ class Writer(Statements):
         body = self.state(scope)
         if self.style == "prange":
             totals = []
-            for kind in self.random.choices(self.element_kinds, k=self.pick(0, 1, 2)):
+            for kind in self.random.choices(["int", *self.element_kinds], k=self.pick(0, 1, 2)):
                 body.append(self.bind(scope, values.literal(kind, 0)))
                 totals.append(scope.variables[-1])
             arrays = [each for each in parameters if each.type.shape]
@@ -135,7 +139,9 @@ class Writer(Statements):
             helpers.append(helper)
         parameters = self.parameters()
         body, returned = self.body(self.scope(parameters, helpers), parameters)
-        template = "@jibe.jit(parallel=True)\n" * (self.style == "prange")
+        options = ["parallel=True"] * (self.style == "prange")
+        options += ["boundscheck=False"] * self.chance(0.1)
+        template = f"@jibe.jit({', '.join(options)})\n" * bool(options)
         template += "def kernel({0}):\n{1}\n    return ({2})"
         kernel = Node(template, (listed(parameters), block(body), listed(returned)))
         return module([*definitions, kernel])

@@ -122,11 +122,14 @@ def judge(case):
     targets = dict.fromkeys(target if can_run(target) else "cpu" for target in case.targets)
     counts = collections.Counter(f"kernels on {target}" for target in targets)
     with warnings.catch_warnings(action="ignore"):
-        reference, kernel = Reference(case.tree), jibe.compile(render(case.tree)).kernel
+        reference = Reference(case.tree)
+        kernel = jibe.compile(render(case.tree), trusted=True).kernel
         for call in case.calls:
             expected = run(reference, call, case.parameters)
-            if isinstance(expected.error, NameError | TypeError | AttributeError):
+            if type(expected.error) in (NameError, TypeError, AttributeError):
                 return Verdict("ill-formed", repr(expected.error), counts)
+            if isinstance(expected.error, IndexError) and not case.checks_bounds:
+                continue
             counts["calls"] += 1
             counts["calls that raise"] += expected.error is not None
             for target, threads in itertools.product(targets, call.threads):

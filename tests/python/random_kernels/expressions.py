@@ -8,7 +8,8 @@ from . import operations, values
 from .operations import Operation, apply, convert, views_of
 from .tree import BOOL, INT, Node, Type
 
-FLAG = Node("flag", type=BOOL)
+# Parameters of every kernel, which no compiler can take for constants.
+FLAG, K = Node("flag", type=BOOL), Node("k", type=INT)
 
 
 class Expressions:
@@ -201,6 +202,9 @@ class Expressions:
                 function = self.pick("int", "round", "math.floor")
                 function = function if element.type.sort == "f" else "int"
                 return Node(f"{function}({{0}})", (element,), INT)
+        if self.chance(0.015) and K in scope.variables:
+            template = self.pick("({0} + 2**62)", "({0} * 2**59)", "(-(2**63) + 5 - {0})")
+            return Node(template, (K,), INT)
         known = [variable for variable in scope.scalars if variable.type == INT]
         known += [Node(counter.name, type=INT) for counter in scope.counters] * 2
         return self.pick(*known, values.literal("int", self.random.randint(-3, 9)))

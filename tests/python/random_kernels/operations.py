@@ -42,9 +42,11 @@ COMPARISONS = [
 ELEMENTWISE = [
     *each("({0} @ {1})", "+ -", ANY, 10),
     Operation("({0} * {1})", ANY, 10, "multiply"),
-    Operation("({0} / {1})", ANY, 3, "divide"),
-    *each("({0} @ {1})", "// %", REAL, 1, "divide"),
-    *each("({0} @ ({1} | 1))", "// %", INTEGER, 1),
+    Operation("({0} / {1})", "fc", 3),
+    Operation("({0} / {1})", ANY, 0.7, "divide"),
+    *each("({0} @ {1})", "// %", "f", 1),
+    *each("({0} @ {1})", "// %", REAL, 0.4, "divide"),
+    *each("({0} @ ({1} | 1))", "/ // %", INTEGER, 1),
     *(Operation(f"({{0}} {by})", REAL, 0.5) for by in ["// 3", "// 8", "% 7", "% 16", "/ 4"]),
     *(Operation(f"({{0}} {by})", "if", 0.3) for by in ["// -1", "// -4", "% -3", "% -1"]),
     *each("({0} @ {1})", "& | ^", INTEGER, 3),
@@ -66,7 +68,13 @@ ELEMENTWISE = [
     *each("np.@({0})", "isnan isinf isfinite logical_not conj", ANY, 0.3),
     Operation("np.copysign({0}, np.fmax({1}, -1) - 0.5)", "f", 0.3),
     Operation("np.nextafter({0}, {1})", "f", 0.1),
-    Operation("np.gcd({0}, {1})", "iu", 0.1),
+    *each("np.@({0}, {1})", "gcd lcm", "iu", 0.1),
+    *each("np.@({0}, {1})", "add subtract divide equal less", ANY, 0.2),
+    *each("np.@({0})", "fabs spacing reciprocal nan_to_num", "f", 0.15),
+    *each("np.@({0})", "abs negative invert bitwise_count", "iu", 0.15),
+    *each("np.round({0}, @)", "0 2 -1", "f", 0.1),
+    *each("np.@", "modf({0})[0] frexp({0})[0] ldexp({0},-140) ldexp({0},70)", "f", 0.1),
+    *each("np.@({0}, {1})", "heaviside isclose", "f", 0.1),
 ]
 
 ON_SCALARS = ELEMENTWISE + [
@@ -78,11 +86,17 @@ ON_SCALARS = ELEMENTWISE + [
     Operation("complex({0}, {1})", "f", 0.2),
     *each("math.@({0})", "isnan isinf isfinite", REAL, 0.2),
     Operation("divmod({0}, {1} | 1)[1]", INTEGER, 0.2),
+    Operation("({0} in ({1}, {2}))", INTEGER, 0.2),
+    Operation("({0} in range(-3, 40, 3))", "i", 0.1),
+    Operation("({0}).bit_count()", "iu", 0.1),
+    Operation("round({0}, 1)", "f", 0.2),
 ]
 
 ON_ARRAYS = ELEMENTWISE + [
     Operation("np.where({0}, {1}, {2})", ANY, 4),
     Operation("np.clip({0}, {1}, {2})", INTEGER),
+    Operation("(np.clip({0}, -1.5, 3) + 0)", "f", 0.5),
+    Operation("({0} ** 2)", "f"),
 ]
 
 # These keep the shape of their one array.
@@ -94,6 +108,13 @@ REARRANGEMENTS = [
     Operation("np.cumprod({0}, axis=-1)", REAL, 0.3),
     Operation("(np.sort({0}) + 0)", REAL, 0.3),
     *each("np.@_like({0})", "zeros ones", ANY, 0.3),
+    Operation("np.argsort({0}, kind='stable')", REAL, 0.2),
+    Operation("np.diff({0}, prepend=0)", "iufc", 0.3),
+    Operation("np.maximum.accumulate({0})", INTEGER, 0.2),
+    Operation("np.asarray({0})", ANY, 0.3),
+    Operation("{0}.flatten().reshape({0}.shape)", ANY, 0.5),
+    Operation("np.arange({0}.size).reshape({0}.shape)", ANY, 0.5),
+    Operation("({0} - {0}.sum(axis=-1, keepdims=True))", "iu", 0.5),
 ]
 
 # AXIS is replaced by `axis=…`, or by nothing.
@@ -106,6 +127,9 @@ REDUCTIONS = [
     *each("({0}.@(AXIS) + 0)", "min max", "f"),
     *each("{0}.@(AXIS)", "argmin argmax", REAL, 0.5),
     *each("{0}.@(AXIS)", "any all", ANY),
+    Operation("np.count_nonzero({0}, AXIS)", ANY, 0.5),
+    Operation("np.ptp({0}, AXIS)", "iu", 0.2),
+    *each("(np.@({0}, AXIS) + 0)", "nanmin nanmax", "f", 0.3),
 ]
 
 ON_VECTORS = [
@@ -121,11 +145,16 @@ RESIZINGS = [
     Operation("np.concatenate(({0}, {0}[::-1])).flatten()", ANY, 0.5),
     Operation("np.repeat({0}, 2)", ANY, 0.3),
     Operation("np.flatnonzero({0})", ANY, 0.5),
+    Operation("np.diff({0}).flatten()", ANY, 0.5),
+    Operation("np.pad({0}, (1, 2)).flatten()", ANY, 0.2),
+    Operation("np.unique({0})", INTEGER, 0.2),
+    Operation("np.bincount({0}.flatten() & 15)", "i", 0.2),
 ]
 
 # These are only close to NumPy's, so nothing is computed from them.
 INEXACT = [
     *each("np.@({0})", "exp expm1 log log2 log10 log1p sin cos tan tanh arctan cbrt", "f"),
+    *each("np.@({0})", "sinh cosh arcsin arccos arcsinh exp2 degrees", "f"),
     *each("np.@({0}, {1})", "hypot arctan2", "f"),
 ]
 

@@ -66,9 +66,9 @@ def store(value, array, *index):
 def as_read(operand):
     """A source and its indices are read before any write, and the last write to a place wins.
 
-    NumPy writes in the order of their memory.
+    NumPy writes in the order of their memory, and misses an overlap of vectors whose steps differ.
     """
-    return np.copy(operand, order="C")
+    return operand.copy(order="C") if isinstance(operand, np.ndarray) else operand
 
 
 def near(function, *operands):
@@ -88,7 +88,7 @@ def template_of(node):
         case "store" if sorts[0] in "iu" and is_converted(node.children[-1], node.children[0]):
             *place, value = (f"{{{i}}}" for i in range(len(sorts)))
             template = f"store({value}, {', '.join(place)})"
-        case "store selected":
+        case "store array":
             template = template.replace("{1}", "as_read({1})").replace("{2}", "as_read({2})")
         case "update int":
             template += "; int64({0})"

@@ -35,6 +35,8 @@ def simpler_calls(case):
 def simpler_call(call):
     if len(call.threads) > 1:
         yield from (call._replace(threads=(count,)) for count in call.threads)
+    for field in ("shares_integers", "is_misaligned"):
+        yield from [call._replace(**{field: False})] * getattr(call, field)
     for field, simpler in [
         ("lengths", shorter),
         ("placements", plainer_placements),

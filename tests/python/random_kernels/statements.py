@@ -14,7 +14,7 @@ MOST_DEPTH = 3
 RANGES = ["#"] * 8 + ["1, #", "1, # - 1", "# - 1, -1, -1", "0, #, 2", "1, #, 3", "# - 1, 0, -2"]
 RANGES += ["# // 2, #", "-#, #", "-1, -# - 1, -1", "{1} % 5, #", "0, #, {1} % 3 + 1"]
 SHORT_RANGES = ["3", "2", "0", "{1} % 4", "{1} & 7", "-2, {1} % 3", "{1} % 5, -1, -2"]
-SHORT_RANGES += ["5, {1} % 9, {2} % 5 - 2 or 3"]
+SHORT_RANGES += ["5, {1} % 9, {2} % 5 - 2 or 3", "{1} % 3, 5", "{1} % 3, -(2**63), -(2**62) - 1"]
 
 
 class Statements(Expressions):
@@ -25,11 +25,8 @@ class Statements(Expressions):
     def statement(self, scope):
         weights = {self.define: 3, self.assign: 3, self.update: 4, self.unpack: 0.7}
         weights |= {self.keep_best: 1.5, self.leave: 1.5, self.fail: 0.15, self.call_for_effect: 1}
-        weights |= {
-            self.store: 7 if scope.counters else 1,
-            self.window: 0.2,
-            self.define_tuple: 0.4,
-        }
+        weights |= {self.store: 7 if scope.counters else 1, self.window: 0.2}
+        weights |= {self.define_tuple: 0.4, self.define_optional: 0.4}
         if scope.updates:
             weights |= {self.pick(*scope.updates): 6}
         if scope.whole:
@@ -76,6 +73,19 @@ class Statements(Expressions):
         children = *items, self.condition(scope), *others
         scope.variables += [Node(f"{name}[{i}]", type=each.type) for i, each in enumerate(items)]
         return Node(f"{name} = ({{0}}, {{1}}) if {{2}} else ({{3}}, {{4}})", children)
+
+    def define_optional(self, scope):
+        """A variable that holds a value on some paths only."""
+        name, value = self.name("maybe"), self.expression(scope, (), 1)
+        children = self.condition(scope), value, self.of_type(scope, value.type, 0)
+        template = self.pick(
+            "@ = None\nif {0}: @ = {1}\n# = {2} if @ is None else @",
+            "@ = {1} if {0} else None\n# = @ if @ is not None else {2}",
+            "if {0} or {2}: @ = {1}\n# = @",
+        )
+        variable = Node(self.name("v"), type=value.type)
+        scope.define(variable)
+        return Node(template.replace("@", name).replace("#", variable.template), children)
 
     def unpack(self, scope):
         if len(scope.assignable) < 2:
@@ -147,7 +157,7 @@ class Statements(Expressions):
             value = operations.convert(value, target.type.kind)
         if value.type.sort == "c" and target.type.sort != "c":
             return None
-        return Node("{0}[...] = {1}", (target, value))
+        return Node("{0}[...] = {1}", (target, value), role="store array")
 
     def store_selected(self, scope):
         target = self.array_target(scope)
@@ -160,7 +170,8 @@ class Statements(Expressions):
             shape, selection = (), self.of_type(scope, Type("np.bool", target.type.shape), 1)
         value = self.of_type(scope, Type(target.type.kind, shape), 1)
         template = self.pick("{0}[{1}] = {2}", "{0}[{1}] += {2}")
-        return Node(template, (target, selection, value), role="store selected")
+        template = "np.add.at({0}, {1}, {2})" if shape and self.chance(0.2) else template
+        return Node(template, (target, selection, value), role="store array")
 
     def call_for_effect(self, scope):
         call = scope.helpers and self.call_of(scope, self.pick(*scope.helpers), 1)
@@ -236,6 +247,8 @@ class Statements(Expressions):
             return None
         counter = Counter(self.name("i"), self.pick(*axes))
         loop = functools.partial(self.loop, scope, is_long=counter.axis != "m", most=most)
+        if not scope.is_repeated and self.chance(0.07):
+            return self.element_loop(scope)
         vectors = [array for array in scope.arrays if array.type.shape == (counter.axis,)]
         if not vectors or self.chance(0.8):
             bounds = self.pick(*RANGES).replace("#", self.length(scope, counter.axis))
@@ -250,6 +263,16 @@ class Statements(Expressions):
             return loop(head, walked[:1], counter, items=items[:1])
         head = f"for {counter.name}, ({first}, {second}) in enumerate(zip({{1}}, {{2}}[1:])):"
         return loop(head, walked, counter, items=items)
+
+    def element_loop(self, scope):
+        array, index = self.pick(*scope.arrays), self.name("index")
+        item = Node(self.name("v"), type=Type(array.type.kind))
+        head = self.pick(
+            f"for {item.template} in {{1}}.flat:",
+            f"for {index}, {item.template} in np.ndenumerate({{1}}):",
+            f"for {index} in np.ndindex({{1}}.shape):\n    {item.template} = {{1}}[{index}]",
+        )
+        return self.loop(scope, head, [array], None, items=[item], is_long=True)
 
     def widening_sum(self, scope):
         """A total that starts as a Python number counts as int64 or float64."""
@@ -292,9 +315,11 @@ class Statements(Expressions):
 
     def reducer(self, total):
         """A writer of a reduction into `total`. From a start of 0, any order gives one result."""
-        if total.type.is_python or total.type.sort in "bc":
+        if total.type.sort in "bc":
             return None
-        if total.type.sort == "f":
+        if total.type == INT:
+            template = self.pick("@ += {0} % 100", "@ -= {0} & 1", "@ = min(@, {0})")
+        elif total.type.sort == "f":
             template = self.pick("@ = max(@, {0} + 0)", "@ = min(@, {0} + 0)", "@ += {0}")
             template = template.replace("+= {0}", "+= " + operations.SUMMAND)
         else:
