@@ -32,7 +32,7 @@ static void link_before(block *parent, inst *before, inst *placed) {
     *(before ? &before->previous : &parent->last) = placed;
 }
 
-inst *ir_place(program *code, inst *placed) {
+static inst *ir_place(program *code, inst *placed) {
     link_before(code->cursor.block, code->cursor.before, placed);
     return placed;
 }

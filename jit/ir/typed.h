@@ -210,7 +210,6 @@ typedef struct cursor cursor;
 
 /* Making and moving instructions (typed.c). */
 inst *ir_new(program *code, opcode op, jibe_kind type, size_t count, inst *const *args);
-inst *ir_place(program *code, inst *placed);
 inst *ir_emit(program *code, opcode op, jibe_kind type, inst *operand);
 void ir_remove(inst *placed);
 void ir_move_after(inst *place, block *emptied);

@@ -11,11 +11,15 @@ def _sort_of(x):
 
 
 def _is_complex(x):
-    return np.result_type(x).kind == "c"
+    return _sort_of(x) == "c"
 
 
 def _is_inexact(x):
-    return np.result_type(x).kind in "fc"
+    return _sort_of(x) in "fc"
+
+
+def _part_type(dtype):
+    return p.cast(0, dtype).real.dtype
 
 
 def _inexact(x):

@@ -153,6 +153,8 @@ def _apart_from(source, target):
 
 
 def _write_indexed(a, indices, value):
+    if p.kind(value) == "scalar":
+        value = a.dtype.type(value)  # One that does not fit is an error, even if it goes nowhere.
     if p.kind(value) == "scalar" and _is_whole_mask(a, indices):
         _check_mask(indices[0], a, 0)
         mask = p.fuse(indices[0])

@@ -20,7 +20,7 @@ def finfo(dtype):
         p.fail(
             ValueError, "finfo takes a float or complex type, not {}", np.result_type(dtype).name
         )
-    real = np.result_type(dtype).type(0).real.dtype
+    real = _part_type(np.result_type(dtype))
     nmant, nexp, precision = (23, 8, 6) if real.itemsize == 4 else (52, 11, 15)
     maxexp = 2 ** (nexp - 1)
     largest, tiny = (

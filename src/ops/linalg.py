@@ -32,10 +32,6 @@ def _inexact_type(a):
     return a.dtype if _is_inexact(a) else np.float64
 
 
-def _part_type(dtype):
-    return p.cast(0, dtype).real.dtype
-
-
 def _swap_last_axes(a):
     return p.permute(a, (*tuple(range(a.ndim - 2)), a.ndim - 1, a.ndim - 2))
 

@@ -5,6 +5,11 @@ import numpy as np
 from jibe import primitives as p
 
 
+def _imaginary_zeros(a):
+    """`a.imag` of a real array."""
+    return p.readonly(zeros_like(a))
+
+
 def _method_copy(a, order="C"):
     return copy(a, order) if p.kind(a) == "array" else a
 
@@ -26,7 +31,7 @@ def _method_fill(a, value):
 
 
 def _python_number(number):
-    kind = np.result_type(number).kind
+    kind = _sort_of(number)
     if kind == "b":
         return bool(number)
     return complex(number) if kind == "c" else float(number) if kind == "f" else int(number)

@@ -231,26 +231,12 @@ def trace(a, offset=0, axis1=0, axis2=1, dtype=None):
     return np.sum(np.diagonal(a, offset, axis1, axis2), axis=-1, dtype=dtype)
 
 
-def _observations(m, rowvar):
-    """A matrix with a row for each variable."""
-    m = np.asarray(m)
-    if m.ndim not in (1, 2):
-        raise ValueError("cov needs arrays of one or two dimensions")
-    if m.ndim == 1:
-        return m[None]
-    return m if p.constant(rowvar, "rowvar") else m.T
-
-
-def cov(m, y=None, rowvar=True, bias=False, ddof=None):
-    """The covariance matrix of the rows of `m` and `y`; for one vector, its variance."""
-    data = _observations(m, rowvar)
-    if y is not None:
-        data = np.concatenate((data, _observations(y, rowvar)))
-    dtype = np.result_type(data, np.float64)
-    centred = p.store(data - np.mean(data, axis=1, dtype=dtype, keepdims=True))
-    freedom = data.shape[1] - ((0 if bias else 1) if ddof is None else ddof)
-    conjugate = _conjugated(centred)
-    scale = 1 / np.float64(builtins.max(freedom, 0))
-    if y is None and np.asarray(m).ndim == 1:
-        return np.asarray(_dot_vectors(centred[0], conjugate[0]) * scale)
-    return matmul(centred, conjugate.T) * scale
+def cross(a, b):
+    """The cross product of vectors of three elements, along the last axis."""
+    a, b = asarray(a), asarray(b)
+    if a.shape[-1] != 3 or b.shape[-1] != 3:
+        raise ValueError("cross takes vectors of three elements")
+    product = empty((a + b).shape, np.result_type(a, b))
+    for i, j, k in (0, 1, 2), (1, 2, 0), (2, 0, 1):
+        product[..., i] = a[..., j] * b[..., k] - a[..., k] * b[..., j]
+    return product

@@ -118,26 +118,26 @@ def _product_error(left, right):
     return error + left_high * right_low + left_low * right_high + left_low * right_low
 
 
+def _round_whole(number, zeros):
+    if zeros > 18:  # Such a unit is no int, and nor is any multiple of it but 0.
+        if zeros == 19 and not -5 * 10**18 <= number <= 5 * 10**18:
+            raise OverflowError("the rounded number does not fit an int")
+        return 0
+    unit = 10**zeros
+    whole, rest = builtins.divmod(number, unit)
+    return (whole + (2 * rest + whole % 2 > unit)) * unit
+
+
 def _builtin_round(number, ndigits=None):
-    if p.kind(number) != "scalar" or np.result_type(number).kind == "c":
+    if p.kind(number) != "scalar" or _is_complex(number):
         p.refuse("round takes a real number, not {}; use np.round for an array", number)
-    if np.result_type(number).kind != "f":
-        if ndigits is None:
-            return int(number)
-        if ndigits >= 0:
-            return number
-        unit = 10 ** builtins.min(-int(ndigits), 18)
-        whole, rest = builtins.divmod(int(number), unit)
-        rounded = (whole + (2 * rest + whole % 2 > unit)) * unit
-        return rounded if p.is_weak(number) else number.dtype.type(rounded)
     if ndigits is None:
-        return int(p.math("rint", number))
-    if p.is_weak(number):
+        return int(p.math("rint", number) if _is_inexact(number) else number)
+    if not p.is_weak(number):
+        return np.round(number, ndigits)
+    if _is_inexact(number):
         return _round_decimal(number, int(ndigits))
-    scale = 10.0 ** builtins.abs(int(ndigits))
-    if ndigits < 0:
-        return p.math("rint", number / scale) * scale
-    return p.math("rint", number * scale) / scale
+    return int(number) if ndigits >= 0 else _round_whole(int(number), -int(ndigits))
 
 
 def _builtin_sum(iterable, start=0):
@@ -177,8 +177,9 @@ def _extreme_item(items, better_of):
 
 def _contains(container, sought):
     if p.kind(container) == "range":
-        offset = sought - container.start
-        return offset % container.step == 0 and 0 <= offset // container.step < len(container)
+        start, stop, step = container.start, container.stop, container.step
+        is_between = start <= sought < stop if step > 0 else stop < sought <= start
+        return is_between and int(sought) == sought and int(sought) % step == start % step
     for item in container:
         if _contains(item, sought) if container.ndim > 1 else item == sought:
             return True
@@ -186,11 +187,11 @@ def _contains(container, sought):
 
 
 def _method_conjugate(number):
-    return p.make_complex(number.real, -number.imag) if isinstance(number, complex) else number
+    return p.make_complex(number.real, -number.imag) if isinstance(number, complex) else +number
 
 
 def _magnitude_bits(number):
-    if np.result_type(number).kind not in "biu":
+    if _is_inexact(number):
         p.refuse("only an integer has bits to count, not {}", number)
     bits = p.cast(number, np.uint64)
     return -bits if number < 0 else bits
@@ -205,11 +206,7 @@ def _method_bit_length(number):
 
 
 def _method_bit_count(number):
-    bits, count = _magnitude_bits(number), 0
-    while bits:
-        bits &= bits - 1
-        count += 1
-    return count
+    return int(np.bitwise_count(_magnitude_bits(number)))
 
 
 def _method_is_integer(number):

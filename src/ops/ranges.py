@@ -12,7 +12,7 @@ def _counting(count):
 
 
 def _is_whole(number):
-    return np.result_type(number).kind in "biu"
+    return not _is_inexact(number)
 
 
 def _range_length(start, stop, step):
@@ -49,10 +49,6 @@ def _spaced_element(position, first, step, last, last_position):
     return last if position == last_position else _range_element(position, first, step)
 
 
-def _floor_element(number):
-    return p.math("floor", number)
-
-
 def linspace(start, stop, num=50, endpoint=True, retstep=False, dtype=None):
     """`num` evenly spaced numbers from `start` to `stop`."""
     if p.kind(start) != "scalar" or p.kind(stop) != "scalar":
@@ -66,7 +62,7 @@ def linspace(start, stop, num=50, endpoint=True, retstep=False, dtype=None):
     spaced = p.map(_spaced_element, _counting(num), first, step, last, builtins.max(gaps, 1))
     if dtype is not None:
         rounds = np.dtype(dtype).kind in "iu"
-        spaced = astype(p.map(_floor_element, spaced) if rounds else spaced, dtype)
+        spaced = astype(np.floor(spaced) if rounds else spaced, dtype)
     if p.constant(retstep, "retstep"):
         return spaced, step if gaps > 0 else step * np.nan
     return spaced

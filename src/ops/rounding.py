@@ -48,7 +48,9 @@ def _round_scaled(x, scale, is_coarse):
 
 
 def _round_integer(x, scale, is_coarse):
-    return p.cast(_round_scaled(x, scale, True), x.dtype) if is_coarse else x
+    """A narrow integer that is rounded past its limit wraps."""
+    wide = x.dtype if x.itemsize == 8 else np.int64
+    return p.cast(p.cast(_round_scaled(x, scale, True), wide), x.dtype) if is_coarse else x
 
 
 def round(a, decimals=0, out=None):

@@ -68,8 +68,7 @@ def cumprod(a, axis=None, dtype=None, out=None):
 
 
 def _difference(a, axis):
-    before = (slice(None),) * axis
-    later, earlier = a[(*before, slice(1, None))], a[(*before, slice(None, -1))]
+    later, earlier = a[_along(axis, slice(1, None))], a[_along(axis, slice(-1))]
     return later != earlier if a.dtype.kind == "b" else later - earlier
 
 

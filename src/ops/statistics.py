@@ -1,4 +1,4 @@
-"""Order statistics, weighted means, and reductions that skip NaNs."""
+"""Order statistics, weighted means, covariances, and reductions that skip NaNs."""
 
 import builtins
 
@@ -101,6 +101,31 @@ def average(a, axis=None, weights=None, *, keepdims=False):
     if any(total == 0):
         raise ZeroDivisionError("the weights sum to zero")
     return sum(a * weights, axis, keepdims=keepdims) / total
+
+
+def _observations(m, rowvar):
+    """A matrix with a row for each variable."""
+    m = np.asarray(m)
+    if m.ndim not in (1, 2):
+        raise ValueError("cov needs arrays of one or two dimensions")
+    if m.ndim == 1:
+        return m[None]
+    return m if p.constant(rowvar, "rowvar") else m.T
+
+
+def cov(m, y=None, rowvar=True, bias=False, ddof=None):
+    """The covariance matrix of the rows of `m` and `y`; for one vector, its variance."""
+    data = _observations(m, rowvar)
+    if y is not None:
+        data = np.concatenate((data, _observations(y, rowvar)))
+    dtype = np.result_type(data, np.float64)
+    centred = p.store(data - np.mean(data, axis=1, dtype=dtype, keepdims=True))
+    freedom = data.shape[1] - ((0 if bias else 1) if ddof is None else ddof)
+    conjugate = _conjugated(centred)
+    scale = 1 / np.float64(builtins.max(freedom, 0))
+    if y is None and np.asarray(m).ndim == 1:
+        return np.asarray(_dot_vectors(centred[0], conjugate[0]) * scale)
+    return matmul(centred, conjugate.T) * scale
 
 
 def corrcoef(x, y=None, rowvar=True):

@@ -144,3 +144,10 @@ def undefined():
 
 
 #! undefined() == raises(TypingError, "nowhere", "return nowhere")
+
+
+def store_imaginary(a):
+    a.imag[0] = 1
+
+
+#: store_imaginary(f64([1])) == raises(ValueError, "read-only")

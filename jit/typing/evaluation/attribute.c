@@ -45,7 +45,7 @@ static const value *array_attribute(typer *self, const value *base, const char *
         if (kind_sort(content->dtype) == SORT_COMPLEX) {
             return complex_half(self, content, is(name, "imag"));
         }
-        return is(name, "real") ? base : call_standard(self, "zeros_like", ARGUMENTS(base));
+        return is(name, "real") ? base : call_standard(self, "_imaginary_zeros", ARGUMENTS(base));
     }
     return is(name, "ndim") ? value_int(self, content->rank) : NULL;
 }

@@ -19,7 +19,7 @@ static const value *call_len(typer *self, const arguments *args) {
         !(measured->array && measured->array->rank > 0)) {
         refuse(self, "%s has no len()", value_describe(self, measured));
     }
-    return value_scalar(self, JIBE_PY_INT, iteration_length(self, measured));
+    return value_scalar(self, JIBE_PY_INT, iteration_exact_length(self, measured));
 }
 
 static void allow_keyword(typer *self, const arguments *args, const char *allowed) {
@@ -86,7 +86,9 @@ static const value *call_ndenumerate(typer *self, const arguments *args) {
 }
 
 static const value *call_reversed(typer *self, const arguments *args) {
-    return iterator_over(self, VALUE_REVERSED, args);
+    const value *reversed = iterator_over(self, VALUE_REVERSED, args);
+    iteration_exact_length(self, reversed->items[0]);
+    return reversed;
 }
 
 static const value *call_tuple(typer *self, const arguments *args) {

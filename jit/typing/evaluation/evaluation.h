@@ -34,6 +34,9 @@ inst *iteration_length(typer *self, const value *iterated);
 const value *iteration_item(typer *self, const value *iterated, inst *position);
 bool iteration_unrolls(const value *iterated);
 
+/* A loop can take a length that stops at the largest int. Counting from the end cannot. */
+inst *iteration_exact_length(typer *self, const value *iterated);
+
 /* All the items of something whose length is a constant. */
 value_list iteration_items(typer *self, const value *iterated);
 

@@ -107,6 +107,20 @@ inst *iteration_length(typer *self, const value *iterated) {
     return length;
 }
 
+inst *iteration_exact_length(typer *self, const value *iterated) {
+    program *code = self->code;
+    inst *length = iteration_length(self, iterated);
+    if (iterated->kind == VALUE_RANGE) {
+        inst *start = iterated->items[0]->real, *stop = iterated->items[1]->real;
+        inst *is_wide =
+            ir_binary(code, OP_SUBTRACT_OVERFLOWS, ir_binary(code, OP_MAXIMUM, start, stop),
+                      ir_binary(code, OP_MINIMUM, start, stop));
+        fail_if(self, ir_binary(code, OP_AND, is_wide, ir_with(code, OP_EQUAL, length, INT64_MAX)),
+                JIBE_ERROR_OVERFLOW, "the length of this range does not fit an int");
+    }
+    return length;
+}
+
 static const value *array_row(typer *self, const array *base, inst *position) {
     array row = {.rank = base->rank - 1, .picks = {{position, NULL, NO_AXIS}}};
     for (int axis = 0; axis < row.rank; axis++) {

@@ -57,8 +57,11 @@ static const value *constant_power(typer *self, const value *base, double expone
 static const value *real_power(typer *self, const value *base, const value *exponent,
                                bool elementwise) {
     program *code = self->code;
-    inst *divides_by_zero = ir_binary(code, OP_AND, ir_with(code, OP_EQUAL, base->real, 0),
-                                      ir_with(code, OP_LESS, exponent->real, 0));
+    inst *is_finite_negative = ir_binary(
+        code, OP_AND, ir_with(code, OP_LESS, exponent->real, 0),
+        ir_binary(code, OP_LESS, ir_real(code, exponent->real->type, -INFINITY), exponent->real));
+    inst *divides_by_zero =
+        ir_binary(code, OP_AND, ir_with(code, OP_EQUAL, base->real, 0), is_finite_negative);
     check_divisor(self, divides_by_zero, base->dtype, "zero cannot be raised to a negative power");
     if (base->dtype == JIBE_PY_FLOAT && value_is_constant(base) && value_is_constant(exponent)) {
         return value_float(self, pow(base->real->real, exponent->real->real));

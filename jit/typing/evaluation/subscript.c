@@ -30,6 +30,18 @@ static inst *axis_position(typer *self, const value *index, const array *indexed
                                          axis));
 }
 
+/* Python brings a number in a slice into the range of an index, however large it is. */
+static inst *slice_number(typer *self, const value *number, const char *role) {
+    program *code = self->code;
+    if (number->big) {
+        return ir_index(code, mp_isneg(number->big) ? INT64_MIN : INT64_MAX);
+    }
+    if (number->kind == VALUE_SCALAR && number->dtype == JIBE_U64) {
+        return ir_convert(code, ir_with(code, OP_MINIMUM, number->real, INT64_MAX), JIBE_I64);
+    }
+    return value_index(self, number, role);
+}
+
 /* A bound of a slice counted from the start, or `absent` for None. Nothing computed from it can
  * overflow, as far-off bounds are first brought in. */
 static inst *slice_bound(typer *self, const value *bound, inst *size, inst *absent, inst *least,
@@ -45,8 +57,7 @@ static inst *slice_bound(typer *self, const value *bound, inst *size, inst *abse
                                absent)
                    : absent;
     }
-    inst *given = bound->big ? ir_index(code, mp_isneg(bound->big) ? INT64_MIN : INT64_MAX)
-                             : value_index(self, bound, "a bound of a slice");
+    inst *given = slice_number(self, bound, "a bound of a slice");
     given = ir_with(code, OP_MAXIMUM, ir_with(code, OP_MINIMUM, given, 2 * JIBE_MAX_EXTENT),
                     -2 * JIBE_MAX_EXTENT);
     inst *position = ir_binary(code, OP_WRAP, given, size);
@@ -60,7 +71,7 @@ static pick slice_pick(typer *self, const value *slice, inst *size, inst **lengt
     program *code = self->code;
     const value *from = slice->items[0], *to = slice->items[1], *by = slice->items[2];
     inst *step =
-        by->kind == VALUE_NONE ? ir_index(code, 1) : value_index(self, by, "a slice's step");
+        by->kind == VALUE_NONE ? ir_index(code, 1) : slice_number(self, by, "a slice's step");
     fail_if(self, ir_with(code, OP_EQUAL, step, 0), JIBE_ERROR_VALUE, "slice step cannot be zero");
     inst *zero = ir_index(code, 0), *before = ir_index(code, -1);
     inst *last = ir_with(code, OP_SUBTRACT, size, 1), *descends = ir_with(code, OP_LESS, step, 0);
@@ -158,7 +169,7 @@ static const value *slice_range(typer *self, const value *range, const value *sl
 }
 
 static const value *read_sequence(typer *self, const value *base, const value *index) {
-    inst *length = iteration_length(self, base);
+    inst *length = iteration_exact_length(self, base);
     if (index->kind == VALUE_SLICE && base->kind == VALUE_RANGE) {
         fail_if(self, ir_with(self->code, OP_OUTSIDE, length, JIBE_MAX_EXTENT + 1),
                 JIBE_ERROR_OVERFLOW, "this range is too long to slice in a kernel");

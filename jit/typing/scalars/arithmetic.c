@@ -209,12 +209,11 @@ static inst *integer_binary(typer *self, jibe_operator operation, jibe_kind kind
 /* Python rounds the quotient of two ints once, which floats do only up to 2^53. */
 static inst *divide_python_ints(typer *self, inst *left, inst *right, inst *quotient) {
     program *code = self->code;
-    const int64_t exact = INT64_C(1) << 53;
     inst *is_large = ir_bool(code, false), *operands[] = {left, right};
     for (int i = 0; i < 2; i++) {
-        inst *moved = ir_with(code, OP_ADD, operands[i], exact);
-        is_large =
-            ir_binary(code, OP_OR, is_large, ir_with(code, OP_OUTSIDE, moved, 2 * exact + 1));
+        inst *moved = ir_with(code, OP_ADD, operands[i], EXACT_IN_DOUBLE);
+        is_large = ir_binary(code, OP_OR, is_large,
+                             ir_with(code, OP_OUTSIDE, moved, 2 * EXACT_IN_DOUBLE + 1));
     }
     if (ir_is(is_large, 0)) {
         return quotient;

@@ -1,5 +1,5 @@
 /* Comparisons of scalars. Integers compare exactly, whatever their types, and so do Python's ints
- * with Python's floats. */
+ * with Python's floats and complex numbers. */
 #include "jit/typing/scalars/scalars.h"
 
 typedef struct ordering {
@@ -59,11 +59,10 @@ static bool fits(const value *integer, jibe_dtype type) {
 }
 
 static bool rounds_as_float(const value *integer, const value *other) {
-    const int64_t exact = INT64_C(1) << 53;
     bool other_is_small = other->dtype == JIBE_PY_FLOAT && ir_is_constant(other->real) &&
                           other->real->real > -0x1p53 && other->real->real < 0x1p53;
     return integer->dtype == JIBE_PY_INT && other->dtype == JIBE_PY_FLOAT && !integer->big &&
-           !range_within(integer->real, -exact, exact) && !other_is_small;
+           !range_within(integer->real, -EXACT_IN_DOUBLE, EXACT_IN_DOUBLE) && !other_is_small;
 }
 
 /* Orders two values that no common type holds, and tells whether they are such. */
@@ -71,6 +70,12 @@ static bool order_unlike(typer *self, const value *left, const value *right, ord
     program *code = self->code;
     if (rounds_as_float(left, right)) {
         *order = order_int_with_float(code, left->real, right->real);
+        return true;
+    }
+    if (right->dtype == JIBE_PY_COMPLEX &&
+        order_unlike(self, left, value_scalar(self, JIBE_PY_FLOAT, right->real), order)) {
+        order->equal =
+            ir_binary(code, OP_AND, order->equal, ir_with(code, OP_EQUAL, right->imaginary, 0));
         return true;
     }
     if (!value_is_integer(left) || !value_is_integer(right)) {
@@ -111,6 +116,9 @@ static jibe_kind common_kind(const value *left, const value *right) {
 
 static inst *compare(typer *self, jibe_operator operation, const value *left, const value *right) {
     program *code = self->code;
+    if (promote(left->dtype, right->dtype) == JIBE_PY_COMPLEX && operation > JIBE_NOT_EQUAL) {
+        refuse(self, "complex numbers have no order; compare their abs() or their parts");
+    }
     ordering order;
     if (order_unlike(self, left, right, &order)) {
         return outcome(code, operation, order);
@@ -123,9 +131,6 @@ static inst *compare(typer *self, jibe_operator operation, const value *left, co
     right = convert(self, right, kind, CONVERT_UNSAFE);
     order = order_alike(code, left->real, right->real);
     if (left->imaginary) {
-        if (kind == JIBE_PY_COMPLEX && operation > JIBE_NOT_EQUAL) {
-            refuse(self, "complex numbers have no order; compare their abs() or their parts");
-        }
         /* As in NumPy, a NaN in either half leaves a number unordered. */
         inst *are_numbers =
             ir_binary(code, OP_AND, ir_binary(code, OP_EQUAL, left->imaginary, left->imaginary),

@@ -35,7 +35,7 @@ static inst *float_outside(program *code, inst *number, jibe_dtype type) {
 }
 
 static inst *integer_inexact(program *code, inst *number, jibe_dtype type) {
-    int64_t exact = INT64_C(1) << (type == JIBE_F32 ? 24 : 53);
+    int64_t exact = type == JIBE_F32 ? INT64_C(1) << 24 : EXACT_IN_DOUBLE;
     if (range_within(number, -exact, exact)) {
         return ir_bool(code, false);
     }
@@ -139,6 +139,10 @@ const value *convert(typer *self, const value *scalar, jibe_kind kind, conversio
     }
     if (rule != CONVERT_UNSAFE && !from_float && scalar->real->type != type) {
         check_integer(self, scalar, type, rule);
+    }
+    if (scalar->dtype == JIBE_PY_INT && type == JIBE_F32 &&
+        !range_within(scalar->real, -EXACT_IN_DOUBLE, EXACT_IN_DOUBLE)) {
+        scalar = convert(self, scalar, JIBE_PY_FLOAT, rule); /* NumPy rounds it twice */
     }
     inst *imaginary = NULL;
     if (kind_sort(kind) == SORT_COMPLEX) {

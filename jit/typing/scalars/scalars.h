@@ -4,6 +4,9 @@
 
 #include "jit/typing/core/core.h"
 
+/* Up to here, every integer is a float64. */
+#define EXACT_IN_DOUBLE (INT64_C(1) << 53)
+
 /* ---- Result types (promote.c) ---- */
 
 /* NumPy 2's result type. */

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from . import values
-from .tree import CLASSES, DTYPES
+from .tree import CLASSES
 
 # Around each number of lanes, and each number that an unrolled loop takes at once.
 LENGTHS = [0, 1, 1, 2, 2, 3, 4, 5, 7, 8, 9, 12, 15, 16, 17, 23, 31, 32, 33, 47, 63, 64, 65]
