@@ -173,3 +173,16 @@ def test_exit_with_live_kernels_and_open_blocks_is_clean(run_script):
         result = jibe.ops.exit.f()
     """)
     assert done.stderr == ""
+
+
+def test_endless_handlers_on_a_small_stack(run_script):
+    run_script("""
+        import threading
+        from concurrent.futures import ThreadPoolExecutor
+        import jibe
+
+        jibe.register("endless::f", lambda: jibe.ops.endless.f())
+        threading.stack_size(256 << 10)
+        with ThreadPoolExecutor(1) as pool:
+            assert isinstance(pool.submit(jibe.ops.endless.f).exception(), RecursionError)
+    """)

@@ -1,5 +1,6 @@
 #include "src/dispatch/calling/intercept.h"
 
+#include "jit/runtime/room.h"
 #include "jit/runtime/value.h"
 #include "src/dispatch/calling/run.h"
 #include "src/dispatch/core/check.h"
@@ -32,15 +33,24 @@ jibe_error *intercept_check(jibe_invocation *call) {
     return check_call(call);
 }
 
+/* The first few handlers fit in the stack's reserve, which spares usual calls the test. */
+enum { UNCHECKED_DEPTH = 4, HANDLER_STACK_BYTES = 16 << 10 };
+
+__attribute__((noinline)) static jibe_error *check_depth(const jibe_invocation *call) {
+    if (this_thread.callback_depth < MAX_CALLBACK_DEPTH && room_on_stack(HANDLER_STACK_BYTES)) {
+        return NULL;
+    }
+    return jibe_error_new(JIBE_ERROR_RECURSION, "handlers nest more than %d deep in a call to '%s'",
+                          this_thread.callback_depth, call->op->name);
+}
+
 /* Runs a handler with the thread's context set to a copy of the call's, in which `mode` is active.
  * Whatever the handler leaves open there ends with it. */
 __attribute__((always_inline)) static inline jibe_error *
 invoke(const jibe_context *context, const jibe_mode_scope *mode, const jibe_mode_scope *observer,
        jibe_handler handler, void *state, const jibe_invocation *call, jibe_value *result) {
-    if (this_thread.callback_depth == MAX_CALLBACK_DEPTH) {
-        return jibe_error_new(JIBE_ERROR_RECURSION,
-                              "handlers nest more than %d deep in a call to '%s'",
-                              MAX_CALLBACK_DEPTH, call->op->name);
+    if (this_thread.callback_depth >= UNCHECKED_DEPTH) {
+        TRY(check_depth(call));
     }
     jibe_context *own = &this_thread.context;
     const jibe_context saved = *own;
