@@ -245,3 +245,14 @@ def test_what_could_change_unseen_is_refused(value):
 def test_a_refused_global_is_named_and_located(value, advice):
     with pytest.raises(jibe.TypingError, match=f"globals.py:.*`value` cannot be used: .*{advice}"):
         jit(lambda: value)()
+
+
+def test_a_private_name_in_a_class_is_not_misread():
+    __size, _Box__size = 1, 2
+
+    class Box:
+        short, full = lambda: __size, lambda: _Box__size
+
+    with pytest.raises(jibe.TypingError, match="as _Box__size"):
+        jit(Box.short)
+    assert jit(Box.full)() == Box.short()

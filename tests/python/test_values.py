@@ -144,6 +144,16 @@ def test_a_named_tuple_comes_back_without_being_constructed_again():
 
     result = identity(Doubled(1))
     assert type(result) is Doubled and result.x == 2
+    with pytest.raises(jibe.TypingError, match="constructor of its own"):
+        jit(lambda: Doubled(1))()
+
+
+def test_a_named_tuple_that_redefines_a_field_is_refused():
+    class Fixed(collections.namedtuple("Fixed", "x")):
+        x = 5
+
+    with pytest.raises(jibe.TypingError, match="redefines a field"):
+        jit(lambda p: p.x)(Fixed(1))
 
 
 def test_named_tuples():

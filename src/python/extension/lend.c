@@ -94,8 +94,9 @@ static bool lend_field_names(lender *from, PyObject *tuple, jibe_value *value) {
         return !PyErr_Occurred();
     }
     PyObject *names = PyTuple_GET_ITEM(key, 1);
-    if (!keep(from, key)) {
-        return false;
+    int accepted = keep(from, key) ? named_tuple_accept(key, Py_TYPE(tuple)) : -1;
+    if (accepted != 1) {
+        return accepted == 0 && lend_opaque(from, tuple, value);
     }
     jibe_fields *fields = lender_allocate(from, sizeof *fields + value->count * sizeof(char *));
     if (!fields) {

@@ -19,11 +19,20 @@ PyObject *named_tuple_key(PyObject *tuple) {
         Py_XDECREF(names);
         return NULL;
     }
-    PyObject *key = Py_BuildValue("(NN)", PyType_GetName(type), names);
-    if (key && PyDict_SetItem(tuple_classes, key, (PyObject *)type) < 0) {
-        Py_CLEAR(key);
+    return Py_BuildValue("(NN)", PyType_GetName(type), names);
+}
+
+int named_tuple_accept(PyObject *key, PyTypeObject *type) {
+    PyObject *known = PyDict_GetItemWithError(tuple_classes, key);
+    if (known == (PyObject *)type) {
+        return 1;
     }
-    return key;
+    PyObject *redefines =
+        PyErr_Occurred() ? NULL : call_hook("redefines", "(OO)", type, PyTuple_GET_ITEM(key, 1));
+    int accepted = redefines ? redefines == Py_False : -1;
+    Py_XDECREF(redefines);
+    return accepted == 1 && PyDict_SetItem(tuple_classes, key, (PyObject *)type) < 0 ? -1
+                                                                                     : accepted;
 }
 
 static PyObject *new_class_key(const jibe_fields *fields, uint32_t count) {

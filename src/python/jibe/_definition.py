@@ -7,6 +7,7 @@ import functools
 import inspect
 import linecache
 import os
+import re
 import threading
 import time
 import typing
@@ -190,11 +191,23 @@ def _write_parameters(written: ast.arguments, function: FunctionType) -> str:
     return ast.unparse(made)
 
 
+def _refuse_private_names(node: _Node, code: CodeType) -> None:
+    """Inside a class, Python reads `__name` as `_Class__name`, which the text does not show."""
+    outer_names = code.co_names + code.co_freevars
+    private = [name for name in outer_names if re.fullmatch(r"_[^_]\w*__\w*[^_]_?", name)]
+    for name in private:
+        if name not in ast.unparse(node):
+            raise TypingError(
+                f"{code.co_qualname} uses a private name of its class; write it in full, as {name}"
+            )
+
+
 def definition_of(function: FunctionType) -> Definition:
     code = function.__code__
     if code.co_flags & (inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR):
         raise TypingError(f"{function.__qualname__} is `async`, which a kernel cannot be")
     file, node = _locate(function)
+    _refuse_private_names(node, code)
     first = node.body if isinstance(node, ast.Lambda) else node.body[0]
     lines = [line.encode() for line in file.lines[first.lineno - 1 : node.end_lineno]]
     before_body = lines[0][: first.col_offset]

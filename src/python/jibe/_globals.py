@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 
 from . import _core
+from ._errors import TypingError
+from ._interop import redefines
 from ._operator import Dependency, Operator
 from ._ops import Namespace, Registry
 from .types import Scalar
@@ -103,6 +105,10 @@ class Globals:
         if isinstance(value, int) and not -(2**63) <= value < 2**63:
             return _core.SYMBOL_INTEGER, str(int(value))
         if isinstance(value, type) and issubclass(value, tuple) and hasattr(value, "_fields"):
+            if redefines(value, ["__new__", "__init__"]):
+                raise TypingError(
+                    f"a kernel cannot make a {value.__name__}, which has a constructor of its own"
+                )
             instance = tuple.__new__(value, [None] * len(value._fields))
             defaults = tuple(getattr(value, "_field_defaults", {}).values())
             return _core.SYMBOL_TUPLE_CLASS, (instance, self._as_constant(defaults, bindings))

@@ -4,7 +4,7 @@ import collections
 from typing import Any
 
 from ._errors import make_exception, summarize_exception
-from ._interop import refusal, stand_in
+from ._interop import redefines, refusal, stand_in
 from ._modes import CallSite, Mode
 from ._operator import Operator, operators_by_address
 from ._ops import find_entry
@@ -16,6 +16,7 @@ __all__ = [
     "make_exception",
     "make_tuple_class",
     "operator_at",
+    "redefines",
     "refusal",
     "stand_in",
     "summarize_exception",

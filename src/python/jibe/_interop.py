@@ -1,7 +1,9 @@
 """Arguments that the extension does not read by itself, and why others are refused."""
 
 import enum
+import itertools
 import sys
+from collections.abc import Iterable
 from types import FunctionType
 from typing import Any
 
@@ -66,6 +68,12 @@ def _refuse_dtype(dtype: np.dtype[Any]) -> str:
     return f"kernels have no data type {dtype}; there are {', '.join(map(str, _core.DTYPES))}"
 
 
+def redefines(tuple_class: type, names: Iterable[str]) -> bool:
+    """Whether a subclass of a named tuple replaces any of these, which a kernel would not see."""
+    subclasses = itertools.takewhile(lambda each: "_fields" not in vars(each), tuple_class.__mro__)
+    return any(name in vars(each) for each in subclasses for name in names)
+
+
 def _advice(value: object) -> str:
     """What to use in place of an object that is no array."""
     home = type(getattr(value, "__self__", value)).__module__
@@ -81,7 +89,7 @@ def _advice(value: object) -> str:
         return "to pass a function, apply jibe.jit"
     if hasattr(type(value), "__numba__"):
         return "decorate its function with jibe.jit instead"
-    if isinstance(value, np.ufunc) and getattr(np, value.__name__, None) is value:
+    if isinstance(value, np.ufunc) and value.__name__ in vars(np):
         return f"pass jibe.ops.std.{value.__name__}"
     if callable(value):
         return "it calls kernels, plain Python functions, and those of NumPy and math"
@@ -100,6 +108,8 @@ def refusal(value: Any) -> Exception:
         )
     if isinstance(value, str):
         return TypingError("a kernel's strings are UTF-8 and hold no NUL")
+    if isinstance(value, tuple) and redefines(type(value), getattr(value, "_fields", ())):
+        return TypingError(f"a kernel cannot take this {name}: its class redefines a field")
     if isinstance(value, tuple):
         return ValueError(
             f"a call's tuples nest at most {_core.MAX_TUPLE_DEPTH} deep, and hold at most "
