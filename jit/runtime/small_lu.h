@@ -1,6 +1,5 @@
 /* LU factors of matrices so small that entering OpenBLAS, which takes a lock and may wake its
- * threads, would cost more than the arithmetic. The layout and pivots are those of LAPACK's getrf.
- */
+ * threads, would cost more than the arithmetic. The layout and pivots are as in LAPACK's getrf. */
 #ifndef JIT_RUNTIME_SMALL_LU_H
 #define JIT_RUNTIME_SMALL_LU_H
 

@@ -11,7 +11,7 @@ import numpy as np
 from . import _core
 from ._errors import TypingError
 from ._interop import redefines
-from ._operator import Dependency, Operator
+from ._operator import Dependency, Operator, Source
 from ._ops import Namespace, Registry
 from .types import Scalar
 
@@ -127,3 +127,11 @@ class Globals:
         if type(value) is tuple or (isinstance(value, tuple) and hasattr(value, "_make")):
             return tuple.__new__(type(value), (self._as_constant(item, bindings) for item in value))
         return value
+
+
+def load_source(text: str, names: Globals | None, **options: Any) -> Source:
+    """Loads kernel source that sees those names."""
+    source = Source(text, names.look_up if names else None, **options)
+    source.dependencies = names.dependencies if names else {}
+    source.overloads = []
+    return source

@@ -11,7 +11,7 @@ from typing import Any, overload
 import numpy as np
 
 from ._definition import Definition, default_global, defaults_of, definition_of
-from ._globals import Globals
+from ._globals import Globals, load_source
 from ._operator import Operator, Source
 from .types import Signature, Type, from_dtype
 
@@ -30,16 +30,14 @@ class Kernel(Operator):
         names = Globals(function.__globals__, kernel_of, cells)
         # The decorator goes just above the `def`. A first line of 0 would mean "the default".
         blank_lines = 1 if definition.line == 1 else 0
-        source = Source(
+        source = load_source(
             "\n" * blank_lines + f"{decorator}\n{definition.text}",
-            names.look_up,
-            definition.file,
+            names,
+            file=definition.file,
             first_line=definition.line - 1 - blank_lines,
             trusted=True,
             look_up_first=True,
         )
-        source.dependencies = names.dependencies
-        source.overloads = []
         return super().__new__(cls, source, definition.name)
 
     def __init__(self, function: FunctionType, definition: Definition, decorator: str) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from types import ModuleType
 from typing import Any
 
-from ._globals import Globals
+from ._globals import Globals, load_source
 from ._kernel import kernel_of
 from ._operator import Operator, Source, make_ambient, read_signature
 from ._ops import find_entry
@@ -45,9 +45,7 @@ class Module(ModuleType):
         passed = dict(options)
         variables = passed.pop("globals")
         names = None if variables is None else Globals(variables, kernel_of)
-        loaded = Source(source, names.look_up if names else None, name=name, **passed)
-        loaded.dependencies = names.dependencies if names else {}
-        loaded.overloads = []
+        loaded = load_source(source, names, name=name, **passed)
         self.__jibe_source__ = loaded
         self.__jibe_arguments__ = source, name, options
         for kernel_name in dict.fromkeys(loaded.list_kernels()):
