@@ -73,6 +73,10 @@ LLVMValueRef emit_math(lowering *self, const inst *operation, LLVMValueRef *args
     if (info->source == MATH_SCALAR || width == 0) {
         return each_lane(self, arena_format(memory, "%s%s", info->name, suffix), count, args);
     }
+    if (operation->integer == MATH_pow && self->options->vector_math_bits == 512) {
+        return in_widths(self, arena_format(memory, "jibe_rt_pow%s_512", suffix), width, count,
+                         args);
+    }
     const char *name = arena_format(memory, "%s%u%s_%s%s", self->options->vector_math_prefix, width,
                                     count == 2 ? "vv" : "v", info->name, suffix);
     return in_widths(self, name, width, count, args);

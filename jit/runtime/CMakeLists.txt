@@ -3,4 +3,4 @@ target_sources(jibe_objects PRIVATE helpers.c helpers_error.c helpers_memory.c h
 target_sources(jibe_objects PRIVATE blas.c blas_call.c blas_turns.c room.c)
 target_sources(jibe_objects PRIVATE linalg.c matrix_stack.c product.c random.c small_lu.c)
 target_sources(jibe_objects PRIVATE blocks.c cancel.c pool.c)
-target_sources(jibe_objects PRIVATE sort.c sort_avx512.c)
+target_sources(jibe_objects PRIVATE pow_avx512.c sort.c sort_avx512.c)

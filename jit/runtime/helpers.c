@@ -6,6 +6,7 @@
 #include "jit/runtime/blocks.h"
 #include "jit/runtime/cancel.h"
 #include "jit/runtime/numerics.h"
+#include "jit/runtime/pow_avx512.h"
 #include "jit/support/memory.h"
 
 #include <dlfcn.h>
@@ -44,6 +45,8 @@ static const struct {
     HELPER(jibe_rt_watched),
     HELPER(jibe_rt_poll),
     HELPER(jibe_rt_true_divide),
+    HELPER(jibe_rt_pow_512),
+    HELPER(jibe_rt_powf_512),
     HELPER(jibe_rt_allocate),
     HELPER(jibe_rt_stage),
     HELPER(jibe_rt_commit),

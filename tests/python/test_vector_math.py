@@ -79,6 +79,24 @@ def test_whole_answers_are_exact(target):
             assert module.f(k, 2.0, 10.0) == (k, k, 2.0**k, 10.0**k, 5 * k)
 
 
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_pow_from_underflow_to_overflow(dtype):
+    generator, limits = np.random.default_rng(0), np.finfo(dtype)
+    low, high = np.log(limits.smallest_subnormal), np.log(limits.max)
+    near_one = 1 + generator.choice([-1, 1], 5000) * 10 ** generator.uniform(-7, -0.5, 5000)
+    xs = np.concatenate([np.exp(generator.uniform(low, high, 5000)), near_one]).astype(dtype)
+    ys = (generator.uniform(low - 3, high + 3, len(xs)) / np.log(xs)).astype(dtype)
+    exact = reference("pow", xs, ys)
+    rounded, found = exact.astype(dtype), jibe.ops.std.pow(xs, ys)
+    is_finite = np.isfinite(rounded)
+    np.testing.assert_array_equal(found[~is_finite], rounded[~is_finite])
+    assert (np.abs(found - exact) / np.spacing(rounded))[is_finite].max() <= 2
+
+    whole = [(x, y) for x in range(2, 300) for y in range(60) if x**y <= 2 ** (limits.nmant + 1)]
+    assert jibe.ops.std.pow(*np.array(whole, dtype).T).tolist() == [x**y for x, y in whole]
+
+
 @pytest.mark.parametrize("update", ["max(best, x)", "max(x, best)", "min(best, x)", "min(x, best)"])
 def test_extremes_run_in_lanes_and_treat_nan_as_python_does(update):
     source = f"def f(xs, best):\n    for x in xs:\n        best = {update}\n    return best\n"
