@@ -1,6 +1,9 @@
 import concurrent.futures
 import math
+import inspect
 import os
+import pathlib
+import textwrap
 
 import numpy as np
 import pytest
@@ -145,26 +148,33 @@ def test_callers_on_several_threads_share_the_pool():
         assert set(callers.map(statistics, [x] * 16)) == {statistics(x)}
 
 
+def count_threads():
+    """Without the one that times Python's signal handlers, which any wait may start."""
+    names = [name.read_text() for name in pathlib.Path("/proc/self/task").glob("*/comm")]
+    return len(names) - names.count("jibe-signals\n")
+
+
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_a_forked_child_starts_its_own_threads():
     x = np.random.default_rng(5).random(LARGE)
     expected = statistics(x)
     child = os.fork()
     if child == 0:
-        os._exit(0 if statistics(x) == expected and len(os.listdir("/proc/self/task")) == 3 else 1)
+        os._exit(0 if statistics(x) == expected and count_threads() == 3 else 1)
     assert os.waitpid(child, 0)[1] == 0
 
 
 def test_small_work_starts_no_thread(run_script):
     run_script(
-        """
-        import os, numpy as np, jibe
+        textwrap.indent(inspect.getsource(count_threads), 8 * " ")
+        + """
+        import pathlib, numpy as np, jibe
         double = jibe.compile("def double(a):\\n    return a + a\\n").double
-        before = len(os.listdir("/proc/self/task"))
+        before = count_threads()
         double(np.ones(1000))
-        assert len(os.listdir("/proc/self/task")) == before
+        assert count_threads() == before
         double(np.ones(2_000_000))
-        assert len(os.listdir("/proc/self/task")) == before + 4
+        assert count_threads() == before + 4
         """,
         JIBE_NUM_THREADS="5",
     )

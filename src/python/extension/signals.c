@@ -52,6 +52,9 @@ static bool start_ticker(void) {
     pthread_sigmask(SIG_SETMASK, &all, &earlier);
     bool has_started = pthread_create(&ticker.thread, NULL, tick, NULL) == 0;
     pthread_sigmask(SIG_SETMASK, &earlier, NULL);
+    if (has_started) {
+        pthread_setname_np(ticker.thread, "jibe-signals");
+    }
     return has_started;
 }
 
