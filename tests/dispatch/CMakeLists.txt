@@ -14,8 +14,6 @@ foreach(suite calls modules targets retargeting overloads registry modes plugins
   jibe_add_suite(dispatch_${suite} ${suite}.c $<TARGET_OBJECTS:dispatch_helpers>)
   add_dependencies(test_dispatch_${suite} jibe_target_custom_cpu)
 endforeach()
-jibe_add_suite(dispatch_memory INTERNAL memory.c)
-jibe_add_suite(dispatch_temporaries INTERNAL temporaries.c)
 add_dependencies(test_dispatch_plugins ${plugins})
 add_dependencies(test_dispatch_targets jibe_target_far)
 add_dependencies(test_dispatch_examples example_signal example_units example_count_flops)

@@ -168,6 +168,9 @@ static jibe_error *start(const char *path, void *handle, const jibe_plugin *entr
     }
     LL_DELETE(started, record);
     memory_free(record);
+    if (jibe_error_get_kind(failure) == JIBE_ERROR_MEMORY) {
+        return failure;
+    }
     jibe_error *error = jibe_error_new(JIBE_ERROR_IMPORT, "plugin %s failed to start: %s", path,
                                        jibe_error_message(failure));
     jibe_error_free(failure);

@@ -128,7 +128,6 @@ static void remove_entry(watcher *lifetime) {
 }
 
 static jibe_error *add(const table_entry *model, const uint64_t *words, event *until) {
-    TRY(make_room(model->op));
     table_entry *entry = memory_allocate(sizeof *entry + model->word_count * sizeof *words);
     if (!entry) {
         return error_out_of_memory();
@@ -143,6 +142,9 @@ static jibe_error *add(const table_entry *model, const uint64_t *words, event *u
     jibe_error *error = watch(&entry->lifetime, &entry->code->went_stale);
     if (!error && until) {
         error = watch(&entry->lifetime, until);
+    }
+    if (!error) {
+        error = make_room(entry->op);
     }
     if (error) {
         watch_nothing(&entry->lifetime);
