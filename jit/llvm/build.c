@@ -78,6 +78,11 @@ LLVMValueRef new_variable(lowering *self, LLVMTypeRef type) {
     return LLVMBuildAlloca(self->entry_builder, type, "");
 }
 
+bool is_own_variable(const lowering *self, LLVMValueRef variable) {
+    return variable &&
+           LLVMGetBasicBlockParent(LLVMGetInstructionParent(variable)) == self->function;
+}
+
 LLVMValueRef read_variable(lowering *self, LLVMValueRef variable) {
     return LLVMBuildLoad2(self->builder, LLVMGetAllocatedType(variable), variable, "");
 }

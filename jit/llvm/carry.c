@@ -23,7 +23,7 @@ void carries_begin(lowering *self, const loop_plan *plan) {
     unsigned lanes = (unsigned)self->lanes;
     for (size_t i = 0; i < plan->carries.count; i++) {
         const carry *carried = &plan->carries.items[i];
-        LLVMValueRef start = read_variable(self, cell_storage(self, carried->cell));
+        LLVMValueRef start = read_cell(self, carried->cell);
         LLVMValueRef neutral = carry_identity(start, carried),
                      spread = splat(self, neutral ? neutral : start, lanes);
         if (neutral) {

@@ -4,14 +4,22 @@
 #include "jit/runtime/helpers.h"
 
 LLVMValueRef cell_storage(lowering *self, const inst *cell) {
+    if (self->table[cell->id].cutting.is_shared) {
+        return frame_storage(self, cell, 1);
+    }
     LLVMValueRef *storage = &self->table[cell->id].storage;
-    if (!*storage) {
+    if (!is_own_variable(self, *storage)) {
         /* A cell may be read before it is set, on a path that then ignores the value. */
         *storage = new_variable(self, machine_type(self, cell->type));
         LLVMBuildStore(self->entry_builder, LLVMConstNull(machine_type(self, cell->type)),
                        *storage);
     }
     return *storage;
+}
+
+LLVMValueRef read_cell(lowering *self, const inst *cell) {
+    return LLVMBuildLoad2(self->builder, machine_type(self, cell->type), cell_storage(self, cell),
+                          "");
 }
 
 void fail_through(lowering *self, LLVMValueRef condition, const inst *placed,
@@ -99,6 +107,10 @@ static void lower_poll(lowering *self, const inst *poll) {
 
 /* Lanes that have all left skip the rest of the block. */
 void lower_block(lowering *self, const block *body) {
+    if (body->first && self->table[body->first->id].cutting.starts_segment) {
+        lower_segments(self, body);
+        return;
+    }
     LLVMBasicBlockRef outer = self->all_idle;
     self->all_idle = NULL;
     scope_open(self);
@@ -173,9 +185,7 @@ static void lower_uniform(lowering *self, const inst *placed) {
     case OP_ANCHOR: lower_value(self, placed->args[0]); break;
     case OP_LOAD:
     case OP_STORE: lower_access(self, placed); break;
-    case OP_GET:
-        define(self, placed, VIEW_NATURAL, read_variable(self, cell_storage(self, placed->target)));
-        break;
+    case OP_GET: define(self, placed, VIEW_NATURAL, read_cell(self, placed->target)); break;
     case OP_SET:
         LLVMBuildStore(self->builder, lower_value(self, placed->args[0]),
                        cell_storage(self, placed->target));
@@ -184,7 +194,7 @@ static void lower_uniform(lowering *self, const inst *placed) {
     case OP_POLL: lower_poll(self, placed); break;
     case OP_CALL: lower_call(self, placed); break;
     case OP_IF: lower_if(self, placed); break;
-    case OP_LEAVE: jump_if(self, NULL, self->table[placed->target->id].exit); break;
+    case OP_LEAVE: leave_construct(self, placed->target); break;
     default: lower_construct(self, placed);
     }
 }

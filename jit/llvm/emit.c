@@ -9,14 +9,32 @@
 #include <stdatomic.h>
 #include <string.h>
 
+typedef struct emission {
+    program *code;
+    const codegen_options *options;
+    backend_output wanted;
+    text *out;
+    lowering lowering;
+    jibe_error *diagnostic;
+    uint64_t known_frame, unexpected_frame; /* see check_large_frames */
+} emission;
+
 /* Without a handler of its own, a context ends the process on an error. */
 static void keep_diagnostic(LLVMDiagnosticInfoRef info, void *context) {
-    jibe_error **kept = context;
-    if (LLVMGetDiagInfoSeverity(info) == LLVMDSError && !*kept) {
-        char *message = LLVMGetDiagInfoDescription(info);
-        *kept = jibe_error_new(JIBE_ERROR_INTERNAL, "LLVM: %s", message);
-        LLVMDisposeMessage(message);
+    emission *work = context;
+    LLVMDiagnosticSeverity severity = LLVMGetDiagInfoSeverity(info);
+    if (severity != LLVMDSError && severity != LLVMDSWarning) {
+        return;
     }
+    char *message = LLVMGetDiagInfoDescription(info);
+    uint64_t frame_bytes = frame_in_warning(message);
+    if (frame_bytes > work->unexpected_frame) {
+        work->unexpected_frame = frame_bytes;
+    }
+    if (severity == LLVMDSError && !work->diagnostic) {
+        work->diagnostic = jibe_error_new(JIBE_ERROR_INTERNAL, "LLVM: %s", message);
+    }
+    LLVMDisposeMessage(message);
 }
 
 static jibe_error *from_message(bool failed, char *message, const char *doing) {
@@ -43,11 +61,40 @@ static void stagger(const lowering *self) {
     }
 }
 
+/* LLVM's schedulers compare every pair of accesses that no fence parts. This one makes no code. */
+static void fence_long_runs(const lowering *self, LLVMBasicBlockRef run) {
+    enum { LONGEST_RUN = 128 };
+    int accesses = 0;
+    for (LLVMValueRef each = LLVMGetFirstInstruction(run); each;
+         each = LLVMGetNextInstruction(each)) {
+        if ((LLVMIsALoadInst(each) || LLVMIsAStoreInst(each)) && ++accesses % LONGEST_RUN == 0) {
+            LLVMPositionBuilderBefore(self->builder, each);
+            LLVMSetCurrentDebugLocation2(self->builder, NULL);
+            LLVMBuildFence(self->builder, LLVMAtomicOrderingAcquireRelease, true, "");
+        }
+    }
+}
+
 static void run_lowering(void *context) {
     lower_program(context);
 }
 
-static jibe_error *emit(lowering *self, const machine *target, backend_output wanted, text *out) {
+static void prepare_for_code_generation(void *context) {
+    emission *work = context;
+    for (LLVMValueRef each = LLVMGetFirstFunction(work->lowering.module); each;
+         each = LLVMGetNextFunction(each)) {
+        for (LLVMBasicBlockRef run = LLVMGetFirstBasicBlock(each); run;
+             run = LLVMGetNextBasicBlock(run)) {
+            fence_long_runs(&work->lowering, run);
+        }
+    }
+    check_large_frames(&work->lowering, work->known_frame);
+}
+
+static jibe_error *emit(emission *work, const machine *target) {
+    lowering *self = &work->lowering;
+    const backend_output wanted = work->wanted;
+    text *out = work->out;
     char *triple = LLVMGetTargetMachineTriple(target->handle), *message = NULL;
     LLVMSetTarget(self->module, triple);
     LLVMDisposeMessage(triple);
@@ -61,6 +108,7 @@ static jibe_error *emit(lowering *self, const machine *target, backend_output wa
     bool failed = LLVMVerifyModule(self->module, LLVMReturnStatusAction, &message);
     TRY(from_message(failed, message, "a fault in Jibe made bad LLVM IR"));
     TRY(pass_list_run(self->module, self->options->passes, target));
+    TRY(arena_try(self->code->memory, prepare_for_code_generation, work));
     if (wanted == OUTPUT_LLVM_IR) {
         char *printed = LLVMPrintModuleToString(self->module);
         text_puts(out, printed);
@@ -75,47 +123,51 @@ static jibe_error *emit(lowering *self, const machine *target, backend_output wa
     failed = LLVMTargetMachineEmitToMemoryBuffer(
         target->handle, self->module, wanted == OUTPUT_OBJECT ? LLVMObjectFile : LLVMAssemblyFile,
         &message, &buffer);
-    text_append(out, LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
+    if (!work->unexpected_frame) {
+        text_append(out, LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
+    }
     LLVMDisposeMemoryBuffer(buffer); /* there is one after a failure too */
     TRY(from_message(failed, message, "LLVM could not make machine code"));
     return out->failed ? error_out_of_memory() : NULL;
 }
 
-typedef struct emission {
-    program *code;
-    const codegen_options *options;
-    backend_output wanted;
-    text *out;
-} emission;
-
-static jibe_error *emit_in_new_context(void *work) {
-    const emission *asked = work;
+static jibe_error *emit_in_new_context(emission *work) {
     machine *target;
-    TRY(machine_take(asked->options->cpu, asked->options->features, &target));
-    jibe_error *diagnostic = NULL;
+    TRY(machine_take(work->options->cpu, work->options->features, &target));
     LLVMContextRef context = LLVMContextCreate();
-    LLVMContextSetDiagnosticHandler(context, keep_diagnostic, (void *)&diagnostic);
-    lowering self = {.code = asked->code,
-                     .options = asked->options,
-                     .context = context,
-                     .module = LLVMModuleCreateWithNameInContext("jibe", context),
-                     .builder = LLVMCreateBuilderInContext(context),
-                     .entry_builder = LLVMCreateBuilderInContext(context)};
-    jibe_error *error = emit(&self, target, asked->wanted, asked->out);
-    LLVMDisposeBuilder(self.builder);
-    LLVMDisposeBuilder(self.entry_builder);
+    LLVMContextSetDiagnosticHandler(context, keep_diagnostic, work);
+    work->lowering = (lowering){.code = work->code,
+                                .options = work->options,
+                                .context = context,
+                                .module = LLVMModuleCreateWithNameInContext("jibe", context),
+                                .builder = LLVMCreateBuilderInContext(context),
+                                .entry_builder = LLVMCreateBuilderInContext(context)};
+    jibe_error *error = emit(work, target);
+    LLVMDisposeBuilder(work->lowering.builder);
+    LLVMDisposeBuilder(work->lowering.entry_builder);
     LLVMContextDispose(context); /* and the module with it */
     machine_return(target);
     if (error) {
-        jibe_error_free(diagnostic);
+        jibe_error_free(work->diagnostic);
     }
-    return error ? error : diagnostic;
+    return error ? error : work->diagnostic;
+}
+
+static jibe_error *emit_until_frames_are_known(void *context) {
+    emission *work = context;
+    do {
+        work->known_frame = work->unexpected_frame;
+        work->unexpected_frame = 0;
+        TRY(emit_in_new_context(work));
+    } while (work->unexpected_frame);
+    return NULL;
 }
 
 jibe_error *backend_emit(program *code, const codegen_options *options, backend_output wanted,
                          text *out) {
     TRY(backend_start());
-    return llvm_run(emit_in_new_context, &(emission){code, options, wanted, out}, code->live_count);
+    emission work = {.code = code, .options = options, .wanted = wanted, .out = out};
+    return llvm_run(emit_until_frames_are_known, &work, code->live_count);
 }
 
 static jibe_error *try_passes(void *work) {

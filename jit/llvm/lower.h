@@ -23,7 +23,8 @@ typedef enum view {
 typedef struct scope {
     bool is_open;
     LLVMValueRef function;
-    LLVMBasicBlockRef last_block; /* of a segment: where its values are handed on */
+    const struct frame *frame;
+    bool is_finished; /* a whole segment, whose values later ones may still import */
     struct scope *outer;
 } scope;
 
@@ -38,8 +39,19 @@ typedef struct level {
 typedef struct emitted {
     LLVMValueRef value;
     const scope *scope;
-    int depth; /* of loops around it */
+    int depth;                 /* of loops around it */
+    const struct frame *frame; /* once a segment has wanted it: where a copy is */
+    LLVMValueRef offset;
 } emitted;
+
+/* What cut.c finds out about a placed instruction or a cell. */
+typedef struct cutting {
+    uint32_t first, last; /* in the function's order: of it and its contents, or of a cell's uses */
+    size_t weight;
+    const inst *segment; /* the start of the one that uses a cell */
+    bool starts_segment;
+    bool is_shared; /* a cell that several segments use */
+} cutting;
 
 /* What lowering keeps for each instruction. */
 typedef struct lowered {
@@ -50,6 +62,8 @@ typedef struct lowered {
     LLVMBasicBlockRef exit; /* of a construct */
     LLVMValueRef forwarded; /* of a load and a store: the element that goes between iterations */
     int is_hoisted;         /* by how many of the loops around it */
+    const struct frame *frame; /* in which `storage` is an offset */
+    cutting cutting;
 } lowered;
 
 /* A value that a task takes from the function around it, with how that function has it. */
@@ -67,12 +81,14 @@ typedef struct capture_list {
 typedef enum guard_state { GUARDS_UNKNOWN, GUARDS_HOLD, GUARDS_FAIL } guard_state;
 
 typedef struct debug_info debug_info;
+typedef struct segments segments;
 
-/* A long function, while it is lowered in segments. */
-typedef struct segments {
-    LLVMValueRef whole, frame;
+/* The memory that a function or a task shares with its segments. */
+typedef struct frame {
+    LLVMValueRef owner, memory;
     size_t words;
-} segments;
+    bool has_segments;
+} frame;
 
 typedef struct lowering {
     program *code;
@@ -89,7 +105,9 @@ typedef struct lowering {
     LLVMValueRef function, error, slots;
     LLVMBasicBlockRef start, leave_function;
     scope *outermost;
-    segments *segments;
+    frame *frame;
+    LLVMValueRef partials;  /* for its threaded reductions, which take turns */
+    segments *segments;     /* in a segment */
     capture_list *captures; /* in a task */
     scope *scope;
     level *level;
@@ -123,6 +141,9 @@ LLVMValueRef shuffle(lowering *self, LLVMValueRef first, LLVMValueRef second, un
 LLVMValueRef lanes_from(lowering *self, LLVMValueRef vector, int first, unsigned lanes);
 LLVMValueRef new_variable(lowering *self, LLVMTypeRef type);
 LLVMValueRef read_variable(lowering *self, LLVMValueRef variable);
+
+/* False for NULL. Another version of the same loop may have been lowered in another function. */
+bool is_own_variable(const lowering *self, LLVMValueRef variable);
 LLVMBasicBlockRef new_block(lowering *self);
 
 /* Jumps to `next` and goes on there. */
@@ -170,6 +191,7 @@ LLVMValueRef emit_math(lowering *self, const inst *operation, LLVMValueRef *args
 void lower_placed(lowering *self, const inst *placed);
 void lower_block(lowering *self, const block *body);
 LLVMValueRef cell_storage(lowering *self, const inst *cell);
+LLVMValueRef read_cell(lowering *self, const inst *cell);
 void lower_range(lowering *self, const inst *loop, LLVMValueRef start, LLVMValueRef stop);
 void lower_on_threads(lowering *self, const inst *loop);
 
@@ -214,17 +236,33 @@ void debug_close(lowering *self);
 /* Says where the next code comes from, and returns what was said before. */
 const origin *debug_locate(lowering *self, const origin *place);
 
+/* ---- Long blocks (cut.c, segment.c) ---- */
+
+void cut_long_blocks(lowering *self, const block *body);
+bool has_segments(const lowering *self, const block *body);
+void lower_segments(lowering *self, const block *body);
+
+/* The address of a cell or of scratch memory that is in the frame. */
+LLVMValueRef frame_storage(lowering *self, const inst *owner, size_t words);
+
+/* Defines, in the segment being lowered, a value that another function has. */
+void frame_import(lowering *self, const inst *wanted);
+
+/* Jumps to the construct's end, which may be in another function. */
+void leave_construct(lowering *self, const inst *construct);
+
+/* ---- Large stack frames (stack.c) ---- */
+
+/* Runs after the passes. `known_frame` is 0, or the largest frame that LLVM has warned of. */
+void check_large_frames(lowering *self, uint64_t known_frame);
+uint64_t frame_in_warning(const char *message); /* 0 for any other message */
+
 /* ---- The whole (module.c) ---- */
 
 LLVMValueRef constant_bytes(lowering *self, const inst *bytes);
 
 /* Ends the function with `error` unless it is NULL. */
 void leave_on_error(lowering *self, LLVMValueRef error);
-
-/* A function's body, in segments if it is long (segment.c). */
-void lower_body(lowering *self, const block *body);
-LLVMValueRef frame_scratch(lowering *self, const inst *stack);
-LLVMValueRef frame_import(lowering *self, const emitted *earlier);
 
 void function_open(lowering *self, LLVMValueRef opened, bool has_slots);
 void function_close(lowering *self);

@@ -149,7 +149,8 @@ static void lower_masked_construct(lowering *self, const inst *construct) {
 
 LLVMValueRef lane_storage(lowering *self, const inst *cell) {
     LLVMValueRef *storage = &self->table[cell->id].lane_storage;
-    if (!*storage || LLVMGetVectorSize(LLVMGetAllocatedType(*storage)) != (unsigned)self->lanes) {
+    if (!is_own_variable(self, *storage) ||
+        LLVMGetVectorSize(LLVMGetAllocatedType(*storage)) != (unsigned)self->lanes) {
         LLVMTypeRef type = LLVMVectorType(machine_type(self, cell->type), (unsigned)self->lanes);
         *storage = new_variable(self, type);
         LLVMBuildStore(self->entry_builder, LLVMConstNull(type), *storage);

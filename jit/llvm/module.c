@@ -36,6 +36,11 @@ void function_open(lowering *self, LLVMValueRef opened, bool has_slots) {
     /* A large frame must meet the stack's guard page, not step over it. */
     LLVMAddTargetDependentFunctionAttr(opened, "probe-stack", "inline-asm");
     self->function = opened;
+    self->frame = ARENA_NEW(self->code->memory, frame);
+    self->frame->owner = opened;
+    self->partials = NULL;
+    self->segments = NULL;
+    self->level = NULL;
     debug_locate(self, self->origin);
     LLVMPositionBuilderAtEnd(self->entry_builder, new_block(self));
     self->start = new_block(self);
@@ -79,8 +84,9 @@ static void lower_function(lowering *self, const function *source) {
         define(self, source->parameters.items[i], VIEW_NATURAL,
                LLVMGetParam(self->function, (unsigned)i));
     }
-    self->segments = NULL;
-    lower_body(self, &source->body);
+    cut_long_blocks(self, &source->body);
+    self->frame->has_segments = has_segments(self, &source->body);
+    lower_block(self, &source->body);
     function_close(self);
 }
 

@@ -1,135 +1,196 @@
-/* A long function is lowered as a run of short ones, because several of LLVM's passes take time
- * that grows faster than a function's size. A value that a later segment turns out to need goes
- * through the frame, which is memory that they all share. */
+/* A long block is lowered as a run of short functions, because several of LLVM's passes take time
+ * that grows faster than a function's size. What passes between them goes through the frame, which
+ * is memory of the function or the task that they are all part of.
+ *
+ * A segment returns NULL, an error, or the number of a construct around it that is to be left. */
 #include "jit/llvm/lower.h"
 
-enum { SEGMENT_WEIGHT = 400, ANCHOR_WEIGHT = 20, LOOP_WEIGHT = 20 };
 enum { FRAME, SLOTS };
 
-/* Returns the instruction's weight, and notes `statement` as the last so far to use its cells. */
-static size_t survey(const inst *placed, size_t statement, size_t *last_use, size_t *reach) {
-    size_t weight =
-        placed->op == OP_ANCHOR ? ANCHOR_WEIGHT : (placed->op == OP_FOR ? LOOP_WEIGHT : 1);
-    if (placed->op == OP_GET || placed->op == OP_SET) {
-        size_t *last = &last_use[placed->target->id];
-        *last = statement > *last ? statement : *last;
-        *reach = *last > *reach ? *last : *reach;
-    }
-    for (int arm = 0; arm < 2; arm++) {
-        FOR_EACH_INST (each, arm ? &placed->otherwise : &placed->body) {
-            weight += survey(each, statement, last_use, reach);
-        }
-    }
-    return weight;
-}
+/* The segments of one block. */
+struct segments {
+    capture_list from_outside; /* what must be put in the frame before they run */
+    capture_list borrowed;     /* by the one being lowered */
+    struct {
+        const inst **items; /* numbered from 1 */
+        size_t count;
+    } left;
+};
 
-/* The first instruction of each segment. A cell belongs to one function, so no cut comes between
- * two uses of one. */
-static inst_list find_cuts(lowering *self, const block *body) {
-    arena *memory = self->code->memory;
-    size_t *last_use = ARENA_ARRAY(memory, size_t, self->code->inst_count + 1);
-    size_t statement = 0, weight = 0, reach = 0;
-    FOR_EACH_INST (each, body) {
-        weight += survey(each, ++statement, last_use, &reach);
+/* The frame's owner makes it, before any segment can ask. */
+static LLVMValueRef frame_of(lowering *self, LLVMValueRef function) {
+    frame *shared = self->frame;
+    if (!shared->memory) {
+        shared->memory =
+            LLVMBuildArrayAlloca(self->entry_builder, self->i64, LLVMConstNull(self->i64), "");
     }
-    inst_list cuts = {0};
-    if (weight < (size_t)2 * SEGMENT_WEIGHT) {
-        return cuts;
-    }
-    statement = reach = 0;
-    FOR_EACH_INST (each, body) {
-        if (++statement > reach && weight >= SEGMENT_WEIGHT) {
-            ARENA_PUSH(memory, cuts, each);
-            weight = 0;
-        }
-        weight += survey(each, statement, last_use, &reach);
-    }
-    return cuts;
+    return function == shared->owner ? shared->memory : LLVMGetParam(function, FRAME);
 }
 
 static LLVMValueRef frame_address(lowering *self, LLVMBuilderRef builder, LLVMValueRef function,
                                   LLVMValueRef offset) {
-    const segments *all = self->segments;
-    return LLVMBuildGEP2(builder, self->i64,
-                         function == all->whole ? all->frame : LLVMGetParam(function, FRAME),
-                         &offset, 1, "");
+    return LLVMBuildGEP2(builder, self->i64, frame_of(self, function), &offset, 1, "");
 }
 
 static LLVMValueRef reserve_words(lowering *self, size_t count) {
-    self->segments->words += count;
-    return LLVMConstInt(self->i64, self->segments->words - count, false);
+    frame *shared = self->frame;
+    shared->words += count;
+    LLVMSetOperand(frame_of(self, shared->owner), 0, LLVMConstInt(self->i64, shared->words, false));
+    return LLVMConstInt(self->i64, shared->words - count, false);
 }
 
-LLVMValueRef frame_scratch(lowering *self, const inst *stack) {
-    LLVMValueRef *offset = &self->table[stack->id].storage;
-    *offset = *offset ? *offset : reserve_words(self, ((size_t)stack->integer + 7) / 8);
-    return frame_address(self, self->builder, self->function, *offset);
+LLVMValueRef frame_storage(lowering *self, const inst *owner, size_t words) {
+    lowered *entry = &self->table[owner->id];
+    if (entry->frame != self->frame) {
+        entry->frame = self->frame;
+        entry->storage = reserve_words(self, words);
+    }
+    return frame_address(self, self->builder, self->function, entry->storage);
 }
 
-LLVMValueRef frame_import(lowering *self, const emitted *earlier) {
+static void store_word(lowering *self, LLVMValueRef function, LLVMValueRef offset,
+                       LLVMValueRef content) {
+    LLVMBuildStore(self->builder, content, frame_address(self, self->builder, function, offset));
+}
+
+static void put_in_frame(lowering *self, const inst *wanted, emitted *source) {
+    const scope *home = source->scope;
     LLVMValueRef offset = reserve_words(self, 1);
-    LLVMBasicBlockRef current = LLVMGetInsertBlock(self->builder);
-    LLVMPositionBuilderBefore(self->builder,
-                              LLVMGetBasicBlockTerminator(earlier->scope->last_block));
-    LLVMBuildStore(self->builder, earlier->value,
-                   frame_address(self, self->builder, earlier->scope->function, offset));
-    LLVMPositionBuilderAtEnd(self->builder, current);
-    return LLVMBuildLoad2(self->entry_builder, LLVMTypeOf(earlier->value),
-                          frame_address(self, self->entry_builder, self->function, offset), "");
+    if (home->is_finished && home->frame == self->frame) {
+        LLVMBasicBlockRef current = LLVMGetInsertBlock(self->builder);
+        LLVMPositionBuilderBefore(self->builder, LLVMGetNextInstruction(source->value));
+        store_word(self, home->function, offset, source->value);
+        LLVMPositionBuilderAtEnd(self->builder, current);
+    } else {
+        ARENA_PUSH(self->code->memory, self->segments->from_outside, (captured){wanted, *source});
+    }
+    source->frame = self->frame;
+    source->offset = offset;
 }
 
-/* Leaves what the segment computed visible to those after it, and returns its scope. */
-static scope *lower_segment(lowering *self, const inst *first, const inst *end) {
+void frame_import(lowering *self, const inst *wanted) {
+    emitted *slot = &self->table[wanted->id].views[VIEW_NATURAL];
+    if (slot->frame != self->frame) {
+        put_in_frame(self, wanted, slot);
+    }
+    ARENA_PUSH(self->code->memory, self->segments->borrowed, (captured){wanted, *slot});
+    /* As late as serves all that follows, since each value that waits needs a register. */
+    LLVMBuilderRef builder = self->scope == self->outermost ? self->builder : self->entry_builder;
+    slot->value = LLVMBuildLoad2(builder, LLVMTypeOf(slot->value),
+                                 frame_address(self, builder, self->function, slot->offset), "");
+    slot->scope = self->outermost;
+    slot->depth = 0;
+}
+
+static void give_back(lowering *self, const captured *taken) {
+    self->table[taken->value->id].views[VIEW_NATURAL] = taken->outside;
+}
+
+void leave_construct(lowering *self, const inst *construct) {
+    LLVMBasicBlockRef exit = self->table[construct->id].exit;
+    if (LLVMGetBasicBlockParent(exit) != self->function) {
+        segments *all = self->segments;
+        size_t index = 0;
+        while (index < all->left.count && all->left.items[index] != construct) {
+            index++;
+        }
+        if (index == all->left.count) {
+            ARENA_PUSH(self->code->memory, all->left, construct);
+        }
+        LLVMValueRef number = LLVMConstInt(self->i64, index + 1, false);
+        LLVMBuildStore(self->builder, LLVMConstIntToPtr(number, self->pointer), self->error);
+        exit = self->leave_function;
+    }
+    jump_if(self, NULL, exit);
+}
+
+static LLVMTypeRef segment_type(const lowering *self) {
+    return LLVMFunctionType(self->pointer, (LLVMTypeRef[]){self->pointer, self->pointer}, 2, false);
+}
+
+/* Moves `*next` to the following segment. The scope stays open, for those to import from. */
+static scope *lower_segment(lowering *self, segments *all, const inst **next) {
     lowering outer = *self;
     LLVMBasicBlockRef current = LLVMGetInsertBlock(self->builder),
                       entry = LLVMGetInsertBlock(self->entry_builder);
-    LLVMTypeRef parameters[] = {self->pointer, self->pointer},
-                type = LLVMFunctionType(self->pointer, parameters, 2, false);
-    LLVMValueRef segment = LLVMAddFunction(self->module, "jibe.segment", type);
+    LLVMValueRef segment = LLVMAddFunction(self->module, "jibe.segment", segment_type(self));
     LLVMSetLinkage(segment, LLVMInternalLinkage);
     function_open(self, segment, false);
-    scope *computed = self->scope;
+    self->scope->frame = self->frame = outer.frame;
+    self->segments = all;
+    self->captures = NULL;
     self->slots = LLVMGetParam(segment, SLOTS);
-    for (; first != end; first = first->next) {
-        lower_placed(self, first);
-    }
+    scope *computed = self->scope;
+    do {
+        lower_placed(self, *next);
+        *next = (*next)->next;
+    } while (*next && !self->table[(*next)->id].cutting.starts_segment);
     self->slots = NULL;
-    computed->last_block = LLVMGetInsertBlock(self->builder);
     function_close(self);
-    computed->is_open = true;
+    computed->is_open = computed->is_finished = true;
+    while (all->borrowed.count) {
+        give_back(self, &all->borrowed.items[--all->borrowed.count]);
+    }
 
     *self = outer;
     LLVMPositionBuilderAtEnd(self->builder, current);
     LLVMPositionBuilderAtEnd(self->entry_builder, entry);
     debug_locate(self, self->origin);
-    LLVMValueRef args[] = {self->segments->frame,
-                           self->slots ? self->slots : LLVMConstNull(self->pointer)};
-    leave_on_error(self, LLVMBuildCall2(self->builder, type, segment, args, 2, ""));
     return computed;
 }
 
-void lower_body(lowering *self, const block *body) {
-    inst_list cuts = find_cuts(self, body);
-    if (cuts.count < 2) {
-        lower_block(self, body);
-        return;
+static void pass_from_outside(lowering *self, const segments *all) {
+    for (size_t i = 0; i < all->from_outside.count; i++) {
+        const captured *passed = &all->from_outside.items[i];
+        LLVMValueRef offset = self->table[passed->value->id].views[VIEW_NATURAL].offset;
+        give_back(self, passed);
+        store_word(self, self->function, offset, lower_value(self, passed->value));
     }
-    segments *all = self->segments = ARENA_NEW(self->code->memory, segments);
-    all->whole = self->function;
-    all->frame = LLVMBuildArrayAlloca(self->entry_builder, self->i64, LLVMConstNull(self->i64), "");
-    self->scope->last_block = LLVMGetInsertBlock(self->builder);
-    continue_in(self, new_block(self));
+}
+
+/* Acts on an outcome that is not NULL. */
+static void leave_as_told(lowering *self, const segments *all, LLVMValueRef outcome) {
+    LLVMValueRef number = LLVMBuildPtrToInt(self->builder, outcome, self->i64, "");
+    for (size_t i = 0; i < all->left.count; i++) {
+        LLVMBasicBlockRef other = new_block(self);
+        jump_if(self,
+                LLVMBuildICmp(self->builder, LLVMIntNE, number,
+                              constant_like(number, (int64_t)i + 1), ""),
+                other);
+        leave_construct(self, all->left.items[i]);
+        continue_in(self, other);
+    }
+    leave_on_error(self, outcome);
+}
+
+void lower_segments(lowering *self, const block *body) {
+    segments all = {0};
     struct {
         scope **items;
         size_t count;
-    } scopes = {0};
-    for (size_t i = 0; i < cuts.count; i++) {
-        ARENA_PUSH(
-            self->code->memory, scopes,
-            lower_segment(self, cuts.items[i], i + 1 < cuts.count ? cuts.items[i + 1] : NULL));
+    } made = {0};
+    LLVMValueRef args[] = {[FRAME] = frame_of(self, self->function),
+                           [SLOTS] = self->slots ? self->slots : LLVMConstNull(self->pointer)};
+    for (const inst *next = body->first; next;) {
+        ARENA_PUSH(self->code->memory, made, lower_segment(self, &all, &next));
     }
-    for (size_t i = 0; i < scopes.count; i++) {
-        scopes.items[i]->is_open = false;
+    for (size_t i = 0; i < made.count; i++) {
+        made.items[i]->is_open = false;
     }
-    LLVMSetOperand(all->frame, 0, LLVMConstInt(self->i64, all->words + 1, false));
+    scope_open(self);
+    pass_from_outside(self, &all);
+    scope_close(self);
+
+    LLVMValueRef outcome = new_variable(self, self->pointer);
+    LLVMBasicBlockRef stopped = new_block(self), after = new_block(self);
+    for (size_t i = 0; i < made.count; i++) {
+        LLVMValueRef result =
+            LLVMBuildCall2(self->builder, segment_type(self), made.items[i]->function, args, 2, "");
+        LLVMBuildStore(self->builder, result, outcome);
+        jump_if(self, LLVMBuildIsNotNull(self->builder, result, ""), stopped);
+    }
+    jump_if(self, NULL, after);
+    continue_in(self, stopped);
+    leave_as_told(self, &all, read_variable(self, outcome));
+    continue_in(self, after);
 }

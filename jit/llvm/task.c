@@ -24,7 +24,6 @@ static void lower_task(lowering *self, const inst *loop) {
     const loop_plan *plan = loop->threads;
     for (size_t i = 0; i < plan->carries.count; i++) {
         const carry *carried = &plan->carries.items[i];
-        self->table[carried->cell->id].storage = NULL;
         LLVMValueRef start = capture(self, carried->cell), neutral = carry_identity(start, carried);
         LLVMBuildStore(self->builder, neutral ? neutral : start, cell_storage(self, carried->cell));
     }
@@ -33,17 +32,16 @@ static void lower_task(lowering *self, const inst *loop) {
                 LLVMGetParam(self->function, STOP));
     continue_in(self, exit);
     for (size_t i = 0; i < plan->carries.count; i++) {
-        LLVMBuildStore(self->builder,
-                       read_variable(self, cell_storage(self, plan->carries.items[i].cell)),
+        LLVMBuildStore(self->builder, read_cell(self, plan->carries.items[i].cell),
                        word_at(self, self->builder, LLVMGetParam(self->function, PARTIALS), i));
     }
 }
 
 static LLVMValueRef make_task(lowering *self, const inst *loop, capture_list *captures) {
     const loop_plan *plan = loop->threads;
-    LLVMValueRef storage[POOL_MAX_PARTIALS];
+    lowered cells[POOL_MAX_PARTIALS]; /* the task has variables of its own for them */
     for (size_t i = 0; i < plan->carries.count; i++) {
-        storage[i] = cell_storage(self, plan->carries.items[i].cell);
+        cells[i] = self->table[plan->carries.items[i].cell->id];
     }
     lowering outer = *self;
     LLVMBasicBlockRef current = LLVMGetInsertBlock(self->builder),
@@ -53,8 +51,8 @@ static LLVMValueRef make_task(lowering *self, const inst *loop, capture_list *ca
                                         LLVMFunctionType(self->pointer, parameters, 4, false));
     LLVMSetLinkage(task, LLVMInternalLinkage);
     self->captures = captures;
-    self->level = NULL;
     function_open(self, task, loop->flags & INST_PARALLEL);
+    self->frame->has_segments = has_segments(self, &loop->body);
     lower_task(self, loop);
     function_close(self);
 
@@ -63,7 +61,7 @@ static LLVMValueRef make_task(lowering *self, const inst *loop, capture_list *ca
     LLVMPositionBuilderAtEnd(self->builder, current);
     LLVMPositionBuilderAtEnd(self->entry_builder, entry);
     for (size_t i = 0; i < plan->carries.count; i++) {
-        self->table[plan->carries.items[i].cell->id].storage = storage[i];
+        self->table[plan->carries.items[i].cell->id] = cells[i];
     }
     return task;
 }
@@ -71,7 +69,7 @@ static LLVMValueRef make_task(lowering *self, const inst *loop, capture_list *ca
 static void combine_block(lowering *self, const loop_plan *plan, LLVMValueRef partials) {
     LLVMValueRef totals[POOL_MAX_PARTIALS], parts[POOL_MAX_PARTIALS];
     for (size_t i = 0; i < plan->carries.count; i++) {
-        totals[i] = read_variable(self, cell_storage(self, plan->carries.items[i].cell));
+        totals[i] = read_cell(self, plan->carries.items[i].cell);
         parts[i] = LLVMBuildLoad2(self->builder, LLVMTypeOf(totals[i]),
                                   word_at(self, self->builder, partials, i), "");
     }
@@ -124,15 +122,15 @@ void lower_on_threads(lowering *self, const inst *loop) {
     for (size_t i = 0; i < needed.count; i++) {
         const inst *outside = needed.items[i].value;
         self->table[outside->id].views[VIEW_NATURAL] = needed.items[i].outside;
-        LLVMValueRef content = outside->op == OP_CELL
-                                   ? read_variable(self, cell_storage(self, outside))
-                                   : lower_value(self, outside);
+        LLVMValueRef content =
+            outside->op == OP_CELL ? read_cell(self, outside) : lower_value(self, outside);
         LLVMBuildStore(builder, content, word_at(self, builder, captures, i));
     }
-    LLVMValueRef partials =
-        plan->carries.count
-            ? new_variable(self, LLVMArrayType2(self->i64, 1 + POOL_MAX_BLOCKS * POOL_MAX_PARTIALS))
-            : LLVMConstNull(self->pointer);
+    if (plan->carries.count && !self->partials) {
+        self->partials =
+            new_variable(self, LLVMArrayType2(self->i64, 1 + POOL_MAX_BLOCKS * POOL_MAX_PARTIALS));
+    }
+    LLVMValueRef partials = plan->carries.count ? self->partials : LLVMConstNull(self->pointer);
     LLVMValueRef limit =
         LLVMBuildSelect(builder, lower_value(self, plan->guard),
                         LLVMConstInt(self->i64, (unsigned)self->options->thread_limit, false),

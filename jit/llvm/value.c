@@ -5,7 +5,8 @@
 
 void scope_open(lowering *self) {
     scope *opened = ARENA_NEW(self->code->memory, scope);
-    *opened = (scope){.is_open = true, .function = self->function, .outer = self->scope};
+    *opened = (scope){
+        .is_open = true, .function = self->function, .frame = self->frame, .outer = self->scope};
     self->scope = opened;
 }
 
@@ -33,7 +34,21 @@ void level_close(lowering *self) {
 }
 
 void define(lowering *self, const inst *defined, view how, LLVMValueRef value) {
-    self->table[defined->id].views[how] = (emitted){value, self->scope, current_depth(self)};
+    self->table[defined->id].views[how] =
+        (emitted){.value = value, .scope = self->scope, .depth = current_depth(self)};
+}
+
+/* In a function that has segments, any of them may want it. */
+static LLVMValueRef scratch_memory(lowering *self, const inst *leaf) {
+    size_t words = ((size_t)leaf->integer + 7) / 8;
+    if (self->frame->has_segments) {
+        return frame_storage(self, leaf, words);
+    }
+    LLVMValueRef *storage = &self->table[leaf->id].storage;
+    if (!is_own_variable(self, *storage)) {
+        *storage = new_variable(self, LLVMArrayType2(self->i64, words));
+    }
+    return *storage;
 }
 
 static LLVMValueRef emit_leaf(lowering *self, const inst *leaf) {
@@ -56,15 +71,7 @@ static LLVMValueRef emit_leaf(lowering *self, const inst *leaf) {
             LLVMConstInt(self->i64, (uint64_t)leaf->integer * sizeof(buffer_slot), false);
         return LLVMBuildGEP2(self->builder, self->i8, self->slots, &offset, 1, "");
     }
-    default:
-        if (self->segments && !self->captures) {
-            return frame_scratch(self, leaf);
-        }
-        if (!*storage) {
-            *storage =
-                new_variable(self, LLVMArrayType2(self->i64, ((uint64_t)leaf->integer + 7) / 8));
-        }
-        return *storage;
+    default: return scratch_memory(self, leaf);
     }
 }
 
@@ -122,8 +129,11 @@ static const emitted *place(lowering *self, const inst *wanted, view how) {
         return slot;
     }
     if (is_open && how == VIEW_NATURAL && !LLVMIsConstant(slot->value)) {
-        LLVMValueRef passed = self->captures ? capture(self, wanted) : frame_import(self, slot);
-        *slot = (emitted){passed, self->outermost, 0};
+        if (self->captures) {
+            *slot = (emitted){.value = capture(self, wanted), .scope = self->outermost};
+        } else {
+            frame_import(self, wanted);
+        }
         return slot;
     }
     if (entry->is_hoisted) {
@@ -150,8 +160,9 @@ static const emitted *place(lowering *self, const inst *wanted, view how) {
     LLVMValueRef value = emit_floating(self, wanted, how, target != NULL);
     debug_locate(self, user);
     LLVMPositionBuilderAtEnd(self->builder, current);
-    *slot = (emitted){value, target ? target->scope : self->scope,
-                      target ? target->depth - 1 : current_depth(self)};
+    *slot = (emitted){.value = value,
+                      .scope = target ? target->scope : self->scope,
+                      .depth = target ? target->depth - 1 : current_depth(self)};
     /* The number of lanes, and so the form of a vector, is particular to one loop. */
     if (how == VIEW_ALL_LANES && slot->depth < self->vector_depth) {
         slot->scope = self->vector_scope;

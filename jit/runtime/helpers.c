@@ -42,6 +42,7 @@ static const struct {
     HELPER(jibe_rt_observe_enter),
     HELPER(jibe_rt_observe_leave),
     HELPER(jibe_rt_stack_floor),
+    HELPER(jibe_rt_check_stack),
     HELPER(jibe_rt_watched),
     HELPER(jibe_rt_poll),
     HELPER(jibe_rt_true_divide),

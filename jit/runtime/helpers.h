@@ -27,6 +27,9 @@ void jibe_rt_observe_leave(run_state *state);
 /* The lowest address that this thread's stack may safely reach. */
 uintptr_t jibe_rt_stack_floor(void);
 
+/* A recursion error unless a frame of that size fits above the floor. */
+jibe_error *jibe_rt_check_stack(uint64_t bytes);
+
 /* Python's `left / right` on integers, rounded once. */
 double jibe_rt_true_divide(int64_t left, int64_t right);
 

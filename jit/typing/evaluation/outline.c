@@ -8,6 +8,7 @@ enum {
     INLINE_BUDGET = 1000,
     MAX_PASSES = 50,
     PART_BYTES = 8,
+    MAX_PARAMETERS = 64, /* more parts go through memory, as LLVM is quadratic in them */
 };
 
 typedef struct outlined {
@@ -74,8 +75,11 @@ static void run_body(typer *self, void *context) {
     body_run *run = context;
     const value *form = run->built->parameter_form;
     part_list parts = form_split(self, form, NULL);
+    inst *packed = parts.count > MAX_PARAMETERS ? function_parameter(self, TYPE_POINTER) : NULL;
     for (size_t i = 0; i < parts.count; i++) {
-        parts.items[i].content = function_parameter(self, parts.items[i].type);
+        jibe_kind type = parts.items[i].type;
+        parts.items[i].content = packed ? load_field(self, type, packed, i * PART_BYTES)
+                                        : function_parameter(self, type);
     }
     run->result = call_inline(self, run->built->kernel, form_assemble(self, form, &parts)->items,
                               run->declared_result, true);
@@ -147,6 +151,21 @@ static outlined *build(typer *self, const kernel *called, const value *form,
     return built;
 }
 
+static void pass_parts(typer *self, part_list parts, inst_list *args) {
+    inst *packed = NULL;
+    if (parts.count > MAX_PARAMETERS) {
+        packed = ir_stack(self->code, parts.count * PART_BYTES);
+        ARENA_PUSH(self->memory, *args, packed);
+    }
+    for (size_t i = 0; i < parts.count; i++) {
+        if (packed) {
+            store_field(self, packed, i * PART_BYTES, parts.items[i].content);
+        } else {
+            ARENA_PUSH(self->memory, *args, parts.items[i].content);
+        }
+    }
+}
+
 const value *call_outlined(typer *self, const kernel *called, const value **parameters,
                            const type *declared_result) {
     program *code = self->code;
@@ -168,10 +187,7 @@ const value *call_outlined(typer *self, const kernel *called, const value **para
                self->stack_floor ? self->stack_floor
                                  : ir_call(code, TYPE_POINTER, "jibe_rt_stack_floor", 0, NULL));
     ARENA_PUSH(self->memory, args, place);
-    part_list parts = form_split(self, form, given);
-    for (size_t i = 0; i < parts.count; i++) {
-        ARENA_PUSH(self->memory, args, parts.items[i].content);
-    }
+    pass_parts(self, form_split(self, form, given), &args);
     call_fallible(self, found->name, args.count, args.items)->flags |= INST_OPAQUE;
     note_write(self, NULL);
     if (!found->result_form) {
