@@ -7,6 +7,7 @@
 
 #include <llvm-c/Core.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -15,6 +16,7 @@ enum { MAX_IDLE_MACHINES = 8 };
 static struct {
     pthread_mutex_t lock;
     machine *idle;
+    atomic_bool is_started;
     char *triple, *cpu, *features;
     char version[sizeof "LLVM .." + 30];
 } shared = {.lock = PTHREAD_MUTEX_INITIALIZER};
@@ -30,12 +32,16 @@ static void start(void) {
     (void)snprintf(shared.version, sizeof shared.version, "LLVM %u.%u.%u", major, minor, patch);
 }
 
-jibe_error *backend_start(void) {
+static jibe_error *start_once(void *unused) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    TRY(llvm_enter());
+    (void)unused;
     (void)pthread_once(&once, start);
-    llvm_leave();
+    shared.is_started = true;
     return NULL;
+}
+
+jibe_error *backend_start(void) {
+    return shared.is_started ? NULL : llvm_run(start_once, NULL, 0);
 }
 
 const char *backend_version(void) {

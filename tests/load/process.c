@@ -202,3 +202,48 @@ TEST(a_child_compiles_and_runs_whatever_other_threads_were_doing) {
     }
     stop_threads();
 }
+
+static pthread_barrier_t halfway;
+
+static jibe_error *wait_halfway(void *parent, const jibe_value *args, size_t count,
+                                jibe_value *result) {
+    (void)args, (void)count;
+    if (getpid() == *(pid_t *)parent) {
+        pthread_barrier_wait(&halfway);
+        pthread_barrier_wait(&halfway);
+    }
+    *result = jibe_int(0);
+    return NULL;
+}
+
+static void *read_table(void *unused) {
+    must(call_lasting("read"));
+    return unused;
+}
+
+static void read_table_in_child(int unused) {
+    (void)unused;
+    read_table(NULL);
+}
+
+TEST(a_child_computes_afresh_the_constants_that_another_thread_had_half_done) {
+    static const char half_done[] = "import numpy as np\n"
+                                    "TABLE = np.zeros(1, np.int64)\n"
+                                    "def bump():\n"
+                                    "    TABLE[0] += 1\n"
+                                    "    return wait()\n"
+                                    "_ = bump()\n"
+                                    "def read(n): return n * TABLE[0]\n";
+    pid_t parent = getpid();
+    const jibe_named_native native = {"wait", {"", "int", wait_halfway, &parent, NULL, false}};
+    ASSERT_OK(jibe_module_from_text(half_done, sizeof half_done - 1,
+                                    &(jibe_module_options){.natives = &native, .native_count = 1},
+                                    &lasting));
+    pthread_t computing;
+    ck_assert_int_eq(pthread_barrier_init(&halfway, NULL, 2), 0);
+    ck_assert_int_eq(pthread_create(&computing, NULL, read_table, NULL), 0);
+    pthread_barrier_wait(&halfway);
+    in_a_child(read_table_in_child, 0);
+    pthread_barrier_wait(&halfway);
+    ck_assert_int_eq(pthread_join(computing, NULL), 0);
+}

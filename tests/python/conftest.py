@@ -41,7 +41,7 @@ def write_module(tmp_path, monkeypatch):
 def run_script(tmp_path):
     """Runs source as the main module of a new interpreter, which must succeed."""
 
-    def run(source, *args, python=sys.executable, **environment):
+    def run(source, *args, python=sys.executable, timeout=120, **environment):
         script = tmp_path / "script.py"
         script.write_text(textwrap.dedent(source))
         done = subprocess.run(
@@ -50,7 +50,7 @@ def run_script(tmp_path):
             env=os.environ | environment,
             capture_output=True,
             text=True,
-            timeout=120,
+            timeout=timeout,
         )
         assert done.returncode == 0, done.stdout + done.stderr
         return done
