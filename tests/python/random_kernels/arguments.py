@@ -46,7 +46,7 @@ def draw_layouts(random, parameters):
     }
 
 
-def draw_call(random, parameters, layouts):
+def draw_call(random, parameters, layouts, overlap_share=0.4):
     lengths = {"n": random.choice(LENGTHS), "m": random.choice([1, 2, 2, 3, 3, 4, 5, 9])}
     lengths["p"] = random.choice([1, 2, 3])
     if lengths["n"] < 10 and random.random() < 0.3:
@@ -60,7 +60,7 @@ def draw_call(random, parameters, layouts):
         elif not shape and name not in lengths:
             scalars[name] = values.draw(random, kind, extreme_share)
     placements = dict(layouts)
-    if random.random() < 0.35:
+    if random.random() < overlap_share:
         for name, layout in layouts.items():
             shift = random.choice([0, 0, 0, 1, 1, 2, 3, 7, 8, 15, 16, 33, 64])
             placements[name] = layout._replace(slot=0, shift=shift)

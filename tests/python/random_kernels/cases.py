@@ -51,7 +51,7 @@ class Writer(Statements):
         if self.style != "lanes" or not scope.counters:
             return super().statement(scope)
         weights = {self.define: 4, self.branch: 2, self.leave: 1, self.store: 2}
-        weights |= {self.assign: 1, self.keep_best: 2, self.update: 2}
+        weights |= {self.assign: 1, self.keep_best: 2, self.update: 2, self.recurrence: 0.7}
         weights |= {self.short_loop: 0.7, self.while_loop: 0.7, self.axis_loop: 0.7}
         if scope.depth == MOST_DEPTH:
             weights = {self.define: 1, self.store: 1, self.update: 1, self.leave: 1}
@@ -155,7 +155,7 @@ def make_case(seed):
     calls = [arguments.draw_call(random, case.parameters, layouts) for _ in range(CALLS)]
     lengths, share = LONG_CALLS.get(writer.style, ([], 0))
     if random.random() < share:
-        calls[-1] = calls[-1]._replace(
+        calls[-1] = arguments.draw_call(random, case.parameters, layouts, 0.6)._replace(
             lengths={"n": random.choice(lengths), "m": 2, "p": 1},
             threads=(1, random.choice(THREAD_COUNTS)),
         )

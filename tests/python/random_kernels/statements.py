@@ -26,7 +26,7 @@ class Statements(Expressions):
         weights = {self.define: 3, self.assign: 3, self.update: 4, self.unpack: 0.7}
         weights |= {self.keep_best: 1.5, self.leave: 1.5, self.fail: 0.15, self.call_for_effect: 1}
         weights |= {self.store: 7 if scope.counters else 1, self.window: 0.2}
-        weights |= {self.define_tuple: 0.4, self.define_optional: 0.4}
+        weights |= {self.define_tuple: 0.4, self.define_optional: 0.4, self.recurrence: 1}
         if scope.updates:
             weights |= {self.pick(*scope.updates): 6}
         if scope.whole:
@@ -138,6 +138,18 @@ class Statements(Expressions):
             return None
         template = f"{target.template} = {{{len(target.children)}}}"
         return Node(template, (*target.children, value), role="store")
+
+    def recurrence(self, scope):
+        """An element from one that a nearby iteration writes."""
+        counter = scope.counters[-1] if scope.counters else Counter("", None)
+        vectors = [array for array in scope.writable if array.type.shape == (counter.axis,)]
+        if not vectors:
+            return None
+        array = self.pick(*vectors)
+        source = self.pick(*(each for each in vectors if each.type == array.type))
+        near = f"{source.template}[{counter.name} - {self.pick(1, 1, 1, 2)}]"
+        term = self.of_type(scope, Type(array.type.kind), 1)
+        return Node(f"{array.template}[{counter.name}] = {near} + {{0}}", (term,))
 
     def array_target(self, scope):
         arrays = [array for array in scope.whole if array in scope.writable]
