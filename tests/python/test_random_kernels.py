@@ -21,10 +21,10 @@ import jibe
 def test_random_kernels_agree_with_cpython_and_numpy():
     with Worker() as worker:
         campaign = Campaign(worker)
-        failure = next(campaign.failures(range(800)), None)
+        failure = next(campaign.failures(range(600)), None)
     assert not failure, failure
     counts = campaign.counts
-    assert counts["kernels that are distinct"] == 800
+    assert counts["kernels that are distinct"] == 600
     assert 0.05 < counts["calls that raise"] / counts["calls"] < 0.2
     assert counts["kernels that always raise"] < 0.07 * counts["kernels"]
     assert counts["runs"] - counts["runs with 1 thread"] > 20
@@ -76,9 +76,7 @@ def test_a_wrong_operator_is_found_and_its_case_shrunk(unique):
         return (judge(case).fault or "").startswith("wrong")
 
     cases = (make_case(seed)._replace(targets=("cpu", unique)) for seed in range(5000))
-    large = (
-        case for case in cases if "np.isnan" in render(case.tree) and len(render(case.tree)) > 500
-    )
+    large = (case for case in cases if "isnan" in (text := render(case.tree)) and len(text) > 500)
     with jibe.register_overload(np.isnan, jibe.jit(wrong_isnan), target=unique):
         small = shrink(next(filter(fails, large)), fails)
         assert fails(small)

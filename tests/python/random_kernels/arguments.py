@@ -10,6 +10,7 @@ from .tree import CLASSES
 # Around each number of lanes, and each number that an unrolled loop takes at once.
 LENGTHS = [0, 1, 1, 2, 2, 3, 4, 5, 7, 8, 9, 12, 15, 16, 17, 23, 31, 32, 33, 47, 63, 64, 65]
 LENGTHS += [101, 127, 128, 129, 257]
+SHIFTS = [0] * 8 + [1, 1, 2, 3, 4, 7, 8, 15, 16, 31, 32, 63]  # between arrays that overlap
 MARGIN = 70  # elements around each array, where a stray store would show
 
 
@@ -62,8 +63,7 @@ def draw_call(random, parameters, layouts, overlap_share=0.4):
     placements = dict(layouts)
     if random.random() < overlap_share:
         for name, layout in layouts.items():
-            shift = random.choice([0, 0, 0, 1, 1, 2, 3, 7, 8, 15, 16, 33, 64])
-            placements[name] = layout._replace(slot=0, shift=shift)
+            placements[name] = layout._replace(slot=0, shift=random.choice(SHIFTS))
     return Call(
         lengths, scalars, placements, patterns, random.random() < 0.5, random.random() < 0.1
     )
@@ -72,7 +72,7 @@ def draw_call(random, parameters, layouts, overlap_share=0.4):
 def make(call, parameters):
     """The arguments, and the arrays that hold all their elements."""
     arrays = [each for each in parameters if each.type.shape]
-    slot_size = max((span(call, array) for array in arrays), default=0) + 2 * MARGIN
+    room = max((span(call, array) for array in arrays), default=0) + 2 * MARGIN
     groups = {}
     for array in arrays:
         is_shared = call.shares_integers and array.type.sort in "iu"
@@ -81,6 +81,8 @@ def make(call, parameters):
     for group in groups.values():
         slots = sorted({call.placements[array.template].slot for array in group})
         widest = max((array.type for array in group), key=lambda each: each.dtype.itemsize)
+        # Each slot starts 5 further on in the pattern, so a shorter array has the same numbers.
+        slot_size = room + (5 - room) % len(call.patterns[widest.kind])
         memories.append(memory := filled(call, widest, len(slots) * slot_size))
         for array in group:
             start = slots.index(call.placements[array.template].slot) * slot_size + MARGIN

@@ -66,11 +66,15 @@ def plainer_numbers(number):
 
 
 def plainer_patterns(pattern):
-    half = len(pattern) // 2
-    if half:
-        yield from (pattern[:half], pattern[half:])
-    for i, number in enumerate(pattern if len(pattern) < 20 else []):
-        yield from [pattern[:i] + pattern[i + 1 :]] * bool(half)
+    """Shorter ones, and then those with plainer numbers in the same places."""
+    if len(pattern) > 1:
+        yield from ([number] for number in dict.fromkeys(pattern))
+        yield from (pattern[: len(pattern) // 2], pattern[len(pattern) // 2 :])
+    for width in (16, 4):
+        for i in range(0, len(pattern), width):
+            if any(run := pattern[i : i + width]):
+                yield pattern[:i] + [type(each)(0) for each in run] + pattern[i + width :]
+    for i, number in enumerate(pattern):
         yield from (pattern[:i] + [new] + pattern[i + 1 :] for new in plainer_numbers(number))
 
 

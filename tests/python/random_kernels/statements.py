@@ -1,23 +1,22 @@
-"""Writing random statements. A variable keeps one type, so merges change no value."""
+"""Writing random blocks: assignments, and the branches and loops around them."""
 
 import functools
 
 from . import operations
-from .expressions import Expressions
-from .operations import Operation, apply
+from .assignments import Assignments
 from .scope import Counter, Scope
 from .tree import INT, Node, Type, block
 
 MOST_DEPTH = 3
 
-# Each keeps the counter within an axis of length #.
+# Each keeps the counter within an axis of length #. In any template, @ stands for a name.
 RANGES = ["#"] * 8 + ["1, #", "1, # - 1", "# - 1, -1, -1", "0, #, 2", "1, #, 3", "# - 1, 0, -2"]
 RANGES += ["# // 2, #", "-#, #", "-1, -# - 1, -1", "{1} % 5, #", "0, #, {1} % 3 + 1"]
 SHORT_RANGES = ["3", "2", "0", "{1} % 4", "{1} & 7", "-2, {1} % 3", "{1} % 5, -1, -2"]
 SHORT_RANGES += ["5, {1} % 9, {2} % 5 - 2 or 3", "{1} % 3, 5", "{1} % 3, -(2**63), -(2**62) - 1"]
 
 
-class Statements(Expressions):
+class Statements(Assignments):
     def block(self, scope, most=2):
         count = self.random.randint(1, most)
         return block([self.statement(scope) for _ in range(count)])
@@ -35,161 +34,6 @@ class Statements(Expressions):
             weights |= {self.branch: 3, self.short_loop: 1, self.while_loop: 0.8}
             weights |= {self.axis_loop: 1.5, self.tuple_loop: 0.3}
         return self.first_of(weights, scope)
-
-    # Assignments
-
-    def bind(self, scope, value):
-        variable = Node(self.name("v"), type=value.type)
-        scope.define(variable, is_writable=bool(scope.writable))
-        return Node(f"{variable.template} = {{0}}", (value,))
-
-    def define(self, scope):
-        return self.bind(scope, self.expression(scope))
-
-    def define_array(self, scope):
-        if self.chance(0.2):
-            return self.bind(scope, self.resized(scope, 1))
-        return self.bind(scope, self.expression(scope, self.shape(scope.whole)))
-
-    def window(self, scope):
-        """A few elements, on which even a long loop can afford whole-array operations."""
-        vectors = [array for array in scope.arrays if len(array.type.shape) == 1]
-        if not (vectors and scope.counters):
-            return None
-        array, start = self.pick(*vectors), self.pick(*scope.counters).name
-        viewed = Type(array.type.kind, (self.name("few"),))
-        return self.bind(scope, Node(f"{{0}}[{start}:][:3]", (array,), viewed))
-
-    def assign(self, scope):
-        if not scope.assignable:
-            return None
-        variable = self.pick(*scope.assignable)
-        return Node(f"{variable.template} = {{0}}", (self.of_type(scope, variable.type),))
-
-    def define_tuple(self, scope):
-        name = self.name("t")
-        items = [self.expression(scope, (), 1), self.expression(scope, (), 1)]
-        others = [self.of_type(scope, each.type, 1) for each in items]
-        children = *items, self.condition(scope), *others
-        scope.variables += [Node(f"{name}[{i}]", type=each.type) for i, each in enumerate(items)]
-        return Node(f"{name} = ({{0}}, {{1}}) if {{2}} else ({{3}}, {{4}})", children)
-
-    def define_optional(self, scope):
-        """A variable that holds a value on some paths only."""
-        name, value = self.name("maybe"), self.expression(scope, (), 1)
-        children = self.condition(scope), value, self.of_type(scope, value.type, 0)
-        template = self.pick(
-            "@ = None\nif {0}: @ = {1}\n# = {2} if @ is None else @",
-            "@ = {1} if {0} else None\n# = @ if @ is not None else {2}",
-            "if {0} or {2}: @ = {1}\n# = @",
-        )
-        variable = Node(self.name("v"), type=value.type)
-        scope.define(variable)
-        return Node(template.replace("@", name).replace("#", variable.template), children)
-
-    def unpack(self, scope):
-        if len(scope.assignable) < 2:
-            return None
-        first, second = self.random.sample(scope.assignable, 2)
-        other = second if first.type == second.type else self.of_type(scope, first.type, 1)
-        children = other, self.of_type(scope, second.type, 1)
-        return Node(f"{first.template}, {second.template} = {{0}}, {{1}}", children)
-
-    def augmented(self, scope, target, operators="+++--*&|^"):
-        """None unless the result has the type of the target."""
-        operator = self.pick(*operators)
-        value = self.operand(scope, target.type.shape, 1)
-        if self.chance(0.5):
-            value = self.of_type(scope, target.type, 1)
-        operation = Operation(f"({{0}} {operator} {{1}})", operations.ANY)
-        result = apply(operation, [target, value], target.type.shape)
-        is_fused = operator == "*" and target.type.sort == "c" and target.type.shape
-        if not result or result.type != target.type or is_fused:
-            return None
-        role = "update int" if target.type == INT else ""
-        return Node(f"{{0}} {operator}= {{1}}", (target._replace(type=None), value), role=role)
-
-    def update(self, scope):
-        targets = [each for each in scope.assignable if not each.type.shape] + [
-            each for each in scope.assignable if each in scope.writable
-        ]
-        return self.augmented(scope, self.pick(*targets)) if targets else None
-
-    def keep_best(self, scope):
-        reals = [each for each in scope.assignable if not each.type.shape and each.type.sort != "c"]
-        if not reals:
-            return None
-        best = self.pick(*reals)
-        places = [each for each in reals if each.type == INT and each != best]
-        template = self.pick("@ = min(@, {0})", "@ = max(@, {0})", "@ = max({0}, @)")
-        if places and scope.counters and self.chance(0.6):
-            order, place = self.pick("<", ">", "<=", ">="), self.pick(*places).template
-            template = f"if {{0}} {order} @: @, {place} = {{0}}, {scope.counters[-1].name}"
-        return Node(template.replace("@", best.template), (self.of_type(scope, best.type, 1),))
-
-    def store(self, scope):
-        target = self.element(scope, scope.writable)
-        if not target:
-            return None
-        if self.chance(0.3):
-            return self.augmented(scope, target)
-        value = self.of_type(scope, target.type) if self.chance(0.7) else self.expression(scope)
-        if value.type.sort == "c" and target.type.sort != "c":
-            return None
-        template = f"{target.template} = {{{len(target.children)}}}"
-        return Node(template, (*target.children, value), role="store")
-
-    def recurrence(self, scope):
-        """An element from one that a nearby iteration writes."""
-        counter = scope.counters[-1] if scope.counters else Counter("", None)
-        vectors = [array for array in scope.writable if array.type.shape == (counter.axis,)]
-        if not vectors:
-            return None
-        array = self.pick(*vectors)
-        source = self.pick(*(each for each in vectors if each.type == array.type))
-        near = f"{source.template}[{counter.name} - {self.pick(1, 1, 1, 2)}]"
-        term = self.of_type(scope, Type(array.type.kind), 1)
-        return Node(f"{array.template}[{counter.name}] = {near} + {{0}}", (term,))
-
-    def array_target(self, scope):
-        arrays = [array for array in scope.whole if array in scope.writable]
-        return self.view(scope, arrays, self.shape(arrays)) if arrays else None
-
-    def store_array(self, scope):
-        target = self.array_target(scope)
-        if not target:
-            return None
-        if self.chance(0.4):
-            return self.augmented(scope, Node("{0}[...]", (target,), target.type))
-        if self.chance(0.15):
-            operands = [self.of_type(scope, target.type, 1) for _ in range(2)]
-            return Node("np.add({0}, {1}, out={2})", (*operands, target))
-        value = self.operand(scope, target.type.shape, 2)
-        if not value.type.shape or value.type.sort in "fc" and target.type.sort not in "fc":
-            value = operations.convert(value, target.type.kind)
-        if value.type.sort == "c" and target.type.sort != "c":
-            return None
-        return Node("{0}[...] = {1}", (target, value), role="store array")
-
-    def store_selected(self, scope):
-        target = self.array_target(scope)
-        if not target:
-            return None
-        if target in scope.whole and len(target.type.shape) == 1 and self.chance(0.5):
-            shape = self.shape(scope.whole)
-            selection = self.positions(scope, shape, target)
-        else:
-            shape, selection = (), self.of_type(scope, Type("np.bool", target.type.shape), 1)
-        value = self.of_type(scope, Type(target.type.kind, shape), 1)
-        template = self.pick("{0}[{1}] = {2}", "{0}[{1}] += {2}")
-        template = "np.add.at({0}, {1}, {2})" if shape and self.chance(0.2) else template
-        return Node(template, (target, selection, value), role="store array")
-
-    def call_for_effect(self, scope):
-        call = scope.helpers and self.call_of(scope, self.pick(*scope.helpers), 1)
-        return self.bind(scope, call) if call and not call.type.shape else None
-
-    # Control
 
     def branch(self, scope):
         template, children = "if {0}:\n{1}", [self.condition(scope), self.block(scope.inner())]
@@ -247,9 +91,8 @@ class Statements(Expressions):
         first = self.expression(scope, (), 1)
         item = Node(self.name("v"), type=first.type)
         items = [first, self.of_type(scope, first.type, 1)]
-        return self.loop(
-            scope, f"for {item.template} in ({{1}}, {{2}}):", items, None, items=[item]
-        )
+        head = f"for {item.template} in ({{1}}, {{2}}):"
+        return self.loop(scope, head, items, None, items=[item])
 
     def axis_loop(self, scope, most=2):
         """Only the axis `m` is short enough to be walked for each element of another."""
@@ -292,11 +135,10 @@ class Statements(Expressions):
         term = self.expression(scope.inner(counters=[counter]), (), 1)
         if term.type.is_python or term.type.sort == "c" or term.type.kind == "np.uint64":
             return None
-        total = Node(
-            self.name("v"), type=Type("np.float64" if term.type.sort == "f" else "np.int64")
-        )
+        kind, zero = ("np.float64", "0.0") if term.type.sort == "f" else ("np.int64", "0")
+        total = Node(self.name("v"), type=Type(kind))
         scope.define(total)
-        start = Node("0.0" if term.type.sort == "f" else "0", (), total.type, "widen")
+        start = Node(zero, (), total.type, "widen")
         template = f"@ = {{1}}\nfor {counter.name} in range(n):\n    @ += {{0}}"
         return Node(template.replace("@", total.template), (term, start))
 
@@ -320,7 +162,9 @@ class Statements(Expressions):
             is_repeated=True,
         )
         body = [self.statement(inner) for _ in range(self.random.randint(0, 2))]
-        body += [self.while_loop(inner)] if self.chance(0.4) else []
+        # A `while` counts as much work, so that threads start for fewer iterations.
+        body += [self.while_loop(inner)] if self.chance(0.7) else []
+        body += [update(inner) for update in inner.updates]
         body.append(Node(f"{own.template} = {{0}}", (self.of_type(inner, own.type),)))
         bounds = self.pick("n", "n", "n", "1, n - 1", "0, n, 2", "n - 1, -1, -1")
         return Node(f"for {counter.name} in jibe.prange({bounds}):\n{{0}}", (block(body),))

@@ -1,12 +1,17 @@
 """Judging cases in another process, so that a crash or a hang is one more verdict."""
 
 import multiprocessing
+import os
 import signal
 import traceback
+from unittest import mock
 
 from .compare import Verdict, judge
 
 PATIENCE = 120  # seconds, for a case that takes a fraction of one
+
+# The C library then scribbles on new and freed memory, so that reading either changes a result.
+SCRIBBLING = {"GLIBC_TUNABLES": "glibc.malloc.perturb=165:glibc.malloc.tcache_count=0"}
 
 
 def serve(connection, judge):
@@ -40,7 +45,8 @@ class Worker:
         context = multiprocessing.get_context("spawn")
         self.connection, other_end = context.Pipe()
         self.process = context.Process(target=serve, args=(other_end, self.judge), daemon=True)
-        self.process.start()
+        with mock.patch.dict(os.environ, SCRIBBLING):
+            self.process.start()
         other_end.close()
         self.connection.recv()
 
