@@ -1,6 +1,6 @@
 import concurrent.futures
-import math
 import inspect
+import math
 import os
 import pathlib
 import textwrap
