@@ -47,6 +47,7 @@ typedef struct type_list {
 /* Reads comma-separated types as type_print writes them; NumPy's names (`float64[:]`) are allowed
  * too. Throws a value error that names what is wrong. */
 type_list type_parse_list(arena *memory, const char *spelling);
+const type *type_parse_one(arena *memory, const char *spelled);
 
 /* What an annotation or a native signature accepts. */
 typedef enum pattern_kind {

@@ -169,3 +169,11 @@ type_list type_parse_list(arena *memory, const char *spelling) {
     }
     return list;
 }
+
+const type *type_parse_one(arena *memory, const char *spelled) {
+    type_list found = type_parse_list(memory, spelled);
+    if (found.count != 1) {
+        arena_throw(memory, jibe_error_new(JIBE_ERROR_VALUE, "'%s' is not one type", spelled));
+    }
+    return found.items;
+}

@@ -99,6 +99,10 @@ char *arena_copy_text(arena *memory, const char *text, size_t length) {
     return length ? memcpy(copy, text, length) : copy;
 }
 
+char *arena_copy_string(arena *memory, const char *string) {
+    return string ? arena_copy_text(memory, string, strlen(string)) : NULL;
+}
+
 static char *arena_vformat(arena *memory, const char *format, va_list arguments) {
     va_list measured;
     va_copy(measured, arguments);

@@ -26,6 +26,7 @@ _Noreturn void arena_throw(arena *memory, jibe_error *error);
 /* These throw a memory error on failure, so they run only under arena_try. Memory is zeroed. */
 void *arena_allocate(arena *memory, size_t count, size_t size);
 char *arena_copy_text(arena *memory, const char *text, size_t length);
+char *arena_copy_string(arena *memory, const char *string); /* NULL for NULL */
 char *arena_format(arena *memory, const char *format, ...) JIBE_PRINTF(2);
 
 /* Copies a text to the arena and frees it, also when it throws. */

@@ -325,3 +325,29 @@ TEST(code_keyed_on_a_freed_kernel_is_dropped) {
     }
     ck_assert_uint_eq(count_signatures(op_named("m::apply")), 0);
 }
+
+static jibe_error *give_library(void *context, const char *module, jibe_value *source) {
+    (void)context;
+    jibe_value text = jibe_string("import shared, other\ndef g(x): return shared.f(x)\n");
+    return strcmp(module, "shared") != 0 ? jibe_value_copy(&text, source) : NULL;
+}
+
+TEST(a_cycle_stays_while_anything_outside_it_imports_a_member) {
+    static const char source[] = "import library\ndef f(x): return library.g(x)\n";
+    jibe_module *shared = load("shared", "def f(x): return x + 1\n"), *users[2];
+    for (size_t i = 0; i < COUNT_OF(users); i++) {
+        ASSERT_OK(jibe_module_from_text(
+            source, sizeof source - 1,
+            &(jibe_module_options){.name = i ? NULL : "first", .resolve_import = give_library},
+            &users[i]));
+    }
+    jibe_module *outer = load(NULL, "import first\ndef f(x): return first.f(x)\n");
+    jibe_module_free(shared);
+    jibe_module_free(users[0]);
+    ck_assert_int_eq(call_op(op_in(outer, "f"), ARGS(jibe_int(1))), 2);
+    jibe_module_free(outer);
+    ck_assert(!jibe_op_is_registered("first::f"));
+    ck_assert_int_eq(call_op(op_in(users[1], "f"), ARGS(jibe_int(2))), 3);
+    jibe_module_free(users[1]);
+    ck_assert(!jibe_op_is_registered("shared::f"));
+}

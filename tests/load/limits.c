@@ -192,7 +192,7 @@ TEST_EACH(too_little_address_space_is_a_memory_error, 2) {
                                  "    return a\n";
     long room = 0;
     for (bool compiled = false; !compiled; room += room / 2 + (256 << 10)) {
-        allow_only(RLIMIT_AS, usage_now().mapped_bytes + room + row * (SMALL_STACK + 65536));
+        allow_only(RLIMIT_AS, usage_now().mapped_bytes + room + (row ? 2 * SMALL_STACK : 0));
         jibe_error *error = row ? run_on_stack(SMALL_STACK, source) : call_f((void *)source);
         allow_only(RLIMIT_AS, (rlim_t)4 << 30);
         compiled = !error;

@@ -45,6 +45,7 @@ TEST(the_filter_catches_such_a_page) {
     if (child == 0) {
         (void)prctl(PR_SET_DUMPABLE, 0);
         void *page = mmap(NULL, 1, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        /* NOLINTNEXTLINE(clang-analyzer-security.MmapWriteExec) */
         _exit(mprotect(page, 1, PROT_READ | PROT_WRITE | PROT_EXEC));
     }
     int status;

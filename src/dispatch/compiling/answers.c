@@ -102,7 +102,7 @@ static jibe_error *find_operator(void *context, const char *name, jibe_op **foun
     registry_lock();
     jibe_op *op = op_look_up(name);
     jibe_error *error = NULL;
-    if (!op && strncmp(name, STANDARD_PREFIX, strlen(STANDARD_PREFIX)) == 0) {
+    if (!op && standard_name(name)) {
         error = op_intern(name, &op);
     }
     if (op) {
@@ -134,8 +134,7 @@ static void choose_overload(void *context) {
 
 static void keep_reason(void *context) {
     question *asked = context;
-    const char *reason = asked->resolution.reason;
-    asked->resolution.reason = arena_copy_text(asked->memory, reason, strlen(reason));
+    asked->resolution.reason = arena_copy_string(asked->memory, asked->resolution.reason);
 }
 
 /* Otherwise each call would leave a note on every overload in the compile's memory. */
@@ -144,7 +143,7 @@ static jibe_error *choose_in_scratch(question *asked) {
     asked->memory = &scratch;
     jibe_error *error = registry_try(&scratch, choose_overload, asked);
     asked->memory = memory;
-    if (!error && asked->resolution.reason) {
+    if (!error) {
         error = arena_try(memory, keep_reason, asked);
     }
     arena_free(&scratch);
@@ -201,7 +200,7 @@ static jibe_error *resolve(void *context, arena *memory, const call_query *call,
     question asked = {.asked_by = asking, .memory = memory, .call = *call};
     if (call->op == asking->plan->op) {
         asked.call.op = asking->root;
-    } else if (!op_is_in_standard_namespace(call->op)) {
+    } else if (!standard_name(call->op->name)) {
         TRY(answers_retarget(asking, &asked.call.op));
     }
     TRY(choose_in_scratch(&asked));

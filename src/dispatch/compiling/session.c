@@ -51,12 +51,7 @@ static void read_arguments(session *opened) {
     opened->request.call = (call_query){
         plan->op, types.items, plan->call ? plan->call->keywords : NULL, types.count, false, false};
     if (plan->result) {
-        type_list results = type_parse_list(memory, plan->result);
-        if (results.count != 1) {
-            arena_throw(memory,
-                        jibe_error_new(JIBE_ERROR_VALUE, "'%s' is not one type", plan->result));
-        }
-        opened->request.result = results.items;
+        opened->request.result = type_parse_one(memory, plan->result);
     }
 }
 

@@ -92,7 +92,7 @@ static void link_callback(void *context) {
     callback *added = context;
     arena *memory = &added->registration.memory;
     added->given.label =
-        arena_format(memory, "%s", added->given.label ? added->given.label : "(unnamed)");
+        arena_copy_string(memory, added->given.label ? added->given.label : "(unnamed)");
     if (added->kind == CALLBACK_HOST_FUNCTION) {
         added->target = target_copy_known_name(memory, added->target);
     }

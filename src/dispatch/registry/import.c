@@ -1,6 +1,7 @@
 #include "src/dispatch/registry/import.h"
 
 #include "src/dispatch/core/check.h"
+#include "src/dispatch/registry/linking.h"
 #include "src/dispatch/registry/plugin.h"
 #include "src/dispatch/registry/source.h"
 
@@ -65,25 +66,16 @@ bool import_is_package(arena *memory, const jibe_module *importer, const char *n
     return search(memory, root->origin.directory, root->options.import_path, name, package_in);
 }
 
-static bool same(const char *left, const char *right) {
-    return left && right && strcmp(left, right) == 0;
-}
-
-/* One that the importer may share: a named module, or a private import with the same root. */
+/* These three give a module with a hold on it, or NULL. */
 static jibe_module *find_loaded(const jibe_module *root, const char *real_path,
                                 const char *import_name) {
-    for (jibe_module *module = module_first(); module; module = module->next) {
-        if ((module->options.name || module->origin.root == root) &&
-            (same(module->origin.real_path, real_path) ||
-             same(module->origin.import_name, import_name))) {
-            module_hold(module);
-            return module;
-        }
+    jibe_module *module = module_shared_by(root, real_path, import_name);
+    if (module) {
+        module_hold(module);
     }
-    return NULL;
+    return module;
 }
 
-/* These two give a module with a hold on it, or NULL. */
 static jibe_module *from_resolver(arena *memory, jibe_module *root, const char *name) {
     if (!root->options.resolve_import) {
         return NULL;
@@ -159,8 +151,8 @@ static void record_import(void *context) {
     importing *work = context;
     arena *memory = &work->importer->memory;
     ARENA_PUSH(memory, work->importer->imports,
-               {arena_format(memory, "%s", work->name), work->found});
-    work->found->ever_imported = true;
+               {arena_copy_string(memory, work->name), work->found});
+    work->found->importers++;
 }
 
 jibe_module *import_module(arena *memory, jibe_module *importer, const char *name) {

@@ -58,7 +58,7 @@ static void add_row(listing *list, const char *const *strings, uint32_t count) {
 }
 
 static void fill_targets(listing *list) {
-    name_list names = target_names(&list->memory);
+    string_list names = target_names(&list->memory);
     for (size_t i = 0; i < names.count; i++) {
         add_string(list, names.items[i]);
     }
@@ -98,8 +98,8 @@ static void fill_ops(listing *list) {
     }
     size_t prefix_length = strlen(list->prefix);
     for (const jibe_op *op = op_first(); op; op = op->hh.next) {
-        bool is_hidden =
-            op_is_in_standard_namespace(op) && op->name[strlen(STANDARD_PREFIX)] == '_';
+        const char *bare = standard_name(op->name);
+        bool is_hidden = bare && *bare == '_';
         if (!is_hidden && strncmp(op->name, list->prefix, prefix_length) == 0 &&
             (list->target ? is_provided(list, op) : op_is_implemented(op))) {
             add_string(list, op->name);

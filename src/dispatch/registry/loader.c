@@ -3,6 +3,7 @@
 #include "src/dispatch/core/check.h"
 #include "src/dispatch/core/journal.h"
 #include "src/dispatch/registry/import.h"
+#include "src/dispatch/registry/linking.h"
 #include "src/dispatch/registry/plugin.h"
 #include "src/dispatch/registry/source.h"
 #include "src/dispatch/registry/symbol.h"

@@ -84,8 +84,9 @@ bool op_is_implemented(const jibe_op *op) {
     return op->standard || op->overloads || callback_find(op, CALLBACK_HOST_FUNCTION, NULL);
 }
 
-bool op_is_in_standard_namespace(const jibe_op *op) {
-    return strncmp(op->name, STANDARD_PREFIX, strlen(STANDARD_PREFIX)) == 0;
+const char *standard_name(const char *qualified) {
+    const size_t length = strlen(STANDARD_PREFIX);
+    return strncmp(qualified, STANDARD_PREFIX, length) == 0 ? qualified + length : NULL;
 }
 
 jibe_error *op_watch_lifetime(jibe_op *op, watcher *dependent) {

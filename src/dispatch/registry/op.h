@@ -41,7 +41,9 @@ jibe_op *op_first(void);
 void op_init_private(jibe_op *op, const char *name, jibe_module *owner);
 
 bool op_is_implemented(const jibe_op *op);
-bool op_is_in_standard_namespace(const jibe_op *op);
+
+/* What follows `std::` in a qualified name, or NULL for another namespace. */
+const char *standard_name(const char *qualified);
 
 /* Makes `dependent` watch for the end of a private operator. It is an error if that has come. */
 jibe_error *op_watch_lifetime(jibe_op *op, watcher *dependent);

@@ -27,11 +27,6 @@ static native_callee read_native(arena *memory, const overload *added, const jib
                                    "a native for '%s' needs a function, parameters and a result",
                                    added->op->name));
     }
-    type_list results = type_parse_list(memory, native->result);
-    if (results.count != 1) {
-        arena_throw(memory,
-                    jibe_error_new(JIBE_ERROR_VALUE, "'%s' is not one type", native->result));
-    }
     /* Private operators of two modules may share a name. */
     static unsigned long private_serial;
     return (native_callee){
@@ -40,7 +35,7 @@ static native_callee read_native(arena *memory, const overload *added, const jib
         .function = native->function,
         .context = native->context,
         .parameters = type_parse_list(memory, native->parameters),
-        .result = results.items[0],
+        .result = *type_parse_one(memory, native->result),
         .pure = native->pure,
     };
 }

@@ -6,6 +6,11 @@
 
 #include <stdbool.h>
 
+typedef struct string_list {
+    const char **items;
+    size_t count;
+} string_list;
+
 /* The absolute directory of libjibe, or NULL if Jibe is part of the program itself. */
 const char *plugin_own_directory(arena *memory);
 
@@ -21,7 +26,7 @@ bool plugin_is_target_name(const char *name);
 /* NULL if there is no such plugin. */
 const char *plugin_target_path(arena *memory, const char *name);
 
-/* Sorted, maybe with repeats, and ended by NULL. */
-const char *const *plugin_target_names(arena *memory);
+/* Sorted, maybe with repeats. */
+string_list plugin_target_names(arena *memory);
 
 #endif

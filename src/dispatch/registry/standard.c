@@ -2,7 +2,7 @@
 
 #include "jit/support/error.h"
 #include "src/dispatch/provider.h"
-#include "src/dispatch/registry/module.h"
+#include "src/dispatch/registry/linking.h"
 #include "src/dispatch/registry/source.h"
 
 #include <string.h>
@@ -25,8 +25,8 @@ bool standard_defines_bare(const char *name) {
 }
 
 bool standard_defines(const char *name) {
-    const size_t prefix = strlen(STANDARD_PREFIX);
-    return strncmp(name, STANDARD_PREFIX, prefix) == 0 && standard_defines_bare(name + prefix);
+    const char *bare = standard_name(name);
+    return bare && standard_defines_bare(bare);
 }
 
 /* For each file, its module once it is loaded. They are held for good. */
@@ -55,7 +55,7 @@ jibe_error *standard_load(jibe_op *op) {
         }
     }
     for (size_t i = 0; i < count; i++) {
-        if (!modules[i] && file_defines(&standard_files[i], op->name + strlen(STANDARD_PREFIX))) {
+        if (!modules[i] && file_defines(&standard_files[i], standard_name(op->name))) {
             TRY(load_file(&standard_files[i], &modules[i]));
         }
     }

@@ -149,7 +149,7 @@ symbol symbol_find(arena *memory, jibe_module *module, const char *name, size_t 
     }
     /* A formula has nowhere to write `import math`. A host with `look_up` decides for itself. */
     if (!module->options.look_up && is_library(name)) {
-        return (symbol){.kind = SYMBOL_LIBRARY, .path = arena_format(memory, "%s", name)};
+        return (symbol){.kind = SYMBOL_LIBRARY, .path = arena_copy_string(memory, name)};
     }
     return found;
 }

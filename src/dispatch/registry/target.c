@@ -1,10 +1,7 @@
 #include "src/dispatch/registry/target.h"
 
-#include "jit/compile.h"
-#include "jit/support/memory.h"
 #include "src/dispatch/core/check.h"
 #include "src/dispatch/core/registration.h"
-#include "src/dispatch/registry/plugin.h"
 #include "targets/built_in.h"
 
 #include <jibe/plugin.h>
@@ -31,130 +28,11 @@ int target_distance(const jibe_target *from, const char *ancestor) {
     return UNRELATED;
 }
 
-const char *jibe_target_option(const jibe_target *target, const char *name) {
-    for (size_t i = 0; target && name && i < target->info.option_count; i++) {
-        if (strcmp(target->info.options[i].name, name) == 0) {
-            return target->info.options[i].value;
-        }
-    }
-    return NULL;
-}
-
-typedef struct making {
-    jibe_target *target;
-    const jibe_target_spec *spec;
-} making;
-
-static const char *copy_or_inherit(arena *memory, const char *own, const char *inherited) {
-    return own ? arena_format(memory, "%s", own) : inherited;
-}
-
-static void merge_options(jibe_target *target, const jibe_target_spec *spec) {
-    arena *memory = &target->memory;
-    jibe_target_info *info = &target->info;
-    jibe_option *options =
-        ARENA_ARRAY(memory, jibe_option, info->option_count + spec->option_count);
-    for (size_t i = 0; i < info->option_count; i++) {
-        options[i] = info->options[i];
-    }
-    info->options = options;
-    for (size_t i = 0; i < spec->option_count; i++) {
-        if (!spec->options || !spec->options[i].name || !spec->options[i].value) {
-            arena_throw(memory, jibe_error_new(JIBE_ERROR_VALUE,
-                                               "option %zu of target '%s' is NULL", i, info->name));
-        }
-        size_t place = 0;
-        while (place < info->option_count &&
-               strcmp(options[place].name, spec->options[i].name) != 0) {
-            place++;
-        }
-        options[place].name = arena_format(memory, "%s", spec->options[i].name);
-        options[place].value = arena_format(memory, "%s", spec->options[i].value);
-        info->option_count += place == info->option_count;
-    }
-}
-
-static bool read_switch(jibe_target *target, const char *name) {
-    const char *value = jibe_target_option(target, name);
-    if (strcmp(value, "true") != 0 && strcmp(value, "false") != 0) {
-        arena_throw(&target->memory,
-                    jibe_error_new(JIBE_ERROR_VALUE, "option '%s' takes true or false, not '%s'",
-                                   name, value));
-    }
-    return value[0] == 't';
-}
-
-static void choose_machine(jibe_target *target, const jibe_target_spec *spec) {
-    arena *memory = &target->memory;
-    jibe_target_info *info = &target->info;
-    machine *chosen = &target->machine;
-    THROW_IF(memory, compile_start());
-    machine host = machine_of_host(compile_host_cpu(), compile_host_features());
-    if (!info->parent || (spec->cpu && strcmp(spec->cpu, "native") == 0)) {
-        *chosen = host;
-        info->features = "";
-    } else if (spec->cpu) {
-        THROW_IF(memory, machine_of_cpu(spec->cpu, chosen));
-        info->features = "";
-    }
-    if (spec->features && *spec->features) {
-        THROW_IF(memory, machine_change_features(chosen, spec->features));
-        info->features = arena_format(memory, "%s%s%s", info->features, *info->features ? "," : "",
-                                      spec->features);
-    }
-    THROW_IF(memory, machine_limit_vectors(chosen, spec->vector_bits));
-    target->options = machine_options(memory, chosen);
-    info->cpu = chosen->cpu;
-    info->vector_bits = target->options.vector_bits;
-    info->runs_here = info->parent && !machine_missing_feature(chosen, &host);
-}
-
-static void fill_in(void *context) {
-    jibe_target *target = ((making *)context)->target;
-    const jibe_target_spec *spec = ((making *)context)->spec;
-    arena *memory = &target->memory;
-    jibe_target_info *info = &target->info;
-    info->name = arena_format(memory, "%s", spec->name);
-    info->version = copy_or_inherit(memory, spec->version, info->version);
-    info->passes = copy_or_inherit(memory, spec->passes, info->passes);
-    info->dtypes &= ~spec->refused_dtypes;
-    if (spec->passes) {
-        THROW_IF(memory, compile_check_passes(spec->passes));
-    }
-    merge_options(target, spec);
-    choose_machine(target, spec);
-    target->options.passes = info->passes;
-    target->options.target_version = info->version;
-    target->options.fastmath = read_switch(target, "fastmath");
-    target->options.unchecked_bounds = !read_switch(target, "boundscheck");
-    target->options.checked_arithmetic = read_switch(target, "checked");
-    target->options.never_polls = !read_switch(target, "cancellable");
-    target->check_kernel = spec->check_kernel;
-    target->context = spec->context;
-    THROW_IF(memory, retarget_init(&target->default_retarget, target));
-}
-
 static jibe_error *add_target(const jibe_target_spec *spec, jibe_target *parent,
                               jibe_target **added) {
-    jibe_target *target = memory_zeroed(sizeof *target);
-    if (!target) {
-        return error_out_of_memory();
-    }
-    target->info.dtypes = (1U << JIBE_DTYPE_COUNT) - 1;
-    if (parent) {
-        target->info = parent->info;
-        target->machine = parent->machine;
-    }
-    target->info.parent = parent;
-    jibe_error *error = arena_try(&target->memory, fill_in, &(making){target, spec});
-    if (error) {
-        arena_free(&target->memory);
-        memory_free(target);
-        return error;
-    }
-    target->registered = true;
-    LL_APPEND(targets, target);
-    *added = target;
+    TRY(target_new(spec, parent, added));
+    (*added)->registered = true;
+    LL_APPEND(targets, *added);
     return NULL;
 }
 
@@ -168,25 +46,26 @@ static jibe_error *add_built_in_targets(void) {
     return NULL;
 }
 
-name_list target_names(arena *memory) {
+string_list target_names(arena *memory) {
     THROW_IF(memory, add_built_in_targets());
-    name_list names = {0};
+    string_list names = {0};
     for (const jibe_target *target = targets; target; target = target->next) {
         if (target->registered) {
             ARENA_PUSH(memory, names, target->info.name);
         }
     }
-    const char *const *loadable = plugin_target_names(memory);
-    for (size_t i = 0; loadable[i]; i++) {
-        if (!look_up(loadable[i]) && (i == 0 || strcmp(loadable[i - 1], loadable[i]) != 0)) {
-            ARENA_PUSH(memory, names, loadable[i]);
+    string_list loadable = plugin_target_names(memory);
+    for (size_t i = 0; i < loadable.count; i++) {
+        const char *name = loadable.items[i];
+        if (!look_up(name) && (i == 0 || strcmp(loadable.items[i - 1], name) != 0)) {
+            ARENA_PUSH(memory, names, name);
         }
     }
     return names;
 }
 
 _Noreturn static void fail_unknown(arena *memory, const char *name) {
-    name_list names = target_names(memory);
+    string_list names = target_names(memory);
     text known = {0};
     for (size_t i = 0; i < names.count; i++) {
         text_printf(&known, "%s%s", i ? ", " : "", names.items[i]);
@@ -203,7 +82,7 @@ const char *target_copy_known_name(arena *memory, const char *name) {
     if (!look_up(name) && !plugin_target_path(memory, name)) {
         fail_unknown(memory, name);
     }
-    return arena_format(memory, "%s", name);
+    return arena_copy_string(memory, name);
 }
 
 typedef struct search {

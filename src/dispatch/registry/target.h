@@ -3,6 +3,7 @@
 #define SRC_DISPATCH_REGISTRY_TARGET_H
 
 #include "jit/ir/host.h"
+#include "src/dispatch/registry/plugin.h"
 #include "src/dispatch/registry/retarget.h"
 #include "targets/machine.h"
 
@@ -29,12 +30,11 @@ int target_distance(const jibe_target *from, const char *ancestor);
 
 /* The rest need the lock. */
 
+/* A target that is not yet registered, with what the spec leaves out taken from its parent. */
+jibe_error *target_new(const jibe_target_spec *spec, jibe_target *parent, jibe_target **made);
+
 /* The names of the registered targets, parents first, and then of those that could be loaded. */
-typedef struct name_list {
-    const char **items;
-    size_t count;
-} name_list;
-name_list target_names(arena *memory);
+string_list target_names(arena *memory);
 
 /* Copies a name, with "generic" for NULL. Throws if it is unknown, but loads nothing. */
 const char *target_copy_known_name(arena *memory, const char *name);
