@@ -58,7 +58,8 @@ def saturate(floats, integer_type):
 
 def store(value, array, *index):
     """Into an integer element, a NumPy integer wraps, and a float that does not fit raises."""
-    array[index]  # A bad index comes first.
+    array[:0] = 0  # As in NumPy, a read-only array is the first error, and a bad index the next.
+    array[index]
     is_float = isinstance(value, float | np.floating)
     array[index] = int(value) if is_float else value.astype(array.dtype)
 
