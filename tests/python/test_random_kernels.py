@@ -54,7 +54,7 @@ ONE, SHARED = np.float32(1), np.zeros(3)
         (returns(np.zeros((1, 3))), returns(SHARED), "wrong result"),
         (returns(SHARED, SHARED.copy()), returns(SHARED, SHARED), "wrong sharing"),
         (returns(), Outcome((), IndexError(), []), "a result instead of IndexError"),
-        (Outcome((), jibe.TypingError("no"), []), returns(), "refused"),
+        (Outcome((), jibe.TypingError("no"), []), returns(), "refused: no"),
         (
             returns(memory=[[1, 2]])._replace(error=IndexError()),
             returns(memory=[[1, 0]])._replace(error=IndexError()),

@@ -50,7 +50,8 @@ class Assignments(Expressions):
         template = self.pick(
             "@ = None\nif {0}: @ = {1}\n# = {2} if @ is None else @",
             "@ = {1} if {0} else None\n# = @ if @ is not None else {2}",
-            "if {0} or {2}: @ = {1}\n# = @",
+            # In a prange, where nothing is writable, this would need the iteration before.
+            *["if {0} or {2}: @ = {1}\n# = @"] * bool(scope.writable),
         )
         variable = Node(self.name("v"), type=value.type)
         scope.define(variable)

@@ -25,7 +25,7 @@ def report(seed, case, verdict, judge):
     if verdict.fault != "hang":
         case = shrink(case, lambda smaller: judge(smaller).fault == verdict.fault)
         verdict = verdict._replace(detail=judge(case).detail)
-    return f"seed {seed}: {verdict.fault}: {verdict.detail}\n{describe(case)}\n"
+    return f"seed {seed}: {verdict.fault}\n{verdict.detail}\n{describe(case)}\n"
 
 
 class Campaign:
@@ -43,7 +43,7 @@ class Campaign:
             self.counts.update(verdict.counts)
             self.counts["kernels"] += 1
             self.counts["kernels that are distinct"] = len(self.sources)
-            self.counts["kernels refused"] += verdict.fault == "refused"
+            self.counts["kernels refused"] += str(verdict.fault).startswith("refused")
             self.counts["kernels that fail"] += verdict.fault is not None
             if verdict.fault and self.shrinks:
                 yield report(seed, case, verdict, self.judge)

@@ -79,7 +79,8 @@ def value_difference(found, expected):
 def difference(found, expected, stores_are_known):
     """The fault and its detail, or None."""
     if isinstance(found.error, jibe.TypingError):
-        return "refused", str(found.error)
+        reason = str(found.error).splitlines()[0].split("TypingError: ")[-1]
+        return f"refused: {reason}", str(found.error)
     if type(found.error) is not type(expected.error):
         names = (
             type(each.error).__name__ if each.error else "a result" for each in (found, expected)
@@ -95,6 +96,12 @@ def difference(found, expected, stores_are_known):
     if found._replace(results=[found.results[i] for i in exact]).sharing != expected.sharing:
         return "wrong sharing", "a view was copied, or a copy is a view"
     return None
+
+
+def is_ill_formed(error):
+    """Shrinking may delete a definition. Only a variable called `maybe…` is meant to lack one."""
+    is_meant = isinstance(error, UnboundLocalError) and "'maybe" in str(error)
+    return isinstance(error, NameError | TypeError | AttributeError) and not is_meant
 
 
 @functools.cache
@@ -126,7 +133,7 @@ def judge(case):
         kernel = jibe.compile(render(case.tree), trusted=True).kernel
         for call in case.calls:
             expected = run(reference, call, case.parameters)
-            if type(expected.error) in (NameError, TypeError, AttributeError):
+            if is_ill_formed(expected.error):
                 return Verdict("ill-formed", repr(expected.error), counts)
             if isinstance(expected.error, IndexError) and not case.checks_bounds:
                 continue
