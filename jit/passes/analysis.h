@@ -107,10 +107,12 @@ const char *plan_lanes(analysis *loop);
 /* Throws if a `prange` has a dependence that can be seen. */
 loop_plan *plan_threads(program *code, const codegen_options *options, inst *counted);
 
-/* Once the loops inside it have their plans. */
+/* ---- work.c ---- */
+
+/* For a loop on threads, once the loops inside it have their plans. */
 void estimate_work(program *code, inst *counted);
 
-/* Whether a loop runs about as often as an axis is long, at most (work.c). */
+/* Whether a loop runs about as often as an axis is long, at most. */
 bool is_bounded_by_an_axis(const inst *loop);
 
 #endif

@@ -174,45 +174,6 @@ static const char *check_store(analysis *loop, inst *store) {
                : obstacle;
 }
 
-/* The rough cost of an instruction, as a float, in simple operations. */
-static inst *work_of(program *code, const inst *placed, const inst *threaded) {
-    enum { UNKNOWN_TRIPS = 50, CALL_COST = 200, COSTLY = 30, MOST_GAIN = 8 };
-    if (placed->op < OP_IF || placed->op > OP_BLOCK) {
-        /* The height of what is stored stands for the arithmetic behind it. */
-        bool keeps = placed->op == OP_STORE || placed->op == OP_SET;
-        int cost = placed->op == OP_CALL ? CALL_COST : (placed->op == OP_ANCHOR ? COSTLY : 2);
-        return ir_number(code, JIBE_F64,
-                         cost + (keeps ? 2 * placed->args[placed->count - 1]->height : 0));
-    }
-    inst *work = ir_real(code, JIBE_F64, 1);
-    for (int arm = 0; arm < 2; arm++) {
-        FOR_EACH_INST (each, arm ? &placed->otherwise : &placed->body) {
-            work = ir_flagged(code, OP_ADD, work, work_of(code, each, threaded), INST_FAST_MATH);
-            /* Past this, the sum is no longer worth what it takes to compute. */
-            work = work->height > COSTLY ? ir_number(code, JIBE_F64, POOL_LEAST_WORK) : work;
-        }
-    }
-    if (placed->plan && placed->plan->lanes > 1) {
-        work = ir_with(code, OP_DIVIDE, work,
-                       placed->plan->lanes < MOST_GAIN ? placed->plan->lanes : MOST_GAIN);
-    }
-    if (placed->op == OP_FOR && (placed == threaded || placed->args[0]->newest < threaded->id)) {
-        return ir_binary(code, OP_MULTIPLY, work, ir_convert(code, placed->args[0], JIBE_F64));
-    }
-    return ir_is_loop(placed) ? ir_with(code, OP_MULTIPLY, work, UNKNOWN_TRIPS) : work;
-}
-
-void estimate_work(program *code, inst *counted) {
-    loop_plan *plan = counted->threads;
-    /* Nobody asked for threads in an array operation, so it takes them only for a clear gain. */
-    enum { RELUCTANCE = 8 };
-    plan->work = ir_with(code, OP_DIVIDE, work_of(code, counted, counted),
-                         counted->flags & INST_MAP ? RELUCTANCE : 1);
-    if (ir_is_constant(plan->work) && plan->work->real < POOL_LEAST_WORK) {
-        plan->obstacle = "it is too small";
-    }
-}
-
 static inst *rebased(program *code, inst *address) {
     return address->op == OP_OFFSET
                ? ir_binary(code, OP_OFFSET, rebased(code, address->args[0]), address->args[1])

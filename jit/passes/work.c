@@ -1,7 +1,8 @@
-/* Bounding how long a call runs, so that a host need not give up its global lock for a brief one.
- */
+/* How long code runs: at most, so that a host need not give up its global lock for a brief call,
+ * and roughly, so that a loop takes threads only if they pay. */
 #include "jit/passes/analysis.h"
 #include "jit/passes/passes.h"
+#include "jit/runtime/blocks.h"
 #include "jit/runtime/state.h"
 #include "jit/support/memory.h"
 
@@ -49,7 +50,7 @@ bool is_bounded_by_an_axis(const inst *loop) {
            (loop->op == OP_FOR && count_bound(loop, extent) <= 4 * extent);
 }
 
-static double work(const block *body, double extent) {
+static double most_work(const block *body, double extent) {
     double total = 0;
     FOR_EACH_INST (each, body) {
         if (each->op == OP_LOOP ||
@@ -57,22 +58,61 @@ static double work(const block *body, double extent) {
             return INFINITY;
         }
         double repeats = each->op == OP_FOR ? count_bound(each, extent) : 1;
-        total +=
-            fmax(repeats, 1) * (1 + work(&each->body, extent) + work(&each->otherwise, extent));
+        total += fmax(repeats, 1) *
+                 (1 + most_work(&each->body, extent) + most_work(&each->otherwise, extent));
     }
     return total;
 }
 
 int64_t brief_extent(const program *code) {
     const block *entry = &code->functions.items[0]->body;
-    if (work(entry, (double)JIBE_MAX_EXTENT) <= BRIEF_INSTRUCTIONS) {
+    if (most_work(entry, (double)JIBE_MAX_EXTENT) <= BRIEF_INSTRUCTIONS) {
         return ALWAYS_BRIEF;
     }
     int64_t extent = NEVER_BRIEF;
     for (int64_t tried = 4;
-         tried < BRIEF_INSTRUCTIONS && work(entry, (double)tried) <= BRIEF_INSTRUCTIONS;
+         tried < BRIEF_INSTRUCTIONS && most_work(entry, (double)tried) <= BRIEF_INSTRUCTIONS;
          tried *= 4) {
         extent = tried;
     }
     return extent;
+}
+
+/* The rough cost of an instruction, as a float, in simple operations. */
+static inst *work_of(program *code, const inst *placed, const inst *threaded) {
+    enum { UNKNOWN_TRIPS = 50, CALL_COST = 200, COSTLY = 30, MOST_GAIN = 8 };
+    if (placed->op < OP_IF || placed->op > OP_BLOCK) {
+        /* The height of what is stored stands for the arithmetic behind it. */
+        bool keeps = placed->op == OP_STORE || placed->op == OP_SET;
+        int cost = placed->op == OP_CALL ? CALL_COST : (placed->op == OP_ANCHOR ? COSTLY : 2);
+        return ir_number(code, JIBE_F64,
+                         cost + (keeps ? 2 * placed->args[placed->count - 1]->height : 0));
+    }
+    inst *work = ir_real(code, JIBE_F64, 1);
+    for (int arm = 0; arm < 2; arm++) {
+        FOR_EACH_INST (each, arm ? &placed->otherwise : &placed->body) {
+            work = ir_flagged(code, OP_ADD, work, work_of(code, each, threaded), INST_FAST_MATH);
+            /* Past this, the sum is no longer worth what it takes to compute. */
+            work = work->height > COSTLY ? ir_number(code, JIBE_F64, POOL_LEAST_WORK) : work;
+        }
+    }
+    if (placed->plan && placed->plan->lanes > 1) {
+        work = ir_with(code, OP_DIVIDE, work,
+                       placed->plan->lanes < MOST_GAIN ? placed->plan->lanes : MOST_GAIN);
+    }
+    if (placed->op == OP_FOR && (placed == threaded || placed->args[0]->newest < threaded->id)) {
+        return ir_binary(code, OP_MULTIPLY, work, ir_convert(code, placed->args[0], JIBE_F64));
+    }
+    return ir_is_loop(placed) ? ir_with(code, OP_MULTIPLY, work, UNKNOWN_TRIPS) : work;
+}
+
+void estimate_work(program *code, inst *counted) {
+    loop_plan *plan = counted->threads;
+    /* Nobody asked for threads in an array operation, so it takes them only for a clear gain. */
+    enum { RELUCTANCE = 8 };
+    plan->work = ir_with(code, OP_DIVIDE, work_of(code, counted, counted),
+                         counted->flags & INST_MAP ? RELUCTANCE : 1);
+    if (ir_is_constant(plan->work) && plan->work->real < POOL_LEAST_WORK) {
+        plan->obstacle = "it is too small";
+    }
 }
