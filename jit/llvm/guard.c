@@ -8,12 +8,16 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
-/* Each is several times the most that was measured. */
+/* Together these come to about twice the most that was measured. */
 enum {
     LEAST_STACK = 512 << 10,
     STACK_PER_OPERATION = 512,
     LEAST_HEAP = 16 << 20,
     HEAP_PER_OPERATION = 4 << 10,
+
+    /* Making machine code takes more, but for one function at a time. */
+    LARGEST_FUNCTION = 16 << 10,
+    HEAP_PER_FUNCTION_OPERATION = 16 << 10,
 };
 
 /* What malloc must map to give a thread, other than the first, any more room. */
@@ -44,7 +48,9 @@ jibe_error *llvm_run(jibe_error *(*work)(void *context), void *context, size_t o
     static atomic_size_t promised; /* to all the work in progress */
     TRY(llvm_enter());
     size_t stack = LEAST_STACK + STACK_PER_OPERATION * operations;
-    size_t bytes = stack + LEAST_HEAP + HEAP_PER_OPERATION * operations;
+    size_t in_one_function = operations < LARGEST_FUNCTION ? operations : LARGEST_FUNCTION;
+    size_t bytes = stack + LEAST_HEAP + HEAP_PER_OPERATION * operations +
+                   HEAP_PER_FUNCTION_OPERATION * in_one_function;
     bool stays = room_on_stack(stack);
     size_t needed = (promised += bytes) + (stays && gettid() == getpid() ? 0 : THREAD_HEAP);
     jibe_error *error = check_room(needed);

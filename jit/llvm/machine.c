@@ -5,6 +5,7 @@
 #include "jit/support/error.h"
 #include "jit/support/memory.h"
 
+#include <errno.h>
 #include <llvm-c/Core.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -64,7 +65,9 @@ jibe_error *error_from_llvm(LLVMErrorRef failure, jibe_error_kind kind, const ch
         return NULL;
     }
     char *message = LLVMGetErrorMessage(failure);
-    jibe_error *error = jibe_error_new(kind, "%s: %s", doing, message);
+    bool is_out_of_memory = strcmp(message, strerror(ENOMEM)) == 0; /* or out of mappings */
+    jibe_error *error =
+        jibe_error_new(is_out_of_memory ? JIBE_ERROR_MEMORY : kind, "%s: %s", doing, message);
     LLVMDisposeErrorMessage(message);
     return error;
 }

@@ -24,7 +24,7 @@ static bool is_plain(const jibe_value *value) {
     return (unsigned)value->kind <= JIBE_NONE;
 }
 
-static jibe_error *check_at_depth(const jibe_value *value, int depth) {
+static jibe_error *check_at_depth(const jibe_value *value, int depth, size_t *items) {
     switch (value->kind) {
     case JIBE_NONE: return NULL;
     case JIBE_STRING: return require(value->as.string, "a NULL string");
@@ -41,12 +41,18 @@ static jibe_error *check_at_depth(const jibe_value *value, int depth) {
         if (depth == VALUE_MAX_DEPTH) {
             return jibe_error_new(JIBE_ERROR_VALUE, "tuples nest more than %d deep", depth);
         }
+        *items +=
+            value->count; /* tuples may share their items, and so be far larger than they look */
+        if (*items > VALUE_MAX_ITEMS) {
+            return jibe_error_new(JIBE_ERROR_VALUE, "a tuple has at most %d items in all",
+                                  VALUE_MAX_ITEMS);
+        }
         if (value->count && !value->as.tuple.items) {
             return require(false, "a tuple with NULL items");
         }
         for (uint32_t i = 0; i < value->count; i++) {
             const jibe_value *item = &value->as.tuple.items[i];
-            TRY(is_plain(item) ? NULL : check_at_depth(item, depth + 1));
+            TRY(is_plain(item) ? NULL : check_at_depth(item, depth + 1, items));
         }
         return require(!value->as.tuple.fields ||
                            has_all_names(value->as.tuple.fields, value->count),
@@ -56,7 +62,7 @@ static jibe_error *check_at_depth(const jibe_value *value, int depth) {
 }
 
 jibe_error *value_check(const jibe_value *value) {
-    return value ? check_at_depth(value, 0) : require(false, "a NULL pointer");
+    return value ? check_at_depth(value, 0, &(size_t){0}) : require(false, "a NULL pointer");
 }
 
 static size_t fields_size(const jibe_fields *fields, size_t count) {

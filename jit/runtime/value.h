@@ -9,8 +9,8 @@
 
 #include <jibe/value.h>
 
-/* How deeply tuples may nest. */
-enum { VALUE_MAX_DEPTH = 64 };
+/* How deeply tuples may nest, and how many items they may hold between them. */
+enum { VALUE_MAX_DEPTH = 64, VALUE_MAX_ITEMS = 1 << 20 };
 
 /* All that is known of an operator below the registry: its struct begins with its qualified name,
  * as a `const char *`. */

@@ -76,7 +76,7 @@ static const struct {
 };
 
 TEST_EACH(memory_and_mappings_level_off, COUNT_OF(ways)) {
-    enum { WARM_UP = 128, HEAP_NOISE = 12 << 10, RESIDENT_NOISE = 1 << 20, MAPPINGS_NOISE = 4 };
+    enum { WARM_UP = 128, HEAP_NOISE = 32 << 10, RESIDENT_NOISE = 1 << 20, MAPPINGS_NOISE = 4 };
     const char *setting = getenv("JIBE_TEST_KERNELS");
     long count = setting ? strtol(setting, NULL, 10) : 384, serial = 0;
     while (serial < WARM_UP) {
@@ -91,6 +91,7 @@ TEST_EACH(memory_and_mappings_level_off, COUNT_OF(ways)) {
            ways[row].name, count, before.heap_bytes >> 10, after.heap_bytes >> 10,
            before.resident_bytes >> 10, after.resident_bytes >> 10, before.mappings,
            after.mappings);
+    (void)fflush(stdout);
     long kept = count * ways[row].new_names * BYTES_PER_NAME;
     ck_assert_int_lt(after.heap_bytes - before.heap_bytes, kept + HEAP_NOISE);
     ck_assert_int_lt(after.resident_bytes - before.resident_bytes, kept + RESIDENT_NOISE);

@@ -106,6 +106,10 @@ static const pattern patterns[] = {
     {"def g(x, t): return x if len(t) > N else g(x, (*t, x))\n", "",
      "N = #\ndef f(x): return g(x, ())\n", 190, 1000000, "200 deep"},
     {"def f(x):\n t = (0,) * 60000\n", " for i in t: pass\n", " return x\n", 4, 10000, "too large"},
+    {"", "", "def f(x):\n t = (0,) * #\n for i in range(x): t = (*t[1:], 0.5)\n return t[0]\n", 95,
+     1000, "keep changing"},
+    {"", "", "def f(x): return (*f(x - 1)[1:], 0.5) if x else (0,) * #\n", 45, 1000,
+     "keeps growing"},
 };
 
 /* On a small stack, what nests deeply may be refused for that reason instead. */
@@ -141,6 +145,41 @@ TEST(llvm_and_lapack_run_from_the_bottom_of_a_small_stack) {
     }
     ASSERT_ERROR(error, JIBE_ERROR_TYPING, "this thread's stack");
     ck_assert_int_gt(depth, 16);
+}
+
+TEST(a_tuple_that_shares_its_items_is_counted_at_its_full_size) {
+    jibe_value pairs[60][2] = {{jibe_int(1), jibe_int(2)}};
+    for (size_t i = 1; i < COUNT_OF(pairs); i++) {
+        pairs[i][0] = pairs[i][1] = jibe_tuple(pairs[i - 1], 2);
+    }
+    confine();
+    jibe_op *op = op_in(load(NULL, "def f(t): return len(t)\n"), "f");
+    ck_assert_int_eq(call_op(op, ARGS(jibe_tuple(pairs[8], 2))), 2);
+    ASSERT_ERROR(jibe_call(op, ARGS(jibe_tuple(pairs[59], 2)), &(jibe_value){0}), JIBE_ERROR_VALUE,
+                 "1048576 items");
+}
+
+TEST(a_call_has_a_limited_number_of_arguments) {
+    static jibe_value args[100000];
+    jibe_op *op = op_in(load(NULL, "def f(*rest): return len(rest)\n"), "f");
+    ck_assert_int_eq(call_op(op, args, 64), 64);
+    ASSERT_ERROR(jibe_call(op, args, COUNT_OF(args), &(jibe_value){0}), JIBE_ERROR_TYPING,
+                 "at most 64 arguments");
+}
+
+static jibe_error *compile_again(void *context, const char *name, jibe_symbol *symbol) {
+    (void)context, (void)name, (void)symbol;
+    return try_call("again::f", 0);
+}
+
+TEST(callbacks_that_keep_compiling_are_stopped) {
+    static const char source[] = "def f(x): return GLOBAL\n";
+    jibe_module *module;
+    ASSERT_OK(jibe_module_from_text(
+        source, sizeof source - 1,
+        &(jibe_module_options){.name = "again", .look_up = compile_again}, &module));
+    ASSERT_ERROR(run_on_stack(SMALL_STACK, "import jibe\ndef f(x): return jibe.ops.again.f(x)\n"),
+                 JIBE_ERROR_RECURSION, "callbacks that compile more");
 }
 
 static const char *const runaways[] = {

@@ -36,6 +36,7 @@ def test_memory_and_mappings_level_off(way, run_script):
             for serial in serials:
                 use(serial)
             gc.collect()
+            (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()
             counts = mallinfo2().counts
             with open("/proc/self/maps") as maps, open("/proc/self/statm") as pages:
                 resident = int(pages.read().split()[1]) * os.sysconf("SC_PAGESIZE")
