@@ -192,7 +192,9 @@ TEST(the_hosts_exit_handlers_may_compile) {
     in_a_child(exit_with_a_handler, 0);
 }
 
-/* The first forks come while LLVM is still setting itself up. */
+/* The first forks come while LLVM is still setting itself up. AddressSanitizer's own allocator does
+ * not survive a fork beside busy threads. */
+#ifndef __SANITIZE_ADDRESS__
 TEST(a_child_compiles_and_runs_whatever_other_threads_were_doing) {
     enum { FORKS = 12 };
     start_threads();
@@ -202,6 +204,7 @@ TEST(a_child_compiles_and_runs_whatever_other_threads_were_doing) {
     }
     stop_threads();
 }
+#endif
 
 static pthread_barrier_t halfway;
 
