@@ -57,6 +57,18 @@ def test_a_wrong_link_fails(tmp_path):
     assert broken_links(page) == ["page.md#d", "gone.md#"]
 
 
+@pytest.mark.parametrize("page", pages())
+def test_named_source_files_exist(page):
+    named = re.findall(r"`([a-z_]+/[a-z0-9_/]*(?:\.(?:c|h|py|sh))?)`", (ROOT / page).read_text())
+    for name in named:
+        top = name.split("/")[0]
+        folders = [
+            each for each in (ROOT, ROOT / "tests", ROOT / "include") if (each / top).is_dir()
+        ]
+        if folders and top != "build":
+            assert any((each / name).exists() for each in folders), name
+
+
 def test_the_readme_lists_every_page():
     assert set(ROOT.glob("docs/*.md")) <= {path for path, _ in links_of(ROOT / "README.md")}
 
