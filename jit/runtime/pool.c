@@ -1,5 +1,7 @@
 #include "jit/runtime/pool.h"
 
+#include "jit/support/fork.h"
+
 #include <jibe/threads.h>
 
 #include <dlfcn.h>
@@ -84,15 +86,21 @@ static void after_fork(void) {
     atomic_store(&pool.is_taken, false);
 }
 
+__attribute__((constructor)) static void watch_forks(void) {
+    (void)pthread_atfork(NULL, NULL, after_fork);
+}
+
 /* Opened by name, so that code built ahead of time runs without it, and so that PyTorch's own copy
  * of these symbols is never mixed in. */
 static void open_library(void) {
+    fork_put_off();
     void *library = dlopen("libpthreadpool.so.0", RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
-    if (library && pthread_atfork(NULL, NULL, after_fork) == 0) {
+    if (library) {
         *(void **)&pool.destroy = dlsym(library, "pthreadpool_destroy");
         *(void **)&pool.run = dlsym(library, "pthreadpool_parallelize_1d");
         *(void **)&pool.create = dlsym(library, "pthreadpool_create");
     }
+    fork_allow();
 }
 
 int64_t pool_nanoseconds(void) {

@@ -41,13 +41,11 @@ void jibe_rt_random_forget(void) {
 }
 
 /* Children that went on with their parent's stream would all draw the same numbers. */
-static void watch_for_fork(void) {
+__attribute__((constructor)) static void watch_for_fork(void) {
     (void)pthread_atfork(NULL, NULL, jibe_rt_random_forget);
 }
 
 __attribute__((cold, noinline)) static void seed_from_system(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    (void)pthread_once(&once, watch_for_fork);
     uint64_t entropy[3];
     if (getrandom(entropy, sizeof entropy, GRND_NONBLOCK) != sizeof entropy) {
         struct timespec now = {0};

@@ -32,7 +32,7 @@ static void open_gate_in_child(void) {
 }
 
 /* The first handlers to be registered are the last to prepare. */
-__attribute__((constructor)) static void watch_forks(void) {
+__attribute__((constructor(101))) static void watch_forks(void) {
     (void)pthread_atfork(close_gate, open_gate, open_gate_in_child);
 }
 

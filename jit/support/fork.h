@@ -1,7 +1,9 @@
 /* Work that `fork` must not cut short, since the child would inherit its locks and never see them
  * released. A fork waits for all of it to end, and none starts meanwhile.
  *
- * Such work neither calls the host nor takes the registry's lock, which a fork takes first. */
+ * Such work neither calls the host nor takes the registry's lock, which a fork takes first.
+ *
+ * Register fork handlers in a constructor: a fork that has begun runs none that are added later. */
 #ifndef JIT_SUPPORT_FORK_H
 #define JIT_SUPPORT_FORK_H
 

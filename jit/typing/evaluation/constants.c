@@ -51,7 +51,7 @@ static void reset_lock(void) {
     constants_lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 }
 
-static void watch_forks(void) {
+__attribute__((constructor)) static void watch_forks(void) {
     (void)pthread_atfork(NULL, NULL, reset_lock);
 }
 
@@ -152,8 +152,6 @@ const value *binding_value(typer *self, const unit *source, binding *constant) {
     if (folded) {
         return folded;
     }
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    (void)pthread_once(&once, watch_forks);
     (void)pthread_mutex_lock(&constants_lock);
     const unit *outer = self->settling;
     self->settling = source;

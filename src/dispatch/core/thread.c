@@ -11,7 +11,6 @@ thread_state *all_threads;
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t wakeup = PTHREAD_COND_INITIALIZER;
-static pthread_once_t hooks_once = PTHREAD_ONCE_INIT;
 static pthread_key_t exit_key;
 static bool hooks_installed;
 
@@ -40,7 +39,7 @@ static void on_fork_child(void) {
     registry_unlock();
 }
 
-static void install_hooks(void) {
+__attribute__((constructor)) static void install_hooks(void) {
     hooks_installed = pthread_key_create(&exit_key, on_thread_exit) == 0 &&
                       pthread_atfork(registry_lock, registry_unlock, on_fork_child) == 0;
 }
@@ -63,7 +62,6 @@ jibe_error *thread_enrol(void) {
 
 void registry_lock(void) {
     if (this_thread.lock_depth++ == 0) {
-        pthread_once(&hooks_once, install_hooks);
         pthread_mutex_lock(&mutex);
     }
 }

@@ -9,11 +9,12 @@
 #include <string.h>
 #include <utlist.h>
 
-static jibe_target *targets; /* in order of registration, the withdrawn ones too */
+static jibe_target *targets; /* in order of registration */
+static jibe_target *withdrawn_targets;
 
 static jibe_target *look_up(const char *name) {
     jibe_target *target = targets;
-    while (target && !(target->registered && strcmp(target->info.name, name) == 0)) {
+    while (target && strcmp(target->info.name, name) != 0) {
         target = target->next;
     }
     return target;
@@ -50,9 +51,7 @@ string_list target_names(arena *memory) {
     THROW_IF(memory, add_built_in_targets());
     string_list names = {0};
     for (const jibe_target *target = targets; target; target = target->next) {
-        if (target->registered) {
-            ARENA_PUSH(memory, names, target->info.name);
-        }
+        ARENA_PUSH(memory, names, target->info.name);
     }
     string_list loadable = plugin_target_names(memory);
     for (size_t i = 0; i < loadable.count; i++) {
@@ -149,10 +148,10 @@ typedef struct target_registration {
 
 static void unlink_target(jibe_registration *withdrawn) {
     jibe_target *removed = ((target_registration *)withdrawn)->target;
-    if (removed) {
-        removed->registered = false;
-        removed->registration = NULL;
+    if (!removed) {
+        return;
     }
+    removed->registered = false;
     for (jibe_target *later = removed; later; later = later->next) {
         for (const jibe_target *ancestor = later; ancestor; ancestor = ancestor->info.parent) {
             if (ancestor == removed) {
@@ -160,6 +159,8 @@ static void unlink_target(jibe_registration *withdrawn) {
             }
         }
     }
+    LL_DELETE(targets, removed);
+    LL_PREPEND(withdrawn_targets, removed);
 }
 
 static jibe_error *add_new_target(const jibe_target_spec *spec, jibe_target **added) {
@@ -185,9 +186,6 @@ jibe_error *jibe_register_target(const jibe_target_spec *spec, jibe_registration
     }
     registry_lock();
     jibe_error *error = add_new_target(spec, &made->target);
-    if (!error) {
-        made->target->registration = &made->registration;
-    }
     error =
         registration_finish(&made->registration, error, spec->context, spec->release, registration);
     registry_unlock();

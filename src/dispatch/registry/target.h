@@ -7,7 +7,7 @@
 #include "src/dispatch/registry/retarget.h"
 #include "targets/machine.h"
 
-/* Never freed, so that handles stay valid. Only the last four fields change, under the lock. */
+/* Never freed, so that handles stay valid. Only the last three fields change, under the lock. */
 struct jibe_target {
     jibe_target_info info;
     jibe_retarget default_retarget;
@@ -18,8 +18,7 @@ struct jibe_target {
     arena memory;
 
     bool registered;
-    jibe_registration *registration; /* NULL for a built-in target, and once it is withdrawn */
-    event withdrawn;                 /* it, or an ancestor */
+    event withdrawn; /* it, or an ancestor */
     jibe_target *next;
 };
 
