@@ -10,9 +10,8 @@ if(llvm_version VERSION_LESS 19)
 endif()
 find_library(llvm_library NAMES LLVM PATHS ${llvm_libdir} NO_DEFAULT_PATH NO_CACHE REQUIRED)
 
-target_sources(jibe_objects PRIVATE access.c build.c carry.c control.c cut.c debug.c destructors.c emit.c
-               guard.c link.c loop.c machine.c masks.c math.c module.c operation.c pass_list.c
-               segment.c stack.c task.c tools.c value.c)
+add_subdirectory(lower)
+target_sources(jibe_objects PRIVATE destructors.c emit.c guard.c link.c machine.c pass_list.c tools.c)
 target_include_directories(jibe_objects SYSTEM PRIVATE ${llvm_includedir})
 
 # What stands in for linking libLLVM; library.c says why.

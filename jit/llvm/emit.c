@@ -1,7 +1,7 @@
 /* From typed IR, through LLVM's passes, to an object file or to text. */
 #include "jit/llvm/backend.h"
 #include "jit/llvm/guard.h"
-#include "jit/llvm/lower.h"
+#include "jit/llvm/lower/lower.h"
 #include "jit/llvm/pass_list.h"
 #include "jit/support/error.h"
 

@@ -8,7 +8,9 @@ from manual import ROOT, run
 # Each may use those before it.
 FOLDERS = [
     "include/jibe",
-    *(f"jit/{name}" for name in "support runtime ir syntax typing passes llvm cache".split()),
+    *(f"jit/{name}" for name in "support runtime ir syntax".split()),
+    *(f"jit/typing/{name}" for name in "core scalars arrays merging boundary evaluation".split()),
+    *(f"jit/{name}" for name in "typing passes llvm/lower llvm cache".split()),
     "jit",
     "targets",
     "src/dispatch",
@@ -46,6 +48,11 @@ def symbols(*options):
     return re.findall(r"^(.+)\.o: (\S+)", listing, re.M)
 
 
+def test_every_folder_has_a_floor():
+    found = {str(s.parent) for top in ("jit", "src", "targets") for s in sources(top, "**/*.[ch]")}
+    assert {folder for folder in found if not folder.startswith(tuple(FRONT_ENDS))} <= set(FOLDERS)
+
+
 def test_no_file_includes_one_from_above():
     uses = [
         (source, name)
@@ -77,4 +84,4 @@ def test_only_the_back_end_includes_llvm():
         for source in sources(folder)
         if any(name.startswith("llvm-c/") for name in includes(source))
     }
-    assert users == {"jit/llvm"}
+    assert users == {"jit/llvm", "jit/llvm/lower"}

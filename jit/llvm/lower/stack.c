@@ -1,7 +1,7 @@
 /* A function with a large stack frame is entered through a small one, which first checks that there
  * is room. Only code generation knows a frame's size, so the size is guessed, and LLVM is asked to
  * say if the guess was short. */
-#include "jit/llvm/lower.h"
+#include "jit/llvm/lower/lower.h"
 
 #include <llvm-c/Target.h>
 #include <stdlib.h>

@@ -1,55 +1,7 @@
 /* Giving each floating instruction its place: where it is first needed, or else before the
  * outermost loop that it does not depend on. */
-#include "jit/llvm/lower.h"
+#include "jit/llvm/lower/lower.h"
 #include "jit/runtime/helpers.h"
-
-void scope_open(lowering *self) {
-    scope *opened = ARENA_NEW(self->code->memory, scope);
-    *opened = (scope){
-        .is_open = true, .function = self->function, .frame = self->frame, .outer = self->scope};
-    self->scope = opened;
-}
-
-void scope_close(lowering *self) {
-    self->scope->is_open = false;
-    self->scope = self->scope->outer;
-}
-
-static int current_depth(const lowering *self) {
-    return self->level ? self->level->depth : 0;
-}
-
-void level_open(lowering *self, LLVMBasicBlockRef header) {
-    level *opened = ARENA_NEW(self->code->memory, level);
-    *opened = (level){LLVMGetInsertBlock(self->builder), self->scope, current_depth(self) + 1,
-                      self->level};
-    self->level = opened;
-    continue_in(self, header);
-    scope_open(self);
-}
-
-void level_close(lowering *self) {
-    scope_close(self);
-    self->level = self->level->outer;
-}
-
-void define(lowering *self, const inst *defined, view how, LLVMValueRef value) {
-    self->table[defined->id].views[how] =
-        (emitted){.value = value, .scope = self->scope, .depth = current_depth(self)};
-}
-
-/* In a function that has segments, any of them may want it. */
-static LLVMValueRef scratch_memory(lowering *self, const inst *leaf) {
-    size_t words = ((size_t)leaf->integer + 7) / 8;
-    if (self->frame->has_segments) {
-        return frame_storage(self, leaf, words);
-    }
-    LLVMValueRef *storage = &self->table[leaf->id].storage;
-    if (!is_own_variable(self, *storage)) {
-        *storage = new_variable(self, LLVMArrayType2(self->i64, words));
-    }
-    return *storage;
-}
 
 static LLVMValueRef emit_leaf(lowering *self, const inst *leaf) {
     LLVMTypeRef type = machine_type(self, leaf->type);

@@ -1,7 +1,7 @@
 /* The variables that a vector loop carries: each lane keeps its own, and they are combined when
  * the lanes stop. A cell's `storage` holds the scalar, and its `lane_storage` the lanes'. For a
  * variable that is replaced rather than accumulated, its `set` keeps the iteration that did it. */
-#include "jit/llvm/lower.h"
+#include "jit/llvm/lower/lower.h"
 
 LLVMValueRef carry_identity(LLVMValueRef start, const carry *carried) {
     if (carried->kind != CARRY_REDUCTION ||

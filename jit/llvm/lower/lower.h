@@ -1,9 +1,9 @@
 /* Lowering the typed IR to LLVM IR. It is written once for any number of lanes: a value is a scalar
  * or a vector as its operands are, and with one lane there is no mask.
  *
- * This header is shared by the files of this folder alone. */
-#ifndef JIT_LLVM_LOWER_H
-#define JIT_LLVM_LOWER_H
+ * Each part below calls only those above it. The last is recursive, as control flow nests. */
+#ifndef JIT_LLVM_LOWER_LOWER_H
+#define JIT_LLVM_LOWER_LOWER_H
 
 #include "jit/ir/host.h"
 #include "jit/ir/scalar.h"
@@ -81,7 +81,20 @@ typedef struct capture_list {
 typedef enum guard_state { GUARDS_UNKNOWN, GUARDS_HOLD, GUARDS_FAIL } guard_state;
 
 typedef struct debug_info debug_info;
-typedef struct segments segments;
+
+/* The segments of one block. */
+typedef struct segments {
+    capture_list from_outside; /* what must be put in the frame before they run */
+    capture_list borrowed;     /* by the one being lowered */
+    struct {
+        const inst **items; /* numbered from 1 */
+        size_t count;
+    } left;
+} segments;
+
+/* The parameters of a segment, and of a task. */
+enum { SEGMENT_FRAME, SEGMENT_SLOTS };
+enum { TASK_CAPTURES, TASK_START, TASK_STOP, TASK_PARTIALS };
 
 /* The memory that a function or a task shares with its segments. */
 typedef struct frame {
@@ -157,76 +170,11 @@ LLVMValueRef intrinsic(lowering *self, const char *name, unsigned count, LLVMTyp
 LLVMValueRef call_intrinsic(lowering *self, const char *name, unsigned count, LLVMValueRef *args);
 void mark_likely(lowering *self, LLVMValueRef branch);
 void add_attribute(lowering *self, LLVMValueRef function, const char *name);
-
-/* ---- Values (value.c, operation.c, math.c) ---- */
-
-LLVMValueRef lower_view(lowering *self, const inst *wanted, view how);
-int depth_of(lowering *self, const inst *wanted); /* how many loops it has to be inside */
-void define(lowering *self, const inst *defined, view how, LLVMValueRef value);
-void scope_open(lowering *self);
-void scope_close(lowering *self);
-
-/* Ends the current block, which becomes the loop's preheader, and goes on in `header`. */
-void level_open(lowering *self, LLVMBasicBlockRef header);
-void level_close(lowering *self);
-
-static inline LLVMValueRef lower_value(lowering *self, const inst *wanted) {
-    return lower_view(self, wanted, VIEW_NATURAL);
-}
-
-/* The operands are all scalars or all vectors, but for a select's condition. */
-LLVMValueRef emit_operation(lowering *self, const inst *operation, LLVMValueRef *args);
-LLVMValueRef emit_arithmetic(lowering *self, opcode op, jibe_kind type, LLVMValueRef left,
-                             LLVMValueRef right);
-
-LLVMValueRef emit_overflows(lowering *self, opcode op, jibe_kind type, LLVMValueRef left,
-                            LLVMValueRef right);
-
-/* `mask` is NULL, or the lanes whose results matter. */
-LLVMValueRef emit_math(lowering *self, const inst *operation, LLVMValueRef *args,
-                       LLVMValueRef mask);
-
-/* ---- Control and memory (control.c, loop.c, masks.c, carry.c, access.c) ---- */
-
-void lower_placed(lowering *self, const inst *placed);
-void lower_block(lowering *self, const block *body);
-LLVMValueRef cell_storage(lowering *self, const inst *cell);
-LLVMValueRef read_cell(lowering *self, const inst *cell);
-void lower_range(lowering *self, const inst *loop, LLVMValueRef start, LLVMValueRef stop);
-void lower_on_threads(lowering *self, const inst *loop);
-
-/* Passes a value, or a cell's content, into the task being lowered. */
-LLVMValueRef capture(lowering *self, const inst *outside);
-
-/* If `condition` holds, ends the function with a callee's error or, for NULL, the check's own. */
-void fail_through(lowering *self, LLVMValueRef condition, const inst *placed,
-                  LLVMValueRef callee_error);
-
-LLVMValueRef lane_storage(lowering *self, const inst *cell);
-LLVMValueRef lane_bits(lowering *self, LLVMValueRef mask);
+LLVMValueRef constant_bytes(lowering *self, const inst *bytes);
+LLVMValueRef word_at(lowering *self, LLVMBuilderRef builder, LLVMValueRef words, size_t position);
 LLVMValueRef active_lanes(lowering *self);
+LLVMValueRef lane_bits(lowering *self, LLVMValueRef mask);
 LLVMValueRef any_lane(lowering *self, LLVMValueRef mask);
-
-/* Starts the count of turns for a chunk, and counts one of an inner construct that has to. */
-void turns_begin(lowering *self);
-void turns_count(lowering *self, const inst *construct);
-
-/* Lowers an instruction of a vector loop if lanes make it differ, and tells whether they do. */
-bool lower_in_lanes(lowering *self, const inst *placed);
-
-/* Spreads the carried variables over the lanes, notes updates, and gathers them again. */
-LLVMValueRef carry_identity(LLVMValueRef start, const carry *carried); /* NULL: `start` will do */
-void carries_begin(lowering *self, const loop_plan *plan);
-void carries_note_iteration(lowering *self, const loop_plan *plan);
-void carries_end(lowering *self, const loop_plan *plan);
-
-/* Before a vector loop: reads what does not change in it. */
-void prepare_loads(lowering *self, const inst *loop);
-
-/* Around a scalar loop, the first of them with its counter at the start. */
-void forwards_begin(lowering *self, const loop_plan *plan);
-void forwards_end(lowering *self, const loop_plan *plan);
-void lower_access(lowering *self, const inst *access);
 
 /* ---- Line tables (debug.c). Each does nothing unless the options ask for them. ---- */
 
@@ -236,36 +184,110 @@ void debug_close(lowering *self);
 /* Says where the next code comes from, and returns what was said before. */
 const origin *debug_locate(lowering *self, const origin *place);
 
-/* ---- Long blocks (cut.c, segment.c) ---- */
+/* ---- Cutting long blocks (cut.c), and large stack frames (stack.c) ---- */
 
 void cut_long_blocks(lowering *self, const block *body);
 bool has_segments(const lowering *self, const block *body);
-void lower_segments(lowering *self, const block *body);
-
-/* The address of a cell or of scratch memory that is in the frame. */
-LLVMValueRef frame_storage(lowering *self, const inst *owner, size_t words);
-
-/* Defines, in the segment being lowered, a value that another function has. */
-void frame_import(lowering *self, const inst *wanted);
-
-/* Jumps to the construct's end, which may be in another function. */
-void leave_construct(lowering *self, const inst *construct);
-
-/* ---- Large stack frames (stack.c) ---- */
 
 /* Runs after the passes. `known_frame` is 0, or the largest frame that LLVM has warned of. */
 void check_large_frames(lowering *self, uint64_t known_frame);
 uint64_t frame_in_warning(const char *message); /* 0 for any other message */
 
-/* ---- The whole (module.c) ---- */
+/* ---- Scopes (scope.c) ---- */
 
-LLVMValueRef constant_bytes(lowering *self, const inst *bytes);
+void scope_open(lowering *self);
+void scope_close(lowering *self);
+
+/* Ends the current block, which becomes the loop's preheader, and goes on in `header`. */
+void level_open(lowering *self, LLVMBasicBlockRef header);
+void level_close(lowering *self);
+int current_depth(const lowering *self);
+void define(lowering *self, const inst *defined, view how, LLVMValueRef value);
+
+/* ---- Storage (storage.c) ---- */
+
+LLVMValueRef cell_storage(lowering *self, const inst *cell);
+LLVMValueRef read_cell(lowering *self, const inst *cell);
+LLVMValueRef lane_storage(lowering *self, const inst *cell);
+LLVMValueRef scratch_memory(lowering *self, const inst *leaf);
+LLVMValueRef frame_of(lowering *self, LLVMValueRef function);
+void frame_store(lowering *self, LLVMValueRef function, LLVMValueRef offset, LLVMValueRef content);
+
+/* Defines, in the segment being lowered, a value that another function has. */
+void frame_import(lowering *self, const inst *wanted);
+
+/* Passes a value, or a cell's content, into the task being lowered. */
+LLVMValueRef capture(lowering *self, const inst *outside);
+
+/* ---- Pure operations (operation.c, math.c), and their places (value.c) ---- */
+
+/* The operands are all scalars or all vectors, but for a select's condition. */
+LLVMValueRef emit_operation(lowering *self, const inst *operation, LLVMValueRef *args);
+LLVMValueRef emit_arithmetic(lowering *self, opcode op, jibe_kind type, LLVMValueRef left,
+                             LLVMValueRef right);
+LLVMValueRef emit_overflows(lowering *self, opcode op, jibe_kind type, LLVMValueRef left,
+                            LLVMValueRef right);
+
+/* `mask` is NULL, or the lanes whose results matter. */
+LLVMValueRef emit_math(lowering *self, const inst *operation, LLVMValueRef *args,
+                       LLVMValueRef mask);
+
+LLVMValueRef lower_view(lowering *self, const inst *wanted, view how);
+int depth_of(lowering *self, const inst *wanted); /* how many loops it has to be inside */
+
+static inline LLVMValueRef lower_value(lowering *self, const inst *wanted) {
+    return lower_view(self, wanted, VIEW_NATURAL);
+}
+
+/* ---- Functions (function.c), and failing (check.c) ---- */
+
+void function_open(lowering *self, LLVMValueRef opened, bool has_slots);
+void function_close(lowering *self);
 
 /* Ends the function with `error` unless it is NULL. */
 void leave_on_error(lowering *self, LLVMValueRef error);
 
-void function_open(lowering *self, LLVMValueRef opened, bool has_slots);
-void function_close(lowering *self);
+/* If `condition` holds, ends the function with a callee's error or, for NULL, the check's own. */
+void fail_through(lowering *self, LLVMValueRef condition, const inst *placed,
+                  LLVMValueRef callee_error);
+void lower_check(lowering *self, const inst *check);
+void lower_call(lowering *self, const inst *call);
+void lower_poll(lowering *self, const inst *poll);
+
+/* ---- Memory (access.c), and what a vector loop carries (carry.c) ---- */
+
+void lower_access(lowering *self, const inst *access);
+
+/* Before a vector loop: reads what does not change in it. */
+void prepare_loads(lowering *self, const inst *loop);
+
+/* Around a scalar loop, the first of them with its counter at the start. */
+void forwards_begin(lowering *self, const loop_plan *plan);
+void forwards_end(lowering *self, const loop_plan *plan);
+
+/* Spreads the carried variables over the lanes, notes updates, and gathers them again. */
+LLVMValueRef carry_identity(LLVMValueRef start, const carry *carried); /* NULL: `start` will do */
+void carries_begin(lowering *self, const loop_plan *plan);
+void carries_note_iteration(lowering *self, const loop_plan *plan);
+void carries_end(lowering *self, const loop_plan *plan);
+
+/* ---- Control flow (control.c, masks.c, loop.c, task.c, segment.c, module.c) ---- */
+
+void lower_placed(lowering *self, const inst *placed);
+void lower_block(lowering *self, const block *body);
+
+/* Lowers an instruction of a vector loop if lanes make it differ, and tells whether they do. */
+bool lower_in_lanes(lowering *self, const inst *placed);
+
+/* Starts the count of turns for a chunk, and counts one of an inner construct that has to. */
+void turns_begin(lowering *self);
+void turns_count(lowering *self, const inst *construct);
+void lower_range(lowering *self, const inst *loop, LLVMValueRef start, LLVMValueRef stop);
+void lower_on_threads(lowering *self, const inst *loop);
+void lower_segments(lowering *self, const block *body);
+
+/* Jumps to the construct's end, which may be in another function. */
+void leave_construct(lowering *self, const inst *construct);
 
 /* Fills `module`. Throws through the program's arena; the caller disposes of the builders. */
 void lower_program(lowering *self);

@@ -1,5 +1,5 @@
 /* The pure operations, on scalars and vectors alike. None of them branches or can trap. */
-#include "jit/llvm/lower.h"
+#include "jit/llvm/lower/lower.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* Small conveniences over LLVM's builder. */
-#include "jit/llvm/lower.h"
+#include "jit/llvm/lower/lower.h"
 
 #include <string.h>
 
@@ -154,4 +154,33 @@ void mark_likely(lowering *self, LLVMValueRef branch) {
     LLVMSetMetadata(
         branch, LLVMGetMDKindIDInContext(self->context, kind, sizeof kind - 1),
         LLVMMetadataAsValue(self->context, LLVMMDNodeInContext2(self->context, weights, 3)));
+}
+
+LLVMValueRef constant_bytes(lowering *self, const inst *bytes) {
+    LLVMValueRef content =
+        LLVMConstStringInContext2(self->context, bytes->name, (size_t)bytes->integer, true);
+    LLVMValueRef global = LLVMAddGlobal(self->module, LLVMTypeOf(content), "");
+    LLVMSetInitializer(global, content);
+    LLVMSetGlobalConstant(global, true);
+    LLVMSetLinkage(global, LLVMPrivateLinkage);
+    LLVMSetAlignment(global, 1);
+    return global;
+}
+
+LLVMValueRef active_lanes(lowering *self) {
+    return read_variable(self, self->active);
+}
+
+LLVMValueRef lane_bits(lowering *self, LLVMValueRef mask) {
+    return LLVMBuildBitCast(self->builder, mask,
+                            LLVMIntTypeInContext(self->context, lanes_of(mask)), "");
+}
+
+LLVMValueRef any_lane(lowering *self, LLVMValueRef mask) {
+    return LLVMBuildIsNotNull(self->builder, lane_bits(self, mask), "");
+}
+
+LLVMValueRef word_at(lowering *self, LLVMBuilderRef builder, LLVMValueRef words, size_t position) {
+    LLVMValueRef index = LLVMConstInt(self->i64, position, false);
+    return LLVMBuildGEP2(builder, self->i64, words, &index, 1, "");
 }

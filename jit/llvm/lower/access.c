@@ -1,5 +1,5 @@
 /* Loads and stores. Nothing is assumed to be aligned, and a Boolean in memory is a byte. */
-#include "jit/llvm/lower.h"
+#include "jit/llvm/lower/lower.h"
 
 #include <stdlib.h>
 

@@ -1,23 +1,7 @@
 /* A loop on threads. Its body becomes a function of a range of iterations, which the run-time pool
  * calls for each block. Whatever that function turns out to need from outside is captured. */
-#include "jit/llvm/lower.h"
+#include "jit/llvm/lower/lower.h"
 #include "jit/runtime/blocks.h"
-
-enum { CAPTURES, START, STOP, PARTIALS };
-
-static LLVMValueRef word_at(lowering *self, LLVMBuilderRef builder, LLVMValueRef words,
-                            size_t position) {
-    LLVMValueRef index = LLVMConstInt(self->i64, position, false);
-    return LLVMBuildGEP2(builder, self->i64, words, &index, 1, "");
-}
-
-LLVMValueRef capture(lowering *self, const inst *outside) {
-    LLVMValueRef place = word_at(self, self->entry_builder, LLVMGetParam(self->function, CAPTURES),
-                                 self->captures->count);
-    ARENA_PUSH(self->code->memory, *self->captures,
-               (captured){outside, self->table[outside->id].views[VIEW_NATURAL]});
-    return LLVMBuildLoad2(self->entry_builder, machine_type(self, outside->type), place, "");
-}
 
 /* A block's variables start from the loop's, but for those that must count only once. */
 static void lower_task(lowering *self, const inst *loop) {
@@ -28,12 +12,13 @@ static void lower_task(lowering *self, const inst *loop) {
         LLVMBuildStore(self->builder, neutral ? neutral : start, cell_storage(self, carried->cell));
     }
     LLVMBasicBlockRef exit = self->table[loop->id].exit = new_block(self);
-    lower_range(self, loop, LLVMGetParam(self->function, START),
-                LLVMGetParam(self->function, STOP));
+    lower_range(self, loop, LLVMGetParam(self->function, TASK_START),
+                LLVMGetParam(self->function, TASK_STOP));
     continue_in(self, exit);
     for (size_t i = 0; i < plan->carries.count; i++) {
-        LLVMBuildStore(self->builder, read_cell(self, plan->carries.items[i].cell),
-                       word_at(self, self->builder, LLVMGetParam(self->function, PARTIALS), i));
+        LLVMBuildStore(
+            self->builder, read_cell(self, plan->carries.items[i].cell),
+            word_at(self, self->builder, LLVMGetParam(self->function, TASK_PARTIALS), i));
     }
 }
 

@@ -1,7 +1,7 @@
 /* Float functions. A scalar goes through the same vector routine as a lane does, because libmvec
  * and libm round differently, and a result must not depend on whether its loop was vectorised. */
 #include "jit/ir/math.h"
-#include "jit/llvm/lower.h"
+#include "jit/llvm/lower/lower.h"
 
 static LLVMValueRef call_pure(lowering *self, const char *name, unsigned count,
                               LLVMValueRef *args) {

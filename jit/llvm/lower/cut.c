@@ -1,5 +1,5 @@
 /* Choosing where a function's long blocks are cut into segments (see segment.c). */
-#include "jit/llvm/lower.h"
+#include "jit/llvm/lower/lower.h"
 
 enum { SEGMENT_WEIGHT = 400, ANCHOR_WEIGHT = 20, LOOP_WEIGHT = 20 };
 

@@ -1,5 +1,5 @@
 /* Counted loops, in the versions that their plans call for (see jit/passes/plan.h). */
-#include "jit/llvm/lower.h"
+#include "jit/llvm/lower/lower.h"
 
 static LLVMValueRef is_less(lowering *self, LLVMValueRef left, LLVMValueRef right) {
     return LLVMBuildICmp(self->builder, LLVMIntSLT, left, right, "");

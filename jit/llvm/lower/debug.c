@@ -1,7 +1,7 @@
 /* Line tables, for debuggers. Each function stands for no source of its own, and the kernels are
  * inlined into it, so that a backtrace has a frame for each call that the user wrote. */
 #include "jit/ir/site.h"
-#include "jit/llvm/lower.h"
+#include "jit/llvm/lower/lower.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>

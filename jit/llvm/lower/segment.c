@@ -3,84 +3,7 @@
  * is memory of the function or the task that they are all part of.
  *
  * A segment returns NULL, an error, or the number of a construct around it that is to be left. */
-#include "jit/llvm/lower.h"
-
-enum { FRAME, SLOTS };
-
-/* The segments of one block. */
-struct segments {
-    capture_list from_outside; /* what must be put in the frame before they run */
-    capture_list borrowed;     /* by the one being lowered */
-    struct {
-        const inst **items; /* numbered from 1 */
-        size_t count;
-    } left;
-};
-
-/* The frame's owner makes it, before any segment can ask. */
-static LLVMValueRef frame_of(lowering *self, LLVMValueRef function) {
-    frame *shared = self->frame;
-    if (!shared->memory) {
-        shared->memory =
-            LLVMBuildArrayAlloca(self->entry_builder, self->i64, LLVMConstNull(self->i64), "");
-    }
-    return function == shared->owner ? shared->memory : LLVMGetParam(function, FRAME);
-}
-
-static LLVMValueRef frame_address(lowering *self, LLVMBuilderRef builder, LLVMValueRef function,
-                                  LLVMValueRef offset) {
-    return LLVMBuildGEP2(builder, self->i64, frame_of(self, function), &offset, 1, "");
-}
-
-static LLVMValueRef reserve_words(lowering *self, size_t count) {
-    frame *shared = self->frame;
-    shared->words += count;
-    LLVMSetOperand(frame_of(self, shared->owner), 0, LLVMConstInt(self->i64, shared->words, false));
-    return LLVMConstInt(self->i64, shared->words - count, false);
-}
-
-LLVMValueRef frame_storage(lowering *self, const inst *owner, size_t words) {
-    lowered *entry = &self->table[owner->id];
-    if (entry->frame != self->frame) {
-        entry->frame = self->frame;
-        entry->storage = reserve_words(self, words);
-    }
-    return frame_address(self, self->builder, self->function, entry->storage);
-}
-
-static void store_word(lowering *self, LLVMValueRef function, LLVMValueRef offset,
-                       LLVMValueRef content) {
-    LLVMBuildStore(self->builder, content, frame_address(self, self->builder, function, offset));
-}
-
-static void put_in_frame(lowering *self, const inst *wanted, emitted *source) {
-    const scope *home = source->scope;
-    LLVMValueRef offset = reserve_words(self, 1);
-    if (home->is_finished && home->frame == self->frame) {
-        LLVMBasicBlockRef current = LLVMGetInsertBlock(self->builder);
-        LLVMPositionBuilderBefore(self->builder, LLVMGetNextInstruction(source->value));
-        store_word(self, home->function, offset, source->value);
-        LLVMPositionBuilderAtEnd(self->builder, current);
-    } else {
-        ARENA_PUSH(self->code->memory, self->segments->from_outside, (captured){wanted, *source});
-    }
-    source->frame = self->frame;
-    source->offset = offset;
-}
-
-void frame_import(lowering *self, const inst *wanted) {
-    emitted *slot = &self->table[wanted->id].views[VIEW_NATURAL];
-    if (slot->frame != self->frame) {
-        put_in_frame(self, wanted, slot);
-    }
-    ARENA_PUSH(self->code->memory, self->segments->borrowed, (captured){wanted, *slot});
-    /* As late as serves all that follows, since each value that waits needs a register. */
-    LLVMBuilderRef builder = self->scope == self->outermost ? self->builder : self->entry_builder;
-    slot->value = LLVMBuildLoad2(builder, LLVMTypeOf(slot->value),
-                                 frame_address(self, builder, self->function, slot->offset), "");
-    slot->scope = self->outermost;
-    slot->depth = 0;
-}
+#include "jit/llvm/lower/lower.h"
 
 static void give_back(lowering *self, const captured *taken) {
     self->table[taken->value->id].views[VIEW_NATURAL] = taken->outside;
@@ -119,7 +42,7 @@ static scope *lower_segment(lowering *self, segments *all, const inst **next) {
     self->scope->frame = self->frame = outer.frame;
     self->segments = all;
     self->captures = NULL;
-    self->slots = LLVMGetParam(segment, SLOTS);
+    self->slots = LLVMGetParam(segment, SEGMENT_SLOTS);
     scope *computed = self->scope;
     do {
         lower_placed(self, *next);
@@ -144,7 +67,7 @@ static void pass_from_outside(lowering *self, const segments *all) {
         const captured *passed = &all->from_outside.items[i];
         LLVMValueRef offset = self->table[passed->value->id].views[VIEW_NATURAL].offset;
         give_back(self, passed);
-        store_word(self, self->function, offset, lower_value(self, passed->value));
+        frame_store(self, self->function, offset, lower_value(self, passed->value));
     }
 }
 
@@ -169,8 +92,9 @@ void lower_segments(lowering *self, const block *body) {
         scope **items;
         size_t count;
     } made = {0};
-    LLVMValueRef args[] = {[FRAME] = frame_of(self, self->function),
-                           [SLOTS] = self->slots ? self->slots : LLVMConstNull(self->pointer)};
+    LLVMValueRef args[] = {[SEGMENT_FRAME] = frame_of(self, self->function),
+                           [SEGMENT_SLOTS] =
+                               self->slots ? self->slots : LLVMConstNull(self->pointer)};
     for (const inst *next = body->first; next;) {
         ARENA_PUSH(self->code->memory, made, lower_segment(self, &all, &next));
     }

@@ -1,19 +1,6 @@
 /* Placed instructions where lanes take different paths. Every path is run, under a mask of the
  * lanes that take it, and code runs only while at least one lane is active. */
-#include "jit/llvm/lower.h"
-
-LLVMValueRef active_lanes(lowering *self) {
-    return read_variable(self, self->active);
-}
-
-LLVMValueRef lane_bits(lowering *self, LLVMValueRef mask) {
-    return LLVMBuildBitCast(self->builder, mask,
-                            LLVMIntTypeInContext(self->context, lanes_of(mask)), "");
-}
-
-LLVMValueRef any_lane(lowering *self, LLVMValueRef mask) {
-    return LLVMBuildIsNotNull(self->builder, lane_bits(self, mask), "");
-}
+#include "jit/llvm/lower/lower.h"
 
 static void set_active(lowering *self, LLVMValueRef mask) {
     LLVMBuildStore(self->builder, mask, self->active);
@@ -145,17 +132,6 @@ static void lower_masked_construct(lowering *self, const inst *construct) {
     set_active(self, construct->facts->is_escaped ? LLVMBuildOr(self->builder, active_lanes(self),
                                                                 read_variable(self, waiting), "")
                                                   : entering);
-}
-
-LLVMValueRef lane_storage(lowering *self, const inst *cell) {
-    LLVMValueRef *storage = &self->table[cell->id].lane_storage;
-    if (!is_own_variable(self, *storage) ||
-        LLVMGetVectorSize(LLVMGetAllocatedType(*storage)) != (unsigned)self->lanes) {
-        LLVMTypeRef type = LLVMVectorType(machine_type(self, cell->type), (unsigned)self->lanes);
-        *storage = new_variable(self, type);
-        LLVMBuildStore(self->entry_builder, LLVMConstNull(type), *storage);
-    }
-    return *storage;
 }
 
 static bool lower_cell_access(lowering *self, const inst *access) {

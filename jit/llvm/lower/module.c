@@ -1,0 +1,46 @@
+/* The functions of a program. */
+#include "jit/llvm/lower/lower.h"
+
+static void declare_function(lowering *self, const function *declared, bool is_entry) {
+    LLVMTypeRef *parameters =
+        ARENA_ARRAY(self->code->memory, LLVMTypeRef, declared->parameters.count + 1);
+    for (size_t i = 0; i < declared->parameters.count; i++) {
+        parameters[i] = machine_type(self, declared->parameters.items[i]->type);
+    }
+    LLVMTypeRef type =
+        LLVMFunctionType(self->pointer, parameters, (unsigned)declared->parameters.count, false);
+    LLVMValueRef made = LLVMAddFunction(self->module, declared->name, type);
+    if (!is_entry) {
+        LLVMSetLinkage(made, LLVMInternalLinkage);
+    }
+}
+
+static void lower_function(lowering *self, const function *source) {
+    self->source = source;
+    function_open(self, LLVMGetNamedFunction(self->module, source->name), true);
+    for (size_t i = 0; i < source->parameters.count; i++) {
+        define(self, source->parameters.items[i], VIEW_NATURAL,
+               LLVMGetParam(self->function, (unsigned)i));
+    }
+    cut_long_blocks(self, &source->body);
+    self->frame->has_segments = has_segments(self, &source->body);
+    lower_block(self, &source->body);
+    function_close(self);
+}
+
+void lower_program(lowering *self) {
+    program *code = self->code;
+    debug_open(self);
+    self->i1 = LLVMInt1TypeInContext(self->context);
+    self->i8 = LLVMInt8TypeInContext(self->context);
+    self->i32 = LLVMInt32TypeInContext(self->context);
+    self->i64 = LLVMInt64TypeInContext(self->context);
+    self->pointer = LLVMPointerTypeInContext(self->context, 0);
+    self->table = ARENA_ARRAY(code->memory, lowered, code->inst_count + 1);
+    for (size_t i = 0; i < code->functions.count; i++) {
+        declare_function(self, code->functions.items[i], i == 0);
+    }
+    for (size_t i = 0; i < code->functions.count; i++) {
+        lower_function(self, code->functions.items[i]);
+    }
+}
