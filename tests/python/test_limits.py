@@ -124,6 +124,13 @@ def test_a_large_kernel_compiles_in_proportion(name, tmp_path):
     assert confined(8192, COMMAND, "run", tmp_path / "large.py", "f", "1") in ("1\n", "1.0\n")
 
 
+def test_calls_that_make_values_and_no_code_meet_a_limit(tmp_path):
+    loops = " for _ in tuple(range(1000)):\n  for _ in tuple(range(1000)):\n   y = wrap(x)\n"
+    source = kernel(f"{loops}  x = wrap(x)", "def wrap(*items): return items\n")
+    (tmp_path / "values.py").write_text(source)
+    assert "over 1 GiB" in confined(8192, COMMAND, "run", tmp_path / "values.py", "f", "1")
+
+
 def test_runaway_recursion_is_an_error_on_a_small_thread(run_script):
     run_script("""
         import threading, jibe
