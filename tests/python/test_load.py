@@ -35,6 +35,8 @@ def test_memory_and_mappings_level_off(way, run_script):
         def usage_after(serials):
             for serial in serials:
                 use(serial)
+                if serial % 128 == 0:
+                    gc.collect()  # a compiled module and its kernels refer to each other
             gc.collect()
             (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()
             counts = mallinfo2().counts
@@ -49,6 +51,7 @@ def test_memory_and_mappings_level_off(way, run_script):
         """,
         timeout=120 + int(os.environ.get("JIBE_TEST_KERNELS", 0)) / 10,
         PYTHONMALLOC="malloc",
+        GLIBC_TUNABLES="glibc.malloc.tcache_count=0",  # its free blocks would count as in use
     )
     print(done.stdout)
 
