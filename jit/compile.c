@@ -119,15 +119,7 @@ static jibe_error *compute_constant(const specialise_job *job, jibe_value *resul
     return error;
 }
 
-static jibe_error *check_request(const compile_request *request) {
-    return request->call.count <= COMPILE_MAX_ARGUMENTS
-               ? NULL
-               : jibe_error_new(JIBE_ERROR_VALUE, "a call has at most %d arguments",
-                                COMPILE_MAX_ARGUMENTS);
-}
-
 jibe_error *compile(const compile_request *request, compiled **code) {
-    TRY(check_request(request));
     return run_pipeline(&(specialise_job){.request = request, .compute = compute_constant}, code);
 }
 
@@ -140,7 +132,6 @@ void compiled_free(compiled *code) {
 }
 
 jibe_error *compile_object(const compile_request *request, compiled_object *object) {
-    TRY(check_request(request));
     pipeline run = {.job = {.request = request, .compute = compute_constant}};
     jibe_error *error = arena_try(&run.memory, make_typed_ir, &run);
     if (!error) {
@@ -181,7 +172,6 @@ static void show_typed(void *context) {
 }
 
 jibe_error *compile_show(const compile_request *request, compile_stage stage, text *out) {
-    TRY(check_request(request));
     showing show = {.run.job = {.request = request,
                                 .explain = stage == STAGE_EXPLAIN,
                                 .compute = compute_constant},
