@@ -13,8 +13,9 @@ typedef struct analysis {
     loop_plan *plan;
     unsigned epoch;
     bool is_nested;
-    bool for_threads; /* then nothing is handed over */
-    inst_list body;   /* every placed instruction that the fast version runs, in order */
+    bool for_threads;   /* then nothing is handed over */
+    bool allows_resets; /* see may_be_folded_reduction */
+    inst_list body;     /* every placed instruction that the fast version runs, in order */
 } analysis;
 
 /* ---- affine.c ---- */
@@ -91,6 +92,10 @@ const char *classify_carries(analysis *loop);
 
 /* Whether the variable is carried in one of the ways that can be shared out. */
 bool classify_carry(analysis *loop, carry *carried);
+
+/* Whether it would be a reduction but for paths that replace it outright. Folding makes those from
+ * steps such as `s * 0`, or `min(s, 0)` of an `s` that is never negative. */
+bool may_be_folded_reduction(analysis *loop, carry *carried);
 
 /* Whether an instruction acts on what earlier iterations have left in a variable. */
 bool uses_carried(analysis *loop, inst *placed);

@@ -32,7 +32,7 @@ static const char *check_carries(analysis *loop) {
         uint32_t reads = value_facts(loop, carried->set->args[0])->reads;
         /* The halves of a complex product read each other, and are a reduction all the same. */
         if (!is_known && reads == 1U << i && !keeps_extreme(carried) &&
-            carried->set->args[0]->op != OP_GET) {
+            carried->set->args[0]->op != OP_GET && !may_be_folded_reduction(loop, carried)) {
             refuse_loop(loop, "a variable takes a value from the iteration before, and is no sum, "
                               "product, minimum or maximum");
         }

@@ -10,7 +10,9 @@ from jibe import primitives as p
 def _scan_row(state, row, length, result, combine):
     total, done = state
     for i in range(length):
-        total = combine(total, row[i])
+        # No start would leave the infinities and zeros of a complex number as they are.
+        is_first = _is_complex(total) and done + i == 0
+        total = p.cast(row[i], total.dtype) if is_first else combine(total, row[i])
         result[done + i] = total
     return total, done + length
 

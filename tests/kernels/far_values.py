@@ -91,3 +91,11 @@ def store_at_no_index(a, x):
 #: store_nowhere(u8([1]), 300) == raises(OverflowError)
 #: store_nowhere(u8([1]), nan) == raises(ValueError)
 #: store_at_no_index(u8([1]), 300) == raises(OverflowError)
+
+
+def first_of_scans(a):
+    a = np.conj(a)
+    return np.cumsum(a)[0].imag, np.cumprod(a)[0].imag
+
+
+#: first_of_scans(c128([inf])) == (f64(-0.0), f64(-0.0))

@@ -137,6 +137,21 @@ def fill_first_column(a, b):
 
 
 @njit(parallel=True)
+def parallel_greatest(a):
+    best = np.uint8(0)
+    for i in prange(len(a)):
+        if a[i] == 7:
+            best = max(best, np.uint8(255))
+        best = max(best, a[i])
+    return best
+
+
+# The first `max` folds to a constant, and is a step of the reduction all the same.
+#: parallel_greatest(u8([1, 7, 3])) == u8(255)
+#: parallel_greatest(u8([1, 8, 3])) == u8(8)
+
+
+@njit(parallel=True)
 def parallel_histogram(keys):
     counts = np.zeros(3, np.int64)
     for i in prange(len(keys)):
