@@ -120,3 +120,8 @@ def test_a_callbacks_exception_keeps_its_context(unique):
             with pytest.raises(KeyError) as raised:
                 getattr(jibe.ops, unique).fail()
     assert type(raised.value.__context__) is ValueError
+
+
+def test_a_method_is_named_as_it_is_written():
+    with pytest.raises(jibe.TypingError, match=r"\bfill\(\) is missing"):
+        jibe.compile("def f(a): a.fill()").f(np.zeros(1))

@@ -11,7 +11,10 @@ static const value **bind_arguments(typer *self, const kernel *called, const arg
     const char *misfit =
         kernel_bind(self->memory, called, args->count, args->keywords, parameter_of);
     if (misfit) {
-        refuse(self, "%s", misfit);
+        /* It starts with the name, and users know the library's `_method_fill` as `fill`. */
+        bool has_prefix = unit_is_standard(called->unit) && called->name[0] == '_' &&
+                          strchr(called->name + 1, '_');
+        refuse(self, "%s", has_prefix ? strchr(misfit + 1, '_') + 1 : misfit);
     }
     const value **parameters = ARENA_ARRAY(self->memory, const value *, count + 1);
     value_list rest = {0};
