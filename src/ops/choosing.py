@@ -76,5 +76,9 @@ def clip(a, a_min=None, a_max=None, out=None, *, min=None, max=None):
     low, high = min if a_min is None else a_min, max if a_max is None else a_max
     if low is None and high is None:
         return np.maximum(a, a, out)
-    raised = a if low is None else np.maximum(a, _clip_bound(low, a, False))
+    raised = a
+    if low is not None and high is not None:
+        # All three meet at once, so a Python number takes the type of either of the others.
+        raised = astype(a, np.result_type(a, _operand(low), _operand(high)), copy=False)
+    raised = raised if low is None else np.maximum(raised, _clip_bound(low, a, False))
     return _into(raised if high is None else np.minimum(raised, _clip_bound(high, a, True)), out)

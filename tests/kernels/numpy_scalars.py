@@ -205,3 +205,12 @@ def floor_quotient(x, y):
 # The quotient, less its remainder, rounds to a half.
 #: floor_quotient(9007199254741248.0, -3.75) == -2401919801264333.0
 #: floor_quotient(f64([9007199254741248]), -3.75) == f64([-2401919801264333])
+
+
+def clipped(a, low, high):
+    return np.clip(a, low, high)
+
+
+# A Python number takes its type from both of the other operands.
+#: clipped(True, 0, u8([5])) == u8([1])
+#: clipped(i8([0, 9]), 1.5, f32(4)) == f32([1.5, 4])
