@@ -4,3 +4,6 @@ target_sources(jibe_objects PRIVATE blas.c blas_call.c blas_turns.c room.c)
 target_sources(jibe_objects PRIVATE linalg.c matrix_stack.c product.c random.c small_lu.c)
 target_sources(jibe_objects PRIVATE blocks.c cancel.c pool.c)
 target_sources(jibe_objects PRIVATE pow_avx512.c sort.c sort_avx512.c)
+
+# With only an attribute on the functions, clang would pass their vectors on the stack.
+set_source_files_properties(pow_avx512.c TARGET_DIRECTORY jibe_objects PROPERTIES COMPILE_OPTIONS -mavx512f)

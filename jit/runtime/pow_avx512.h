@@ -5,7 +5,7 @@
 typedef double doubles_512 __attribute__((vector_size(64)));
 typedef float floats_512 __attribute__((vector_size(64)));
 
-__attribute__((target("avx512f"))) doubles_512 jibe_rt_pow_512(doubles_512 x, doubles_512 y);
-__attribute__((target("avx512f"))) floats_512 jibe_rt_powf_512(floats_512 x, floats_512 y);
+doubles_512 jibe_rt_pow_512(doubles_512 x, doubles_512 y);
+floats_512 jibe_rt_powf_512(floats_512 x, floats_512 y);
 
 #endif

@@ -4,7 +4,7 @@
 #define ALL(number) ON_REALS(set1)((REAL)(number))
 #define FMA ON_REALS(fmadd)
 
-__attribute__((target("avx512f"))) VECTOR POW(VECTOR x, VECTOR y) {
+VECTOR POW(VECTOR x, VECTOR y) {
     static const REAL ln_2[] = {LN_2(LOG_HEAD) LN_2(LOG_TAIL)};
     static const REAL log_heads[] = {LOGARITHMS(LOG_HEAD)}, log_tails[] = {LOGARITHMS(LOG_TAIL)};
     static const REAL power_heads[] = {POWERS(POWER_HEAD)}, power_tails[] = {POWERS(POWER_TAIL)};
