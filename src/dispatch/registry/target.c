@@ -152,6 +152,7 @@ static void unlink_target(jibe_registration *withdrawn) {
         return;
     }
     removed->registered = false;
+    removed->registration = NULL;
     for (jibe_target *later = removed; later; later = later->next) {
         for (const jibe_target *ancestor = later; ancestor; ancestor = ancestor->info.parent) {
             if (ancestor == removed) {
@@ -186,6 +187,9 @@ jibe_error *jibe_register_target(const jibe_target_spec *spec, jibe_registration
     }
     registry_lock();
     jibe_error *error = add_new_target(spec, &made->target);
+    if (!error) {
+        made->target->registration = &made->registration;
+    }
     error =
         registration_finish(&made->registration, error, spec->context, spec->release, registration);
     registry_unlock();

@@ -18,7 +18,8 @@ struct jibe_target {
     arena memory;
 
     bool registered;
-    event withdrawn; /* it, or an ancestor */
+    jibe_registration *registration; /* while it is in force; the only hold on one made for good */
+    event withdrawn;                 /* it, or an ancestor */
     jibe_target *next;
 };
 
