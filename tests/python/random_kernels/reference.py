@@ -89,6 +89,9 @@ def template_of(node):
         case "store" if sorts[0] in "iu" and is_converted(node.children[-1], node.children[0]):
             *place, value = (f"{{{i}}}" for i in range(len(sorts)))
             template = f"store({value}, {', '.join(place)})"
+        case "store array" if "+=" in template:  # The operand may change a mask that is a view.
+            template = "to, at = {0}, {1}; picked = to[as_read(at)]; picked += as_read({2}); "
+            template += "to[as_read(at)] = picked"
         case "store array":
             template = template.replace("{1}", "as_read({1})").replace("{2}", "as_read({2})")
         case "update int":
