@@ -4,7 +4,6 @@
 #include "jit/runtime/pool.h"
 #include "jit/support/error.h"
 
-#include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -35,8 +34,7 @@ static long threads_set_by(const char *variable) {
 
 /* How many threads OpenBLAS will use once it is loaded. */
 static long expected_threads(void) {
-    cpu_set_t allowed;
-    long cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+    long cores = pool_allowed_cpus();
     long wanted = threads_set_by("OPENBLAS_NUM_THREADS");
     wanted = wanted > 0 ? wanted : threads_set_by("OMP_NUM_THREADS");
     return wanted > 0 && wanted < cores ? wanted : cores;

@@ -2,6 +2,7 @@
 
 #include "jit/runtime/cancel.h"
 #include "jit/runtime/pool.h"
+#include "jit/support/clock.h"
 
 #include <jibe/threads.h>
 
@@ -98,7 +99,7 @@ static void wait_and_decide(job *work) {
             atomic_store(&work->is_cancelled, work->cancellation != NULL);
             continue;
         }
-        int64_t now = pool_nanoseconds();
+        int64_t now = clock_nanoseconds();
         if (now - work->crew.lead_done > SPIN) {
             const struct timespec until = {(now + NAP) / SECOND, (now + NAP) % SECOND};
             (void)sem_clockwait(&work->finished, CLOCK_MONOTONIC, &until);
@@ -112,7 +113,7 @@ static void wait_and_decide(job *work) {
 static void lead(pool_crew *crew) {
     job *work = (job *)crew;
     crew->lead_did_most = 4 * run_shares(work, 0) >= 3 * work->blocks;
-    crew->lead_done = pool_nanoseconds();
+    crew->lead_done = clock_nanoseconds();
     if (work->token->decide) {
         wait_and_decide(work);
     }

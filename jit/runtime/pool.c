@@ -2,6 +2,8 @@
 
 #include "jit/support/fork.h"
 
+#include "jit/support/clock.h"
+
 #include <jibe/threads.h>
 
 #include <dlfcn.h>
@@ -12,7 +14,6 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 /* Whoever holds `is_taken` has the pool and its fields. */
 static struct {
@@ -28,6 +29,11 @@ static struct {
     void (*run)(pthreadpool_t threads, pthreadpool_task_1d_t task, void *context, size_t items,
                 uint32_t flags);
 } pool;
+
+long pool_allowed_cpus(void) {
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
 
 /* A container may allow less CPU time than it shows CPUs. */
 static long quota_cpus(void) {
@@ -53,8 +59,7 @@ static int default_size(void) {
         (void)fprintf(stderr, "jibe: warning: JIBE_NUM_THREADS is not a number from 1 to %d\n",
                       JIBE_MAX_THREADS);
     }
-    cpu_set_t allowed;
-    long cpus = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+    long cpus = pool_allowed_cpus();
     long quota = quota_cpus();
     return (int)(cpus < quota ? cpus : quota);
 }
@@ -103,19 +108,13 @@ static void open_library(void) {
     fork_allow();
 }
 
-int64_t pool_nanoseconds(void) {
-    struct timespec now;
-    (void)clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000000000 + now.tv_nsec;
-}
-
 static bool take_pool(int size) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     (void)pthread_once(&once, open_library);
     if (!pool.create || atomic_exchange(&pool.is_taken, true)) {
         return false;
     }
-    if (pool.size == size && pool.unused_until && pool_nanoseconds() < pool.unused_until) {
+    if (pool.size == size && pool.unused_until && clock_nanoseconds() < pool.unused_until) {
         atomic_store(&pool.is_taken, false);
         return false;
     }
@@ -147,7 +146,7 @@ void pool_rest(void) {
  * while. */
 static void note_delay(int64_t started, int64_t caller_done, bool caller_did_most) {
     enum { PATIENCE = 3, LONG_WAIT = 300000, REST_FACTOR = 50, LONGEST_REST = 200000000 };
-    int64_t now = pool_nanoseconds(), waited = now - caller_done;
+    int64_t now = clock_nanoseconds(), waited = now - caller_done;
     bool was_let_down = caller_did_most && waited > LONG_WAIT && waited > caller_done - started;
     int64_t rest = REST_FACTOR * waited < LONGEST_REST ? REST_FACTOR * waited : LONGEST_REST;
     /* Once is no sign: a thread that has just woken often shares the caller's CPU at first. */
@@ -180,7 +179,7 @@ bool pool_run(pool_crew *crew, int size) {
     if (!take_pool(size)) {
         return false;
     }
-    int64_t started = pool_nanoseconds();
+    int64_t started = clock_nanoseconds();
     pool.run(pool.threads, take_seat, &(meeting){crew, pthread_self(), false}, (size_t)size, 0);
     note_delay(started, crew->lead_done, crew->lead_did_most);
     pool.is_spinning = true;

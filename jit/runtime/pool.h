@@ -11,7 +11,8 @@ typedef struct pool_crew {
     void (*lead)(struct pool_crew *crew);
     void (*help)(struct pool_crew *crew, int seat);
 
-    /* For `lead` to set: when it ran out of work, and whether it had done nearly all. */
+    /* For `lead` to set: when it ran out of work, by clock_nanoseconds, and whether it had done
+     * nearly all. */
     int64_t lead_done;
     bool lead_did_most;
 } pool_crew;
@@ -23,6 +24,7 @@ bool pool_run(pool_crew *crew, int size);
  */
 void pool_rest(void);
 
-int64_t pool_nanoseconds(void);
+/* How many CPUs the calling thread may run on. */
+long pool_allowed_cpus(void);
 
 #endif

@@ -1,4 +1,5 @@
 /* The profile mode: counts and times for each operator, and a timeline of the calls. */
+#include "jit/support/clock.h"
 #include "jit/support/fork.h"
 #include "jit/support/text.h"
 #include "src/dispatch/core/check.h"
@@ -9,7 +10,6 @@
 #include <inttypes.h>
 #include <pthread.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 #include <utf8proc.h>
 
@@ -40,12 +40,6 @@ typedef struct profile {
 } profile;
 
 static const jibe_class profile_class = {.name = "profile"};
-
-static int64_t now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
-}
 
 static profile_row *find_row(profile *profiled, const char *name) {
     profile_row *row;
@@ -78,7 +72,7 @@ static jibe_error *enter(void *state, const jibe_invocation *call, const jibe_fr
     span *opened;
     TRY(span_open(state, &opened));
     opened->row = row;
-    opened->start = now();
+    opened->start = clock_nanoseconds();
     return NULL;
 }
 
@@ -111,7 +105,7 @@ static bool is_recursive(const span *inner) {
 static void leave(void *state) {
     profile *profiled = state;
     const span *ending = span_innermost(state);
-    int64_t duration = now() - ending->start;
+    int64_t duration = clock_nanoseconds() - ending->start;
     fork_safe_lock(&profiled->mutex);
     ending->row->calls++;
     ending->row->total += is_recursive(ending) ? 0 : duration;
@@ -149,7 +143,7 @@ jibe_error *jibe_profile_mode_new(jibe_mode **mode) {
                          sizeof(profile), mode));
     profile *made = (*mode)->state;
     made->shipped.clear = clear;
-    made->epoch = now();
+    made->epoch = clock_nanoseconds();
     pthread_mutex_init(&made->mutex, NULL);
     return NULL;
 }
