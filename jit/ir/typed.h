@@ -235,6 +235,11 @@ static inline bool ir_is_loop(const inst *tested) {
     return tested->op == OP_FOR || tested->op == OP_LOOP;
 }
 
+/* Whether it is computed only from what was made before the loop, and so does not change in it. */
+static inline bool ir_predates(const inst *tested, const inst *loop) {
+    return tested->newest < loop->id;
+}
+
 static inline bool ir_is_constant(const inst *tested) {
     return tested->op == OP_CONSTANT;
 }

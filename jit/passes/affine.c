@@ -54,7 +54,7 @@ const loop_facts *value_facts(analysis *loop, inst *subject) {
     facts->epoch = loop->epoch;
     bool is_counter = subject == loop->loop;
     /* Nothing made before the loop depends on it, which keeps this walk within the body. */
-    bool is_older = subject->newest < loop->loop->id;
+    bool is_older = ir_predates(subject, loop->loop);
     bool is_inner = !is_older && !ir_is_floating(subject) && ir_is_inside(subject, loop->loop);
     facts->is_invariant = !is_counter && !is_inner;
     facts->follows_counter = !is_inner;

@@ -26,10 +26,6 @@ typedef struct poller {
     inst *token;
 } poller;
 
-static bool is_outside(const inst *value, const inst *loop) {
-    return value->newest < loop->id;
-}
-
 /* A stride that broadcasting may have made zero is a product with a Boolean. */
 static bool may_be_broadcast(const inst *stride) {
     return stride->op == OP_CONVERT
@@ -54,9 +50,9 @@ static bool steps_with(const inst *index, const inst *loop, int depth) {
             return true; /* the library goes through an axis in blocks */
         }
     }
-    int moving = is_outside(index->args[0], loop);
+    int moving = ir_predates(index->args[0], loop);
     const inst *other = index->args[!moving];
-    return is_outside(other, loop) &&
+    return ir_predates(other, loop) &&
            (index->op != OP_MULTIPLY || ir_is_constant(other) ||
             (depth == 0 && !may_be_broadcast(other))) &&
            steps_with(index->args[moving], loop, depth + 1);

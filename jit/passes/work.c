@@ -100,7 +100,7 @@ static inst *work_of(program *code, const inst *placed, const inst *threaded) {
         work = ir_with(code, OP_DIVIDE, work,
                        placed->plan->lanes < MOST_GAIN ? placed->plan->lanes : MOST_GAIN);
     }
-    if (placed->op == OP_FOR && (placed == threaded || placed->args[0]->newest < threaded->id)) {
+    if (placed->op == OP_FOR && (placed == threaded || ir_predates(placed->args[0], threaded))) {
         return ir_binary(code, OP_MULTIPLY, work, ir_convert(code, placed->args[0], JIBE_F64));
     }
     return ir_is_loop(placed) ? ir_with(code, OP_MULTIPLY, work, UNKNOWN_TRIPS) : work;

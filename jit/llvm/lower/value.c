@@ -94,7 +94,7 @@ static const emitted *place(lowering *self, const inst *wanted, view how) {
         return slot;
     }
     if (how == VIEW_FIRST_LANE &&
-        (!ir_is_floating(wanted) || wanted->newest < self->vector_loop->id)) {
+        (!ir_is_floating(wanted) || ir_predates(wanted, self->vector_loop))) {
         *slot = *place(self, wanted, VIEW_NATURAL);
         return slot;
     }

@@ -32,8 +32,8 @@ void check_divisor(typer *self, inst *is_zero, jibe_kind kind, const char *messa
 
 static inst *real_op(typer *self, opcode op, inst *left, inst *right) {
     /* The reciprocal of a divisor that does not change in the loop is taken once, before it. */
-    if (op == OP_DIVIDE && self->frame->fastmath && self->loop && right->newest < self->loop->id &&
-        left->newest >= self->loop->id) {
+    if (op == OP_DIVIDE && self->frame->fastmath && self->loop && ir_predates(right, self->loop) &&
+        !ir_predates(left, self->loop)) {
         return real_op(self, OP_MULTIPLY, left,
                        ir_binary(self->code, OP_DIVIDE, ir_real(self->code, left->type, 1), right));
     }
