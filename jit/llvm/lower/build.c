@@ -145,14 +145,17 @@ LLVMValueRef call_intrinsic(lowering *self, const char *name, unsigned count, LL
     return LLVMBuildCall2(self->builder, LLVMGlobalGetValueType(called), called, args, count, "");
 }
 
-void mark_likely(lowering *self, LLVMValueRef branch) {
+void jump_if_likely(lowering *self, LLVMValueRef condition, LLVMBasicBlockRef target) {
+    LLVMBasicBlockRef before = LLVMGetInsertBlock(self->builder);
+    jump_if(self, condition, target);
     enum { TAKEN = 1000, NOT_TAKEN = 1 };
     static const char name[] = "branch_weights", kind[] = "prof";
     LLVMMetadataRef weights[] = {LLVMMDStringInContext2(self->context, name, sizeof name - 1),
                                  LLVMValueAsMetadata(LLVMConstInt(self->i32, TAKEN, false)),
                                  LLVMValueAsMetadata(LLVMConstInt(self->i32, NOT_TAKEN, false))};
     LLVMSetMetadata(
-        branch, LLVMGetMDKindIDInContext(self->context, kind, sizeof kind - 1),
+        LLVMGetBasicBlockTerminator(before),
+        LLVMGetMDKindIDInContext(self->context, kind, sizeof kind - 1),
         LLVMMetadataAsValue(self->context, LLVMMDNodeInContext2(self->context, weights, 3)));
 }
 

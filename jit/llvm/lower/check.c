@@ -34,10 +34,9 @@ static void lower_index_check(lowering *self, const inst *check) {
     const inst *wrap = check->args[0]->args[0];
     LLVMValueRef index = lower_value(self, wrap->args[0]), size = lower_value(self, wrap->args[1]);
     LLVMValueRef position = new_variable(self, self->i64);
-    LLVMBasicBlockRef after = new_block(self), before = LLVMGetInsertBlock(self->builder);
+    LLVMBasicBlockRef after = new_block(self);
     LLVMBuildStore(self->builder, index, position);
-    jump_if(self, LLVMBuildICmp(self->builder, LLVMIntULT, index, size, ""), after);
-    mark_likely(self, LLVMGetBasicBlockTerminator(before));
+    jump_if_likely(self, LLVMBuildICmp(self->builder, LLVMIntULT, index, size, ""), after);
     LLVMValueRef from_end = LLVMBuildAdd(self->builder, index, size, "");
     fail_through(self, LLVMBuildICmp(self->builder, LLVMIntUGE, from_end, size, ""), check, NULL);
     LLVMBuildStore(self->builder, from_end, position);
@@ -77,9 +76,8 @@ void lower_poll(lowering *self, const inst *poll) {
     LLVMValueRef request = LLVMBuildLoad2(
         builder, self->i32, LLVMBuildGEP2(builder, self->i8, token, &offset, 1, ""), "");
     LLVMSetVolatile(request, true); /* unlike an atomic load, it folds into the comparison */
-    LLVMBasicBlockRef after = new_block(self), before = LLVMGetInsertBlock(builder);
-    jump_if(self, LLVMBuildIsNull(builder, request, ""), after);
-    mark_likely(self, LLVMGetBasicBlockTerminator(before));
+    LLVMBasicBlockRef after = new_block(self);
+    jump_if_likely(self, LLVMBuildIsNull(builder, request, ""), after);
     LLVMValueRef error = call_named(self, "jibe_rt_poll", self->pointer, 1, &token);
     add_attribute(self, LLVMGetCalledValue(error), "cold");
     leave_on_error(self, error);

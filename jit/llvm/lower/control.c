@@ -34,11 +34,7 @@ static void jump_unless(lowering *self, const inst *condition, LLVMBasicBlockRef
     if (joins_floats) {
         scope_close(self);
     }
-    LLVMBasicBlockRef before = LLVMGetInsertBlock(self->builder);
-    jump_if(self, LLVMBuildNot(self->builder, holds, ""), target);
-    if (is_rare) {
-        mark_likely(self, LLVMGetBasicBlockTerminator(before));
-    }
+    (is_rare ? jump_if_likely : jump_if)(self, LLVMBuildNot(self->builder, holds, ""), target);
 }
 
 static void lower_if(lowering *self, const inst *construct) {

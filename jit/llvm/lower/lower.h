@@ -164,11 +164,11 @@ void continue_in(lowering *self, LLVMBasicBlockRef next);
 
 /* Jumps to `target` if `condition` holds, or always for NULL, and goes on in a new block. */
 void jump_if(lowering *self, LLVMValueRef condition, LLVMBasicBlockRef target);
+void jump_if_likely(lowering *self, LLVMValueRef condition, LLVMBasicBlockRef target);
 LLVMValueRef call_named(lowering *self, const char *name, LLVMTypeRef result, unsigned count,
                         LLVMValueRef *args);
 LLVMValueRef intrinsic(lowering *self, const char *name, unsigned count, LLVMTypeRef *overloads);
 LLVMValueRef call_intrinsic(lowering *self, const char *name, unsigned count, LLVMValueRef *args);
-void mark_likely(lowering *self, LLVMValueRef branch);
 void add_attribute(lowering *self, LLVMValueRef function, const char *name);
 LLVMValueRef constant_bytes(lowering *self, const inst *bytes);
 LLVMValueRef word_at(lowering *self, LLVMBuilderRef builder, LLVMValueRef words, size_t position);
