@@ -96,6 +96,11 @@ static jibe_frame *copy_frame(const jibe_frame *frame) {
     return copy;
 }
 
+/* After a change to what the message is made from. */
+static void forget_message(jibe_error *error) {
+    memory_free(atomic_exchange(&error->message, NULL));
+}
+
 jibe_error *error_add_frame(jibe_error *error, const jibe_frame *frame) {
     if (!error || error == &out_of_memory) {
         return error;
@@ -107,7 +112,7 @@ jibe_error *error_add_frame(jibe_error *error, const jibe_frame *frame) {
     } else {
         error->dropped_frames++;
     }
-    memory_free(atomic_exchange(&error->message, NULL));
+    forget_message(error);
     return error;
 }
 
@@ -115,7 +120,7 @@ void error_drop_frames_in(jibe_error *error, const char *file) {
     while (error && error->frame_count &&
            strcmp(error->frames[error->frame_count - 1]->file, file) == 0) {
         memory_free(error->frames[--error->frame_count]);
-        memory_free(atomic_exchange(&error->message, NULL));
+        forget_message(error);
     }
 }
 
@@ -133,7 +138,7 @@ jibe_error *error_prefix_cause(jibe_error *error, const char *format, ...) {
     if (!text_finish(&cause, &prefixed)) {
         memory_free(error->cause);
         error->cause = prefixed;
-        memory_free(atomic_exchange(&error->message, NULL));
+        forget_message(error);
     }
     return error;
 }
@@ -141,7 +146,7 @@ jibe_error *error_prefix_cause(jibe_error *error, const char *format, ...) {
 jibe_error *error_change_kind(jibe_error *error, jibe_error_kind kind) {
     if (error && error != &out_of_memory) {
         error->kind = kind;
-        memory_free(atomic_exchange(&error->message, NULL));
+        forget_message(error);
     }
     return error;
 }
