@@ -7,7 +7,7 @@
 #include "src/dispatch/registry/retarget.h"
 #include "targets/machine.h"
 
-/* Never freed, so that handles stay valid. Only the last three fields change, under the lock. */
+/* Never freed, so that handles stay valid. Only the last four fields change, under the lock. */
 struct jibe_target {
     jibe_target_info info;
     jibe_retarget default_retarget;
