@@ -1,0 +1,1 @@
+jibe_add_suite(passes runner.c)
