@@ -1,6 +1,7 @@
 """Loop-carried variables in vector lanes."""
 
 import numpy as np
+
 from jibe import jit, prange
 
 

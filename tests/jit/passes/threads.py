@@ -1,6 +1,7 @@
 """Which loops may run on several threads."""
 
 import numpy as np
+
 from jibe import jit, prange
 
 
