@@ -1,4 +1,4 @@
-target_sources(jibe_objects PRIVATE pattern.c type.c type_parse.c)
+target_sources(jibe_objects PRIVATE namespace.c pattern.c type.c type_parse.c)
 
 # The kernel IR and its builder.
 target_sources(jibe_objects PRIVATE bind.c build_expr.c build_stmt.c build_top.c builder.c

@@ -1,11 +1,12 @@
-/* The `std::` operators, as src/ops hands them to the dispatcher. A file is parsed when one of its
- * names is first needed. All files share one namespace, and names that start with `_` are not
- * listed. */
+/* The standard operators, as src/ops hands them to the dispatcher. A file is parsed when one of its
+ * names is first needed. */
 #ifndef SRC_DISPATCH_PROVIDER_H
 #define SRC_DISPATCH_PROVIDER_H
 
 typedef struct {
-    const char *name, *source;
+    const char *name;   /* in diagnostics */
+    const char *module; /* its dotted path, which starts with its namespace: "numpy.linalg.norms" */
+    const char *source;
     const char *const *defines; /* the names of its top-level defs, ended by NULL */
 } standard_file;
 

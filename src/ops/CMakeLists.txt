@@ -1,5 +1,5 @@
 # The kernel files here are embedded in the library, with the names that each defines.
-file(GLOB standard_sources CONFIGURE_DEPENDS *.py)
+file(GLOB_RECURSE standard_sources CONFIGURE_DEPENDS *.py)
 set(provider ${CMAKE_CURRENT_BINARY_DIR}/provider.c)
 add_custom_command(
   OUTPUT ${provider}

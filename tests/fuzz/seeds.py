@@ -136,16 +136,26 @@ def strings_in_c():
             yield ast.literal_eval(f"({run})")
 
 
+PREFIXES = {
+    "builtins": "",
+    "cmath": "cmath.",
+    "math": "math.",
+    "numpy/linalg": "np.linalg.",
+    "numpy/random": "np.random.",
+    "std": "jibe.ops.std.",
+}
+
+
 def standard_operators():
     """Yields each one's name in a kernel, and the names of its parameters."""
-    spellings = {"_math_": "math.", "_cmath_": "cmath.", "_builtin_": "", "_method_": "a."}
-    namespaces = {"linalg": "np.linalg.", "random": "np.random."}
-    for path in sorted((ROOT / "src/ops").glob("*.py")):
+    for path in sorted((ROOT / "src/ops").rglob("*.py")):
+        folder = path.parent.relative_to(ROOT / "src/ops").as_posix()
+        space = PREFIXES.get(folder, "np.")
         for kernel in ast.parse(path.read_text(encoding="utf-8")).body:
             if isinstance(kernel, ast.FunctionDef):
-                prefix, name = re.match(r"(_[a-z]+_|)(.*)", kernel.name).groups()
-                spelling = spellings.get(prefix) if prefix else namespaces.get(path.stem, "np.")
-                if spelling is not None and not name.startswith("_"):
+                name = kernel.name.removeprefix("_method_")
+                spelling = space if name == kernel.name else "a."
+                if not name.startswith("_"):
                     required = len(kernel.args.args) - len(kernel.args.defaults)
                     yield spelling + name, [each.arg for each in kernel.args.args], required
 
@@ -155,7 +165,8 @@ def kernels_of_operators():
     arrays = itertools.cycle(["f64[::1]", "f32[:,::1]", "i32[:]", "f64[:,:]", "c128[::1]"])
     for name, parameters, required in standard_operators():
         root = name.partition(".")[0]
-        imports = {"np": "import numpy as np", "math": "import math", "cmath": "import cmath"}
+        imports = {name: f"import {name}" for name in ("math", "cmath", "jibe")}
+        imports["np"] = "import numpy as np"
         arguments = list("abb"[: required - (root == "a")])
         keywords = [[f"{each}={next(options)}"] for each in parameters[required:]]
         for extra in [[], *keywords[:2]]:

@@ -83,6 +83,6 @@ def test_the_listed_array_functions_are_numpys_and_are_operators():
     page = (ROOT / "docs/arrays.md").read_text()
     table = page[page.index("| group | functions |") :].split("\n\n")[0]
     listed = set(re.findall(r"`(\w+)`", table))
-    source = "".join(path.read_text() for path in (ROOT / "src/ops").glob("*.py"))
+    source = "".join(path.read_text() for path in (ROOT / "src/ops/numpy").rglob("*.py"))
     assert len(listed) > 200
     assert listed <= set(re.findall(r"^def (\w+)", source, re.M)) & set(dir(np))

@@ -3,12 +3,19 @@
 
 #include <string.h>
 
-/* Methods of arrays that are the NumPy function of the same name. The others are the standard
- * operators named `_method_...`. */
+/* Methods of arrays that are the NumPy function of the same name. The others are the library's
+ * helpers named `_method_...`. */
 static const char function_methods[] =
     "all any argmax argmin argsort astype clip conj conjugate cumprod cumsum diagonal dot flatten "
     "max mean min nonzero prod ravel repeat round searchsorted squeeze std sum swapaxes take trace "
     "var";
+
+static const char binary_ufuncs[] =
+    "add arctan2 atan2 bitwise_and bitwise_left_shift bitwise_or bitwise_right_shift bitwise_xor "
+    "copysign divide equal float_power floor_divide fmax fmin fmod gcd greater greater_equal "
+    "heaviside hypot lcm ldexp left_shift less less_equal logaddexp logaddexp2 logical_and "
+    "logical_or logical_xor maximum minimum mod multiply nextafter not_equal pow power remainder "
+    "right_shift subtract true_divide";
 
 static bool is(const char *name, const char *expected) {
     return strcmp(name, expected) == 0;
@@ -110,8 +117,9 @@ static const value *bound_method(typer *self, const value *base, const char *nam
 }
 
 static const value *library_attribute(typer *self, const value *base, const char *name) {
-    if (strncmp(base->text, "numpy.", strlen("numpy.")) == 0 && !is(base->text, "numpy.linalg") &&
-        is_listed("accumulate at outer reduce", name)) {
+    const char *in_numpy = after_prefix(base->text, "numpy.");
+    if (in_numpy && is_listed("accumulate at outer reduce", name) &&
+        is_listed(binary_ufuncs, in_numpy)) {
         value method = *value_compound(self, VALUE_METHOD, 1, &base);
         method.text = arena_format(self->memory, "_ufunc_%s", name);
         return value_new(self, method);

@@ -1,4 +1,5 @@
 /* Calling: resolving an operator, binding its arguments, and inlining its kernel. */
+#include "jit/ir/namespace.h"
 #include "jit/typing/evaluation/evaluation.h"
 
 #include <string.h>
@@ -168,8 +169,8 @@ static bool is_being_replaced(const typer *self, const jibe_op *op) {
 static const value *call_resolved(typer *self, jibe_op *op, const kernel *called,
                                   const arguments *args) {
     frame *outer = self->frame;
-    if (!unit_is_standard(called->unit) &&
-        strncmp(self->host->operator_name(self->host->context, op), "std::", 5) == 0) {
+    if (!unit_is_standard(called->unit) && namespace_of_operator(self->host->operator_name(
+                                               self->host->context, op)) != NAMESPACE_OTHER) {
         self->frame = ARENA_NEW(self->memory, frame);
         *self->frame = *outer;
         self->frame->replaces = op;
@@ -198,8 +199,10 @@ static const value *resolve_and_call(typer *self, jibe_op *op, const arguments *
         return NULL;
     }
     note_resolution(self, &query, found.reason);
-    bool is_observed = self->options->observe && self->frame->kernel && !self->frame->is_library &&
-                       !strstr(self->host->operator_name(self->host->context, op), "std::_");
+    bool is_helper =
+        found.kernel && unit_is_standard(found.kernel->unit) && found.kernel->name[0] == '_';
+    bool is_observed =
+        self->options->observe && self->frame->kernel && !self->frame->is_library && !is_helper;
     if (is_observed) {
         observe_enter(self, op, args);
     }
@@ -222,8 +225,11 @@ const value *call_op(typer *self, jibe_op *op, const arguments *args) {
 
 jibe_op *find_standard(typer *self, const char *name) {
     jibe_op *op = NULL;
-    must(self, self->host->find_operator(self->host->context,
-                                         arena_format(self->memory, "std::%s", name), &op));
+    /* A private helper goes by its bare name, which no source can ask the host for. */
+    if (name[0] != '_' && !strchr(name, ':')) {
+        name = arena_format(self->memory, "std::%s", name);
+    }
+    must(self, self->host->find_operator(self->host->context, name, &op));
     return op;
 }
 

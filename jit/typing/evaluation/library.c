@@ -1,44 +1,91 @@
 /* What the names in numpy, math, cmath, jibe and Python's built-ins stand for. Most functions are
  * standard operators, found here by name. */
 #include "jit/ir/math.h"
+#include "jit/ir/namespace.h"
 #include "jit/support/memory.h"
 #include "jit/typing/evaluation/evaluation.h"
 
 #include <math.h>
 #include <string.h>
 
-static const value *library_constant(typer *self, const char *name) {
+static _Noreturn void refuse_missing(typer *self, const char *path) {
+    const char *builtin_name = after_prefix(path, "builtins.");
+    refuse(self, "`%s` is not available in kernels", builtin_name ? builtin_name : path);
+}
+
+/* Refuses a name that the compiler knows, unless it is taken from one of `homes`. Left alone, it
+ * would be mistaken for its namesake, or compare as unequal to everything. */
+static void require_home(typer *self, const char *path, const char *homes) {
+    if (!is_listed(homes, arena_copy_text(self->memory, path, strrchr(path, '.') - path))) {
+        refuse_missing(self, path);
+    }
+}
+
+static const value *library_constant(typer *self, const char *path, const char *name) {
     static const struct {
-        const char *name;
+        const char *name, *homes;
         double number;
     } constants[] = {
-        {"pi", M_PI},      {"e", M_E},   {"tau", 2 * M_PI},
-        {"inf", INFINITY}, {"nan", NAN}, {"euler_gamma", 0.5772156649015329},
+        {"pi", "numpy math cmath", M_PI},      {"e", "numpy math cmath", M_E},
+        {"inf", "numpy math cmath", INFINITY}, {"nan", "numpy math cmath", NAN},
+        {"tau", "math cmath", 2 * M_PI},       {"euler_gamma", "numpy", 0.5772156649015329},
     };
-    for (size_t i = 0; name && i < COUNT_OF(constants); i++) {
+    for (size_t i = 0; i < COUNT_OF(constants); i++) {
         if (strcmp(constants[i].name, name) == 0) {
+            require_home(self, path, constants[i].homes);
             return value_float(self, constants[i].number);
         }
     }
-    return NULL;
+    return strcmp(path, "numpy.newaxis") == 0 ? &value_none : NULL;
+}
+
+static const value *library_dtype(typer *self, const char *path, const char *name) {
+    int dtype = dtype_spelled(name);
+    if (dtype < 0 ||
+        (after_prefix(path, "builtins.") && is_listed("bool int float complex", name))) {
+        return NULL;
+    }
+    bool is_abbreviated = name[1] >= '0' && name[1] <= '9';
+    require_home(self, path,
+                 is_listed("int float complex", name)             ? ""
+                 : is_abbreviated || strcmp(name, "boolean") == 0 ? "jibe jibe.types"
+                                                                  : "numpy jibe jibe.types");
+    return value_dtype(self, (jibe_dtype)dtype);
+}
+
+static void check_class(typer *self, const char *path, const char *name) {
+    jibe_error_kind kind;
+    if (exception_named(name - 1, &kind)) {
+        require_home(self, path,
+                     strcmp(name, "LinAlgError") == 0 ? "builtins numpy.linalg" : "builtins jibe");
+    } else if (is_listed("list slice str tuple", name)) {
+        require_home(self, path, "builtins");
+    } else if (is_listed("complexfloating floating generic integer ndarray number", name)) {
+        require_home(self, path, "numpy");
+    }
 }
 
 const value *library_value(typer *self, const char *path) {
-    const char *dot = strchr(path, '.'), *name = dot ? dot + 1 : NULL;
-    const value *constant = after_prefix(path, "jibe.") ? NULL : library_constant(self, name);
-    if (constant) {
-        return constant;
+    const char *in_numba = after_prefix(path, "numba.");
+    if (in_numba && after_prefix(in_numba, "ops")) {
+        refuse_missing(self, path);
     }
-    if (after_prefix(path, "numba")) {
-        return library_value(self, arena_format(self->memory, "jibe%s", dot ? dot : ""));
+    path = in_numba ? arena_format(self->memory, "jibe.%s", in_numba) : path;
+    /* They trust their arguments, so no other source may even pass one to a standard operator. */
+    if (after_prefix(path, "jibe.primitives")) {
+        if (!unit_is_standard(self->frame->origin.unit)) {
+            refuse_missing(self, path);
+        }
+    } else if (strchr(path, '.') && !after_prefix(path, "jibe.ops.")) {
+        const char *name = strrchr(path, '.') + 1;
+        const value *known = library_constant(self, path, name);
+        known = known ? known : library_dtype(self, path, name);
+        if (known) {
+            return known;
+        }
+        check_class(self, path, name);
     }
-    if (strcmp(path, "numpy.newaxis") == 0) {
-        return &value_none;
-    }
-    const char *type_name = after_prefix(path, "jibe.types.");
-    int dtype = after_prefix(path, "builtins.") ? -1 : dtype_spelled(type_name ? type_name : name);
-    return dtype >= 0 ? value_dtype(self, (jibe_dtype)dtype)
-                      : value_text(self, VALUE_LIBRARY, path);
+    return value_text(self, VALUE_LIBRARY, path);
 }
 
 static const value *as_real(typer *self, const value *given, const char *name) {
@@ -54,9 +101,17 @@ static const value *as_real(typer *self, const value *given, const char *name) {
 /* The functions of `math` that are one instruction or one call to the C library. */
 static const value *call_math(typer *self, const char *name, const arguments *args) {
     int function = math_find(strcmp(name, "gamma") == 0 ? "tgamma" : name);
-    if (function < 0 || args->keywords ||
-        args->count != (size_t)math_functions[function].operands) {
+    if (function < 0 || is_listed("rint tgamma", name)) {
         return NULL;
+    }
+    if (args->keywords) {
+        refuse(self, "%s takes no keyword arguments in a kernel", name);
+    }
+    if (args->count != (size_t)math_functions[function].operands) {
+        if (function != MATH_hypot && (function != MATH_log || args->count != 2)) {
+            refuse(self, "%s cannot take %zu arguments", name, args->count);
+        }
+        return call_standard(self, function == MATH_log ? "_log_in_base" : "_hypot_of", args);
     }
     const value *first = as_real(self, args->items[0], name);
     const value *second = args->count == 2 ? as_real(self, args->items[1], name) : NULL;
@@ -64,13 +119,8 @@ static const value *call_math(typer *self, const char *name, const arguments *ar
     if (rounds && value_is_integer(first)) {
         return first->big ? first : convert(self, first, JIBE_PY_INT, CONVERT_EXACT);
     }
-    bool is_inverse = name[0] == 'a';
     const value *overloaded =
-        rounds ? NULL
-               : try_overloaded(self,
-                                is_inverse ? arena_format(self->memory, "arc%s", name + 1)
-                                           : (function == MATH_pow ? "power" : name),
-                                args);
+        try_overloaded(self, arena_format(self->memory, "math::%s", name), args);
     if (overloaded) {
         return overloaded;
     }
@@ -100,56 +150,22 @@ static const value *call_listed(typer *self, const builtin *listed, const char *
     return listed->call(self, args);
 }
 
-static const char *standard_name(typer *self, const char *path) {
-    static const struct {
-        const char *module, *prefix;
-    } modules[] = {
-        {"numpy.linalg.", ""}, {"numpy.random.", ""}, {"numpy.", ""},
-        {"math.", "_math_"},   {"cmath.", "_cmath_"}, {"builtins.", "_builtin_"},
-    };
-    for (size_t i = 0; i < COUNT_OF(modules); i++) {
-        const char *name = after_prefix(path, modules[i].module);
-        if (name) {
-            return name[0] == '_' || strchr(name, '.')
-                       ? NULL
-                       : arena_format(self->memory, "%s%s", modules[i].prefix, name);
-        }
-    }
-    return NULL;
-}
-
-static const value *call_registered(typer *self, const char *dotted, const arguments *args) {
-    const char *dot = strchr(dotted, '.');
-    jibe_op *op = NULL;
-    if (dot) {
-        dotted = arena_format(self->memory, "%.*s::%s", (int)(dot - dotted), dotted, dot + 1);
-        must(self, self->host->find_operator(self->host->context, dotted, &op));
-    }
-    if (!op) {
-        refuse(self, "nothing implements the operator %s", dotted);
-    }
-    return call_op(self, op, args);
-}
-
 const value *call_library(typer *self, const char *path, const arguments *args) {
-    if (after_prefix(path, "jibe.ops.")) {
-        return call_registered(self, after_prefix(path, "jibe.ops."), args);
-    }
-    const value *result = call_listed(self, python_builtins, path, args);
-    if (!result && self->frame->is_library) {
-        result = call_listed(self, primitives, path, args);
-    }
+    const value *result = call_listed(
+        self, after_prefix(path, "jibe.primitives.") ? primitives : python_builtins, path, args);
     if (!result && after_prefix(path, "math.")) {
         result = call_math(self, after_prefix(path, "math."), args);
     }
     if (result) {
         return result;
     }
-    const char *name = standard_name(self, path);
+    const char *name = namespace_operator_at(self->memory, path);
     jibe_op *op = name ? find_standard(self, name) : NULL;
+    if (!op && name && after_prefix(path, "jibe.ops.")) {
+        refuse(self, "nothing implements the operator %s", name);
+    }
     if (!op) {
-        refuse(self, "`%s` is not available in kernels",
-               after_prefix(path, "builtins.") ? after_prefix(path, "builtins.") : path);
+        refuse_missing(self, path);
     }
     return call_op(self, op, args);
 }

@@ -1,8 +1,10 @@
 #include "src/dispatch/compiling/answers.h"
 
+#include "jit/ir/namespace.h"
 #include "jit/runtime/value.h"
 #include "src/dispatch/core/check.h"
 #include "src/dispatch/registry/resolve.h"
+#include "src/dispatch/registry/standard.h"
 #include "src/dispatch/registry/symbol.h"
 #include "src/dispatch/registry/target.h"
 
@@ -95,15 +97,19 @@ static jibe_error *find_symbol(void *context, arena *memory, const unit *source,
     return found->kind == SYMBOL_VALUE ? answers_use_ops_in(context, &found->value) : NULL;
 }
 
-/* The compiler has its own code for some `std::` names, so a miss there must be watched too. A miss
- * anywhere else fails the compile, and makes no entry. */
+/* The compiler has its own code for some standard names, so a miss there must be watched too. A
+ * miss anywhere else fails the compile, and makes no entry. */
 static jibe_error *find_operator(void *context, const char *name, jibe_op **found) {
     const session *asking = context;
     registry_lock();
-    jibe_op *op = op_look_up(name);
+    jibe_op *op = NULL;
     jibe_error *error = NULL;
-    if (!op && standard_name(name)) {
+    if (!strchr(name, ':')) {
+        error = standard_helper(name, &op);
+    } else if (namespace_of_operator(name) != NAMESPACE_OTHER) {
         error = op_intern(name, &op);
+    } else {
+        op = op_look_up(name);
     }
     if (op) {
         error = code_use_op(asking->code, op);
@@ -200,7 +206,7 @@ static jibe_error *resolve(void *context, arena *memory, const call_query *call,
     question asked = {.asked_by = asking, .memory = memory, .call = *call};
     if (call->op == asking->plan->op) {
         asked.call.op = asking->root;
-    } else if (!standard_name(call->op->name)) {
+    } else if (!op_is_of_library(call->op)) {
         TRY(answers_retarget(asking, &asked.call.op));
     }
     TRY(choose_in_scratch(&asked));

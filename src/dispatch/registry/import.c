@@ -1,5 +1,6 @@
 #include "src/dispatch/registry/import.h"
 
+#include "jit/ir/namespace.h"
 #include "src/dispatch/core/check.h"
 #include "src/dispatch/registry/linking.h"
 #include "src/dispatch/registry/plugin.h"
@@ -116,7 +117,7 @@ static jibe_module *from_file(arena *memory, jibe_module *root, const char *name
     }
     jibe_module_options options = {.trusted = true};
     module_origin origin = {.real_path = real_path, .root = root};
-    if (root->options.name && !module_named(name) && strcmp(name, "std") != 0) {
+    if (root->options.name && !module_named(name) && !namespace_is_reserved(name)) {
         options.name = name;
         options.import_path = root->options.import_path;
         origin.directory = root->origin.directory;

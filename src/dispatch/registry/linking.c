@@ -1,5 +1,6 @@
 #include "src/dispatch/registry/linking.h"
 
+#include "jit/ir/namespace.h"
 #include "src/dispatch/core/check.h"
 #include "src/dispatch/registry/overload.h"
 #include "src/dispatch/registry/symbol.h"
@@ -73,17 +74,19 @@ static void define_operator(void *context) {
     if (!*op) {
         THROW_IF(&work->scratch,
                  op_intern(arena_format(&work->scratch, "%s::%s",
-                                        module->origin.standard ? "std" : module->options.name,
+                                        module->origin.standard ? module->origin.standard
+                                                                : module->options.name,
                                         defined->name),
                            op));
     }
     THROW_IF(&work->scratch, overload_add_kernel(*op, NULL, defined, true, NULL));
 }
 
-/* Importing a file registers its overloads. One that is missing matters only if it is used. */
+/* Importing a file registers its overloads. One that is missing matters only if it is used. A
+ * standard file has none, and waits until it is needed. */
 static void load_import(void *context) {
     step_work *work = context;
-    if (work->bound->kind == BINDING_IMPORT) {
+    if (work->bound->kind == BINDING_IMPORT && !work->module->origin.standard) {
         symbol_load_import(&work->scratch, work->module, work->bound);
     }
 }
@@ -155,7 +158,7 @@ static void prepare(void *context) {
     module->ops = ARENA_ARRAY(memory, jibe_op *, source->bindings.count);
     for (size_t i = 0; i < source->bindings.count; i++) {
         const binding *bound = source->bindings.items[i];
-        bool is_public = (given->name || module->origin.standard) &&
+        bool is_public = (given->name || (module->origin.standard && bound->name[0] != '_')) &&
                          unit_find(source, bound->name, SIZE_MAX) == bound;
         if (bound->kind == BINDING_KERNEL && !is_public) {
             module->ops[bound->position] = new_private_op(module, bound->name);
@@ -177,10 +180,12 @@ static jibe_error *link_module(jibe_module *module, const jibe_module_options *o
 
 static jibe_error *check_options(const jibe_module_options *options) {
     const char *name = options->name;
-    if (name && (!*name || strchr(name, ':') || strcmp(name, "std") == 0)) {
+    if (name && (!*name || strchr(name, ':') || namespace_is_reserved(name))) {
         return jibe_error_new(
             JIBE_ERROR_VALUE,
-            "'%s' cannot name a module: a name is not empty, has no colon and is not std", name);
+            "'%s' cannot name a module: a name is not empty, has no colon and is not a standard "
+            "namespace, such as std, numpy or math",
+            name);
     }
     if (options->memory_limit < 0 || options->thread_limit < 0) {
         return jibe_error_new(JIBE_ERROR_VALUE, "a module's limits cannot be negative");

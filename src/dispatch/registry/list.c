@@ -1,6 +1,7 @@
 /* Listing targets, operators, overloads and specialisations. */
 #include <jibe/inspect.h>
 
+#include "jit/ir/namespace.h"
 #include "src/dispatch/core/check.h"
 #include "src/dispatch/provider.h"
 #include "src/dispatch/registry/callback.h"
@@ -88,22 +89,35 @@ static int compare_names(const void *left, const void *right) {
     return strcmp(((const jibe_value *)left)->as.string, ((const jibe_value *)right)->as.string);
 }
 
-static void fill_ops(listing *list) {
+static void add_if_wanted(listing *list, const char *name, const jibe_op *op) {
+    if (strncmp(name, list->prefix, strlen(list->prefix)) == 0 &&
+        (list->target ? is_provided(list, op) : op_is_implemented(op))) {
+        add_string(list, name);
+    }
+}
+
+/* An operator with a short name is listed under its long one only if the prefix asks for that. */
+static void enter_standard_ops(listing *list) {
     for (const standard_file *file = standard_files; file->name; file++) {
+        const char *space = namespace_name(namespace_of_path(file->module));
         for (const char *const *name = file->defines; *name; name++) {
+            if (**name == '_') {
+                continue;
+            }
+            const char *qualified = arena_format(&list->memory, "%s::%s", space, *name);
             jibe_op *op;
-            THROW_IF(&list->memory,
-                     op_intern(arena_format(&list->memory, STANDARD_PREFIX "%s", *name), &op));
+            THROW_IF(&list->memory, op_intern(qualified, &op));
+            if (*list->prefix && strcmp(op->name, qualified) != 0) {
+                add_if_wanted(list, qualified, op);
+            }
         }
     }
-    size_t prefix_length = strlen(list->prefix);
+}
+
+static void fill_ops(listing *list) {
+    enter_standard_ops(list);
     for (const jibe_op *op = op_first(); op; op = op->hh.next) {
-        const char *bare = standard_name(op->name);
-        bool is_hidden = bare && *bare == '_';
-        if (!is_hidden && strncmp(op->name, list->prefix, prefix_length) == 0 &&
-            (list->target ? is_provided(list, op) : op_is_implemented(op))) {
-            add_string(list, op->name);
-        }
+        add_if_wanted(list, op->name, op);
     }
     if (list->found.count) {
         qsort(list->found.items, list->found.count, sizeof *list->found.items, compare_names);

@@ -15,7 +15,7 @@ typedef struct module_origin {
     const char *directory;   /* searched first for its imports */
     const char *import_name; /* under which the resolver gave its source */
     jibe_module *root;       /* for a private import: the module whose options it follows */
-    bool standard;
+    const char *standard;    /* for a file of the standard operators: its namespace */
 } module_origin;
 
 typedef struct module_import {

@@ -1,5 +1,6 @@
 #include "src/dispatch/registry/op.h"
 
+#include "jit/ir/namespace.h"
 #include "src/dispatch/core/check.h"
 #include "src/dispatch/registry/callback.h"
 #include "src/dispatch/registry/module.h"
@@ -36,11 +37,36 @@ static bool is_well_formed(const char *name) {
     return length && !rest[length];
 }
 
-jibe_op *op_look_up(const char *name) {
+/* Room for the name of any standard operator. */
+typedef struct name_buffer {
+    char given[128], shortened[128];
+} name_buffer;
+
+/* An operator with two names is entered under the short one: `numpy::exp` as `std::exp`. */
+static const char *entry_name(const char *name, name_buffer *buffer) {
+    size_t length = canonical_length(name);
+    if (length >= sizeof buffer->given || !is_well_formed(name)) {
+        return name;
+    }
+    *(char *)mempcpy(buffer->given, name, length) = '\0';
+    const char *bare = standard_short_name(buffer->given);
+    if (!bare) {
+        return buffer->given;
+    }
+    stpcpy(stpcpy(buffer->shortened, "std::"), bare);
+    return buffer->shortened;
+}
+
+static jibe_op *find_entry(const char *name) {
     jibe_op *op;
     size_t length = canonical_length(name);
     HASH_FIND(hh, registry, name, length, op);
     return op;
+}
+
+jibe_op *op_look_up(const char *name) {
+    jibe_op *op = find_entry(name);
+    return op ? op : find_entry(entry_name(name, &(name_buffer){0}));
 }
 
 jibe_op *op_first(void) {
@@ -54,7 +80,9 @@ void op_init_private(jibe_op *op, const char *name, jibe_module *owner) {
 }
 
 jibe_error *op_intern(const char *name, jibe_op **op) {
-    *op = op_look_up(name);
+    name_buffer buffer;
+    name = entry_name(name, &buffer);
+    *op = find_entry(name);
     if (*op) {
         return NULL;
     }
@@ -84,9 +112,9 @@ bool op_is_implemented(const jibe_op *op) {
     return op->standard || op->overloads || callback_find(op, CALLBACK_HOST_FUNCTION, NULL);
 }
 
-const char *standard_name(const char *qualified) {
-    const size_t length = strlen(STANDARD_PREFIX);
-    return strncmp(qualified, STANDARD_PREFIX, length) == 0 ? qualified + length : NULL;
+bool op_is_of_library(const jibe_op *op) {
+    return op->owner ? op->owner->origin.standard != NULL
+                     : namespace_of_operator(op->name) != NAMESPACE_OTHER;
 }
 
 jibe_error *op_watch_lifetime(jibe_op *op, watcher *dependent) {
@@ -110,7 +138,9 @@ bool jibe_op_is_registered(const char *name) {
         return false;
     }
     registry_lock();
-    const jibe_op *op = op_look_up(name);
+    name_buffer buffer;
+    name = entry_name(name, &buffer);
+    const jibe_op *op = find_entry(name);
     bool registered = op ? op_is_implemented(op) : standard_defines(name);
     registry_unlock();
     return registered;

@@ -26,8 +26,6 @@ struct jibe_op {
     UT_hash_handle hh;
 };
 
-#define STANDARD_PREFIX "std::"
-
 /* Makes the entry if need be. */
 jibe_error *op_intern(const char *name, jibe_op **op);
 
@@ -42,8 +40,8 @@ void op_init_private(jibe_op *op, const char *name, jibe_module *owner);
 
 bool op_is_implemented(const jibe_op *op);
 
-/* What follows `std::` in a qualified name, or NULL for another namespace. */
-const char *standard_name(const char *qualified);
+/* Whether it is in a standard namespace, or is a private helper of a standard file. */
+bool op_is_of_library(const jibe_op *op);
 
 /* Makes `dependent` watch for the end of a private operator. It is an error if that has come. */
 jibe_error *op_watch_lifetime(jibe_op *op, watcher *dependent);

@@ -67,7 +67,7 @@ jibe_error *retarget_apply(jibe_retarget *retarget, jibe_op *op, jibe_op **repla
         counter_increment(retarget->hits);
         return NULL;
     }
-    if (retarget->callback.function && !standard_name(op->name)) {
+    if (retarget->callback.function && !op_is_of_library(op)) {
         TRY(retarget->callback.function(retarget->callback.context, op, replacement));
         if (!*replacement) {
             return jibe_error_new(JIBE_ERROR_TARGET, "the retarget callback gave NULL for '%s'",

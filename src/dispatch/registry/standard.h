@@ -1,14 +1,24 @@
-/* Loading the `std::` operators on demand. */
+/* Finding the standard operators by name, and loading their files on demand. */
 #ifndef SRC_DISPATCH_REGISTRY_STANDARD_H
 #define SRC_DISPATCH_REGISTRY_STANDARD_H
 
-#include <jibe/op.h>
+#include <jibe/module.h>
 
-/* Whether a standard file defines a qualified name, or a bare one. These load nothing. */
-bool standard_defines(const char *name);
-bool standard_defines_bare(const char *name);
+/* The NAME for which `std::NAME` is the same operator as a qualified name, or NULL. */
+const char *standard_short_name(const char *qualified);
 
-/* Loads the files that define the operator, if any do. Needs the registry lock. */
+/* Whether a standard file defines a public operator of that qualified name. */
+bool standard_defines(const char *qualified);
+
+/* The rest load files, and need the registry lock. */
+
+/* Loads the file that defines the operator, if one does. */
 jibe_error *standard_load(jibe_op *op);
+
+/* The file at a dotted path such as "numpy.views", or NULL. */
+jibe_error *standard_module(const char *path, jibe_module **module);
+
+/* A private `def` that the compiler calls, such as `_read_indexed`, or NULL. */
+jibe_error *standard_helper(const char *name, jibe_op **helper);
 
 #endif

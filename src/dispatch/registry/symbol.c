@@ -1,5 +1,6 @@
 #include "src/dispatch/registry/symbol.h"
 
+#include "jit/ir/namespace.h"
 #include "src/dispatch/core/check.h"
 #include "src/dispatch/registry/import.h"
 #include "src/dispatch/registry/standard.h"
@@ -71,12 +72,25 @@ static void count_step(search *state, const char *name) {
 static symbol find_bound(search *state, jibe_module *module, const char *name, size_t before,
                          const binding *ignored);
 
+/* The standard files share helpers as `from ops.numpy.views import _along`. */
+static symbol follow_standard_import(search *state, const char *path) {
+    const char *file = strchr(path, '.') + 1, *name = strrchr(path, '.') + 1;
+    jibe_module *module;
+    THROW_IF(state->memory,
+             standard_module(arena_copy_text(state->memory, file, name - 1 - file), &module));
+    return module ? find_bound(state, module, name, SIZE_MAX, NULL)
+                  : (symbol){.kind = SYMBOL_MISSING};
+}
+
 /* Tries each prefix of the path as a module, shortest first, and the rest as a name in it. */
 static symbol follow_import(search *state, jibe_module *importer, const binding *import,
                             const char *path) {
     arena *memory = state->memory;
     if (is_library(path)) {
         return (symbol){.kind = SYMBOL_LIBRARY, .path = path};
+    }
+    if (importer->origin.standard) {
+        return follow_standard_import(state, path);
     }
     count_step(state, path);
     const char *last_module = NULL;
@@ -142,11 +156,6 @@ symbol symbol_find(arena *memory, jibe_module *module, const char *name, size_t 
     if (found.kind != SYMBOL_MISSING) {
         return found;
     }
-    if (module->origin.standard && standard_defines_bare(name)) {
-        jibe_op *op;
-        THROW_IF(memory, op_intern(arena_format(memory, STANDARD_PREFIX "%s", name), &op));
-        return value_symbol(jibe_op_value(op));
-    }
     /* A formula has nowhere to write `import math`. A host with `look_up` decides for itself. */
     if (!module->options.look_up && is_library(name)) {
         return (symbol){.kind = SYMBOL_LIBRARY, .path = arena_copy_string(memory, name)};
@@ -167,19 +176,6 @@ const char *symbol_dotted_name(arena *memory, const expr *spelled) {
     return object ? arena_format(memory, "%s.%s", object, spelled->text) : NULL;
 }
 
-/* `jibe.ops.ns.name` is `ns::name`, and `numpy.linalg.norm` is `std::norm`. NULL for others. */
-static const char *operator_for_path(arena *memory, const char *path) {
-    static const char ops[] = "jibe.ops.";
-    const char *last_dot = strrchr(path, '.');
-    if (strncmp(path, ops, sizeof ops - 1) == 0) {
-        const char *space = path + sizeof ops - 1, *dot = strchr(space, '.');
-        return dot ? arena_format(memory, "%.*s::%s", (int)(dot - space), space, dot + 1) : NULL;
-    }
-    bool is_standard = has_root(path, "numpy") || has_root(path, "math") || has_root(path, "cmath");
-    return is_standard && last_dot ? arena_format(memory, STANDARD_PREFIX "%s", last_dot + 1)
-                                   : NULL;
-}
-
 jibe_op *symbol_find_op(arena *memory, jibe_module *module, const char *name, size_t before) {
     search aliases = {.memory = memory};
     symbol found = symbol_find(memory, module, name, before, NULL);
@@ -192,7 +188,7 @@ jibe_op *symbol_find_op(arena *memory, jibe_module *module, const char *name, si
         return found.value.as.op;
     }
     const char *qualified =
-        found.kind == SYMBOL_LIBRARY ? operator_for_path(memory, found.path) : NULL;
+        found.kind == SYMBOL_LIBRARY ? namespace_operator_at(memory, found.path) : NULL;
     if (!qualified) {
         arena_throw(memory, jibe_error_new(JIBE_ERROR_LOOKUP, "%s has no kernel named '%s'",
                                            module->unit->file, name));

@@ -50,8 +50,10 @@ class Entry(Operator):
 
 def find_entry(name: str) -> Entry:
     """Makes the entry if need be. There is one object for each, however its name is spelled."""
-    name = name.removesuffix(".default")
-    return _entries.get(name) or _entries.setdefault(name, Entry(None, name))
+    if known := _entries.get(name):
+        return known
+    made = Entry(None, name)
+    return _entries.setdefault(name, _entries.setdefault(made.name, made))
 
 
 def is_registered(name: str) -> bool:
@@ -70,6 +72,8 @@ class Namespace:
 
     def __init__(self, name: str) -> None:
         self.__name__ = name
+        if name == "numpy":
+            self.linalg, self.random = Namespace("numpy.linalg"), Namespace("numpy.random")
 
     def __getattr__(self, name: str) -> Entry:
         _refuse_dunder(self, name)
@@ -98,7 +102,7 @@ class Registry:
         return namespace
 
     def __dir__(self) -> list[str]:
-        return sorted({name.partition("::")[0] for name in _core.list_ops("")})
+        return sorted({name.partition("::")[0] for name in _core.list_ops("")} | {"numpy"})
 
     def __repr__(self) -> str:
         return "jibe.ops"

@@ -49,7 +49,7 @@ def _as_operator(wanted: OperatorLike) -> Operator:
     if isinstance(wanted, str):
         return find_entry(wanted)
     if path := library_path(wanted):
-        return find_entry("std::" + path.rpartition(".")[2])
+        return find_entry("::".join(path.rsplit(".", 1)))
     if not isinstance(wanted, FunctionType):
         raise TypeError(f"expected an operator, its name or a function, not {wanted!r}")
     # What is registered for the function's kernel must last as long as the function.

@@ -1,0 +1,130 @@
+"""Joining arrays, and cutting them up."""
+
+import numpy as np
+
+from jibe import primitives as p
+from ops.numpy.elementwise.operands import _sort_of
+from ops.numpy.reductions.folding import _stored_in
+from ops.numpy.reshaping import _flattened
+from ops.numpy.views import _along, _constant_axis, _other_axes, _replaced
+
+
+def _each(function, arrays, *arguments):
+    """The tuple of `function` applied to each of a tuple of arrays."""
+    if p.kind(arrays) != "tuple":
+        p.refuse("expected a tuple or list of arrays, not {}", arrays)
+    results = ()
+    for a in arrays:
+        results += (function(a, *arguments),)
+    return results
+
+
+def concatenate(arrays, axis=0, out=None, *, dtype=None):
+    """The arrays one after another along an axis."""
+    if axis is None:
+        return concatenate(_each(_flattened, arrays), 0, out, dtype=dtype)
+    arrays = _each(np.asarray, arrays)
+    if len(arrays) == 0:
+        raise ValueError("need at least one array to concatenate")
+    first = arrays[0]
+    axis = _constant_axis(axis, first.ndim)
+    total = 0
+    for a in arrays:
+        if a.ndim != first.ndim:
+            raise ValueError("all the arrays must have the same number of dimensions")
+        for other in _other_axes((axis,), a.ndim):
+            if a.shape[other] != first.shape[other]:
+                message = "cannot join arrays whose axis {} has lengths {} and {}"
+                p.fail(ValueError, message, other, first.shape[other], a.shape[other])
+        total += a.shape[axis]
+    dtype = np.result_type(*arrays) if dtype is None else dtype
+    joined = p.allocate(_replaced(first.shape, axis, total), dtype)
+    start = 0
+    for a in arrays:
+        # With the shape of `a` itself, the copy needs no broadcasting.
+        p.view(joined, a.shape, joined.strides, start * joined.strides[axis])[...] = a
+        start += a.shape[axis]
+    return _stored_in(joined, out)
+
+
+def stack(arrays, axis=0, out=None, *, dtype=None):
+    """Arrays of one shape, side by side along a new axis."""
+    return concatenate(_each(np.expand_dims, arrays, axis), axis, out, dtype=dtype)
+
+
+def vstack(tup, *, dtype=None):
+    """The arrays as rows, one below another."""
+    return concatenate(_each(np.atleast_2d, tup), 0, dtype=dtype)
+
+
+def hstack(tup, *, dtype=None):
+    """Vectors end to end, or matrices side by side."""
+    arrays = _each(np.atleast_1d, tup)
+    return concatenate(arrays, 1 if len(arrays) and arrays[0].ndim > 1 else 0, dtype=dtype)
+
+
+def _as_columns(a):
+    return np.atleast_2d(a).T if np.ndim(a) < 2 else a
+
+
+def column_stack(tup):
+    """Vectors as the columns of a matrix."""
+    return concatenate(_each(_as_columns, tup), 1)
+
+
+def append(arr, values, axis=None):
+    """A copy of `arr` with `values` at its end."""
+    return concatenate((arr, values), axis)
+
+
+def _even_cuts(length, sections):
+    sections = p.constant(sections, "the number of sections")
+    if sections < 1:
+        raise ValueError("the number of sections must be positive")
+    cuts = ()
+    for i in tuple(range(1, sections)):
+        cuts += (i * (length // sections) + p.minimum(i, length % sections),)
+    return cuts
+
+
+def array_split(ary, indices_or_sections, axis=0):
+    """Views of the parts between a tuple of indices, or of a number of nearly equal parts."""
+    axis, cuts = _constant_axis(axis, ary.ndim), indices_or_sections
+    if p.kind(cuts) == "scalar":
+        cuts = _even_cuts(ary.shape[axis], cuts)
+    parts, start = (), 0
+    for stop in (*cuts, None):
+        parts, start = (*parts, ary[_along(axis, slice(start, stop))]), stop
+    return parts
+
+
+def split(ary, indices_or_sections, axis=0):
+    """Views of the parts between a tuple of indices, or of a number of equal parts."""
+    parts = array_split(ary, indices_or_sections, axis)
+    if p.kind(indices_or_sections) == "scalar" and ary.shape[axis] % len(parts):
+        p.fail(ValueError, "cannot split {} into {} equal parts", ary.shape[axis], len(parts))
+    return parts
+
+
+def _without_one(a, axis, index):
+    length = a.shape[axis]
+    if not -length <= index < length:
+        p.fail(
+            IndexError, "index {} is out of bounds for axis {} with size {}", index, axis, length
+        )
+    gap = int(index) + length if index < 0 else int(index)
+    rest = np.empty_like(a, shape=_replaced(a.shape, axis, length - 1))
+    rest[_along(axis, slice(gap))] = a[_along(axis, slice(gap))]
+    rest[_along(axis, slice(gap, None))] = a[_along(axis, slice(gap + 1, None))]
+    return rest
+
+
+def delete(arr, obj, axis=None):
+    """A copy without the elements that an index, slice, index array or mask picks on an axis."""
+    arr = _flattened(arr) if axis is None else np.asarray(arr)
+    axis = 0 if axis is None else _constant_axis(axis, arr.ndim)
+    if p.kind(obj) == "scalar" and _sort_of(obj) in "iu":
+        return _without_one(arr, axis, obj)
+    kept = np.ones(arr.shape[axis], np.bool_)
+    kept[obj,] = False
+    return arr[(slice(None),) * axis + (kept,)]

@@ -1,0 +1,70 @@
+"""The methods of arrays that differ from the NumPy function of the same name."""
+
+import numpy as np
+
+from jibe import primitives as p
+from ops.numpy.elementwise.operands import _sort_of
+from ops.numpy.views import _as_tuple
+
+
+def _imaginary_zeros(a):
+    """`a.imag` of a real array."""
+    return p.readonly(np.zeros_like(a))
+
+
+def _method_copy(a, order="C"):
+    return np.copy(a, order) if p.kind(a) == "array" else a
+
+
+def _method_reshape(a, *shape, order="C"):
+    return np.reshape(a, shape[0] if len(shape) == 1 else shape, order)
+
+
+def _method_transpose(a, *axes):
+    if len(axes) == 1 and p.kind(axes[0]) != "scalar":
+        return np.transpose(a, axes[0])
+    return np.transpose(a, axes if len(axes) else None)
+
+
+def _method_fill(a, value):
+    if np.ndim(value) > 0:
+        p.refuse("fill takes a number, not {}", value)
+    a[...] = value
+
+
+def _python_number(number):
+    kind = _sort_of(number)
+    if kind == "b":
+        return bool(number)
+    return complex(number) if kind == "c" else float(number) if kind == "f" else int(number)
+
+
+def _method_item(a, *index):
+    if p.kind(a) == "scalar":
+        return _python_number(a)
+    if len(index) == 0:
+        if a.size != 1:
+            raise ValueError("can only convert an array of size 1 to a Python scalar")
+        return _python_number(a[(0,) * a.ndim])
+    index = _as_tuple(index[0]) if len(index) == 1 else index
+    if len(index) == a.ndim:
+        return _python_number(a[index])
+    if len(index) != 1:
+        raise ValueError("item takes one index, or one for each axis")
+    return _python_number(a[np.unravel_index(range(a.size)[index[0]], a.shape)])
+
+
+def _method_view(a, dtype=None):
+    if dtype is None:
+        return a[...]
+    if p.kind(a) == "scalar":
+        return np.array(a).view(dtype)[()]
+    itemsize = np.dtype(dtype).itemsize
+    if itemsize > a.itemsize:
+        p.refuse("a view of {} as a wider type might not be aligned", a)
+    if itemsize == a.itemsize:
+        return p.view(a, a.shape, a.strides, 0, dtype)
+    if a.ndim == 0 or (a.strides[-1] != a.itemsize and a.shape[-1] > 1):
+        raise ValueError("to view an array as a narrower type, its last axis must be contiguous")
+    shape = (*a.shape[:-1], a.shape[-1] * (a.itemsize // itemsize))
+    return p.view(a, shape, (*a.strides[:-1], itemsize), 0, dtype)
