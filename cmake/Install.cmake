@@ -10,7 +10,7 @@ set_target_properties(jibe_cli PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib})
 
 install(TARGETS jibe EXPORT JibeTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS jibe_cli EXPORT JibeTargets)
-install(TARGETS jibe_runtime jibe_target_custom_cpu DESTINATION ${CMAKE_INSTALL_LIBDIR})
+install(TARGETS jibe_llvm jibe_runtime jibe_target_custom_cpu DESTINATION ${CMAKE_INSTALL_LIBDIR})
 install(DIRECTORY include/jibe TYPE INCLUDE)
 install(FILES docs/jibe.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/jibe PATTERN jibe.1 EXCLUDE)
@@ -35,7 +35,6 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are opened at run time, so dpkg-shlibdeps cannot see them.
-get_property(llvm_major GLOBAL PROPERTY JIBE_LLVM_MAJOR)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libllvm${llvm_major}, liblapacke, libopenblas0, libpthreadpool0")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "liblapacke, libopenblas0, libpthreadpool0")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "binutils, gcc | c-compiler, libc6-dev") # for `jibe build`
 include(CPack)

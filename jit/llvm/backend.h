@@ -12,7 +12,7 @@ typedef enum backend_output { OUTPUT_LLVM_IR, OUTPUT_ASSEMBLY, OUTPUT_OBJECT } b
 jibe_error *backend_emit(program *code, const codegen_options *options, backend_output wanted,
                          text *out);
 
-/* Sets LLVM up, once. It fails if the library is missing, and the next two then give "". */
+/* Sets LLVM up, once. It fails if the provider is missing, and the next two then give "". */
 jibe_error *backend_start(void);
 const char *backend_version(void);
 const char *backend_host_cpu(void);

@@ -5,7 +5,6 @@
 #include "jit/llvm/pass_list.h"
 #include "jit/support/error.h"
 
-#include <llvm-c/Analysis.h>
 #include <stdatomic.h>
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "jit/llvm/guard.h"
 
-#include "jit/llvm/library.h"
+#include "jit/llvm/provider/api.h"
 #include "jit/runtime/room.h"
 #include "jit/support/error.h"
 #include "jit/support/fork.h"
@@ -15,6 +15,9 @@ enum {
     LEAST_HEAP = 16 << 20,
     HEAP_PER_OPERATION = 4 << 10,
 
+    PROVIDER_BYTES =
+        96 << 20, /* its file, the libraries that it needs, and its constructors' heap */
+
     /* Making machine code takes more, but for one function at a time. */
     LARGEST_FUNCTION = 16 << 10,
     HEAP_PER_FUNCTION_OPERATION = 16 << 10,
@@ -22,19 +25,6 @@ enum {
 
 /* What malloc must map to give a thread, other than the first, any more room. */
 enum { THREAD_HEAP = 128 << 20 };
-
-jibe_error *llvm_enter(void) {
-    fork_put_off();
-    jibe_error *error = llvm_library_check();
-    if (error) {
-        fork_allow();
-    }
-    return error;
-}
-
-void llvm_leave(void) {
-    fork_allow();
-}
 
 static jibe_error *check_room(size_t bytes) {
     return room_in_address_space(bytes)
@@ -44,20 +34,35 @@ static jibe_error *check_room(size_t bytes) {
                                 bytes >> 20);
 }
 
-jibe_error *llvm_run(jibe_error *(*work)(void *context), void *context, size_t operations) {
+static size_t thread_heap(void) {
+    return gettid() == getpid() ? 0 : THREAD_HEAP;
+}
+
+static jibe_error *open_provider(void) {
+    TRY(check_room(PROVIDER_BYTES + thread_heap()));
+    return provider_open();
+}
+
+static jibe_error *run_with_room(room_work work, void *context, size_t operations) {
     static atomic_size_t promised; /* to all the work in progress */
-    TRY(llvm_enter());
+    TRY(llvm ? NULL : open_provider());
     size_t stack = LEAST_STACK + STACK_PER_OPERATION * operations;
     size_t in_one_function = operations < LARGEST_FUNCTION ? operations : LARGEST_FUNCTION;
     size_t bytes = stack + LEAST_HEAP + HEAP_PER_OPERATION * operations +
                    HEAP_PER_FUNCTION_OPERATION * in_one_function;
     bool stays = room_on_stack(stack);
-    size_t needed = (promised += bytes) + (stays && gettid() == getpid() ? 0 : THREAD_HEAP);
+    size_t needed = (promised += bytes) + (stays ? thread_heap() : THREAD_HEAP);
     jibe_error *error = check_room(needed);
     if (!error) {
         error = stays ? work(context) : room_run_on_new_stack(stack, work, context);
     }
     promised -= bytes;
-    llvm_leave();
+    return error;
+}
+
+jibe_error *llvm_run(jibe_error *(*work)(void *context), void *context, size_t operations) {
+    fork_put_off();
+    jibe_error *error = run_with_room(work, context, operations);
+    fork_allow();
     return error;
 }

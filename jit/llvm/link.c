@@ -2,15 +2,12 @@
  * every process, clash with no other's, and clearing the library unmaps it. */
 #include "jit/llvm/backend.h"
 #include "jit/llvm/guard.h"
-#include "jit/llvm/library.h"
 #include "jit/llvm/machine.h"
 #include "jit/runtime/helpers.h"
 #include "jit/support/error.h"
+#include "jit/support/fork.h"
 #include "jit/support/memory.h"
 
-#include <llvm-c/Core.h>
-#include <llvm-c/LLJIT.h>
-#include <llvm-c/LLJITUtils.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -88,13 +85,7 @@ static LLVMOrcExecutionSessionRef session(void) {
 }
 
 static jibe_error *support_debugger(void) {
-    LLVMErrorRef failure = LLVMOrcLLJITEnableDebugSupport(linker.jit);
-    if (failure) { /* LLVM 19 looks for its own hook among the process's global symbols */
-        LLVMConsumeError(failure);
-        llvm_library_make_global();
-        failure = LLVMOrcLLJITEnableDebugSupport(linker.jit);
-    }
-    return error_from_llvm(failure, JIBE_ERROR_INTERNAL,
+    return error_from_llvm(LLVMOrcLLJITEnableDebugSupport(linker.jit), JIBE_ERROR_INTERNAL,
                            "JIBE_DEBUG is set, but LLVM cannot support a debugger");
 }
 
@@ -207,14 +198,7 @@ void backend_unlink(linked_object *linked) {
         memory_free(linked);
         return;
     }
-    jibe_error *exiting = llvm_enter();
-    if (exiting) {
-        jibe_error_free(exiting);
-        memory_free(linked);
-        return;
-    }
-    (void)pthread_mutex_lock(&linker.lock);
+    fork_safe_lock(&linker.lock);
     return_library(linked);
-    (void)pthread_mutex_unlock(&linker.lock);
-    llvm_leave();
+    fork_safe_unlock(&linker.lock);
 }

@@ -6,7 +6,6 @@
 #include "jit/support/memory.h"
 
 #include <errno.h>
-#include <llvm-c/Core.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -23,8 +22,7 @@ static struct {
 } shared = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static void start(void) {
-    (void)LLVMInitializeNativeTarget();
-    (void)LLVMInitializeNativeAsmPrinter();
+    llvm->register_architectures();
     shared.triple = LLVMGetDefaultTargetTriple();
     shared.cpu = LLVMGetHostCPUName();
     shared.features = LLVMGetHostCPUFeatures();

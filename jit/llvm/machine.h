@@ -3,9 +3,7 @@
 #define JIT_LLVM_MACHINE_H
 
 #include "jit/ir/host.h"
-
-#include <llvm-c/Error.h>
-#include <llvm-c/TargetMachine.h>
+#include "jit/llvm/provider/api.h"
 
 typedef struct machine {
     LLVMTargetMachineRef handle;

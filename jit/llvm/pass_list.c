@@ -7,7 +7,6 @@
 #include "jit/support/memory.h"
 #include "jit/support/text.h"
 
-#include <llvm-c/Transforms/PassBuilder.h>
 #include <string.h>
 
 /* The code arrives folded, hoisted and vectorised, so little is left for LLVM to find. */

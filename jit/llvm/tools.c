@@ -1,11 +1,10 @@
 /* Telling debuggers and profilers about loaded code, when the environment asks for it. */
 #include "jit/llvm/backend.h"
-#include "jit/llvm/guard.h"
+#include "jit/llvm/provider/api.h"
+#include "jit/support/fork.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
-#include <llvm-c/Core.h>
-#include <llvm-c/Object.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,11 +31,7 @@ backend_tools backend_wanted_tools(void) {
 
 /* All of an object's functions are in one section. Appends its address and size. */
 static bool print_extent(text *out, const text *object, uintptr_t entry) {
-    jibe_error *exiting = llvm_enter();
-    if (exiting) {
-        jibe_error_free(exiting);
-        return false;
-    }
+    fork_put_off();
     LLVMMemoryBufferRef buffer =
         LLVMCreateMemoryBufferWithMemoryRange(object->bytes, object->length, "jibe", false);
     char *message = NULL;
@@ -57,7 +52,7 @@ static bool print_extent(text *out, const text *object, uintptr_t entry) {
         LLVMDisposeBinary(binary);
     }
     LLVMDisposeMemoryBuffer(buffer);
-    llvm_leave();
+    fork_allow();
     return out->length > 0;
 }
 

@@ -36,11 +36,6 @@ __attribute__((constructor(101))) static void watch_forks(void) {
     (void)pthread_atfork(close_gate, open_gate, open_gate_in_child);
 }
 
-void fork_wait_for_work(void) {
-    close_gate();
-    open_gate();
-}
-
 void fork_safe_lock(pthread_mutex_t *mutex) {
     fork_put_off();
     (void)pthread_mutex_lock(mutex);

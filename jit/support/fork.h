@@ -13,9 +13,6 @@
 void fork_put_off(void);
 void fork_allow(void);
 
-/* Waits as a fork would, until the work in progress has ended. */
-void fork_wait_for_work(void);
-
 /* For a mutex that is never held across a fork. */
 void fork_safe_lock(pthread_mutex_t *mutex);
 void fork_safe_unlock(pthread_mutex_t *mutex);

@@ -78,6 +78,7 @@ TEST(no_library_asks_for_an_executable_stack) {
     ck_assert_str_eq(
         shell_output("jibe build k.py 'f(int)' -o k.so && jibe build k.py 'f(int)' -o k.o"
                      " && cc -shared k.o -o own.so && for each in k.so own.so '" BUILD_DIR
-                     "/libjibe.so'; do readelf -lW \"$each\" | awk '/GNU_STACK/ {print $7}'; done"),
-        "RW\nRW\nRW\n");
+                     "/libjibe.so' '" BUILD_DIR "/jibe_llvm.so'; do "
+                     "readelf -lW \"$each\" | awk '/GNU_STACK/ {print $7}'; done"),
+        "RW\nRW\nRW\nRW\n");
 }

@@ -5,7 +5,6 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -84,12 +83,7 @@ static void must(jibe_error *error) {
 static void *keep_busy(void *context) {
     activity *own = context;
     for (; !should_stop; own->steps++) {
-        jibe_error *error = own->step(own->name);
-        if (error && strstr(jibe_error_message(error), "the process is exiting")) {
-            jibe_error_free(error);
-        } else {
-            must(error);
-        }
+        must(own->step(own->name));
         usleep(100);
     }
     return NULL;
@@ -133,7 +127,7 @@ static void in_a_child(void (*work)(int variant), int variant) {
     ck_assert_msg(status == 0, "the child's status is %#x", (unsigned)status);
 }
 
-/* Runs after every exit handler of LLVM's, and lets the threads meet what those have left. */
+/* Runs after every library's exit handlers, and lets the threads meet what those have left. */
 static bool lingers;
 static void linger(void) {
     if (lingers) {

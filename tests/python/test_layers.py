@@ -10,7 +10,7 @@ FOLDERS = [
     "include/jibe",
     *(f"jit/{name}" for name in "support runtime ir syntax".split()),
     *(f"jit/typing/{name}" for name in "core scalars arrays merging boundary evaluation".split()),
-    *(f"jit/{name}" for name in "typing passes llvm/lower llvm cache".split()),
+    *(f"jit/{name}" for name in "typing passes llvm/provider llvm/lower llvm cache".split()),
     "jit",
     "targets",
     "src/dispatch",
@@ -77,11 +77,21 @@ def test_front_ends_use_the_public_header_alone():
     assert {floor_of(name) for name in names if (ROOT / name).is_file()} == {0}
 
 
-def test_only_the_back_end_includes_llvm():
-    users = {
+def users_of(prefix):
+    return {
         folder
         for folder in FOLDERS
         for source in sources(folder)
-        if any(name.startswith("llvm-c/") for name in includes(source))
+        if any(name.startswith(prefix) for name in includes(source))
     }
-    assert users == {"jit/llvm", "jit/llvm/lower"}
+
+
+def test_only_the_back_end_uses_llvm():
+    assert users_of("llvm-c/") == {"jit/llvm/provider"}
+    assert users_of("jit/llvm/provider/") == {"jit/llvm", "jit/llvm/lower", "jit/llvm/provider"}
+
+
+def test_the_provider_lists_only_functions_that_are_called():
+    listed = re.findall(r"^LLVM\w+", (ROOT / "jit/llvm/provider/functions.txt").read_text(), re.M)
+    text = "".join((ROOT / source).read_text() for source in sources("jit/llvm", "**/*.[ch]"))
+    assert set(listed) - set(re.findall(r"LLVM\w+", text)) == set()

@@ -1,6 +1,7 @@
 """Jibe beside other packages."""
 
 import importlib.util
+from pathlib import Path
 
 import pytest
 
@@ -19,6 +20,29 @@ def test_imports_and_runs_beside(run_script, other, step):
     if not importlib.util.find_spec(other):
         pytest.skip(f"{other} is not installed")
     run_script("\n".join(["import math", *[USE["jibe"], USE[other]][::step] * 2]))
+
+
+# How each package's own LLVM gets into the process, and then does some work.
+OTHER_LLVMS = {
+    "llvmlite": ("llvmlite/binding/libllvmlite*.so", USE["numba"]),
+    "triton": (
+        "triton/_C/libtriton*.so",
+        "from triton._C.libtriton import llvm; llvm.init_targets(); llvm.context()",
+    ),
+}
+
+
+@pytest.mark.parametrize("step", [1, -1], ids=["jibe first", "jibe last"])
+@pytest.mark.parametrize("other", OTHER_LLVMS)
+def test_compiles_beside_an_llvm_whose_symbols_are_global(run_script, other, step):
+    if not (spec := importlib.util.find_spec(other)):
+        pytest.skip(f"{other} is not installed")
+    pattern, use = OTHER_LLVMS[other]
+    (library,) = Path(spec.origin).parent.parent.glob(pattern)
+    theirs = f"ctypes.CDLL({str(library)!r}, ctypes.RTLD_GLOBAL)\n{use}"
+    run_script(
+        "\n".join(["import ctypes, math", *[USE["jibe"], theirs][::step] * 2]), JIBE_DEBUG="1"
+    )
 
 
 def test_a_numba_file_ports_by_its_import(run_script):

@@ -64,7 +64,7 @@ def test_a_fresh_install(request, tmp_path, run_script, origin, monkeypatch):
     maps = "import jibe; jibe.switch_target('custom_cpu'); print(open('/proc/self/maps').read())"
     loaded = {word for word in run_script(maps, python=python).stdout.split() if "/" in word}
     ours = [path for path in loaded if "jibe" in Path(path).name]
-    assert len(ours) == 2 and all(path.startswith(str(tmp_path)) for path in ours)
+    assert len(ours) == 3 and all(path.startswith(str(tmp_path)) for path in ours)
 
     shutil.copy(ROOT / "examples/retarget.py", tmp_path)
     command = [python.with_name("jibe"), "run", "retarget.py", "foo", "123"]
@@ -76,6 +76,7 @@ def test_a_fresh_install(request, tmp_path, run_script, origin, monkeypatch):
 def test_what_the_wheel_holds(wheel):
     names = zipfile.ZipFile(wheel).namelist()
     assert [name for name in names if "/lib" in name and not name.endswith("/")] == [
+        "jibe/lib/jibe_llvm.so",
         "jibe/lib/jibe_target_custom_cpu.so",
         "jibe/lib/libjibe.so",
         "jibe/lib/libjibe.so.0",
@@ -86,15 +87,21 @@ def test_what_the_wheel_holds(wheel):
 
 
 @pytest.mark.parametrize(
-    ("name", "absent", "package"),
+    ("user", "name", "absent", "complaint"),
     [
-        (b"libLLVM.so", b"libNONE.so", b"libllvm"),
-        (b"libtommath.so", b"libnothing.so", b"libnothing1"),
+        ("libjibe.so.0", b"jibe_llvm.so", b"jibe_none.so", "cannot load jibe_none.so"),
+        (
+            "libjibe.so.0",
+            b"libtommath.so",
+            b"libnothing.so",
+            "needs the Debian package libnothing1",
+        ),
+        ("jibe_llvm.so", b"libzstd.so", b"libnone.so", "needs the Debian package libnone1"),
     ],
 )
-def test_a_missing_system_library_is_named(wheel, tmp_path, name, absent, package):
+def test_a_missing_library_is_named(wheel, tmp_path, user, name, absent, complaint):
     zipfile.ZipFile(wheel).extractall(tmp_path)
-    library = tmp_path / "jibe/lib/libjibe.so.0"
+    library = tmp_path / "jibe/lib" / user
     library.write_bytes(library.read_bytes().replace(name, absent))
     done = subprocess.run([sys.executable, "-c", "import jibe"], cwd=tmp_path, capture_output=True)
-    assert b"ImportError: Jibe needs" in done.stderr and b"Debian package " + package in done.stderr
+    assert f"ImportError: Jibe {complaint}" in done.stderr.decode()

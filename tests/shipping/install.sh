@@ -16,6 +16,7 @@ cp "$root/examples/retarget.py" .
 prints 62953 env LD_DEBUG=files LD_DEBUG_OUTPUT=loaded \
     jibe run retarget.py foo 123 --target custom_cpu
 grep -q "$prefix/.*jibe_target_custom_cpu.so" loaded.* || fail "custom_cpu came from elsewhere"
+grep -q "$prefix/.*jibe_llvm.so" loaded.* || fail "LLVM came from elsewhere"
 grep -F -e "$root/" -e "$build/" loaded.* && fail "those came from the checkout"
 jibe build retarget.py 'foo(int)' -o libfoo.so
 [[ -s libfoo.so && -s libfoo.h ]] || fail "jibe build made nothing"
@@ -56,9 +57,10 @@ done
 command -v dpkg >/dev/null || exit 0
 cpack --config "$build/CPackConfig.cmake" -B package >/dev/null
 depends=$(dpkg-deb --field package/jibe_*.deb Depends)
-for package in libc6 libllvm libutf8proc libtommath libopenblas0 liblapacke libpthreadpool0; do
+for package in libc6 libstdc++6 libzstd1 libutf8proc libtommath libopenblas0 liblapacke libpthreadpool0; do
     [[ $depends == *$package* ]] || fail "$package is not in: $depends"
 done
+[[ $depends != *llvm* ]] || fail "the package needs the system's LLVM"
 printf 'Source: jibe\nBuild-Depends: %s\n' "$depends" >control
 dpkg-checkbuilddeps -I control
 dpkg-deb --extract package/jibe_*.deb unpacked

@@ -3,7 +3,6 @@
 #include "jit/ir/site.h"
 #include "jit/llvm/lower/lower.h"
 
-#include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 enum { DWARF_VERSION = 4 };

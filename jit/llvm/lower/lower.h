@@ -7,9 +7,8 @@
 
 #include "jit/ir/host.h"
 #include "jit/ir/scalar.h"
+#include "jit/llvm/provider/api.h"
 #include "jit/passes/plan.h"
-
-#include <llvm-c/Core.h>
 
 /* The ways in which a value may be wanted. */
 typedef enum view {

@@ -3,7 +3,6 @@
  * say if the guess was short. */
 #include "jit/llvm/lower/lower.h"
 
-#include <llvm-c/Target.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,11 +1,9 @@
 #include "src/dispatch/registry/plugin.h"
 
+#include "jit/support/own_directory.h"
 #include "src/dispatch/core/check.h"
 
 #include <dirent.h>
-#include <dlfcn.h>
-#include <limits.h>
-#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -26,15 +24,8 @@ const char *plugin_next_directory(arena *memory, const char **list) {
 }
 
 const char *plugin_own_directory(arena *memory) {
-    Dl_info self;
-    char origin[PATH_MAX];
-    void *map;
-    /* The loader's record of the origin stays right after a change of working directory. */
-    if (dladdr1((void *)plugin_own_directory, &self, &map, RTLD_DL_LINKMAP) &&
-        *((struct link_map *)map)->l_name && dlinfo(map, RTLD_DI_ORIGIN, origin) == 0) {
-        return arena_copy_string(memory, origin);
-    }
-    return NULL;
+    char directory[PATH_MAX];
+    return own_directory(directory) ? arena_copy_string(memory, directory) : NULL;
 }
 
 static string_list target_directories(arena *memory) {

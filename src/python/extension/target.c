@@ -116,7 +116,8 @@ static PyMethodDef functions[] = {
 };
 
 bool add_targets(PyObject *core) {
-    jibe_target *cpu; /* Finding it fails if libLLVM is missing, which is best said on import. */
+    jibe_target
+        *cpu; /* Finding it fails if the provider is missing, which is best said on import. */
     jibe_error *error = jibe_target_find("cpu", &cpu);
     if (error) {
         PyErr_SetString(PyExc_ImportError, jibe_error_message(error));

@@ -18,12 +18,14 @@ def get_library_dir() -> str:
 
 
 def load_extension() -> None:
-    # NumPy goes first: it may bring a newer libstdc++ than the one that libLLVM would load.
+    # NumPy goes first: it may bring a newer libstdc++ than the one that LLVM would load.
     importlib.import_module("numpy")
     try:
         importlib.import_module("jibe._core")
     except ImportError as error:
-        if missing := re.match(r"(lib\w+)\.so\.(\d+)\S*: cannot open shared object", str(error)):
-            package = missing[1] + missing[2]
+        if missing := re.search(
+            r"\b(lib[\w+]+)\.so\.(\d+)\S*: cannot open shared object", str(error)
+        ):
+            package = {"libz": "zlib1g"}.get(missing[1], missing[1] + missing[2])
             raise ImportError(f"Jibe needs the Debian package {package} ({error})") from None
         raise
