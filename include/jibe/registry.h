@@ -22,6 +22,10 @@ JIBE_API void jibe_registration_release(jibe_registration *registration);
 JIBE_API jibe_error *jibe_register_overload(jibe_op *op, const char *target, jibe_op *kernel,
                                             jibe_registration **registration);
 
+/* Gives `op` the `def` behind `kernel` in place of its own, and keeps all that is registered for
+ * it. Both belong to unnamed modules. Freeing the module of `kernel` leaves `op` with no `def`. */
+JIBE_API jibe_error *jibe_replace_definition(jibe_op *op, jibe_op *kernel);
+
 /* A C function that kernels call directly. Strings are copied. */
 typedef struct jibe_native {
     const char *parameters; /* such as "const f64[:], f64"; scalars are converted to these */

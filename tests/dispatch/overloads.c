@@ -66,6 +66,50 @@ TEST(no_match_says_why_each_candidate_lost) {
     ASSERT_ERROR(error, JIBE_ERROR_TYPING, "no overload matches m::f(int) on target cpu");
 }
 
+TEST(an_empty_def_returns_none_until_it_has_an_overload) {
+    load("m",
+         "def hook(x): pass\ndef one(x): return 1\ndef caller(x): return int(hook(x) is None)\n");
+    for (int round = 0; round < 2; round++) {
+        jibe_value result;
+        ASSERT_OK(jibe_call(op_named("m::hook"), ARGS(jibe_int(0)), &result));
+        ASSERT_VALUE(&result, "None");
+        ck_assert_int_eq(call("m::caller", 0), 1);
+
+        jibe_registration *added;
+        ASSERT_OK(jibe_register_overload(op_named("m::hook"), "fast", op_named("m::one"), &added));
+        ASSERT_ERROR(try_call("m::caller", 0), JIBE_ERROR_TYPING, "only declares");
+        ck_assert_int_eq(call_on("fast", "m::caller", 0), 0);
+        jibe_registration_release(added);
+    }
+}
+
+TEST(a_replaced_definition_keeps_its_callers_and_overloads) {
+    jibe_module *first, *second;
+    jibe_op *callee, *caller, *successor;
+    ASSERT_OK(jibe_module_from_source(NULL,
+                                      "import jibe\ndef f(x): return 1\n"
+                                      "@jibe.overload(f)\ndef real(x: float): return 2\n"
+                                      "def g(): return 10 * f(0) + f(0.5)\n",
+                                      &first));
+    ASSERT_OK(jibe_module_from_source(NULL, "def h(x, y=3): return y\n", &second));
+    ASSERT_OK(jibe_module_find(first, "f", &callee));
+    ASSERT_OK(jibe_module_find(first, "g", &caller));
+    ASSERT_OK(jibe_module_find(second, "h", &successor));
+    ck_assert_int_eq(call_op(caller, NULL, 0), 12);
+    ASSERT_OK(jibe_replace_definition(callee, successor));
+    ck_assert_int_eq(call_op(caller, NULL, 0), 32);
+
+    ASSERT_ERROR(jibe_replace_definition(op_named("std::sum"), successor), JIBE_ERROR_VALUE,
+                 "registry");
+    ASSERT_ERROR(jibe_replace_definition(callee, op_named("std::sum")), JIBE_ERROR_VALUE,
+                 "unnamed");
+    ASSERT_ERROR(jibe_replace_definition(callee, NULL), JIBE_ERROR_VALUE, "NULL");
+    jibe_module_free(second);
+    jibe_value result;
+    ASSERT_ERROR(jibe_call(caller, NULL, 0, &result), JIBE_ERROR_TYPING, "no overload matches");
+    jibe_module_free(first);
+}
+
 static jibe_error *scale(void *context, const jibe_value *args, size_t count, jibe_value *result) {
     ck_assert(count == 1 && args[0].kind == JIBE_F64);
     if (args[0].as.f64 < 0) {

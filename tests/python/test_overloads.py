@@ -113,3 +113,37 @@ def test_registrations_are_released_in_any_order(declared, order):
         handles[index].release()
         left.remove(index)
     assert declared.overloads == []
+
+
+def passes(x):
+    pass
+
+
+def elides(x): ...
+
+
+def documents(x):
+    """Does nothing."""
+
+
+@pytest.mark.parametrize("function", [passes, elides, documents])
+def test_an_empty_function_returns_none_until_it_has_an_overload(function):
+    hook = jit(function)
+    caller = jit(lambda: hook(0))
+    for _ in range(2):
+        assert hook(0) is caller() is jit(lambda: function(0))() is None
+        with register_overload(hook, integer):
+            assert hook(0) == caller() == "int"
+            with pytest.raises(jibe.TypingError, match="only declares"):
+                hook(0.5)
+        with (
+            jibe.register(hook, anything, target="fast"),
+            pytest.raises(jibe.TypingError, match="only declares"),
+        ):
+            caller()
+
+
+def test_an_empty_function_on_the_command_line(run_command, tmp_path):
+    (tmp_path / "hooks.py").write_text("def hook(x): pass\ndef f(x): return hook(x) is None\n")
+    assert run_command("run", "hooks.py", "f", "1") == "True\n"
+    assert run_command("run", "hooks.py", "hook", "1").strip() in ("", "None")

@@ -89,14 +89,17 @@ jibe_error *overload_add_native(jibe_op *op, const char *target, const jibe_nati
     return add(op, target, NULL, false, native, added);
 }
 
-const kernel *overload_definition(const jibe_op *op) {
-    const overload *each;
-    DL_FOREACH(op->overloads, each) {
-        if (each->is_definition) {
-            return each->kernel;
-        }
+static overload *find_definition(const jibe_op *op) {
+    overload *each = op->overloads;
+    while (each && !each->is_definition) {
+        each = each->next;
     }
-    return NULL;
+    return each;
+}
+
+const kernel *overload_definition(const jibe_op *op) {
+    const overload *found = find_definition(op);
+    return found ? found->kernel : NULL;
 }
 
 bool overload_only_declares(const overload *asked) {
@@ -152,6 +155,35 @@ jibe_error *jibe_register_overload(jibe_op *op, const char *target, jibe_op *ker
     registry_lock();
     jibe_error *error = add_definition_of(op, target, kernel, &added);
     error = registration_finish((jibe_registration *)added, error, NULL, NULL, registration);
+    registry_unlock();
+    jibe_collect();
+    return error;
+}
+
+static jibe_error *replace_definition(jibe_op *op, const jibe_op *source) {
+    if (!op->owner) {
+        return jibe_error_new(JIBE_ERROR_VALUE,
+                              "'%s' is in the registry; replace its module to redefine it",
+                              op->name);
+    }
+    const kernel *definition = source->owner ? overload_definition(source) : NULL;
+    if (!definition) {
+        return jibe_error_new(JIBE_ERROR_VALUE, "'%s' is not a def of an unnamed module",
+                              source->name);
+    }
+    overload *replaced = find_definition(op);
+    TRY(overload_add_kernel(op, NULL, definition, true, NULL));
+    if (replaced) {
+        registration_withdraw(&replaced->registration);
+    }
+    return NULL;
+}
+
+jibe_error *jibe_replace_definition(jibe_op *op, jibe_op *kernel) {
+    REQUIRE(op);
+    REQUIRE(kernel);
+    registry_lock();
+    jibe_error *error = replace_definition(op, kernel);
     registry_unlock();
     jibe_collect();
     return error;

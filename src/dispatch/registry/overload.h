@@ -26,7 +26,7 @@ jibe_error *overload_add_native(jibe_op *op, const char *target, const jibe_nati
 /* The operator's own `def`, or NULL. */
 const kernel *overload_definition(const jibe_op *op);
 
-/* A `def` whose body is `...`, which implements nothing. */
+/* A `def` with an empty body. It runs only while its operator has no implementation. */
 bool overload_only_declares(const overload *asked);
 bool overload_is_standard(const overload *asked);
 void overload_print(text *out, const overload *printed);

@@ -67,9 +67,15 @@ static const char *bind_native(arena *memory, const call_query *call, candidate 
     return NULL;
 }
 
+static bool gives_way(const overload *asked) {
+    const jibe_op *op = asked->op;
+    return overload_only_declares(asked) &&
+           (op->overloads->next || callback_find(op, CALLBACK_HOST_FUNCTION, NULL));
+}
+
 static const char *bind_kernel(arena *memory, const call_query *call, candidate *tried) {
     const overload *bound = tried->overload;
-    if (overload_only_declares(bound)) {
+    if (gives_way(bound)) {
         return "it only declares the operator";
     }
     size_t *parameter_of = ARENA_ARRAY(memory, size_t, call->count + 1);
@@ -265,7 +271,7 @@ resolution resolve_call(arena *memory, const call_query *call, const jibe_target
     }
     /* A plain kernel that is called wrongly gets Python's own words for it, from the compiler. */
     overload *only = candidates.count == 1 ? candidates.items[0].overload : NULL;
-    if (only && only->is_definition && !overload_only_declares(only)) {
+    if (only && only->is_definition && !gives_way(only)) {
         return (resolution){only, NULL};
     }
     fail_unmatched(memory, call, target, candidates);
