@@ -21,8 +21,7 @@ typedef struct jibe_scope {
     const struct jibe_scope *outer;
     const void *thread;
     jibe_retarget *outer_retarget;
-    jibe_target *outer_thread_default, *outer_process_default;
-    int changed;
+    jibe_registration *default_target;
 } jibe_scope;
 
 /* Enters a scope on the thread's context, with the target's default retarget. */
@@ -46,7 +45,12 @@ typedef enum jibe_reach {
 /* Sets the target of the calls that are made outside any scope. */
 JIBE_API jibe_error *jibe_set_default_target(jibe_target *target, jibe_reach reach);
 
-/* Sets a default until jibe_scope_exit, on the same thread, restores exactly what it changed. */
+/* Sets a default until the registration is released, on any thread and in any order. That restores
+ * what it changed, except that a later default which is still in force stays until its own end. */
+JIBE_API jibe_error *jibe_register_default_target(jibe_target *target, jibe_reach reach,
+                                                  jibe_registration **registration);
+
+/* The same as a scope of the thread's context, which jibe_scope_exit ends. */
 JIBE_API jibe_error *jibe_scope_enter_default(jibe_scope *scope, jibe_target *target,
                                               jibe_reach reach);
 

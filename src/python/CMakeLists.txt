@@ -5,6 +5,7 @@ Python_add_library(
   _core MODULE WITH_SOABI
   extension/arrays.c
   extension/binding.c
+  extension/block.c
   extension/call.c
   extension/classes.c
   extension/core.c

@@ -269,6 +269,48 @@ TEST(scopes_nest_and_are_left_in_order_by_their_own_thread) {
     ASSERT_CURRENT("custom_cpu");
 }
 
+static void *enter_and_leave_later(void *registration) {
+    ASSERT_OK(
+        jibe_register_default_target(target_named("checked"), JIBE_FOR_PROCESS, registration));
+    return NULL;
+}
+
+TEST(a_process_default_may_end_before_a_later_one_of_another_thread) {
+    jibe_scope first;
+    jibe_registration *second;
+    ASSERT_OK(jibe_scope_enter_default(&first, target_named("fast"), JIBE_FOR_PROCESS));
+    on_another_thread(enter_and_leave_later, (void *)&second);
+    ASSERT_OK(jibe_scope_exit(&first));
+    ASSERT_CURRENT("checked");
+    jibe_registration_release(second);
+    ASSERT_CURRENT("cpu");
+}
+
+static void *release_default(void *registration) {
+    ASSERT_OK(jibe_set_default_target(target_named("custom_cpu"), JIBE_FOR_THREAD));
+    jibe_registration_release(registration);
+    ASSERT_CURRENT("custom_cpu");
+    return NULL;
+}
+
+TEST(a_threads_defaults_end_in_any_order_and_on_any_thread) {
+    jibe_registration *first, *second;
+    ASSERT_OK(jibe_register_default_target(target_named("fast"), JIBE_FOR_THREAD, &first));
+    ASSERT_OK(jibe_register_default_target(target_named("checked"), JIBE_FOR_THREAD, &second));
+    jibe_registration_release(first);
+    ASSERT_CURRENT("checked");
+    on_another_thread(release_default, second);
+    ASSERT_CURRENT("cpu");
+}
+
+TEST(a_refused_default_opens_no_scope) {
+    jibe_scope outer, refused;
+    ASSERT_OK(jibe_scope_enter(&outer, target_named("fast")));
+    ASSERT_ERROR(jibe_scope_enter_default(&refused, NULL, JIBE_FOR_PROCESS), JIBE_ERROR_VALUE,
+                 "NULL");
+    ASSERT_OK(jibe_scope_exit(&outer));
+}
+
 TEST(a_target_is_loaded_once_when_first_named) {
     jibe_target *target;
     load("m", "import jibe\ndef f(x): return 1\n@jibe.overload(f, target='custom_cpu')\ndef g(x): "

@@ -152,13 +152,6 @@ def test_scopes_nest_and_restore_after_errors():
     assert current_target() == "custom_cpu"
 
 
-def test_leaving_out_of_order_changes_nothing():
-    with switch_target("fast") as outer, switch_target("checked"):
-        with pytest.raises(RuntimeError, match="out of order"):
-            outer.__exit__(None, None, None)
-        assert current_target() == "checked"
-
-
 def test_a_target_is_loaded_when_first_named(run_script):
     run_script("""
         import jibe

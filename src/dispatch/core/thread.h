@@ -15,12 +15,13 @@
 typedef struct thread_state {
     _Atomic uint64_t epoch; /* this and the next are its slot; see reclaim.h */
     _Atomic(struct shared *) kept;
-    jibe_target *default_target;
+    _Atomic(jibe_target *) default_target;
     _Atomic uint64_t *counts; /* see counter.h */
     size_t count_capacity;
     jibe_context context;
     int lock_depth, callback_depth, session_depth;
     const struct compile_claim *claim; /* what it is compiling, for others to wait on */
+    uint64_t serial; /* 0 until needed; tells it from an earlier thread at the same address */
     bool enrolled;
     struct thread_state *prev, *next;
 } thread_state;

@@ -1,14 +1,14 @@
 #include "src/dispatch/registry/scope.h"
 
 #include "src/dispatch/core/check.h"
+#include "src/dispatch/core/registration.h"
 #include "src/dispatch/registry/target.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <utlist.h>
 
 _Atomic(jibe_target *) process_default_target;
-
-enum { CHANGED_RETARGET, CHANGED_THREAD_DEFAULT, CHANGED_BOTH_DEFAULTS };
 
 /* Needs the lock. While the plugin that JIBE_TARGET names is starting, its default is `cpu`. */
 static jibe_error *read_environment(jibe_target **target) {
@@ -54,7 +54,7 @@ jibe_target *jibe_current_target(const jibe_context *context) {
     return target;
 }
 
-static inline jibe_error *open_scope(jibe_context *context, jibe_scope *scope, int changed) {
+static inline jibe_error *open_scope(jibe_context *context, jibe_scope *scope) {
     if (context->last_scope == scope) {
         return jibe_error_new(JIBE_ERROR_RUNTIME, "the scope is open already");
     }
@@ -62,13 +62,13 @@ static inline jibe_error *open_scope(jibe_context *context, jibe_scope *scope, i
     scope->outer = context->last_scope;
     scope->thread = scope_owning_thread(context);
     scope->outer_retarget = context->retarget;
-    scope->changed = changed;
+    scope->default_target = NULL;
     context->last_scope = scope;
     return NULL;
 }
 
 static inline jibe_error *enter(jibe_context *context, jibe_scope *scope, jibe_retarget *retarget) {
-    TRY(open_scope(context, scope, CHANGED_RETARGET));
+    TRY(open_scope(context, scope));
     context->retarget = retarget;
     return NULL;
 }
@@ -105,11 +105,8 @@ jibe_error *jibe_scope_exit(jibe_scope *scope) {
     context->last_scope = scope->outer;
     context->retarget = scope->outer_retarget;
     scope->context = NULL;
-    if (scope->changed != CHANGED_RETARGET) {
-        this_thread.default_target = scope->outer_thread_default;
-        if (scope->changed == CHANGED_BOTH_DEFAULTS) {
-            process_default_target = scope->outer_process_default;
-        }
+    if (scope->default_target) {
+        jibe_registration_release(scope->default_target);
     }
     return NULL;
 }
@@ -135,12 +132,80 @@ jibe_error *jibe_set_default_target(jibe_target *target, jibe_reach reach) {
     return NULL;
 }
 
+/* A default that is in force for a while, and what its end restores. */
+typedef struct temporary_default {
+    jibe_registration registration;
+    jibe_reach reach;
+    uint64_t thread_serial;
+    jibe_target *outer_thread_default, *outer_process_default;
+    struct temporary_default *prev, *next;
+} temporary_default;
+
+static temporary_default *temporary_defaults; /* oldest first */
+
+static void restore_thread_default(const temporary_default *ended) {
+    temporary_default *later;
+    DL_SEARCH_SCALAR(ended->next, later, thread_serial, ended->thread_serial);
+    if (later) {
+        later->outer_thread_default = ended->outer_thread_default;
+        return;
+    }
+    thread_state *thread;
+    DL_SEARCH_SCALAR(all_threads, thread, serial, ended->thread_serial);
+    if (thread) {
+        thread->default_target = ended->outer_thread_default;
+    }
+}
+
+static void restore_process_default(const temporary_default *ended) {
+    temporary_default *later;
+    DL_SEARCH_SCALAR(ended->next, later, reach, JIBE_FOR_PROCESS);
+    if (later) {
+        later->outer_process_default = ended->outer_process_default;
+    } else {
+        process_default_target = ended->outer_process_default;
+    }
+}
+
+static void end_default(jibe_registration *withdrawn) {
+    temporary_default *ended = (temporary_default *)withdrawn;
+    restore_thread_default(ended);
+    if (ended->reach == JIBE_FOR_PROCESS) {
+        restore_process_default(ended);
+    }
+    DL_DELETE(temporary_defaults, ended);
+}
+
+jibe_error *jibe_register_default_target(jibe_target *target, jibe_reach reach,
+                                         jibe_registration **registration) {
+    static uint64_t last_serial;
+    TRY(check_default(target, reach));
+    TRY(thread_enrol());
+    temporary_default *added = registration_new(sizeof *added, end_default);
+    if (!added) {
+        return error_out_of_memory();
+    }
+    registry_lock();
+    if (!this_thread.serial) {
+        this_thread.serial = ++last_serial;
+    }
+    added->reach = reach;
+    added->thread_serial = this_thread.serial;
+    added->outer_thread_default = this_thread.default_target;
+    added->outer_process_default = process_default_target;
+    DL_APPEND(temporary_defaults, added);
+    jibe_error *error = jibe_set_default_target(target, reach);
+    error = registration_finish(&added->registration, error, NULL, NULL, registration);
+    registry_unlock();
+    return error;
+}
+
 jibe_error *jibe_scope_enter_default(jibe_scope *scope, jibe_target *target, jibe_reach reach) {
     REQUIRE(scope);
-    TRY(check_default(target, reach));
-    TRY(open_scope(&this_thread.context, scope,
-                   reach == JIBE_FOR_THREAD ? CHANGED_THREAD_DEFAULT : CHANGED_BOTH_DEFAULTS));
-    scope->outer_thread_default = this_thread.default_target;
-    scope->outer_process_default = process_default_target;
-    return jibe_set_default_target(target, reach);
+    TRY(open_scope(&this_thread.context, scope));
+    jibe_error *error = jibe_register_default_target(target, reach, &scope->default_target);
+    if (error) {
+        jibe_error_free(jibe_scope_exit(scope));
+    }
+    return error;
 }

@@ -9,7 +9,7 @@ extern _Atomic(jibe_target *) process_default_target;
 
 /* The target of a call outside any scope, or NULL if none has been needed yet. */
 static inline jibe_target *scope_peek_default(void) {
-    jibe_target *own = this_thread.default_target;
+    jibe_target *own = atomic_load_explicit(&this_thread.default_target, memory_order_acquire);
     return own ? own : atomic_load_explicit(&process_default_target, memory_order_acquire);
 }
 

@@ -4,6 +4,10 @@
 
 PyObject *frame_variable;
 
+/* Nonzero while allocating for a new stack. Before Python 3.12 that can run the collector, and so
+ * end a generator's block, which the new stack would bring back unless it is revoked. */
+static int changes_under_way;
+
 static int frame_traverse(PyObject *object, visitproc visit, void *arg) {
     frame *self = (frame *)object;
     Py_VISIT(self->outer);
@@ -16,6 +20,7 @@ static void frame_dealloc(PyObject *object) {
     frame *self = (frame *)object;
     PyObject_GC_UnTrack(self);
     Py_TRASHCAN_BEGIN(self, frame_dealloc);
+    block_release(self->block);
     Py_XDECREF(self->outer);
     Py_XDECREF(self->opener);
     Py_XDECREF(self->mode);
@@ -32,35 +37,157 @@ static PyTypeObject frame_type = {
     .tp_dealloc = frame_dealloc,
 };
 
+static frame *new_inside(frame *outer, frame_kind kind, PyObject *opener) {
+    changes_under_way++;
+    frame *made = PyObject_GC_New(frame, &frame_type);
+    changes_under_way--;
+    if (made) {
+        made->context = outer->context;
+        made->revocations_seen = outer->revocations_seen;
+        made->outer = (frame *)Py_NewRef(outer);
+        made->opener = Py_XNewRef(opener);
+        made->block = NULL;
+        made->mode = NULL;
+        made->mode_handle = NULL;
+        made->kind = kind;
+        PyObject_GC_Track(made);
+    }
+    return made;
+}
+
 frame *frame_new(frame_kind kind, PyObject *opener) {
     PyObject *outer;
     if (!current_frame(&outer)) {
         return NULL;
     }
-    frame *made = PyObject_GC_New(frame, &frame_type);
-    if (!made) {
-        Py_DECREF(outer);
-        return NULL;
-    }
-    made->context = *frame_context(outer);
-    made->outer = (frame *)outer;
-    made->opener = Py_XNewRef(opener);
-    made->mode = NULL;
-    made->kind = kind;
-    PyObject_GC_Track(made);
+    frame *made = new_inside((frame *)outer, kind, opener);
+    Py_DECREF(outer);
     return made;
 }
 
-static bool make_current(frame *innermost) {
+PyObject *frame_set_current(frame *innermost) {
+    changes_under_way++;
     PyObject *token = PyContextVar_Set(frame_variable, (PyObject *)innermost);
+    changes_under_way--;
+    return token;
+}
+
+static bool make_current(frame *innermost) {
+    PyObject *token = frame_set_current(innermost);
     Py_XDECREF(token);
     return token != NULL;
 }
 
-bool frame_enter(frame *entered, jibe_error *error) {
-    bool done = succeeded(error) && make_current(entered);
+bool frame_enter(frame *entered, jibe_error *error, frame_opener reopen) {
+    entered->reopen = reopen;
+    entered->block = succeeded(error) ? block_new(entered->opener) : NULL;
+    bool done = entered->block && make_current(entered);
+    if (done) { /* A thread has no context until it first sets a variable. */
+        entered->block->context = PyThreadState_Get()->context;
+    } else if (entered->block) {
+        block_end(entered->block, BLOCK_LEFT);
+    }
     Py_DECREF(entered);
     return done;
+}
+
+/* A frame for the same block as `original`, inside another one. */
+static frame *reopen_inside(frame *outer, const frame *original) {
+    frame *made = new_inside(outer, original->kind, original->opener);
+    if (made) {
+        made->block = original->block;
+        made->block->references++;
+        made->reopen = original->reopen;
+        made->mode = Py_XNewRef(original->mode);
+        made->mode_handle = original->mode_handle;
+        /* It fails if the ended block hid an earlier push of this mode, which then serves. */
+        made->mode_scope.mode = NULL;
+        jibe_error_free(made->reopen(made));
+    }
+    return made;
+}
+
+/* Makes current, and gives, the stack without `left` (which may be NULL) and the revoked blocks. A
+ * running handler keeps the blocks of its call, so those beneath it stay until it returns. */
+static frame *remove_blocks(frame *innermost, const block *left) {
+    uint64_t revocations = block_revocations;
+    frame *kept = innermost;
+    size_t depth = 0, count = 0;
+    for (const frame *each = innermost; each->block; each = each->outer) {
+        depth++;
+        if (each->block == left || each->block->state == BLOCK_REVOKED) {
+            kept = each->outer;
+            count = depth;
+        }
+    }
+    const frame **inner = PyMem_New(const frame *, count);
+    if (!inner) {
+        return (frame *)PyErr_NoMemory();
+    }
+    for (size_t i = 0; i < count; i++) {
+        inner[i] = i ? inner[i - 1]->outer : innermost;
+    }
+    kept->revocations_seen = revocations;
+    Py_INCREF(kept);
+    for (size_t i = count; kept && i-- > 0;) {
+        if (inner[i]->block != left && inner[i]->block->state != BLOCK_REVOKED) {
+            Py_SETREF(kept, reopen_inside(kept, inner[i]));
+        }
+    }
+    PyMem_Free((void *)inner);
+    if (kept && count && !make_current(kept)) {
+        Py_CLEAR(kept);
+    }
+    return kept;
+}
+
+PyObject *frame_drop_revoked(PyObject *innermost) {
+    frame *kept = remove_blocks((frame *)innermost, NULL);
+    Py_DECREF(innermost);
+    return (PyObject *)kept;
+}
+
+/* The innermost open block of `opener` on a stack that `runner` entered, or with NULL that any did.
+ */
+static block *find_on_stack(const frame *each, const PyObject *opener, const void *runner) {
+    for (; each; each = each->outer) {
+        if (each->opener == opener && each->block->state == BLOCK_OPEN &&
+            (!runner || each->block->runner == runner)) {
+            return each->block;
+        }
+    }
+    return NULL;
+}
+
+static block *find_block_to_end(const frame *innermost, const PyObject *opener) {
+    const void *runner = block_current_runner();
+    block *found = find_on_stack(innermost, opener, runner);
+    found = found ? found : block_find(opener, runner);
+    /* An ExitStack, say, may be filled in one place and closed in another. */
+    found = found ? found : find_on_stack(innermost, opener, NULL);
+    return found ? found : block_find(opener, NULL);
+}
+
+/* Whether this context entered the block, and no handler has started since. */
+static bool is_within_reach(const frame *each, const block *wanted) {
+    while (each->block && each->block != wanted) {
+        each = each->outer;
+    }
+    return each->block && wanted->context == PyThreadState_Get()->context;
+}
+
+static bool leave(frame *innermost, block *left) {
+    if (changes_under_way || !is_within_reach(innermost, left)) {
+        block_end(left, BLOCK_REVOKED);
+        return true;
+    }
+    block_end(left, BLOCK_LEFT);
+    if (innermost->block == left) {
+        return make_current(innermost->outer);
+    }
+    frame *kept = remove_blocks(innermost, left);
+    Py_XDECREF(kept);
+    return kept != NULL;
 }
 
 PyObject *frame_exit(PyObject *opener) {
@@ -68,14 +195,12 @@ PyObject *frame_exit(PyObject *opener) {
     if (!current_frame(&innermost)) {
         return NULL;
     }
-    bool in_order = ((frame *)innermost)->opener == opener;
-    bool done = in_order && make_current(((frame *)innermost)->outer);
-    Py_DECREF(innermost);
-    if (!in_order) {
-        PyErr_SetString(PyExc_RuntimeError,
-                        "a scope or mode was left out of order: it is not the innermost one of "
-                        "this thread or task");
+    block *left = find_block_to_end((frame *)innermost, opener);
+    if (!left) {
+        PyErr_Format(PyExc_RuntimeError, "%R has no open block here to leave", opener);
     }
+    bool done = left && leave((frame *)innermost, left);
+    Py_DECREF(innermost);
     return done ? Py_NewRef(Py_None) : NULL;
 }
 

@@ -79,7 +79,7 @@ static PyObject *enter_callback(const jibe_mode_scope *handled_by) {
     inside->context = *jibe_thread_context();
     inside->context.blocking = blocking;
     inside->handled_by = handled_by;
-    PyObject *token = PyContextVar_Set(frame_variable, (PyObject *)inside);
+    PyObject *token = frame_set_current(inside);
     Py_DECREF(inside);
     return token;
 }

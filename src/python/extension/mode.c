@@ -120,21 +120,39 @@ static int to_mode(PyObject *object, void *mode) {
     return 1;
 }
 
-static PyObject *entered(frame *inside, PyObject *mode, jibe_error *error) {
-    inside->mode = Py_XNewRef(mode);
-    return frame_enter(inside, error) ? Py_NewRef(Py_None) : NULL;
+static frame *new_mode_frame(PyObject *opener, PyObject *owner, const jibe_mode *mode) {
+    frame *inside = frame_new(FRAME_MODE, opener);
+    if (inside) {
+        inside->mode = Py_XNewRef(owner);
+        inside->mode_handle = mode;
+    }
+    return inside;
 }
 
-/* push_mode(opener, mode, handle) */
-static PyObject *push_mode(PyObject *Py_UNUSED(core), PyObject *args) {
+/* `inside` may be NULL after a failure. */
+static PyObject *enter(frame *inside, frame_opener open) {
+    return inside && frame_enter(inside, open(inside), open) ? Py_NewRef(Py_None) : NULL;
+}
+
+/* For arguments (opener, mode, handle). */
+static PyObject *enter_with_mode(PyObject *args, frame_opener open) {
     PyObject *opener, *owner;
     const jibe_mode *mode;
-    frame *inside = PyArg_ParseTuple(args, "OOO&", &opener, &owner, to_mode, &mode)
-                        ? frame_new(FRAME_MODE, opener)
-                        : NULL;
-    return inside
-               ? entered(inside, owner, jibe_mode_push(&inside->context, &inside->mode_scope, mode))
+    return PyArg_ParseTuple(args, "OOO&", &opener, &owner, to_mode, &mode)
+               ? enter(new_mode_frame(opener, owner, mode), open)
                : NULL;
+}
+
+static jibe_error *open_push(frame *inside) {
+    return jibe_mode_push(&inside->context, &inside->mode_scope, inside->mode_handle);
+}
+
+static PyObject *push_mode(PyObject *Py_UNUSED(core), PyObject *args) {
+    return enter_with_mode(args, open_push);
+}
+
+static jibe_error *reopen_enable(frame *inside) {
+    return jibe_mode_enable(&inside->context, &inside->mode_scope, inside->mode_handle, NULL, true);
 }
 
 /* enable_mode(opener, mode, handle, handle_to_replace, ignore_active) */
@@ -144,18 +162,22 @@ static PyObject *enable_mode(PyObject *Py_UNUSED(core), PyObject *args) {
     int ignore_active;
     frame *inside = PyArg_ParseTuple(args, "OOO&O&p", &opener, &owner, to_mode, &mode, to_mode,
                                      &replace, &ignore_active)
-                        ? frame_new(FRAME_MODE, opener)
+                        ? new_mode_frame(opener, owner, mode)
                         : NULL;
-    return inside ? entered(inside, owner,
-                            jibe_mode_enable(&inside->context, &inside->mode_scope, mode, replace,
-                                             ignore_active))
-                  : NULL;
+    if (!inside) {
+        return NULL;
+    }
+    jibe_error *error =
+        jibe_mode_enable(&inside->context, &inside->mode_scope, mode, replace, ignore_active);
+    return frame_enter(inside, error, reopen_enable) ? Py_NewRef(Py_None) : NULL;
+}
+
+static jibe_error *open_guard(frame *inside) {
+    return jibe_mode_guard(&inside->context, &inside->mode_scope);
 }
 
 static PyObject *guard_modes(PyObject *Py_UNUSED(core), PyObject *opener) {
-    frame *inside = frame_new(FRAME_MODE, opener);
-    return inside ? entered(inside, NULL, jibe_mode_guard(&inside->context, &inside->mode_scope))
-                  : NULL;
+    return enter(new_mode_frame(opener, NULL, NULL), open_guard);
 }
 
 /* The innermost scope of `mode` that is on the stack, or with `handling` whose handler runs. */
@@ -174,19 +196,13 @@ static const jibe_mode_scope *find_scope(const frame *each, const jibe_mode *mod
     return NULL;
 }
 
-/* reinstate_mode(opener, mode, handle) */
+static jibe_error *open_reinstate(frame *inside) {
+    jibe_invocation call = {.mode_scope = find_scope(inside->outer, inside->mode_handle, true)};
+    return jibe_mode_reinstate(&inside->context, &inside->mode_scope, &call);
+}
+
 static PyObject *reinstate_mode(PyObject *Py_UNUSED(core), PyObject *args) {
-    PyObject *opener, *owner;
-    const jibe_mode *mode;
-    frame *inside = PyArg_ParseTuple(args, "OOO&", &opener, &owner, to_mode, &mode)
-                        ? frame_new(FRAME_MODE, opener)
-                        : NULL;
-    if (!inside) {
-        return NULL;
-    }
-    jibe_invocation call = {.mode_scope = find_scope(inside->outer, mode, true)};
-    return entered(inside, owner,
-                   jibe_mode_reinstate(&inside->context, &inside->mode_scope, &call));
+    return enter_with_mode(args, open_reinstate);
 }
 
 /* mode_beneath(handle), or with None the active mode. */

@@ -3,6 +3,7 @@
 #include "frame.h"
 #include "gil.h"
 #include "operator.h"
+#include "registry.h"
 #include "target.h"
 
 typedef struct retarget_object {
@@ -76,12 +77,13 @@ static jibe_retarget *retarget_of(PyObject *self) {
     return ((retarget_object *)self)->retarget;
 }
 
+static jibe_error *open_scope(frame *inside) {
+    return jibe_scope_enter_in(&inside->context, &inside->scope, retarget_of(inside->opener));
+}
+
 static PyObject *retarget_enter(PyObject *self, PyObject *Py_UNUSED(args)) {
     frame *inside = frame_new(FRAME_SCOPE, self);
-    return inside && frame_enter(inside, jibe_scope_enter_in(&inside->context, &inside->scope,
-                                                             retarget_of(self)))
-               ? Py_NewRef(self)
-               : NULL;
+    return inside && frame_enter(inside, open_scope(inside), open_scope) ? Py_NewRef(self) : NULL;
 }
 
 static PyObject *retarget_exit(PyObject *self, PyObject *const *Py_UNUSED(args),
@@ -185,33 +187,15 @@ static PyObject *set_default_target(PyObject *Py_UNUSED(core), PyObject *args) {
                : NULL;
 }
 
-/* A default's scope is the thread's, not the task's. The library points to it until it is left, so
- * only leaving frees it. */
-static const char open_scope_name[] = "jibe.scope";
-
-static PyObject *enter_default_target(PyObject *Py_UNUSED(core), PyObject *args) {
+static PyObject *register_default_target(PyObject *Py_UNUSED(core), PyObject *args) {
     jibe_target *target;
     jibe_reach reach;
     if (!read_default(args, &target, &reach)) {
         return NULL;
     }
-    jibe_scope *scope = PyMem_Malloc(sizeof *scope);
-    PyObject *token = scope ? PyCapsule_New(scope, open_scope_name, NULL) : PyErr_NoMemory();
-    if (!token || !succeeded(jibe_scope_enter_default(scope, target, reach))) {
-        PyMem_Free(scope);
-        Py_CLEAR(token);
-    }
-    return token;
-}
-
-static PyObject *leave_default_target(PyObject *Py_UNUSED(core), PyObject *token) {
-    jibe_scope *scope = PyCapsule_GetPointer(token, open_scope_name);
-    if (!scope || !succeeded(jibe_scope_exit(scope))) {
-        return NULL;
-    }
-    PyCapsule_SetName(token, NULL);
-    PyMem_Free(scope);
-    Py_RETURN_NONE;
+    jibe_registration *made = NULL;
+    jibe_error *error = jibe_register_default_target(target, reach, &made);
+    return registration_outcome(error, made, NULL);
 }
 
 static PyMethodDef functions[] = {
@@ -221,8 +205,7 @@ static PyMethodDef functions[] = {
     {"current_target", current_target, METH_NOARGS,
      "current_target()\n--\n\nThe name of the target that a call would use now."},
     {"set_default_target", set_default_target, METH_VARARGS, NULL},
-    {"enter_default_target", enter_default_target, METH_VARARGS, NULL},
-    {"leave_default_target", leave_default_target, METH_O, NULL},
+    {"register_default_target", register_default_target, METH_VARARGS, NULL},
     {0},
 };
 

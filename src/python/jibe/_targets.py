@@ -26,11 +26,8 @@ def set_default_target(name: str | None, thread_only: bool = False) -> None:
 @contextlib.contextmanager
 def default_target(name: str, thread_only: bool = False) -> Iterator[None]:
     """Like `set_default_target`, for a `with` block."""
-    scope = _core.enter_default_target(name, thread_only)
-    try:
+    with Registration(_core.register_default_target(name, thread_only)):
         yield
-    finally:
-        _core.leave_default_target(scope)
 
 
 def keep_replacements(callback: Callable[[Operator], Any]) -> Callable[[Operator], Operator]:
