@@ -2,7 +2,7 @@
 #include "jit/compile.h"
 
 #include "jit/cache/cache.h"
-#include "jit/llvm/backend.h"
+#include "jit/ir/backend.h"
 #include "jit/passes/passes.h"
 #include "jit/support/error.h"
 #include "jit/support/memory.h"
@@ -31,8 +31,8 @@ static void make_typed_ir(void *context) {
     if (broken) {
         arena_throw(&run->memory, broken);
     }
-    run->has_key = run->code && request->uses_cache &&
-                   cache_key_of(code, &request->options, backend_version(), &run->key);
+    run->has_key =
+        run->code && request->uses_cache && cache_key_of(code, &request->options, &run->key);
     plan_loops(code, &request->options);
     if (!request->options.never_polls) {
         place_polls(code);
@@ -44,18 +44,21 @@ static void keep_result_type(void *context) {
     run->code->result = type_copy(&run->code->memory, &run->typed->result);
 }
 
+static jibe_error *emit(const pipeline *run, backend_output wanted, text *out) {
+    const codegen_options *options = &run->job.request->options;
+    return options->backend->emit(&run->typed->code, options, wanted, out);
+}
+
 static jibe_error *load_object(pipeline *run, const text *object) {
-    const program *typed = &run->typed->code;
     const compile_request *request = run->job.request;
-    TRY(backend_link(object, typed->externals.items, typed->externals.count, &run->code->object,
-                     &run->code->entry));
-    if (backend_wanted_tools().perf) {
-        const compile_host *host = &request->host;
-        backend_name_for_perf(object, run->code->entry,
-                              run->job.constant
-                                  ? run->job.constant->name
-                                  : host->operator_name(host->context, request->call.op));
-    }
+    const compile_host *host = &request->host;
+    const char *name = run->job.constant ? run->job.constant->name
+                                         : host->operator_name(host->context, request->call.op);
+    loaded_object loaded;
+    TRY(request->options.backend->load(&(load_request){object, &run->typed->code, name}, &loaded));
+    run->code->backend = request->options.backend;
+    run->code->handle = loaded.handle;
+    run->code->entry = loaded.entry;
     return NULL;
 }
 
@@ -82,7 +85,7 @@ static jibe_error *make_code(pipeline *run, text *object) {
     if (run->has_key && load_from_cache(run, object)) {
         return NULL;
     }
-    TRY(backend_emit(typed, &run->job.request->options, OUTPUT_OBJECT, object));
+    TRY(emit(run, OUTPUT_OBJECT, object));
     if (run->has_key) {
         cache_store(run->key, object);
     }
@@ -102,12 +105,14 @@ static jibe_error *run_pipeline(const specialise_job *job, compiled **code) {
     return error;
 }
 
-/* The target may be one that is only being shown, so a constant is computed by code for this CPU.
- */
+/* The target may be one that cannot run here, so a constant is computed by code for the host. */
 static jibe_error *compute_constant(const specialise_job *job, jibe_value *result) {
     compile_request request = *job->request;
-    request.options = (codegen_options){.cpu = backend_host_cpu(),
-                                        .features = backend_host_features(),
+    const codegen_options *host = request.options.host;
+    request.options = (codegen_options){.backend = host->backend,
+                                        .host = host,
+                                        .cpu = host->cpu,
+                                        .features = host->features,
                                         .vector_bits = 128,
                                         .memory_limit = request.options.memory_limit};
     specialise_job own = *job;
@@ -125,7 +130,9 @@ jibe_error *compile(const compile_request *request, compiled **code) {
 
 void compiled_free(compiled *code) {
     if (code) {
-        backend_unlink(code->object);
+        if (code->handle) {
+            code->backend->unload(code->handle);
+        }
         arena_free(&code->memory);
         memory_free(code);
     }
@@ -136,7 +143,7 @@ jibe_error *compile_object(const compile_request *request, compiled_object *obje
     jibe_error *error = arena_try(&run.memory, make_typed_ir, &run);
     if (!error) {
         *object = (compiled_object){.result = run.typed->result, .typed = &run.typed->code};
-        error = backend_emit(&run.typed->code, &request->options, OUTPUT_OBJECT, &object->bytes);
+        error = emit(&run, OUTPUT_OBJECT, &object->bytes);
     }
     object->memory = run.memory;
     return error;
@@ -179,29 +186,8 @@ jibe_error *compile_show(const compile_request *request, compile_stage stage, te
                     .out = out};
     jibe_error *error = arena_try(&show.run.memory, show_typed, &show);
     if (!error && stage >= STAGE_LLVM) {
-        error = backend_emit(&show.run.typed->code, &request->options,
-                             stage == STAGE_LLVM ? OUTPUT_LLVM_IR : OUTPUT_ASSEMBLY, out);
+        error = emit(&show.run, stage == STAGE_LLVM ? OUTPUT_LLVM_IR : OUTPUT_ASSEMBLY, out);
     }
     arena_free(&show.run.memory);
     return error;
-}
-
-jibe_error *compile_start(void) {
-    return backend_start();
-}
-
-const char *compile_host_cpu(void) {
-    return backend_host_cpu();
-}
-
-const char *compile_host_features(void) {
-    return backend_host_features();
-}
-
-bool compile_wants_line_tables(void) {
-    return backend_wanted_tools().debugger;
-}
-
-jibe_error *compile_check_passes(const char *passes) {
-    return backend_check_passes(passes);
 }

@@ -22,7 +22,8 @@ typedef struct compiled {
 
     int64_t brief_extent; /* see run_is_brief */
     arena memory;
-    struct linked_object *object;
+    const struct backend *backend;
+    void *handle; /* the back end's, once the code is loaded */
 } compiled;
 
 enum { COMPILE_MAX_ARGUMENTS = 64 };
@@ -55,18 +56,5 @@ typedef enum compile_stage {
 /* Compiles as far as `stage` and appends it as text. Nothing is loaded, so the host need not be
  * able to run the target. */
 jibe_error *compile_show(const compile_request *request, compile_stage stage, text *out);
-
-/* Fails if this system lacks what the compiler needs. */
-jibe_error *compile_start(void);
-
-/* This machine's CPU name and its features ("+sse2,-avx512f,..."), kept for the process's life. */
-const char *compile_host_cpu(void);
-const char *compile_host_features(void);
-
-/* Whether the environment says that a debugger is in use. */
-bool compile_wants_line_tables(void);
-
-/* Checks an LLVM pass list without compiling anything. */
-jibe_error *compile_check_passes(const char *passes);
 
 #endif

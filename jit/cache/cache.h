@@ -17,8 +17,7 @@ cache_key cache_key_extend(cache_key key, const void *bytes, size_t size);
 
 /* Hashes a program whose loops are not planned yet. False if this build has no identity to hash.
  * Throws through the program's arena. */
-bool cache_key_of(const program *code, const codegen_options *options, const char *backend_version,
-                  cache_key *key);
+bool cache_key_of(const program *code, const codegen_options *options, cache_key *key);
 
 /* Fills an empty `object`, or leaves it empty and returns false. */
 bool cache_load(cache_key key, text *object);

@@ -1,5 +1,6 @@
 /* Hashing all that planning and lowering read. */
 #include "jit/cache/cache.h"
+#include "jit/ir/backend.h"
 #include "jit/ir/site.h"
 
 #include <link.h>
@@ -135,6 +136,7 @@ static void add_program(hasher *self, const program *code) {
 }
 
 static void add_options(hasher *self, const codegen_options *options) {
+    add_string(self, options->backend->version());
     add_string(self, options->cpu);
     add_string(self, options->features);
     add_string(self, options->passes);
@@ -185,14 +187,12 @@ static int add_own_build(struct dl_phdr_info *file, size_t size, void *context) 
     return 0;
 }
 
-bool cache_key_of(const program *code, const codegen_options *options, const char *backend_version,
-                  cache_key *key) {
+bool cache_key_of(const program *code, const codegen_options *options, cache_key *key) {
     hasher self = {.memory = code->memory,
                    .is_queued = ARENA_ARRAY(code->memory, bool, code->inst_count + 1)};
     if (!dl_iterate_phdr(add_own_build, &self)) {
         return false;
     }
-    add_string(&self, backend_version);
     add_options(&self, options);
     add_program(&self, code);
     *key = self.key;

@@ -5,8 +5,11 @@
 
 #include "jit/ir/kernel.h"
 
-/* The disk cache hashes each field; see jit/cache/key.c. */
+/* The disk cache hashes all that can change the code; see jit/cache/key.c. */
 typedef struct codegen_options {
+    const struct backend *backend;
+    const struct codegen_options *host; /* of this machine, which computes a program's constants */
+
     const char *cpu;      /* already checked: LLVM aborts on some names */
     const char *features; /* "+avx2,-avx512f", or "" */
     const char *passes;   /* LLVM's pipeline syntax, or NULL for Jibe's own list */

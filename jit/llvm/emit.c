@@ -1,5 +1,5 @@
-/* From typed IR, through LLVM's passes, to an object file or to text. */
-#include "jit/llvm/backend.h"
+#include "jit/llvm/emit.h"
+
 #include "jit/llvm/guard.h"
 #include "jit/llvm/lower/lower.h"
 #include "jit/llvm/pass_list.h"
@@ -90,7 +90,7 @@ static void prepare_for_code_generation(void *context) {
     check_large_frames(&work->lowering, work->known_frame);
 }
 
-static jibe_error *emit(emission *work, const machine *target) {
+static jibe_error *emit(emission *work, const target_machine *target) {
     lowering *self = &work->lowering;
     const backend_output wanted = work->wanted;
     text *out = work->out;
@@ -131,8 +131,8 @@ static jibe_error *emit(emission *work, const machine *target) {
 }
 
 static jibe_error *emit_in_new_context(emission *work) {
-    machine *target;
-    TRY(machine_take(work->options->cpu, work->options->features, &target));
+    target_machine *target;
+    TRY(target_machine_take(work->options, &target));
     LLVMContextRef context = LLVMContextCreate();
     LLVMContextSetDiagnosticHandler(context, keep_diagnostic, work);
     work->lowering = (lowering){.code = work->code,
@@ -145,7 +145,7 @@ static jibe_error *emit_in_new_context(emission *work) {
     LLVMDisposeBuilder(work->lowering.builder);
     LLVMDisposeBuilder(work->lowering.entry_builder);
     LLVMContextDispose(context); /* and the module with it */
-    machine_return(target);
+    target_machine_return(target);
     if (error) {
         jibe_error_free(work->diagnostic);
     }
@@ -162,28 +162,24 @@ static jibe_error *emit_until_frames_are_known(void *context) {
     return NULL;
 }
 
-jibe_error *backend_emit(program *code, const codegen_options *options, backend_output wanted,
+jibe_error *emit_program(program *code, const codegen_options *options, backend_output wanted,
                          text *out) {
-    TRY(backend_start());
     emission work = {.code = code, .options = options, .wanted = wanted, .out = out};
     return llvm_run(emit_until_frames_are_known, &work, code->live_count);
 }
 
 static jibe_error *try_passes(void *work) {
     const codegen_options *options = work;
-    machine *target;
-    TRY(machine_take(options->cpu, options->features, &target));
+    target_machine *target;
+    TRY(target_machine_take(options, &target));
     LLVMContextRef context = LLVMContextCreate();
     jibe_error *error =
         pass_list_run(LLVMModuleCreateWithNameInContext("", context), options->passes, target);
     LLVMContextDispose(context);
-    machine_return(target);
+    target_machine_return(target);
     return error;
 }
 
-jibe_error *backend_check_passes(const char *passes) {
-    TRY(backend_start());
-    codegen_options options = {
-        .cpu = backend_host_cpu(), .features = backend_host_features(), .passes = passes};
-    return llvm_run(try_passes, &options, strlen(passes));
+jibe_error *emit_check_passes(const codegen_options *options) {
+    return llvm_run(try_passes, (void *)options, strlen(options->passes));
 }

@@ -1,8 +1,11 @@
 /* Loading objects with ORC. Each has a library to itself, so that its names, which are the same in
  * every process, clash with no other's, and clearing the library unmaps it. */
-#include "jit/llvm/backend.h"
+#include "jit/llvm/link.h"
+
+#include "jit/ir/typed.h"
 #include "jit/llvm/guard.h"
-#include "jit/llvm/machine.h"
+#include "jit/llvm/target_machine.h"
+#include "jit/llvm/tools.h"
 #include "jit/runtime/helpers.h"
 #include "jit/support/error.h"
 #include "jit/support/fork.h"
@@ -18,10 +21,10 @@ enum { UNLINKS_PER_SWEEP = 64 };
 enum { OBJECT_BYTES_PER_OPERATION = 256 };
 
 /* The C API cannot destroy a library, so cleared ones are used again. */
-struct linked_object {
+typedef struct linked_object {
     LLVMOrcJITDylibRef library;
-    linked_object *next_idle;
-};
+    struct linked_object *next_idle;
+} linked_object;
 
 /* Linking takes a tenth of a millisecond, so one lock costs little. With it, ORC does all its work
  * on the calling thread. */
@@ -32,8 +35,7 @@ static struct {
     size_t libraries, unlinks;
 
     /* Of the link in progress. */
-    const external *externals;
-    size_t external_count;
+    const program *code;
     jibe_error *error;
     void (*entry)(void);
 } linker = {.lock = PTHREAD_MUTEX_INITIALIZER};
@@ -49,9 +51,9 @@ static void keep_error(void *context, LLVMErrorRef failure) {
 }
 
 static const void *address_of(const char *name) {
-    for (size_t i = 0; i < linker.external_count; i++) {
-        if (strcmp(linker.externals[i].name, name) == 0) {
-            return linker.externals[i].address;
+    for (size_t i = 0; i < linker.code->externals.count; i++) {
+        if (strcmp(linker.code->externals.items[i].name, name) == 0) {
+            return linker.code->externals.items[i].address;
         }
     }
     return helpers_find(name);
@@ -94,7 +96,7 @@ static jibe_error *take_library(linked_object **taken) {
         TRY(error_from_llvm(LLVMOrcCreateLLJIT(&linker.jit, NULL), JIBE_ERROR_INTERNAL,
                             "cannot start LLVM's JIT"));
         LLVMOrcExecutionSessionSetErrorReporter(session(), keep_error, NULL);
-        TRY(backend_wanted_tools().debugger ? support_debugger() : NULL);
+        TRY(tools_wanted().debugger ? support_debugger() : NULL);
     }
     if (linker.idle) {
         *taken = linker.idle;
@@ -152,49 +154,40 @@ static void load(const linked_object *linked, const text *object) {
 }
 
 typedef struct linking {
-    const text *object;
-    const external *externals;
-    size_t external_count;
-    linked_object *linked;
-    void (*entry)(void);
+    const load_request *request;
+    loaded_object *loaded;
 } linking;
 
-static jibe_error *link_object(void *context) {
+static jibe_error *link_into_library(void *context) {
     linking *work = context;
+    linked_object *linked;
     (void)pthread_mutex_lock(&linker.lock);
-    jibe_error *error = take_library(&work->linked);
+    jibe_error *error = take_library(&linked);
     if (!error) {
-        linker.externals = work->externals;
-        linker.external_count = work->external_count;
-        load(work->linked, work->object);
-        work->entry = linker.entry;
+        linker.code = work->request->code;
+        load(linked, work->request->object);
         error = linker.error;
         linker.error = NULL;
         if (error) {
-            return_library(work->linked);
+            return_library(linked);
+        } else {
+            *work->loaded = (loaded_object){linker.entry, linked};
         }
     }
     (void)pthread_mutex_unlock(&linker.lock);
     return error;
 }
 
-jibe_error *backend_link(const text *object, const external *externals, size_t external_count,
-                         linked_object **linked, void (**entry)(void)) {
-    linking work = {.object = object, .externals = externals, .external_count = external_count};
-    TRY(backend_start());
-    TRY(llvm_run(link_object, &work, object->length / OBJECT_BYTES_PER_OPERATION));
-    *linked = work.linked;
-    *entry = work.entry;
-    return NULL;
+jibe_error *link_object(const load_request *request, loaded_object *loaded) {
+    return llvm_run(link_into_library, &(linking){request, loaded},
+                    request->object->length / OBJECT_BYTES_PER_OPERATION);
 }
 
-void backend_unlink(linked_object *linked) {
-    if (!linked) {
-        return;
-    }
+void unlink_object(void *handle) {
+    linked_object *linked = handle;
     /* A tool cannot be told that an address now holds other code. */
-    backend_tools tools = backend_wanted_tools();
-    if (tools.debugger || tools.perf) {
+    tools wanted = tools_wanted();
+    if (wanted.debugger || wanted.perf) {
         memory_free(linked);
         return;
     }

@@ -64,7 +64,7 @@ static jibe_error *append_list(text *out, const char *passes) {
     return out->failed ? error_out_of_memory() : NULL;
 }
 
-jibe_error *pass_list_run(LLVMModuleRef module, const char *passes, const machine *target) {
+jibe_error *pass_list_run(LLVMModuleRef module, const char *passes, const target_machine *target) {
     text safe = {0};
     jibe_error *error = append_list(&safe, passes ? passes : own_list);
     if (!error) {

@@ -2,9 +2,9 @@
 #ifndef JIT_LLVM_PASS_LIST_H
 #define JIT_LLVM_PASS_LIST_H
 
-#include "jit/llvm/machine.h"
+#include "jit/llvm/target_machine.h"
 
 /* `passes` is in LLVM's pipeline syntax, or NULL for Jibe's own list. */
-jibe_error *pass_list_run(LLVMModuleRef module, const char *passes, const machine *target);
+jibe_error *pass_list_run(LLVMModuleRef module, const char *passes, const target_machine *target);
 
 #endif

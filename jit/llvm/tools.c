@@ -1,5 +1,6 @@
-/* Telling debuggers and profilers about loaded code, when the environment asks for it. */
-#include "jit/llvm/backend.h"
+#include "jit/llvm/tools.h"
+
+#include "jit/ir/typed.h"
 #include "jit/llvm/provider/api.h"
 #include "jit/support/fork.h"
 
@@ -12,7 +13,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static backend_tools wanted;
+static tools wanted;
 
 static bool is_on(const char *variable) {
     const char *setting = secure_getenv(variable);
@@ -20,10 +21,10 @@ static bool is_on(const char *variable) {
 }
 
 static void read_switches(void) {
-    wanted = (backend_tools){.debugger = is_on("JIBE_DEBUG"), .perf = is_on("JIBE_PERF_MAP")};
+    wanted = (tools){.debugger = is_on("JIBE_DEBUG"), .perf = is_on("JIBE_PERF_MAP")};
 }
 
-backend_tools backend_wanted_tools(void) {
+tools tools_wanted(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     (void)pthread_once(&once, read_switches);
     return wanted;
@@ -73,7 +74,7 @@ static void append_to_map(const text *line) {
     (void)close(map);
 }
 
-void backend_name_for_perf(const text *object, void (*entry)(void), const char *name) {
+void tools_name_for_perf(const text *object, void (*entry)(void), const char *name) {
     text line = {0};
     if (print_extent(&line, object, (uintptr_t)entry)) {
         text_name(&line, name);

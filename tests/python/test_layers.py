@@ -91,6 +91,16 @@ def test_only_the_back_end_uses_llvm():
     assert users_of("jit/llvm/provider/") == {"jit/llvm", "jit/llvm/lower", "jit/llvm/provider"}
 
 
+def test_the_rest_reaches_the_back_end_through_its_table():
+    homes = {name: source for source, name in symbols("--defined-only", "--extern-only")}
+    used = {
+        name
+        for source, name in symbols("--undefined-only")
+        if homes.get(name, "").startswith("jit/llvm/") and not source.startswith("jit/llvm/")
+    }
+    assert used == {"cpu_backend"}
+
+
 def test_the_provider_lists_only_functions_that_are_called():
     listed = re.findall(r"^LLVM\w+", (ROOT / "jit/llvm/provider/functions.txt").read_text(), re.M)
     text = "".join((ROOT / source).read_text() for source in sources("jit/llvm", "**/*.[ch]"))

@@ -1,6 +1,7 @@
 #include "src/dispatch/compiling/session.h"
 
 #include "jit/cache/settings.h"
+#include "jit/ir/backend.h"
 #include "jit/runtime/kind.h"
 #include "src/dispatch/compiling/answers.h"
 #include "src/dispatch/core/check.h"
@@ -117,7 +118,7 @@ static void settle_target(void *context) {
     codegen_options *options = &opened->request.options;
     *options = opened->target->options;
     options->observe = opened->plan->observe;
-    options->line_tables = compile_wants_line_tables();
+    options->line_tables = options->backend->wants_line_tables();
     opened->request.uses_cache =
         cache_is_wanted(root && root->options.cache && module_of(root)->options.trusted);
     obey_limits(options, root);

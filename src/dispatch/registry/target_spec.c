@@ -1,5 +1,5 @@
 /* Making a target from its spec and its parent. */
-#include "jit/compile.h"
+#include "jit/llvm/cpu_backend.h"
 #include "jit/support/memory.h"
 #include "src/dispatch/core/check.h"
 #include "src/dispatch/registry/target.h"
@@ -63,8 +63,10 @@ static void choose_machine(jibe_target *target, const jibe_target_spec *spec) {
     arena *memory = &target->memory;
     jibe_target_info *info = &target->info;
     machine *chosen = &target->machine;
-    THROW_IF(memory, compile_start());
-    machine host = machine_of_host(compile_host_cpu(), compile_host_features());
+    const backend *code_backend = info->parent ? info->parent->options.backend : &cpu_backend;
+    native_processor native;
+    THROW_IF(memory, code_backend->start(&native));
+    machine host = machine_of_host(native.cpu, native.features);
     if (!info->parent || (spec->cpu && strcmp(spec->cpu, "native") == 0)) {
         *chosen = host;
         info->features = "";
@@ -79,6 +81,8 @@ static void choose_machine(jibe_target *target, const jibe_target_spec *spec) {
     }
     THROW_IF(memory, machine_limit_vectors(chosen, spec->vector_bits));
     target->options = machine_options(memory, chosen);
+    target->options.backend = code_backend;
+    target->options.host = info->parent ? info->parent->options.host : &target->options;
     info->cpu = chosen->cpu;
     info->vector_bits = target->options.vector_bits;
     info->runs_here = info->parent && !machine_missing_feature(chosen, &host);
@@ -93,12 +97,12 @@ static void fill_in(void *context) {
     info->version = copy_or_inherit(memory, spec->version, info->version);
     info->passes = copy_or_inherit(memory, spec->passes, info->passes);
     info->dtypes &= ~spec->refused_dtypes;
-    if (spec->passes) {
-        THROW_IF(memory, compile_check_passes(spec->passes));
-    }
     merge_options(target, spec);
     choose_machine(target, spec);
     target->options.passes = info->passes;
+    if (spec->passes) {
+        THROW_IF(memory, target->options.backend->check_passes(&target->options));
+    }
     target->options.target_version = info->version;
     target->options.fastmath = read_switch(target, "fastmath");
     target->options.unchecked_bounds = !read_switch(target, "boundscheck");

@@ -3,3 +3,4 @@ add_dependencies(test_tools jibe_cli)
 
 jibe_add_suite(provider provider.c)
 add_dependencies(test_provider jibe_cli)
+jibe_add_suite(backend INTERNAL backend.c)
