@@ -216,7 +216,10 @@ static const char *spell_features(arena *memory, const machine *described) {
     const char *host = described->host_features ? described->host_features : "";
     uint64_t implied = machine_of_host(described->cpu, host).features;
     uint64_t spelled = described->host_features ? implied ^ described->features : UINT64_MAX;
-    size_t size = strlen(host) + 1;
+    /* Before LLVM 22, AVX-512 has no 512-bit registers without this, and only a CPU's name implies
+     * it. A vector for libmvec would be passed as two halves. */
+    const char *wide = described->features & BIT(AVX512F) ? ",+evex512" : "";
+    size_t size = strlen(host) + strlen(wide) + 1;
     for (int i = 0; i < FEATURE_COUNT; i++) {
         size += strlen(features[i].name) + 2;
     }
@@ -227,6 +230,7 @@ static const char *spell_features(arena *memory, const machine *described) {
             end = stpcpy(stpcpy(end, described->features >> i & 1 ? "+" : "-"), features[i].name);
         }
     }
+    (void)stpcpy(end, wide);
     return list;
 }
 

@@ -35,6 +35,8 @@ static const struct {
     {{.name = "t", .cpu = "znver4", .vector_bits = 256}, "ymm", "zmm"},
     {{.name = "t", .cpu = "x86-64-v4", .features = "-avx"}, "mulpd", "vmul"},
     {{.name = "t", .cpu = "x86-64", .features = "+avx2"}, "ymm", "zmm"},
+    {{.name = "t", .parent = "x86-64-v3", .features = "+avx512f"}, "zmm", "vfmadd"},
+    {{.name = "t", .cpu = "znver3", .features = "+avx512vl"}, "zmm", "vfmadd"},
     {{.name = "t", .vector_bits = JIBE_NO_VECTORS}, "mulsd", "mulpd"},
 };
 

@@ -66,6 +66,37 @@ def test_within_four_ulp_in_lanes_and_out(name, dtype):
         assert error.max() <= 4, (target, xs[is_finite][error.argmax()])
 
 
+@pytest.mark.parametrize(
+    ("cpu", "features", "bits"),
+    [
+        ("x86-64", "+avx", None),
+        ("x86-64", "+avx2", None),
+        ("x86-64", "+avx512f", None),
+        ("x86-64-v3", "+avx512f", None),
+        ("x86-64-v3", "+avx512bw", 256),
+        ("x86-64-v3", "-fma", None),
+        ("alderlake", "+avx512vl,+avx512bw", None),
+        ("znver1", "+avx512dq", None),
+        ("skylake-avx512", "-avx512vl", None),
+        ("x86-64-v4", "-avx2", None),
+        ("x86-64-v4", "-sse3", None),
+        ("native", "-avx512f", None),
+        ("native", "-avx,+avx512f", None),
+        ("native", None, 128),
+        ("native", None, 0),
+    ],
+)
+def test_changed_features_pass_whole_vectors_to_routines(unique, cpu, features, bits):
+    kernel = jibe.compile("import numpy as np\ndef f(x):\n    return np.exp(x) + x**x\n").f
+    with jibe.register_target(unique, cpu=cpu, features=features, vector_bits=bits):
+        if not jibe.target_info(unique).runs_here:
+            pytest.skip("this machine lacks a feature")
+        with jibe.switch_target(unique):
+            for dtype in np.float32, np.float64:
+                x = np.linspace(0.5, 3, 101, dtype=dtype)
+                np.testing.assert_allclose(kernel(x), np.exp(x) + x**x, rtol=1e-6)
+
+
 @pytest.mark.parametrize("target", TARGETS)
 def test_whole_answers_are_exact(target):
     module = jibe.compile(
