@@ -1,10 +1,12 @@
-/* The pipeline, from a call's types to loaded machine code. */
+/* The pipeline, from a call's types to loaded machine code. It runs in the default floating-point
+ * mode, as the constants that it folds are kept for callers in any mode. */
 #include "jit/compile.h"
 
 #include "jit/cache/cache.h"
 #include "jit/ir/backend.h"
 #include "jit/passes/passes.h"
 #include "jit/support/error.h"
+#include "jit/support/float_mode.h"
 #include "jit/support/memory.h"
 #include "jit/typing/specialise.h"
 
@@ -125,7 +127,11 @@ static jibe_error *compute_constant(const specialise_job *job, jibe_value *resul
 }
 
 jibe_error *compile(const compile_request *request, compiled **code) {
-    return run_pipeline(&(specialise_job){.request = request, .compute = compute_constant}, code);
+    femode_t outer = float_mode_use_default();
+    jibe_error *error =
+        run_pipeline(&(specialise_job){.request = request, .compute = compute_constant}, code);
+    (void)fesetmode(&outer);
+    return error;
 }
 
 void compiled_free(compiled *code) {
@@ -140,11 +146,13 @@ void compiled_free(compiled *code) {
 
 jibe_error *compile_object(const compile_request *request, compiled_object *object) {
     pipeline run = {.job = {.request = request, .compute = compute_constant}};
+    femode_t outer = float_mode_use_default();
     jibe_error *error = arena_try(&run.memory, make_typed_ir, &run);
     if (!error) {
         *object = (compiled_object){.result = run.typed->result, .typed = &run.typed->code};
         error = emit(&run, OUTPUT_OBJECT, &object->bytes);
     }
+    (void)fesetmode(&outer);
     object->memory = run.memory;
     return error;
 }
@@ -184,10 +192,12 @@ jibe_error *compile_show(const compile_request *request, compile_stage stage, te
                                 .compute = compute_constant},
                     .stage = stage,
                     .out = out};
+    femode_t outer = float_mode_use_default();
     jibe_error *error = arena_try(&show.run.memory, show_typed, &show);
     if (!error && stage >= STAGE_LLVM) {
         error = emit(&show.run, stage == STAGE_LLVM ? OUTPUT_LLVM_IR : OUTPUT_ASSEMBLY, out);
     }
+    (void)fesetmode(&outer);
     arena_free(&show.run.memory);
     return error;
 }

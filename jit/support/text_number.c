@@ -1,6 +1,8 @@
 /* Floats and complex numbers, as Python's repr writes them. */
 #include "jit/support/text.h"
 
+#include "jit/support/float_mode.h"
+
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
@@ -67,7 +69,9 @@ static void append_number(text *out, double number, bool is_float32, const char 
         text_puts(out, "inf");
         return;
     }
+    femode_t outer = float_mode_use_default(); /* printf and strtod round as the thread does */
     decimal shortest = shortest_decimal(fabs(number), is_float32);
+    (void)fesetmode(&outer);
     for (; shortest.digits && shortest.digits % 10 == 0; shortest.exponent++) {
         shortest.digits /= 10;
     }

@@ -2,6 +2,7 @@
 
 #include "jit/ir/names.h"
 #include "jit/support/error.h"
+#include "jit/support/float_mode.h"
 
 #include <locale.h>
 #include <stdlib.h>
@@ -67,7 +68,9 @@ static double read_float(arena *memory, const char *digits) {
     if (!plain) {
         arena_throw(memory, error_out_of_memory());
     }
+    femode_t outer = float_mode_use_default();
     double number = strtod_l(digits, NULL, plain);
+    (void)fesetmode(&outer);
     freelocale(plain);
     return number;
 }
