@@ -35,6 +35,6 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are opened at run time, so dpkg-shlibdeps cannot see them.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "liblapacke, libopenblas0, libpthreadpool0")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "liblapacke, libopenblas0")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "binutils, gcc | c-compiler, libc6-dev") # for `jibe build`
 include(CPack)

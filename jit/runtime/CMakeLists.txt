@@ -2,7 +2,7 @@ target_sources(jibe_objects PRIVATE array.c buffer.c dlpack.c kind.c state.c val
 target_sources(jibe_objects PRIVATE helpers.c helpers_error.c helpers_memory.c helpers_stack.c)
 target_sources(jibe_objects PRIVATE blas.c blas_call.c blas_turns.c room.c)
 target_sources(jibe_objects PRIVATE linalg.c matrix_stack.c product.c random.c small_lu.c)
-target_sources(jibe_objects PRIVATE blocks.c cancel.c pool.c)
+target_sources(jibe_objects PRIVATE affinity.c blocks.c cancel.c cgroup.c pool.c thread.c thread_count.c)
 target_sources(jibe_objects PRIVATE pow_avx512.c sort.c sort_avx512.c)
 
 # With only an attribute on the functions, clang would pass their vectors on the stack.

@@ -1,7 +1,10 @@
 #include "jit/runtime/blas.h"
 
+#include "jit/runtime/affinity.h"
 #include "jit/runtime/blas_turns.h"
+#include "jit/runtime/room.h"
 #include "jit/support/error.h"
+#include "jit/support/float_mode.h"
 #include "jit/support/memory.h"
 
 #include <dlfcn.h>
@@ -60,11 +63,43 @@ static int most_callers(void) {
     return threads > FEWEST ? (int)threads : FEWEST;
 }
 
+static long threads_set_by(const char *variable) {
+    const char *setting = getenv(variable); /* NOLINT(concurrency-mt-unsafe): Jibe sets none */
+    return setting ? strtol(setting, NULL, 10) : 0;
+}
+
+int blas_expected_threads(void) {
+    affinity allowed = affinity_of_process();
+    int cpus = affinity_count(&allowed);
+    long wanted = threads_set_by("OPENBLAS_NUM_THREADS");
+    wanted = wanted > 0 ? wanted : threads_set_by("OMP_NUM_THREADS");
+    return wanted > 0 && wanted < cpus ? (int)wanted : cpus;
+}
+
+/* As OpenBLAS loads, it starts a worker for each further CPU of the loading thread, and raises
+ * SIGINT if one cannot start. The workers keep that thread's CPUs and floating-point mode. */
+static void load_with_workers(const routine *routines, size_t count) {
+    affinity own = affinity_of_caller();
+    /* One is spare, as a thread that has just been joined may still count against a limit. */
+    affinity lent = room_for_threads(blas_expected_threads()) ? affinity_of_process()
+                                                              : affinity_of_current_cpu();
+    bool moves = memcmp(&own, &lent, sizeof own) != 0;
+    if (moves) {
+        affinity_apply(&lent, pthread_self());
+    }
+    femode_t outer = float_mode_use_default();
+    load(&openblas, routines, count);
+    (void)fesetmode(&outer);
+    if (moves) {
+        affinity_apply(&own, pthread_self());
+    }
+}
+
 static void load_openblas(void) {
 #define BLAS_ROW(name) {"cblas_" #name, (void **)&blas.name},
     static const routine routines[] = {{"openblas_get_config", (void **)&describe_build},
                                        BLAS_ROUTINES(BLAS_ROW)};
-    load(&openblas, routines, COUNT_OF(routines));
+    load_with_workers(routines, COUNT_OF(routines));
     /* An OpenMP runtime may take its locks for a fork first, and then no turn could end. */
     if (!openblas.failure[0] &&
         !blas_turns_start(most_callers(), !strstr(describe_build(), "USE_OPENMP"))) {

@@ -47,4 +47,7 @@ jibe_error *blas_open(blas_library needed);
 /* LAPACKE calls whichever LAPACK the process already has, which may be MKL's. */
 bool lapack_uses_openblas(void);
 
+/* How many threads OpenBLAS will use once it is loaded. */
+int blas_expected_threads(void);
+
 #endif

@@ -5,7 +5,6 @@
 #include "jit/support/error.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <sys/resource.h>
 
 /* OpenBLAS maps 128 MiB for each of its workers and callers, and if it cannot, it tries for ever.
@@ -27,26 +26,13 @@ static jibe_error *check_room_for(long threads) {
                                 mebibytes);
 }
 
-static long threads_set_by(const char *variable) {
-    const char *setting = getenv(variable); /* NOLINT(concurrency-mt-unsafe): Jibe sets none */
-    return setting ? strtol(setting, NULL, 10) : 0;
-}
-
-/* How many threads OpenBLAS will use once it is loaded. */
-static long expected_threads(void) {
-    long cores = pool_allowed_cpus();
-    long wanted = threads_set_by("OPENBLAS_NUM_THREADS");
-    wanted = wanted > 0 ? wanted : threads_set_by("OMP_NUM_THREADS");
-    return wanted > 0 && wanted < cores ? wanted : cores;
-}
-
 /* Asking for the limits costs as much as a small product, so they are read only until loading. */
 static atomic_bool is_loaded, has_limit;
 
 static jibe_error *open_if_room(blas_library needed) {
     if (!is_loaded) {
         has_limit = is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA);
-        TRY(has_limit ? check_room_for(expected_threads() + 1) : NULL); /* one for its code */
+        TRY(has_limit ? check_room_for(blas_expected_threads() + 1) : NULL); /* one for its code */
         TRY(blas_open(BLAS_ALONE));
         is_loaded = true;
     }

@@ -15,20 +15,21 @@ enum {
     CACHE_LINE = 64,
 };
 
-/* The blocks that a seat starts on. It is the same in each call, so its data stays in its cache. */
+/* The blocks that a thread starts on. It is the same in each call, so its data stays in its cache.
+ */
 typedef struct share {
     _Alignas(CACHE_LINE) _Atomic int64_t next;
     int64_t stop;
 } share;
 
 typedef struct job {
-    pool_crew crew;
+    pool_work shared;
     pool_task task;
     const int64_t *captures;
     int64_t *partials;
     int64_t count, block_size, blocks;
     share *shares;
-    int seats;
+    int threads;
     _Atomic int64_t first_failure;
     jibe_error *errors[POOL_MAX_BLOCKS];
 
@@ -64,26 +65,25 @@ static void run_block(job *work, int64_t block, bool is_caller) {
     }
 }
 
-/* Runs the seat's own share and then what is left of the others'. Returns how many blocks. */
-static int64_t run_shares(job *work, int seat) {
+/* Runs the thread's own share and then what is left of the others'. */
+static void run_shares(job *work, int thread) {
     int64_t taken = 0;
-    for (int turn = 0; turn < work->seats; turn++) {
-        share *from = &work->shares[(seat + turn) % work->seats];
+    for (int turn = 0; turn < work->threads; turn++) {
+        share *from = &work->shares[(thread + turn) % work->threads];
         for (int64_t block; (block = atomic_fetch_add(&from->next, 1)) < from->stop; taken++) {
-            run_block(work, block, seat == 0);
+            run_block(work, block, thread == 0);
         }
     }
     if (taken && work->token->decide && atomic_fetch_sub(&work->unfinished, taken) == taken) {
         (void)sem_post(&work->finished);
     }
-    return taken;
 }
 
-static void help(pool_crew *crew, int seat) {
-    job *work = (job *)crew;
-    if (seat > 0 && seat < work->seats) {
+static void help(pool_work *shared, int thread) {
+    job *work = (job *)shared;
+    if (thread < work->threads) {
         cancel_follow(work->token, &work->is_cancelled);
-        run_shares(work, seat);
+        run_shares(work, thread);
         cancel_follow(NULL, NULL);
     }
 }
@@ -91,6 +91,7 @@ static void help(pool_crew *crew, int seat) {
 /* Helpers cannot ask `decide`, so the caller stays to answer for them until they finish. */
 static void wait_and_decide(job *work) {
     enum { SPIN = 1000000, NAP = 10000000, SECOND = 1000000000 };
+    int64_t start = clock_nanoseconds();
     while (atomic_load(&work->unfinished)) {
         if (work->cancellation) {
             jibe_cancel_request(work->token); /* so that the helpers look at the verdict */
@@ -100,7 +101,7 @@ static void wait_and_decide(job *work) {
             continue;
         }
         int64_t now = clock_nanoseconds();
-        if (now - work->crew.lead_done > SPIN) {
+        if (now - start > SPIN) {
             const struct timespec until = {(now + NAP) / SECOND, (now + NAP) % SECOND};
             (void)sem_clockwait(&work->finished, CLOCK_MONOTONIC, &until);
         }
@@ -110,10 +111,9 @@ static void wait_and_decide(job *work) {
     }
 }
 
-static void lead(pool_crew *crew) {
-    job *work = (job *)crew;
-    crew->lead_did_most = 4 * run_shares(work, 0) >= 3 * work->blocks;
-    crew->lead_done = clock_nanoseconds();
+static void lead(pool_work *shared) {
+    job *work = (job *)shared;
+    run_shares(work, 0);
     if (work->token->decide) {
         wait_and_decide(work);
     }
@@ -121,19 +121,19 @@ static void lead(pool_crew *crew) {
 
 static bool run_on_pool(job *work, int size, int64_t thread_limit) {
     share shares[POOL_MAX_BLOCKS];
-    int64_t seats = thread_limit && thread_limit < size ? thread_limit : size;
-    seats = seats < work->blocks ? seats : work->blocks;
-    for (int64_t seat = 0; seat < seats; seat++) {
-        atomic_init(&shares[seat].next, seat * work->blocks / seats);
-        shares[seat].stop = (seat + 1) * work->blocks / seats;
+    int64_t threads = thread_limit && thread_limit < size ? thread_limit : size;
+    threads = threads < work->blocks ? threads : work->blocks;
+    for (int64_t thread = 0; thread < threads; thread++) {
+        atomic_init(&shares[thread].next, thread * work->blocks / threads);
+        shares[thread].stop = (thread + 1) * work->blocks / threads;
     }
-    work->crew = (pool_crew){.lead = lead, .help = help};
+    work->shared = (pool_work){.lead = lead, .help = help};
     work->shares = shares;
-    work->seats = (int)seats;
+    work->threads = (int)threads;
     work->token = jibe_rt_watched();
     atomic_init(&work->unfinished, work->blocks);
     (void)sem_init(&work->finished, false, 0);
-    bool has_run = pool_run(&work->crew, size);
+    bool has_run = pool_run(&work->shared, size);
     (void)sem_destroy(&work->finished);
     work->shares = NULL;
     return has_run;

@@ -1,188 +1,187 @@
+/* The caller announces its work, does it, and then waits only for the workers that joined in. So a
+ * worker that is slow to wake, or that gets no CPU on a busy machine, holds nobody up. */
 #include "jit/runtime/pool.h"
 
-#include "jit/support/fork.h"
-
+#include "jit/runtime/affinity.h"
+#include "jit/runtime/thread.h"
 #include "jit/support/clock.h"
 
 #include <jibe/threads.h>
 
-#include <dlfcn.h>
-#include <pthread.h>
-#include <pthreadpool.h>
-#include <sched.h>
+#include <fenv.h>
+#include <limits.h>
+#include <linux/futex.h>
 #include <stdatomic.h>
-#include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
-/* Whoever holds `is_taken` has the pool and its fields. */
+enum {
+    CACHE_LINE = 64,
+
+    /* In nanoseconds. A waiting thread keeps its CPU at first, then offers it to any other thread
+     * between looks, and at last sleeps. */
+    YIELD_AFTER = 20000,
+    SLEEP_AFTER = 10000000,
+    RETRY_AFTER = 1000000000, /* when not one worker could start */
+};
+
+/* A number that threads can wait on. */
+typedef struct counter {
+    atomic_uint value, sleepers;
+} counter;
+
+/* What the caller tells the workers. */
+static struct {
+    _Alignas(CACHE_LINE) counter news; /* goes up whenever they should look at the rest */
+    _Atomic(pool_work *) work;         /* NULL once it is too late to join */
+    femode_t float_mode;
+    atomic_int workers; /* one with a higher number must end */
+    atomic_bool should_rest;
+
+    _Alignas(CACHE_LINE) counter helping; /* how many may be using `work` */
+} shared;
+
+/* Whoever holds `is_taken` has the other fields, and may write to `shared`. */
 static struct {
     atomic_bool is_taken;
-    atomic_int chosen_size, default_size;
-    pthreadpool_t threads;
-    int size;
-    bool is_spinning;
-    int let_downs; /* in a row; for this and the next, see note_delay */
-    int64_t unused_until;
-    pthreadpool_t (*create)(size_t size);
-    void (*destroy)(pthreadpool_t threads);
-    void (*run)(pthreadpool_t threads, pthreadpool_task_1d_t task, void *context, size_t items,
-                uint32_t flags);
+    int size; /* that was last asked for */
+    int64_t retry_at;
+    pthread_t threads[JIBE_MAX_THREADS];
 } pool;
 
-long pool_allowed_cpus(void) {
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+static void relax_cpu(void) {
+#ifdef __x86_64__
+    __builtin_ia32_pause();
+#endif
 }
 
-/* A container may allow less CPU time than it shows CPUs. */
-static long quota_cpus(void) {
-    char line[64] = "";
-    FILE *limits = fopen("/sys/fs/cgroup/cpu.max", "re");
-    if (limits) {
-        (void)!fgets(line, sizeof line, limits);
-        (void)fclose(limits);
+static bool changes_soon(counter *watched, unsigned seen) {
+    enum { LOOKS = 16 };
+    for (int64_t start = clock_nanoseconds(), waited = 0;
+         waited < SLEEP_AFTER && !atomic_load(&shared.should_rest);
+         waited = clock_nanoseconds() - start) {
+        for (int look = 0; look < LOOKS; look++) {
+            if (atomic_load(&watched->value) != seen) {
+                return true;
+            }
+            relax_cpu();
+        }
+        if (waited > YIELD_AFTER) {
+            (void)sched_yield();
+        }
     }
-    char *rest;
-    long quota = strtol(line, &rest, 10), period = strtol(rest, NULL, 10);
-    return quota > 0 && period > 0 ? (quota + period - 1) / period : JIBE_MAX_THREADS;
+    return false;
 }
 
-static int default_size(void) {
-    const char *setting = getenv("JIBE_NUM_THREADS");
-    char *end = NULL;
-    long size = setting ? strtol(setting, &end, 10) : 0;
-    if (size >= 1 && size <= JIBE_MAX_THREADS && *end == '\0') {
-        return (int)size;
+static void wait_for_change(counter *watched, unsigned seen) {
+    if (!changes_soon(watched, seen)) {
+        atomic_fetch_add(&watched->sleepers, 1);
+        while (atomic_load(&watched->value) == seen) {
+            (void)syscall(SYS_futex, &watched->value, FUTEX_WAIT_PRIVATE, seen, NULL, NULL, 0);
+        }
+        atomic_fetch_sub(&watched->sleepers, 1);
     }
-    if (setting && *setting) {
-        (void)fprintf(stderr, "jibe: warning: JIBE_NUM_THREADS is not a number from 1 to %d\n",
-                      JIBE_MAX_THREADS);
-    }
-    long cpus = pool_allowed_cpus();
-    long quota = quota_cpus();
-    return (int)(cpus < quota ? cpus : quota);
 }
 
-int jibe_get_num_threads(void) {
-    int size = atomic_load_explicit(&pool.chosen_size, memory_order_relaxed);
-    size = size ? size : atomic_load_explicit(&pool.default_size, memory_order_relaxed);
-    if (!size) {
-        size = default_size();
-        atomic_store(&pool.default_size, size);
+static void change(counter *changed, int by) {
+    atomic_fetch_add(&changed->value, (unsigned)by);
+    if (atomic_load(&changed->sleepers)) {
+        (void)syscall(SYS_futex, &changed->value, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
     }
-    return size;
 }
 
-jibe_error *jibe_set_num_threads(int count) {
-    if (count < 0 || count > JIBE_MAX_THREADS) {
-        return jibe_error_new(JIBE_ERROR_VALUE, "the number of threads is from 1 to %d, not %d",
-                              JIBE_MAX_THREADS, count);
+static void *run_worker(void *own_thread) {
+    int number = (int)((pthread_t *)own_thread - pool.threads) + 1;
+    for (;;) {
+        unsigned seen = atomic_load(&shared.news.value);
+        if (number > atomic_load(&shared.workers)) {
+            return NULL;
+        }
+        change(&shared.helping, 1); /* first, so that the caller cannot leave unseen */
+        pool_work *work = atomic_load(&shared.work);
+        if (work) {
+            (void)fesetmode(&shared.float_mode);
+            work->help(work, number);
+        }
+        change(&shared.helping, -1);
+        wait_for_change(&shared.news, seen);
     }
-    atomic_store(&pool.chosen_size, count);
-    return NULL;
 }
 
-/* A child has none of the parent's threads, so their pool is abandoned. */
-static void after_fork(void) {
-    pool.threads = NULL;
+static void end_workers(int kept, int running) {
+    atomic_store(&shared.workers, kept);
+    change(&shared.news, 1);
+    for (int i = kept; i < running; i++) {
+        (void)pthread_join(pool.threads[i], NULL);
+    }
+}
+
+static void start_workers(int wanted, int running) {
+    affinity allowed = affinity_of_process(); /* or they would inherit a pinned caller's one CPU */
+    int started = running;
+    atomic_store(&shared.workers, wanted);
+    while (started < wanted &&
+           thread_start(&pool.threads[started], 0, run_worker, &pool.threads[started]) == 0) {
+        (void)pthread_setname_np(pool.threads[started], "jibe-worker");
+        affinity_apply(&allowed, pool.threads[started++]);
+    }
+    if (started < wanted) {
+        /* The process is at a limit on threads or memory, so half goes back for its other needs. */
+        end_workers((running + started + 1) / 2, started);
+        pool.retry_at = clock_nanoseconds() + RETRY_AFTER;
+    }
+}
+
+/* Tells whether there are any workers. */
+static bool resize(int size) {
+    int running = atomic_load(&shared.workers);
+    if (size - 1 < running) {
+        end_workers(size - 1, running);
+    } else if (size != pool.size || (!running && clock_nanoseconds() > pool.retry_at)) {
+        start_workers(size - 1, running);
+    }
+    pool.size = size;
+    return atomic_load(&shared.workers) > 0;
+}
+
+bool pool_run(pool_work *work, int size) {
+    if (atomic_exchange(&pool.is_taken, true)) {
+        return false;
+    }
+    bool has_workers = resize(size);
+    if (has_workers) {
+        (void)fegetmode(&shared.float_mode);
+        atomic_store_explicit(&shared.should_rest, false, memory_order_relaxed);
+        atomic_store_explicit(&shared.work, work, memory_order_release);
+        change(&shared.news, 1);
+        work->lead(work);
+        atomic_store(&shared.work, NULL);
+        for (unsigned helping; (helping = atomic_load(&shared.helping.value));) {
+            wait_for_change(&shared.helping, helping);
+        }
+    }
+    atomic_store(&pool.is_taken, false);
+    return has_workers;
+}
+
+void pool_rest(void) {
+    if (!atomic_load(&shared.should_rest) && !atomic_exchange(&pool.is_taken, true)) {
+        atomic_store(&shared.should_rest, true);
+        atomic_store(&pool.is_taken, false);
+    }
+}
+
+/* A child has none of the parent's threads. */
+static void forget_workers(void) {
+    atomic_store(&shared.work, NULL);
+    atomic_store(&shared.workers, 0);
+    atomic_store(&shared.news.sleepers, 0);
+    atomic_store(&shared.helping.value, 0);
+    atomic_store(&shared.helping.sleepers, 0);
     pool.size = 0;
-    pool.is_spinning = false;
     atomic_store(&pool.is_taken, false);
 }
 
 __attribute__((constructor)) static void watch_forks(void) {
-    (void)pthread_atfork(NULL, NULL, after_fork);
-}
-
-/* Opened by name, so that code built ahead of time runs without it, and so that PyTorch's own copy
- * of these symbols is never mixed in. */
-static void open_library(void) {
-    fork_put_off();
-    void *library = dlopen("libpthreadpool.so.0", RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
-    if (library) {
-        *(void **)&pool.destroy = dlsym(library, "pthreadpool_destroy");
-        *(void **)&pool.run = dlsym(library, "pthreadpool_parallelize_1d");
-        *(void **)&pool.create = dlsym(library, "pthreadpool_create");
-    }
-    fork_allow();
-}
-
-static bool take_pool(int size) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    (void)pthread_once(&once, open_library);
-    if (!pool.create || atomic_exchange(&pool.is_taken, true)) {
-        return false;
-    }
-    if (pool.size == size && pool.unused_until && clock_nanoseconds() < pool.unused_until) {
-        atomic_store(&pool.is_taken, false);
-        return false;
-    }
-    if (pool.size != size) {
-        pool.destroy(pool.threads);
-        pool.threads = pool.create((size_t)size); /* with NULL, its work runs on this thread */
-        pool.size = size;
-    }
-    return true;
-}
-
-static void do_nothing(void *context, size_t index) {
-    (void)context, (void)index;
-}
-
-void pool_rest(void) {
-    if (!atomic_exchange(&pool.is_taken, true)) {
-        if (pool.is_spinning) {
-            pool.run(pool.threads, do_nothing, NULL, (size_t)pool.size,
-                     PTHREADPOOL_FLAG_YIELD_WORKERS);
-        }
-        pool.is_spinning = false;
-        atomic_store(&pool.is_taken, false);
-    }
-}
-
-/* A loop ends only when every thread has reported, and on a busy machine one may not get a CPU for
- * milliseconds. If the caller did nearly everything and then waited long, it works alone for a
- * while. */
-static void note_delay(int64_t started, int64_t caller_done, bool caller_did_most) {
-    enum { PATIENCE = 3, LONG_WAIT = 300000, REST_FACTOR = 50, LONGEST_REST = 200000000 };
-    int64_t now = clock_nanoseconds(), waited = now - caller_done;
-    bool was_let_down = caller_did_most && waited > LONG_WAIT && waited > caller_done - started;
-    int64_t rest = REST_FACTOR * waited < LONGEST_REST ? REST_FACTOR * waited : LONGEST_REST;
-    /* Once is no sign: a thread that has just woken often shares the caller's CPU at first. */
-    pool.let_downs = was_let_down ? pool.let_downs % PATIENCE + 1 : 0;
-    pool.unused_until = pool.let_downs == PATIENCE ? now + rest : 0;
-}
-
-typedef struct meeting {
-    pool_crew *crew;
-    pthread_t caller;
-    atomic_bool has_caller;
-} meeting;
-
-/* Each thread starts on the item of its own number, and then takes what others have not reached.
- * Helpers keep to one item until the caller has its own, so that it always gets to lead. */
-static void take_seat(void *context, size_t seat) {
-    meeting *held = context;
-    if (!pthread_equal(pthread_self(), held->caller)) {
-        held->crew->help(held->crew, (int)seat);
-        while (!atomic_load_explicit(&held->has_caller, memory_order_relaxed)) {
-            (void)sched_yield();
-        }
-    } else if (!atomic_load_explicit(&held->has_caller, memory_order_relaxed)) {
-        atomic_store_explicit(&held->has_caller, true, memory_order_relaxed);
-        held->crew->lead(held->crew);
-    }
-}
-
-bool pool_run(pool_crew *crew, int size) {
-    if (!take_pool(size)) {
-        return false;
-    }
-    int64_t started = clock_nanoseconds();
-    pool.run(pool.threads, take_seat, &(meeting){crew, pthread_self(), false}, (size_t)size, 0);
-    note_delay(started, crew->lead_done, crew->lead_did_most);
-    pool.is_spinning = true;
-    atomic_store(&pool.is_taken, false);
-    return true;
+    (void)pthread_atfork(NULL, NULL, forget_workers);
 }

@@ -3,28 +3,20 @@
 #define JIT_RUNTIME_POOL_H
 
 #include <stdbool.h>
-#include <stdint.h>
 
 /* Work that threads share out among themselves. `lead` runs once, on the caller, and must be able
- * to do all of it. `help` runs on other threads, at most once for each seat from 1 on. */
-typedef struct pool_crew {
-    void (*lead)(struct pool_crew *crew);
-    void (*help)(struct pool_crew *crew, int seat);
+ * to do all of it. `help` runs whenever a worker arrives before `lead` has returned. It gets the
+ * worker's number, from 1 on, and runs in the caller's floating-point mode. */
+typedef struct pool_work {
+    void (*lead)(struct pool_work *work);
+    void (*help)(struct pool_work *work, int worker);
+} pool_work;
 
-    /* For `lead` to set: when it ran out of work, by clock_nanoseconds, and whether it had done
-     * nearly all. */
-    int64_t lead_done;
-    bool lead_did_most;
-} pool_crew;
+/* `size` counts the caller. False, with nothing run, if the workers are busy or none can start. */
+bool pool_run(pool_work *work, int size);
 
-/* `size` counts the caller. False, with nothing run, if the threads are busy or not to be had. */
-bool pool_run(pool_crew *crew, int size);
-
-/* Puts the threads to sleep. They spin for a while after each loop, which would slow another pool.
+/* Puts the workers to sleep. They spin for a while after each loop, which would slow another pool.
  */
 void pool_rest(void);
-
-/* How many CPUs the calling thread may run on. */
-long pool_allowed_cpus(void);
 
 #endif

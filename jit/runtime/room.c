@@ -1,9 +1,9 @@
 #include "jit/runtime/room.h"
 
 #include "jit/runtime/helpers.h"
+#include "jit/runtime/thread.h"
+#include "jit/support/memory.h"
 
-#include <pthread.h>
-#include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -15,6 +15,29 @@ bool room_in_address_space(size_t bytes) {
 
 bool room_on_stack(size_t bytes) {
     return (uintptr_t)__builtin_frame_address(0) >= jibe_rt_stack_floor() + bytes;
+}
+
+static void *wait_for_lock(void *lock) {
+    (void)pthread_mutex_lock(lock);
+    (void)pthread_mutex_unlock(lock);
+    return NULL;
+}
+
+bool room_for_threads(int count) {
+    pthread_t *threads = memory_zeroed(((size_t)count + 1) * sizeof *threads);
+    pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    int started = 0;
+    (void)pthread_mutex_lock(&lock);
+    while (threads && started < count &&
+           thread_start(&threads[started], 0, wait_for_lock, &lock) == 0) {
+        started++;
+    }
+    (void)pthread_mutex_unlock(&lock);
+    for (int i = 0; i < started; i++) {
+        (void)pthread_join(threads[i], NULL);
+    }
+    memory_free(threads);
+    return started == count;
 }
 
 typedef struct errand {
@@ -29,16 +52,8 @@ static void *run_errand(void *context) {
 
 jibe_error *room_run_on_new_stack(size_t bytes, room_work work, void *context) {
     errand given = {work, context};
-    pthread_attr_t attributes;
     pthread_t thread;
-    sigset_t all, outer;
-    (void)sigfillset(&all);
-    (void)pthread_sigmask(SIG_SETMASK, &all, &outer); /* the host's handlers stay on its threads */
-    (void)pthread_attr_init(&attributes);
-    (void)pthread_attr_setstacksize(&attributes, bytes);
-    int failure = pthread_create(&thread, &attributes, run_errand, &given);
-    (void)pthread_attr_destroy(&attributes);
-    (void)pthread_sigmask(SIG_SETMASK, &outer, NULL);
+    int failure = thread_start(&thread, bytes, run_errand, &given);
     if (failure) {
         return jibe_error_new(JIBE_ERROR_MEMORY,
                               "this stack is too small for the work, and no thread can start: %s",

@@ -12,6 +12,9 @@ bool room_in_address_space(size_t bytes);
 
 bool room_on_stack(size_t bytes);
 
+/* Whether so many more threads could run at once just now. */
+bool room_for_threads(int count);
+
 typedef jibe_error *(*room_work)(void *context);
 
 /* Runs `work` on a new thread with a stack of that size, and waits for it. */

@@ -3,6 +3,7 @@ import inspect
 import math
 import os
 import pathlib
+import subprocess
 import textwrap
 
 import numpy as np
@@ -183,3 +184,139 @@ def test_small_work_starts_no_thread(run_script):
 def test_a_bad_number_of_threads_is_refused():
     with pytest.raises(ValueError, match="number of threads"):
         jibe.set_num_threads(-1)
+
+
+def test_fewer_threads_can_be_asked_for_later():
+    x = np.ones(LARGE)
+    for threads in (6, 2, 4):
+        jibe.set_num_threads(threads)
+        statistics(x)
+        assert len(workers()) == threads - 1
+
+
+def workers():
+    tasks = pathlib.Path("/proc/self/task").iterdir()
+    return [int(task.name) for task in tasks if (task / "comm").read_text() == "jibe-worker\n"]
+
+
+PRELUDE = textwrap.indent(
+    f"""
+import ctypes, os, pathlib, resource, threading
+import numpy as np
+import jibe
+{inspect.getsource(workers)}
+scale = jibe.compile("def scale(a, by):\\n    return a * by\\n").scale
+ones = np.ones(2_000_000)
+""",
+    8 * " ",
+)
+
+
+@pytest.fixture
+def float_mode_library(tmp_path):
+    """Sets the SSE control word, which no Python module reaches."""
+    source = "void set_mode(unsigned bits) { __builtin_ia32_ldmxcsr(0x1F80 | bits); }"
+    (tmp_path / "mode.c").write_text(source)
+    subprocess.run(["cc", "-shared", "-fPIC", "mode.c", "-o", "mode.so"], cwd=tmp_path, check=True)
+
+
+@pytest.mark.usefixtures("float_mode_library")
+def test_every_block_runs_in_the_callers_floating_point_mode(run_script):
+    script = """
+        FLUSH, UPWARD, TO_ZERO = 0x8040, 0x4000, 0x6000
+        x = np.tile([1e-310, 0.1, -0.7, 3e-308], 500_000)
+        for mode in [FLUSH, 0, UPWARD, FLUSH | TO_ZERO, 0]:
+            ctypes.CDLL("./mode.so").set_mode(mode)
+            for _ in range(20):
+                assert scale(x, 0.3).tobytes() == (x * 0.3).tobytes(), mode
+    """
+    run_script(PRELUDE + script, JIBE_NUM_THREADS="3")
+
+
+@pytest.mark.usefixtures("float_mode_library")
+def test_constants_do_not_depend_on_the_mode_of_the_first_call(run_script):
+    script = """
+        source = "import numpy as np\\nT = np.arange(1, 3) / 3\\n"
+        source += "def f():\\n    return 1e-300 * 1e-10, 1 / 3, 0.3, T[0]\\n"
+        set_mode, upward = ctypes.CDLL("./mode.so").set_mode, 0x800
+        set_mode(0x8040)
+        assert ctypes.CDLL("libm.so.6").fesetround(upward) == 0
+        f = jibe.compile(source).f
+        f()
+        assert ones[0] / 3 > 1 / 3 and ones[0] * 1e-310 == 0  # the caller has its mode back
+        ctypes.CDLL("libm.so.6").fesetround(0)
+        set_mode(0)
+        assert f() == (1e-300 * 1e-10, 1 / 3, 0.3, 1 / 3)
+    """
+    run_script(PRELUDE + script)
+
+
+@pytest.mark.parametrize("stacks", [0, 5])
+def test_a_loop_runs_with_the_threads_that_can_start(run_script, stacks):
+    script = f"""
+        double = jibe.compile("def double(a):\\n    a *= 2\\n").double
+        double(ones[:9])
+        used = int(pathlib.Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+        stack = resource.getrlimit(resource.RLIMIT_STACK)[0]
+        stack = stack if stack > 0 else 2 << 20
+        resource.setrlimit(resource.RLIMIT_AS, (used + {stacks} * stack + (1 << 20), -1))
+        double(ones)
+        assert ones[9:].min() == ones[9:].max() == 2
+        assert {min(stacks, 1)} <= len(workers()) < 40
+    """
+    run_script(PRELUDE + script, timeout=60, JIBE_NUM_THREADS="200")
+
+
+def test_loops_and_blas_run_when_no_thread_can_start(run_script):
+    script = """
+        a = np.ones((300, 300))
+        scale(ones[:9], 2.0), jibe.ops.std.matmul(a[:2, :2].copy(), a[:2, :2].copy())
+        cpus = os.sched_getaffinity(0)
+        resource.setrlimit(resource.RLIMIT_NPROC, (1, 1))
+        if os.getuid() == 0:  # whom the limit does not bind
+            os.setuid(65534)
+        assert (scale(ones, 2.0) == 2).all() and not workers()
+        assert (jibe.ops.std.matmul(a, a) == 300).all()
+        assert os.sched_getaffinity(0) == cpus
+    """
+    run_script(PRELUDE + script, timeout=60, JIBE_NUM_THREADS="4")
+
+
+@pytest.mark.parametrize(
+    "pinned_call",
+    [
+        'ctypes.CDLL("libgomp.so.1"); call()',
+        "(other := threading.Thread(target=pin_and_call)).start(); other.join()",
+    ],
+)
+def test_a_pinned_caller_still_has_the_cpus_of_the_process(run_script, pinned_call):
+    jibe.set_num_threads(0)
+    script = f"""
+        cpus, seen = os.sched_getaffinity(0), []
+
+        def call():
+            scale(ones, 2.0)
+            seen.extend([len(os.sched_getaffinity(0)), jibe.get_num_threads()])
+
+        def pin_and_call():
+            os.sched_setaffinity(0, [min(cpus)])
+            call()
+
+        {pinned_call}
+        assert seen == [1, {jibe.get_num_threads()}]
+        assert [os.sched_getaffinity(each) for each in workers()] == [cpus] * (seen[1] - 1)
+    """
+    binding = {"OMP_PROC_BIND": "true", "OMP_PLACES": "threads"} if "gomp" in pinned_call else {}
+    run_script(PRELUDE + script, OPENBLAS_NUM_THREADS="1", **binding)
+
+
+def test_the_affinity_of_the_whole_process_is_honoured(run_script):
+    script = """
+        ctypes.CDLL("libgomp.so.1")
+        assert jibe.get_num_threads() == 1
+        jibe.set_num_threads(2)
+        scale(ones, 2.0)
+        assert [os.sched_getaffinity(each) for each in workers()] == [os.sched_getaffinity(0)]
+    """
+    pin = "        import os; os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])"
+    run_script(pin + PRELUDE + script, OMP_PROC_BIND="true", JIBE_NUM_THREADS="")

@@ -57,7 +57,7 @@ done
 command -v dpkg >/dev/null || exit 0
 cpack --config "$build/CPackConfig.cmake" -B package >/dev/null
 depends=$(dpkg-deb --field package/jibe_*.deb Depends)
-for package in libc6 libstdc++6 libzstd1 libutf8proc libtommath libopenblas0 liblapacke libpthreadpool0; do
+for package in libc6 libstdc++6 libzstd1 libutf8proc libtommath libopenblas0 liblapacke; do
     [[ $depends == *$package* ]] || fail "$package is not in: $depends"
 done
 [[ $depends != *llvm* ]] || fail "the package needs the system's LLVM"

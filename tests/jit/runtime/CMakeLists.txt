@@ -1,1 +1,1 @@
-jibe_add_suite(runtime INTERNAL array.c dlpack.c sort.c value.c)
+jibe_add_suite(runtime INTERNAL array.c cgroup.c dlpack.c sort.c value.c)
