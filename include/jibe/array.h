@@ -12,6 +12,8 @@
 
 #include <stdint.h>
 
+#include <stdbool.h>
+
 JIBE_BEGIN_DECLS
 
 #define JIBE_MAX_RANK 8
@@ -70,6 +72,14 @@ JIBE_API jibe_error *jibe_array_retain(const jibe_array *array, jibe_array **ref
 
 /* Drops a reference. NULL and caller-owned structs are ignored. */
 JIBE_API void jibe_array_release(jibe_array *array);
+
+/* The `context` with which the array's memory was adopted, if that was with `release`; else NULL.
+ */
+JIBE_API void *jibe_array_adoption_context(const jibe_array *array, void (*release)(void *context));
+
+/* Whether the memory is known to be writable: the array is, or it is a read-only view of memory
+ * that Jibe allocated. */
+JIBE_API bool jibe_array_memory_is_writable(const jibe_array *array);
 
 /* The number of elements. */
 JIBE_API int64_t jibe_array_size(const jibe_array *array);

@@ -225,6 +225,16 @@ jibe_error *jibe_array_retain(const jibe_array *array, jibe_array **reference) {
     return NULL;
 }
 
+void *jibe_array_adoption_context(const jibe_array *array, void (*release)(void *context)) {
+    const jibe_buffer *owner = array ? array->owner : NULL;
+    return owner && release && owner->release == release ? owner->context : NULL;
+}
+
+bool jibe_array_memory_is_writable(const jibe_array *array) {
+    return array &&
+           (!(array->flags & JIBE_ARRAY_READONLY) || (array->owner && array->owner->capacity > 0));
+}
+
 void jibe_array_release(jibe_array *array) {
     intptr_t references = array ? __atomic_load_n(&array->references, __ATOMIC_ACQUIRE) : 0;
     /* No other thread can count with the only holder, which saves it a locked instruction. */

@@ -26,7 +26,8 @@ Python_add_library(
   extension/signals.c
   extension/target.c
   extension/threads.c
-  extension/to_python.c)
+  extension/to_python.c
+  extension/watchlist.c)
 target_link_libraries(_core PRIVATE jibe Python::NumPy)
 target_compile_definitions(_core PRIVATE PACKAGE_VERSION="${PROJECT_VERSION}")
 

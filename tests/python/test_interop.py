@@ -172,3 +172,134 @@ def test_what_is_no_unused_capsule_is_refused():
     for exporter in once, Stale(np.zeros(2)):
         with pytest.raises(jibe.TypingError, match="not an unused tensor"):
             identity(exporter)
+
+
+def test_a_global_tensor_that_moves_or_changes_its_layout():
+    torch = pytest.importorskip("torch")
+    weights = torch.ones(300, 200)
+
+    class Holder:
+        tensor = weights
+
+    held = ((weights,), [weights], torch.return_types.max((weights, weights)))
+    nested, listed, fields = held
+    kernels = [
+        jibe.jit(lambda: weights.copy()),
+        jibe.jit(lambda: Holder.tensor.copy()),
+        jibe.jit(lambda w=weights: w.copy()),
+        jibe.jit(lambda: nested[0].copy()),
+        jibe.jit(lambda: listed[0].copy()),
+        jibe.jit(lambda: fields[1].copy()),
+    ]
+    changes = (
+        lambda: None,
+        lambda: weights.resize_(900, 400),
+        weights.t_,
+        lambda: setattr(weights, "data", torch.empty(5, 7)),
+        lambda: weights.set_(torch.empty(7, 9)),
+        lambda: setattr(weights, "data", weights.view(torch.int32)),
+        lambda: weights.unsqueeze_(0),
+        weights.share_memory_,
+    )
+    for change in changes:
+        change()
+        weights.random_(100)
+        for kernel in kernels:
+            np.testing.assert_array_equal(kernel(), weights.clone().numpy(), strict=True)
+
+
+@pytest.mark.parametrize(
+    "change", [lambda t: t.requires_grad_(), lambda t: t.untyped_storage().resize_(0)]
+)
+def test_a_global_tensor_that_can_no_longer_be_read(change):
+    weights = pytest.importorskip("torch").ones(3)
+    total = jibe.jit(lambda: weights.sum())
+    assert total() == 3
+    change(weights)
+    with pytest.raises(jibe.TypingError, match="weights"):
+        total()
+
+
+@pytest.mark.parametrize("is_global", [False, True])
+def test_a_returned_view_holds_a_tensors_memory(is_global):
+    torch = pytest.importorskip("torch")
+    tensor = torch.ones(1 << 24)
+    view = jibe.jit(lambda: tensor[1:])() if is_global else jibe.jit(lambda t: t[1:])(tensor)
+    view[0] = 5
+    assert tensor[1] == 5
+    with pytest.raises(RuntimeError, match="not resizable"):
+        tensor.detach().resize_(1 << 25)
+    tensor.data = torch.zeros(1)
+    assert (view[0], view[-1]) == (5, 1)
+
+
+def test_a_global_exporter_that_gives_other_memory():
+    exporter = Exporter(np.ones(3))
+    total = jibe.jit(lambda: exporter.sum())
+    assert total() == total() == 3
+    exporter.wrapped = np.ones(5)
+    assert total() == 5
+
+
+def test_a_global_buffer_that_moves_or_is_released():
+    numbers, view = (ctypes.c_double * 4)(1), memoryview(np.ones(1))
+    first = jibe.jit(lambda: numbers[0] + view[0])
+    assert first() == 2
+    ctypes.resize(numbers, 32)
+    numbers[0] = 2
+    assert first() == 3
+    view.release()
+    with pytest.raises(jibe.TypingError, match="released"):
+        first()
+
+
+@pytest.mark.parametrize("make", [bytearray, lambda data: array.array("B", data)])
+def test_a_global_buffer_cannot_be_resized_under_a_kernel(make):
+    numbers = make(b"\1")
+    first = jibe.jit(lambda: numbers[0])
+    assert first() == 1
+    with pytest.raises(BufferError):
+        numbers.extend(bytes(1000))
+
+
+def can_be_made_writable(a):
+    a.setflags(write=False)
+    try:
+        a.setflags(write=True)
+    except ValueError:
+        return False
+    return True
+
+
+def frozen(a):
+    a.setflags(write=False)
+    return a
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda a: a + 1,
+        lambda a: a[:0] + 1,
+        lambda a: (a + 1)[::-1],
+        lambda a: np.broadcast_to(a + 1, (2, 3)),
+        lambda a: a[1:],
+        lambda a: np.broadcast_to(a, (2, 3)),
+    ],
+)
+@pytest.mark.parametrize(
+    "make", [np.ones, lambda n: frozen(np.ones(n)), lambda n: np.frombuffer(bytes(8 * n))]
+)
+def test_a_result_can_be_made_writable_where_numpys_can(function, make):
+    kernel, a = jibe.jit(function), make(3)
+    expected = can_be_made_writable(function(a))
+    for result in kernel(a), jibe.jit(lambda: kernel(a))(), jibe.jit(lambda: (kernel(a), 0))()[0]:
+        assert can_be_made_writable(result) == expected
+
+
+def test_a_view_of_an_exporter_is_writable_only_if_that_is():
+    tensors = Made(), Made(flags=1)
+    for writable, read_only in tensors, (bytearray(2), bytes(2)):
+        for kernel in identity, jibe.jit(lambda a: a[1:]):
+            assert can_be_made_writable(kernel(writable))
+            assert not can_be_made_writable(kernel(read_only))

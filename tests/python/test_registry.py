@@ -172,3 +172,71 @@ def test_an_operator_shows_its_docstring_and_signature(unique):
         """Hosts."""
 
     assert (namespace.g.__doc__, str(inspect.signature(namespace.g))) == ("Hosts.", "(x, y=2)")
+
+
+def repeat(a, count, axis=None):
+    return a
+
+
+MISFITS = [
+    (lambda a: a, "too many positional"),
+    (lambda a, count, extra: a, "missing .*'extra'"),
+    (lambda a, count, axis: a, "missing .*'axis'"),
+    (lambda a, count, *, extra: a, "missing .*'extra'"),
+    (lambda count, a: a, "'count' would be given the argument for 'a'"),
+]
+
+
+def define_by_text(op):
+    return jibe.compile("def op(a, count, axis=None): return a", op.name.partition("::")[0])
+
+
+DEFINERS = [
+    lambda op: register(op, repeat),
+    lambda op: jibe.register_overload(op, repeat),
+    define_by_text,
+]
+
+
+@pytest.mark.parametrize(("fake", "mismatch"), MISFITS)
+@pytest.mark.parametrize("define", DEFINERS)
+def test_a_fake_that_does_not_fit_is_refused_whichever_comes_first(op, define, fake, mismatch):
+    message = rf"fake .*{op.name}.*\(a, count, axis=None\): {mismatch}"
+    with register_fake(op, fake), pytest.raises(TypeError, match=message):
+        define(op)
+    assert not jibe.is_registered(op.name)
+    define(op)
+    with pytest.raises(TypeError, match=message):
+        register_fake(op, fake)
+
+
+@pytest.mark.parametrize(("function", "mismatch"), MISFITS)
+def test_a_fake_or_host_function_that_does_not_fit_a_def(op, function, mismatch):
+    kernel = jit(repeat)
+    for add in register, register_fake:
+        with pytest.raises(TypeError, match=mismatch):
+            add(kernel, function)
+    assert kernel(FakeArray(3), 1).shape == (3,)
+    with register(op, function), pytest.raises(TypeError, match=f"host function .*{mismatch}"):
+        define_by_text(op)
+
+
+@pytest.mark.parametrize(
+    "fake", [lambda x, n: 1, lambda *args, **kwargs: 1, lambda a, count, axis=0, more=0: 1]
+)
+def test_a_fake_that_fits(fake):
+    kernel = jit(repeat)
+    register_fake(kernel, fake)
+    assert kernel(FakeArray(3), 2) == 1
+
+
+def test_any_number_of_parameters_fits_an_operator_that_takes_any(op):
+    register(op, lambda *args: 0)
+    register_fake(op, lambda a, b: 1)
+    assert op(FakeArray(1), 2) == 1
+
+
+def test_a_rule_takes_four_arguments(op):
+    with pytest.raises(TypeError, match=r"rule .*\(mode_or_class, op, args, kwargs\): too many"):
+        jibe.register_rule(op, jibe.Mode, lambda op, args, kwargs: 0)
+    assert jibe.find_rule(op, jibe.Mode) is None

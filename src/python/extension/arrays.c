@@ -49,11 +49,29 @@ bool adopt_array(const jibe_array *layout, PyObject *source, jibe_array **array)
 /* Each new array has one as its base, and a capsule would cost more. */
 typedef struct keeper_object {
     PyObject_HEAD jibe_array *array;
+    PyObject *pin;    /* NULL unless it is from tensor_view */
+    PyObject *pinned; /* what it gave, once called */
 } keeper_object;
 
-static void keeper_dealloc(PyObject *keeper) {
-    jibe_array_release(((keeper_object *)keeper)->array);
+static void keeper_dealloc(PyObject *object) {
+    keeper_object *keeper = (keeper_object *)object;
+    if (LIKELY(!keeper->pin)) {
+        jibe_array_release(keeper->array);
+    } else { /* A tensor's deleter may run Python code, which must not meet a pending exception. */
+        PyObject *type, *exception, *traceback;
+        PyErr_Fetch(&type, &exception, &traceback);
+        jibe_array_release(keeper->array);
+        PyErr_Restore(type, exception, traceback);
+        Py_DECREF(keeper->pin);
+        Py_XDECREF(keeper->pinned);
+    }
     PyObject_Free(keeper);
+}
+
+/* NumPy lets an array be made writable if its base gives a writable buffer. It reads no bytes. */
+static int keeper_get_buffer(PyObject *keeper, Py_buffer *view, int flags) {
+    jibe_array *array = ((keeper_object *)keeper)->array;
+    return PyBuffer_FillInfo(view, keeper, array, 0, !jibe_array_memory_is_writable(array), flags);
 }
 
 static PyTypeObject keeper_type = {
@@ -62,6 +80,7 @@ static PyTypeObject keeper_type = {
     .tp_basicsize = sizeof(keeper_object),
     .tp_flags = Py_TPFLAGS_DEFAULT,
     .tp_dealloc = keeper_dealloc,
+    .tp_as_buffer = &(PyBufferProcs){.bf_getbuffer = keeper_get_buffer},
 };
 
 bool add_arrays(PyObject *Py_UNUSED(core)) {
@@ -72,13 +91,15 @@ PyObject *array_keeper(jibe_array *array) {
     keeper_object *keeper = PyObject_New(keeper_object, &keeper_type);
     if (keeper) {
         keeper->array = array;
+        keeper->pin = keeper->pinned = NULL;
     } else {
         jibe_array_release(array);
     }
     return (PyObject *)keeper;
 }
 
-PyObject *array_view(const jibe_array *array, PyObject *base) {
+/* A NumPy array on the same memory. Takes over the reference to `base`, which may be NULL. */
+static PyObject *array_view(const jibe_array *array, PyObject *base) {
     PyArray_Descr *descr = descr_of_dtype[array->dtype];
     Py_INCREF(descr);
     /* Given NULL, which an empty array may have, NumPy would allocate and misread the flags. */
@@ -133,7 +154,36 @@ static PyObject *find_holder(const jibe_array *array, bool *is_same) {
     return holder;
 }
 
+PyObject *tensor_view(jibe_array *array, PyObject *pin) {
+    keeper_object *keeper = (keeper_object *)array_keeper(array);
+    if (!keeper) {
+        return NULL;
+    }
+    keeper->pin = Py_NewRef(pin);
+    return array_view(array, (PyObject *)keeper);
+}
+
+static bool pin_memory(PyObject *holder) {
+    PyObject *base = PyArray_BASE((PyArrayObject *)holder);
+    keeper_object *keeper = base && Py_IS_TYPE(base, &keeper_type) ? (keeper_object *)base : NULL;
+    if (!keeper || !keeper->pin || keeper->pin == Py_None || keeper->pinned) {
+        return true;
+    }
+    PyObject *pinned = PyObject_CallNoArgs(keeper->pin);
+    if (pinned) {
+        Py_XSETREF(keeper->pinned, pinned);
+    }
+    return pinned != NULL;
+}
+
 PyObject *array_give_to_python(jibe_array *array) {
+    const adoption *held = adoptions ? jibe_array_adoption_context(array, end_adoption) : NULL;
+    if (held) {
+        PyObject *view =
+            pin_memory(held->source) ? array_view(array, Py_NewRef(held->source)) : NULL;
+        jibe_array_release(array);
+        return view;
+    }
     PyObject *keeper = array_keeper(array);
     return keeper ? array_view(array, keeper) : NULL;
 }
@@ -148,11 +198,17 @@ PyObject *array_to_python(const jibe_array *array, unknown_memory policy) {
                                                                : NULL;
     }
     bool is_same;
-    PyObject *holder = find_holder(array, &is_same);
-    if (is_same) {
-        return Py_NewRef(holder);
+    PyObject *holder = Py_XNewRef(find_holder(array, &is_same));
+    if (holder && !pin_memory(holder)) {
+        Py_DECREF(holder);
+        return NULL;
     }
-    PyObject *view = array_view(array, Py_XNewRef(holder));
+    if (is_same) {
+        return holder;
+    }
+    /* NumPy would let an array with no base at all be made writable. */
+    PyObject *base = !holder && array->flags & JIBE_ARRAY_READONLY ? Py_NewRef(Py_None) : holder;
+    PyObject *view = array_view(array, base);
     if (view && !holder && policy == COPY_UNKNOWN_MEMORY) {
         Py_SETREF(view, PyArray_NewCopy((PyArrayObject *)view, NPY_KEEPORDER));
     }

@@ -10,8 +10,9 @@ typedef enum unknown_memory { COPY_UNKNOWN_MEMORY, VIEW_UNKNOWN_MEMORY } unknown
 /* Borrows `array`. */
 PyObject *array_to_python(const jibe_array *array, unknown_memory policy);
 
-/* A NumPy array on the same memory. Takes over the reference to `base`, which may be NULL. */
-PyObject *array_view(const jibe_array *array, PyObject *base);
+/* A NumPy array that takes over the reference to another library's tensor, also on failure. `pin`,
+ * which may be None, is called before Python gets a view of it, and its result is kept. */
+PyObject *tensor_view(jibe_array *array, PyObject *pin);
 
 /* Takes over one reference to a real array that has an owner, also on failure. */
 PyObject *array_give_to_python(jibe_array *array);

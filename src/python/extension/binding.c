@@ -59,8 +59,9 @@ static PyObject *record_layout(PyArrayObject *array) {
     return PyBytes_FromStringAndSize((const char *)&recorded, sizeof recorded);
 }
 
-static bool has_layout(PyArrayObject *array, PyObject *bytes) {
-    const layout *recorded = (const void *)PyBytes_AS_STRING(bytes);
+static bool has_same_layout(binding *checked) {
+    PyArrayObject *array = (PyArrayObject *)checked->holder;
+    const layout *recorded = (const void *)PyBytes_AS_STRING(checked->value);
     bool same = recorded->data == PyArray_DATA(array) && recorded->rank == PyArray_NDIM(array) &&
                 recorded->dtype == dtype_of_descr(PyArray_DESCR(array)) &&
                 recorded->is_writeable == PyArray_ISWRITEABLE(array);
@@ -79,18 +80,13 @@ static PyObject *current_value(const binding *self) {
     if (PyDict_Check(self->holder)) {
         return Py_XNewRef(PyDict_GetItemWithError(self->holder, self->name));
     }
-    if (PyList_Check(self->holder)) {
-        return PyList_AsTuple(self->holder);
-    }
-    if (PyArray_Check(self->holder)) {
-        return record_layout((PyArrayObject *)self->holder);
-    }
     PyObject *value = PyObject_GetAttr(self->holder, self->name);
     PyErr_Clear();
     return value;
 }
 
-static bool has_same_items(PyObject *list, PyObject *tuple) {
+static bool has_same_items(binding *checked) {
+    PyObject *list = checked->holder, *tuple = checked->value;
     Py_ssize_t count = PyList_GET_SIZE(list);
     return count == PyTuple_GET_SIZE(tuple) &&
            (count == 0 || memcmp((const void *)&PyList_GET_ITEM(list, 0),
@@ -98,14 +94,55 @@ static bool has_same_items(PyObject *list, PyObject *tuple) {
                                  (size_t)count * sizeof(PyObject *)) == 0);
 }
 
-bool binding_recheck(binding *checked) {
-    if (PyList_Check(checked->holder)) {
-        return has_same_items(checked->holder, checked->value);
+static PyObject *or_none(PyObject *object) {
+    return object ? object : Py_None;
+}
+
+static PyObject *record_function(PyObject *function) {
+    return PyTuple_Pack(3, PyFunction_GET_CODE(function),
+                        or_none(PyFunction_GET_DEFAULTS(function)),
+                        or_none(PyFunction_GET_KW_DEFAULTS(function)));
+}
+
+static bool is_same_function(binding *checked) {
+    PyObject *function = checked->holder, *recorded = checked->value;
+    return PyFunction_GET_CODE(function) == PyTuple_GET_ITEM(recorded, 0) &&
+           or_none(PyFunction_GET_DEFAULTS(function)) == PyTuple_GET_ITEM(recorded, 1) &&
+           or_none(PyFunction_GET_KW_DEFAULTS(function)) == PyTuple_GET_ITEM(recorded, 2);
+}
+
+/* Most exporters keep a buffer in place while it is held, but `ctypes.resize` does not. */
+typedef struct buffer_extent {
+    void *data;
+    Py_ssize_t length; /* -1 if there is no buffer */
+} buffer_extent;
+
+static buffer_extent extent_of(PyObject *exporter) {
+    Py_buffer view;
+    if (PyObject_GetBuffer(exporter, &view, PyBUF_FULL_RO) < 0) {
+        PyErr_Clear();
+        return (buffer_extent){NULL, -1};
     }
-    /* The first tests spare other holders the last, which is slow to fail. */
-    if (checked->value && PyBytes_CheckExact(checked->value) && PyArray_Check(checked->holder)) {
-        return has_layout((PyArrayObject *)checked->holder, checked->value);
-    }
+    buffer_extent found = {view.buf, view.len};
+    PyBuffer_Release(&view);
+    return found;
+}
+
+static bool has_same_buffer(binding *checked) {
+    const buffer_extent *recorded = (const void *)PyBytes_AS_STRING(checked->value);
+    buffer_extent found = extent_of(checked->holder);
+    return found.data == recorded->data && found.length == recorded->length;
+}
+
+static bool has_same_description(binding *checked) {
+    PyObject *found = PyObject_CallOneArg(checked->probe, checked->holder);
+    bool same = found && PyObject_RichCompareBool(found, checked->value, Py_EQ) == 1;
+    Py_XDECREF(found);
+    PyErr_Clear();
+    return same;
+}
+
+static bool has_same_value(binding *checked) {
     PyObject *value = current_value(checked);
     bool holds = value == checked->value;
     if (holds && checked->version != &unversioned) {
@@ -115,9 +152,58 @@ bool binding_recheck(binding *checked) {
     return holds;
 }
 
+size_t binding_words(const binding *watched, const binding_word *words[MAX_BINDING_WORDS]) {
+    _Static_assert(sizeof(PyObject *) == sizeof(binding_word), "a pointer is read as a word");
+    size_t count = 0;
+    if (watched->version != &unversioned) {
+        words[count++] = watched->version;
+    } else if (PyCell_Check(watched->holder)) {
+        words[count++] = (const binding_word *)&((PyCellObject *)watched->holder)->ob_ref;
+    } else if (watched->recheck == is_same_function) {
+        const PyFunctionObject *function = (PyFunctionObject *)watched->holder;
+        const PyCodeObject *code = (PyCodeObject *)PyTuple_GET_ITEM(watched->value, 0);
+        words[count++] = (const binding_word *)&function->func_code;
+        if (code->co_argcount) {
+            words[count++] = (const binding_word *)&function->func_defaults;
+        }
+        if (code->co_kwonlyargcount) {
+            words[count++] = (const binding_word *)&function->func_kwdefaults;
+        }
+    }
+    return count;
+}
+
+/* Chooses how the binding is checked, and gives what that compares with. */
+static PyObject *start_watching(binding *self) {
+    PyObject *holder = self->holder;
+    if (PyUnicode_GET_LENGTH(self->name) > 0) {
+        self->recheck = has_same_value;
+        return current_value(self);
+    }
+    if (self->probe) {
+        self->recheck = has_same_description;
+        return PyObject_CallOneArg(self->probe, holder);
+    }
+    if (PyList_Check(holder)) {
+        self->recheck = has_same_items;
+        return PyList_AsTuple(holder);
+    }
+    if (PyArray_Check(holder)) {
+        self->recheck = has_same_layout;
+        return record_layout((PyArrayObject *)holder);
+    }
+    if (PyFunction_Check(holder)) {
+        self->recheck = is_same_function;
+        return record_function(holder);
+    }
+    self->recheck = has_same_buffer;
+    buffer_extent found = extent_of(holder);
+    return PyBytes_FromStringAndSize((const char *)&found, sizeof found);
+}
+
 static PyObject *binding_new(PyTypeObject *type, PyObject *args, PyObject *Py_UNUSED(kwargs)) {
-    PyObject *holder, *name;
-    binding *self = PyArg_ParseTuple(args, "OU:Binding", &holder, &name)
+    PyObject *holder, *name, *probe = NULL;
+    binding *self = PyArg_ParseTuple(args, "OU|O:Binding", &holder, &name, &probe)
                         ? (binding *)type->tp_alloc(type, 0)
                         : NULL;
     if (self) {
@@ -125,7 +211,8 @@ static PyObject *binding_new(PyTypeObject *type, PyObject *args, PyObject *Py_UN
         self->name = Py_NewRef(name);
         PyUnicode_InternInPlace(&self->name);
         self->version = PyDict_Check(holder) ? version_of_dict(holder) : &unversioned;
-        self->value = current_value(self);
+        self->probe = Py_XNewRef(probe);
+        self->value = start_watching(self);
     }
     if (PyErr_Occurred()) {
         Py_CLEAR(self);
@@ -136,6 +223,7 @@ static PyObject *binding_new(PyTypeObject *type, PyObject *args, PyObject *Py_UN
 static int binding_traverse(PyObject *object, visitproc visit, void *arg) {
     binding *self = (binding *)object;
     Py_VISIT(self->holder);
+    Py_VISIT(self->probe);
     Py_VISIT(self->value);
     return 0;
 }
@@ -145,6 +233,7 @@ static void binding_dealloc(PyObject *object) {
     PyObject_GC_UnTrack(self);
     Py_XDECREF(self->holder);
     Py_XDECREF(self->name);
+    Py_XDECREF(self->probe);
     Py_XDECREF(self->value);
     Py_TYPE(self)->tp_free(self);
 }

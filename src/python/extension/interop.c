@@ -1,18 +1,13 @@
 /* Other libraries' arrays, which `jibe._interop` turns into NumPy's. */
 #include "arrays.h"
 
-static const char tensor_name[] = "jibe.tensor";
-
-/* The producer's deleter may run Python code, which must not meet a pending exception. */
-static void release_tensor(PyObject *holder) {
-    PyObject *type, *exception, *traceback;
-    PyErr_Fetch(&type, &exception, &traceback);
-    jibe_array_release(PyCapsule_GetPointer(holder, tensor_name));
-    PyErr_Restore(type, exception, traceback);
-}
-
-/* Consumes a capsule from `__dlpack__`. One that is refused stays its producer's to free. */
-static PyObject *from_dlpack(PyObject *Py_UNUSED(core), PyObject *capsule) {
+/* from_dlpack(capsule, pin) consumes a capsule from `__dlpack__`. One that is refused stays its
+ * producer's to free. */
+static PyObject *from_dlpack(PyObject *Py_UNUSED(core), PyObject *args) {
+    PyObject *capsule, *pin;
+    if (!PyArg_UnpackTuple(args, "from_dlpack", 2, 2, &capsule, &pin)) {
+        return NULL;
+    }
     bool legacy = PyCapsule_IsValid(capsule, "dltensor");
     if (!legacy && !PyCapsule_IsValid(capsule, "dltensor_versioned")) {
         return PyErr_Format(PyExc_BufferError, "its __dlpack__ gave %R, not an unused tensor",
@@ -25,13 +20,7 @@ static PyObject *from_dlpack(PyObject *Py_UNUSED(core), PyObject *capsule) {
         return NULL;
     }
     PyCapsule_SetName(capsule, legacy ? "used_dltensor" : "used_dltensor_versioned");
-    PyObject *holder = PyCapsule_New(array, tensor_name, release_tensor);
-    if (!holder) {
-        PyErr_Clear();
-        jibe_array_release(array);
-        return PyErr_NoMemory();
-    }
-    return array_view(array, holder);
+    return tensor_view(array, pin);
 }
 
 static PyObject *has_buffer(PyObject *Py_UNUSED(core), PyObject *object) {
@@ -39,7 +28,7 @@ static PyObject *has_buffer(PyObject *Py_UNUSED(core), PyObject *object) {
 }
 
 static PyMethodDef functions[] = {
-    {"from_dlpack", from_dlpack, METH_O, NULL},
+    {"from_dlpack", from_dlpack, METH_VARARGS, NULL},
     {"has_buffer", has_buffer, METH_O, NULL},
     {0},
 };

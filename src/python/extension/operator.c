@@ -8,18 +8,10 @@
 bool operator_refresh(operator_object *self) {
     uint64_t epoch = bindings_epoch;
     PyObject *bindings = PyObject_CallMethod((PyObject *)self, "_refresh", NULL);
-    bool well_typed = bindings && PyTuple_CheckExact(bindings);
-    for (Py_ssize_t i = 0; well_typed && i < PyTuple_GET_SIZE(bindings); i++) {
-        well_typed = Py_IS_TYPE(PyTuple_GET_ITEM(bindings, i), &binding_type);
-    }
-    if (well_typed) {
-        self->epoch = epoch;
-        Py_XSETREF(self->bindings, bindings);
-    } else if (bindings) {
-        Py_DECREF(bindings);
-        PyErr_SetString(PyExc_TypeError, "_refresh must give a tuple of bindings");
-    }
-    return well_typed;
+    bool filled = bindings && watchlist_fill(&self->bindings, bindings);
+    self->epoch = filled ? epoch : 0;
+    Py_XDECREF(bindings);
+    return filled;
 }
 
 PyObject *operator_for(jibe_op *op) {
@@ -101,6 +93,25 @@ static PyObject *get_module(PyObject *self, void *Py_UNUSED(closure)) {
     return Py_NewRef(((operator_object *)self)->module);
 }
 
+static PyObject *get_body(PyObject *self, void *Py_UNUSED(closure)) {
+    return Py_NewRef(((operator_object *)self)->body);
+}
+
+/* _redefine(module, name) also sets `_body`, so that no thread sees only one of the two done. */
+static PyObject *redefine(PyObject *object, PyObject *args) {
+    operator_object *self = (operator_object *)object;
+    PyObject *module;
+    const char *name;
+    jibe_op *kernel;
+    if (!PyArg_ParseTuple(args, "Os", &module, &name) || !module_find(module, name, &kernel) ||
+        !succeeded(jibe_replace_definition(self->op, kernel))) {
+        return NULL;
+    }
+    bindings_epoch++;
+    Py_SETREF(self->body, Py_NewRef(module));
+    Py_RETURN_NONE;
+}
+
 /* Operator(module, name): a `def` of the module or, if that is None, an entry of the registry. */
 static PyObject *operator_new(PyTypeObject *type, PyObject *args, PyObject *Py_UNUSED(kwargs)) {
     PyObject *module;
@@ -120,21 +131,24 @@ static PyObject *operator_new(PyTypeObject *type, PyObject *args, PyObject *Py_U
         self->vectorcall = call_operator;
         self->op = op;
         self->module = Py_NewRef(module);
+        self->body = Py_NewRef(module);
     }
     return (PyObject *)self;
 }
 
 static int operator_traverse(PyObject *object, visitproc visit, void *arg) {
     operator_object *self = (operator_object *)object;
-    Py_VISIT(self->bindings);
+    Py_VISIT(self->bindings.guarded);
+    Py_VISIT(self->bindings.unguarded);
     Py_VISIT(self->module);
+    Py_VISIT(self->body);
     return 0;
 }
 
 static int operator_clear(PyObject *object) {
     operator_object *self = (operator_object *)object;
     self->epoch = 0;
-    Py_CLEAR(self->bindings);
+    watchlist_clear(&self->bindings);
     return 0;
 }
 
@@ -142,6 +156,7 @@ static void operator_dealloc(PyObject *object) {
     PyObject_GC_UnTrack(object);
     operator_clear(object);
     Py_XDECREF(((operator_object *)object)->module);
+    Py_XDECREF(((operator_object *)object)->body);
     Py_TYPE(object)->tp_free(object);
 }
 
@@ -152,6 +167,7 @@ static PyMethodDef methods[] = {
     {"_list_signatures", list_signatures, METH_NOARGS, NULL},
     {"_list_overloads", list_overloads, METH_NOARGS, NULL},
     {"_describe", describe, METH_NOARGS, NULL},
+    {"_redefine", redefine, METH_VARARGS, NULL},
     {0},
 };
 
@@ -159,6 +175,7 @@ static PyGetSetDef attributes[] = {
     {.name = "name", .get = get_name, .doc = "`namespace::name`, or a kernel's bare name."},
     {.name = "_address", .get = get_address},
     {.name = "_module", .get = get_module},
+    {.name = "_body", .get = get_body},
     {0},
 };
 

@@ -2,14 +2,15 @@
 #ifndef PYTHON_OPERATOR_H
 #define PYTHON_OPERATOR_H
 
-#include "binding.h"
+#include "watchlist.h"
 
 typedef struct operator_object {
     PyObject_HEAD vectorcallfunc vectorcall;
     jibe_op *op;
     uint64_t epoch;     /* the bindings_epoch at which `bindings` was gathered */
-    PyObject *bindings; /* a tuple of all the bindings that its code may depend on */
+    watchlist bindings; /* all that its code may depend on */
     PyObject *module;   /* keeps `op` alive, or is None */
+    PyObject *body;     /* the module that has its current `def`, at first the same */
 } operator_object;
 
 extern PyTypeObject operator_type;
@@ -24,17 +25,8 @@ bool operator_refresh(operator_object *self);
 
 /* Drops any code that the operator could run, and that was compiled for older bindings. */
 static inline bool operator_ensure_fresh(operator_object *self) {
-    if (!LIKELY(self->epoch == bindings_epoch)) {
-        return operator_refresh(self);
-    }
-    /* Looking at a class's attribute can run Python code, which may replace the tuple. */
-    PyObject *bindings = Py_NewRef(self->bindings);
-    Py_ssize_t unchecked = PyTuple_GET_SIZE(bindings);
-    while (unchecked > 0 && binding_holds((binding *)PyTuple_GET_ITEM(bindings, unchecked - 1))) {
-        unchecked--;
-    }
-    Py_DECREF(bindings);
-    return LIKELY(unchecked == 0) || operator_refresh(self);
+    return LIKELY(self->epoch == bindings_epoch && watchlist_holds(&self->bindings)) ||
+           operator_refresh(self);
 }
 
 #endif

@@ -74,13 +74,19 @@ os.register_at_fork(
 )
 
 
+def _without_positions(code: CodeType) -> CodeType:
+    constants = (_without_positions(c) if isinstance(c, CodeType) else c for c in code.co_consts)
+    return code.replace(co_firstlineno=1, co_linetable=b"", co_consts=tuple(constants))
+
+
 class _File:
     def __init__(self, name: str, text: str) -> None:
         self.name = name
         self.text = text
         self.lines = text.split("\n")
         self.functions: dict[int, list[_Node]] = {}
-        for node in ast.walk(self._compile(ast.PyCF_ONLY_AST)):
+        self.tree: ast.Module = self._compile(ast.PyCF_ONLY_AST)
+        for node in ast.walk(self.tree):
             if isinstance(node, _Node):
                 first = [*getattr(node, "decorator_list", ()), node][0]
                 self.functions.setdefault(first.lineno, []).append(node)
@@ -93,8 +99,10 @@ class _File:
     def _code(self) -> set[CodeType]:
         return set(nested_code(self._compile(0)))
 
-    def defines(self, code: CodeType) -> bool:
+    def defines(self, code: CodeType, is_doubtful: bool) -> bool:
         """False if the file has been edited, so that it no longer says what Python is running."""
+        if is_doubtful:
+            return code in self._code
         try:
             edited = os.stat(self.name).st_mtime >= _process_start_time()
         except OSError:  # a notebook's cell, or a file in an archive
@@ -107,6 +115,26 @@ class _File:
         if len(nodes) > 1:
             nodes = [node for node in nodes if isinstance(node, ast.Lambda) and _holds(node, code)]
         return nodes[-1] if nodes else None  # The walk met the innermost last.
+
+    def _find_equivalent(self, code: CodeType) -> _Node | None:
+        wanted = _without_positions(code)
+        namesakes = (each for each in self._code if each.co_name == code.co_name)
+        matches = [each for each in namesakes if _without_positions(each) == wanted]
+        return self.find(min(matches, key=lambda each: each.co_firstlineno)) if matches else None
+
+    def find_moved(self, code: CodeType) -> _Node | None:
+        """The function that compiles to this code, whatever lines the code claims."""
+        if node := self._find_equivalent(code):
+            return node
+        # IPython's autoreload compiles an edited `def` alone, which can give other instructions.
+        for statement in self.tree.body:
+            nodes = [node for node in ast.walk(statement) if isinstance(node, _Node)]
+            if any(getattr(node, "name", "<lambda>") == code.co_name for node in nodes):
+                alone = _File(self.name, ast.unparse(statement))
+                if node := alone._find_equivalent(code):
+                    copies = [each for each in ast.walk(alone.tree) if isinstance(each, _Node)]
+                    return nodes[copies.index(node)]
+        return None
 
 
 def _holds(node: ast.Lambda, code: CodeType) -> bool:
@@ -123,7 +151,7 @@ def _holds(node: ast.Lambda, code: CodeType) -> bool:
 _read_file = functools.lru_cache(maxsize=16)(_File)
 
 
-def _locate(function: FunctionType) -> tuple[_File, _Node]:
+def _locate(function: FunctionType, is_doubtful: bool) -> tuple[_File, _Node]:
     code = function.__code__
     lines: list[str] = []
     for reread in (False, True):
@@ -132,7 +160,9 @@ def _locate(function: FunctionType) -> tuple[_File, _Node]:
         lines = linecache.getlines(code.co_filename, function.__globals__)
         try:
             file = _read_file(code.co_filename, "".join(lines))
-            if (node := file.find(code)) and file.defines(code):
+            if (node := file.find(code)) and file.defines(code, is_doubtful):
+                return file, node
+            if reread and (node := file.find_moved(code)):
                 return file, node
         except SyntaxError:
             continue
@@ -163,16 +193,22 @@ def _spell_annotation(annotation: object, function: FunctionType) -> str | None:
     return None
 
 
-def _write_parameters(written: ast.arguments, function: FunctionType) -> str:
-    """Defaults and annotations are written from their values, which Python has worked out."""
-    defaults = defaults_of(function)
+def _spell_annotations(function: FunctionType) -> dict[str, str | None]:
     try:
         annotations = function.__annotations__
     except NameError:  # Since Python 3.14 they are evaluated here.
-        annotations = {}
+        return {}
+    annotations = {name: value for name, value in annotations.items() if name != "return"}
+    return {name: _spell_annotation(value, function) for name, value in annotations.items()}
+
+
+def _write_parameters(
+    written: ast.arguments, defaults: dict[str, object], annotations: dict[str, str | None]
+) -> str:
+    """Defaults and annotations are written from their values, which Python has worked out."""
 
     def parameter(name: str) -> ast.arg:
-        spelling = _spell_annotation(annotations.get(name), function)
+        spelling = annotations.get(name)
         return ast.arg(name, ast.Constant(spelling) if spelling else None)
 
     def default(name: str) -> ast.expr:
@@ -202,19 +238,43 @@ def _refuse_private_names(node: _Node, code: CodeType) -> None:
             )
 
 
-def definition_of(function: FunctionType) -> Definition:
+def definition_of(function: FunctionType, earlier_code: CodeType | None = None) -> Definition:
     code = function.__code__
     if code.co_flags & (inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR):
         raise TypingError(f"{function.__qualname__} is `async`, which a kernel cannot be")
-    file, node = _locate(function)
+    # Other code from the same place may have been altered with `replace`, and so have no source.
+    is_doubtful = earlier_code is not None and _place_of(earlier_code) == _place_of(code)
+    file, node = _locate(function, is_doubtful)
     _refuse_private_names(node, code)
+    parameters = _write_parameters(node.args, defaults_of(function), _spell_annotations(function))
+    return _write_definition(file, node, parameters)
+
+
+def with_defaults(definition: Definition, defaults: dict[str, object]) -> Definition:
+    """Needs no file, which an unpickled function lacks."""
+    file = _File(definition.file, "\n" * (definition.line - 1) + definition.text)
+    (node,) = file.tree.body
+    assert isinstance(node, ast.FunctionDef)
+    annotations = {
+        each.arg: ast.literal_eval(each.annotation)
+        for each in ast.walk(node.args)
+        if isinstance(each, ast.arg) and each.annotation
+    }
+    return _write_definition(file, node, _write_parameters(node.args, defaults, annotations))
+
+
+def _place_of(code: CodeType) -> tuple[str, int, str]:
+    return code.co_filename, code.co_firstlineno, code.co_name
+
+
+def _write_definition(file: _File, node: _Node, parameters: str) -> Definition:
     first = node.body if isinstance(node, ast.Lambda) else node.body[0]
     lines = [line.encode() for line in file.lines[first.lineno - 1 : node.end_lineno]]
     before_body = lines[0][: first.col_offset]
     gap = "\n" * (first.lineno - node.lineno)
 
     name = "_lambda" if isinstance(node, ast.Lambda) else node.name
-    header = f"def {name}({_write_parameters(node.args, function)}"
+    header = f"def {name}({parameters}"
     if isinstance(node, ast.Lambda):
         text = f"{header}): return ({gap}{ast.get_source_segment(file.text, first)})"
     elif before_body.strip():

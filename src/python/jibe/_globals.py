@@ -6,11 +6,9 @@ from collections.abc import Callable, Iterator, Mapping
 from types import CellType, FunctionType, ModuleType
 from typing import Any
 
-import numpy as np
-
 from . import _core
 from ._errors import TypingError
-from ._interop import redefines
+from ._interop import redefines, watch_memory
 from ._operator import Dependency, Operator, Source
 from ._ops import Namespace, Registry
 from .types import Scalar
@@ -50,7 +48,9 @@ def _operators_in(value: object) -> Iterator[Operator]:
 def _identity(value: object) -> object:
     if type(value) is tuple:
         return tuple(map(_identity, value))
-    return value if type(value) is bytes else id(value)  # An array's layout is new bytes each time.
+    return (
+        value if type(value) in (bytes, int) else id(value)
+    )  # A layout is recorded anew each time.
 
 
 class Globals:
@@ -111,6 +111,9 @@ class Globals:
                 )
             instance = tuple.__new__(value, [None] * len(value._fields))
             defaults = tuple(getattr(value, "_field_defaults", {}).values())
+            if isinstance(value.__new__, FunctionType):  # It changes with the fields and defaults.
+                bindings.append(_core.Binding(value.__new__, ""))
+                defaults = value.__new__.__defaults__ or ()
             return _core.SYMBOL_TUPLE_CLASS, (instance, self._as_constant(defaults, bindings))
         if isinstance(value, ModuleType | type):
             return _core.SYMBOL_NAMESPACE, None
@@ -119,13 +122,16 @@ class Globals:
     def _as_constant(self, value: Any, bindings: list[_core.Binding]) -> object:
         if isinstance(value, FunctionType):
             return self._kernel_of(value)
-        if isinstance(value, np.ndarray):  # It can be resized or reshaped in place.
-            bindings.append(_core.Binding(value, ""))
+        if memory := watch_memory(value):
+            bindings.append(memory)
         if type(value) is list:  # It acts as a tuple, for as long as its items stay the same.
             bindings.append(_core.Binding(value, ""))
             value = bindings[-1].get(None)
         if type(value) is tuple or (isinstance(value, tuple) and hasattr(value, "_make")):
             return tuple.__new__(type(value), (self._as_constant(item, bindings) for item in value))
+        if isinstance(value, tuple):  # One of another class cannot be made again.
+            for item in value:
+                self._as_constant(item, bindings)
         return value
 
 

@@ -33,6 +33,10 @@ def _changes_arithmetic(array: np.ndarray[Any, Any]) -> bool:
     return isinstance(array, np.matrix) or bool(masked and isinstance(array, masked.MaskedArray))
 
 
+def _is_pytorchs(value: object) -> bool:
+    return isinstance(value, getattr(sys.modules.get("torch"), "Tensor", ()))
+
+
 def _find_stand_in(value: Any) -> object:
     if isinstance(value, np.ndarray):
         if _changes_arithmetic(value):
@@ -47,7 +51,9 @@ def _find_stand_in(value: Any) -> object:
     if _core.has_buffer(value) and not isinstance(value, np.generic):
         return np.asarray(memoryview(value))
     if hasattr(type(value), "__dlpack__"):
-        return _core.from_dlpack(_export(value))
+        # PyTorch frees exported memory when a tensor is resized or given other data. Its own
+        # `numpy` holds that memory and forbids resizing, which a view that outlives the call needs.
+        return _core.from_dlpack(_export(value), value.numpy if _is_pytorchs(value) else None)
     return None
 
 
@@ -57,6 +63,31 @@ def stand_in(value: object) -> object:
         return _find_stand_in(value)
     except Exception:  # A mode or a host function may still take it. If none does, see refusal.
         return None
+
+
+def _describe_export(exporter: object) -> object:
+    exported = stand_in(exporter)
+    return _core.Binding(exported, "").get(None) if isinstance(exported, np.ndarray) else None
+
+
+def _describe_pytorchs(tensor: Any) -> object:
+    """Much quicker than exporting it."""
+    try:
+        return tensor.data_ptr(), tensor.dtype, tensor.requires_grad, *tensor.shape, tensor.stride()
+    except RuntimeError:  # It has no plain memory, so it is refused.
+        return None
+
+
+def watch_memory(value: object) -> _core.Binding | None:
+    """For an array of any library, a binding that holds until it moves or changes its layout."""
+    if isinstance(value, bytes | np.generic):
+        return None
+    if _core.has_buffer(value):
+        return _core.Binding(value, "")
+    if hasattr(type(value), "__dlpack__"):
+        probe = _describe_pytorchs if _is_pytorchs(value) else _describe_export
+        return _core.Binding(value, "", probe)
+    return None
 
 
 def _refuse_dtype(dtype: np.dtype[Any]) -> str:

@@ -10,6 +10,7 @@ from ._globals import Globals, load_source
 from ._kernel import kernel_of
 from ._operator import Operator, Source, make_ambient, read_signature
 from ._ops import find_entry
+from ._parameters import check_definition_fits
 
 # The registry reaches these, so they stay until they are unloaded.
 _named_sources: dict[str, Source] = {}
@@ -35,6 +36,15 @@ class _SourceKernel(Operator):
     _owner: "Module"
 
 
+def _check_registrations(name: str, loaded: Source) -> None:
+    try:
+        for kernel_name in loaded.list_kernels():
+            check_definition_fits(find_entry(f"{name}::{kernel_name}"))
+    except TypeError:
+        loaded.unload_named()
+        raise
+
+
 class Module(ModuleType):
     """What `jibe.compile` gives. Its attributes are the kernels."""
 
@@ -56,6 +66,8 @@ class Module(ModuleType):
             else:
                 setattr(self, kernel_name, find_entry(f"{name}::{kernel_name}"))
         if name is not None:
+            if name not in _named_sources:  # A replaced module could not be brought back.
+                _check_registrations(name, loaded)
             _named_sources[name] = loaded
         # Its kernels may be reached through the registry, or as overloads of what is there.
         if names and (name is not None or options["trusted"]):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import inspect
 import weakref
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from . import _core
@@ -17,15 +18,46 @@ class Dependency(NamedTuple):
 
 
 class Overload(NamedTuple):
+    """As it is pickled."""
+
     kernel: Operator
     target: str | None
+
+
+class RegisteredOverload:
+    """Keeps a kernel's current `def` registered as an overload. The operator owns it."""
+
+    def __init__(self, operator: Operator, kernel: Operator, target: str | None) -> None:
+        self.operator = weakref.ref(operator)
+        self.kernel = kernel
+        self.target = target
+        kernel._current_sources()
+        self._handle = _core.register_overload(operator, target, kernel)
+        operator._registered_overloads().append(self)
+        kernel._serves_as.add(self)
+        if operator._module is None:
+            make_ambient(kernel)
+        _core.note_new_dependency()
+
+    def renew(self) -> None:
+        if operator := self.operator():
+            renewed = _core.register_overload(operator, self.target, self.kernel)
+            replaced, self._handle = self._handle, renewed
+            replaced.release()
+
+    def release(self) -> None:
+        self._handle.release()
+        self.kernel._serves_as.discard(self)
+        if (operator := self.operator()) and self in operator._registered_overloads():
+            operator._registered_overloads().remove(self)
 
 
 class Source(_core.Module):
     """Loaded kernel source, with what its code depends on."""
 
     dependencies: dict[Any, Dependency]
-    overloads: list[Overload]  # of its operators
+    overloads: list[RegisteredOverload]  # of its operators
+    origin: tuple[_core.Binding, ...] = ()  # the function that its text was written from
 
     def current_dependencies(self) -> list[Dependency]:
         """Drops the code if a name that it used has been rebound."""
@@ -35,17 +67,16 @@ class Source(_core.Module):
         return recorded
 
 
-# Source that a kernel can reach without naming it in Python: through the registry, or a retarget.
+# What a kernel can reach without naming it in Python: through the registry, or a retarget.
 # Unlike a WeakSet, this can be listed while another thread adds to it.
-_ambient_sources: weakref.WeakKeyDictionary[Source, None] = weakref.WeakKeyDictionary()
+_ambient: weakref.WeakKeyDictionary[Source | Operator, None] = weakref.WeakKeyDictionary()
 
 operators_by_address: weakref.WeakValueDictionary[int, Operator] = weakref.WeakValueDictionary()
 
 
-def make_ambient(source: Source | None) -> None:
-    if source is not None:
-        _ambient_sources[source] = None
-        _core.note_new_dependency()
+def make_ambient(reachable: Source | Operator) -> None:
+    _ambient[reachable] = None
+    _core.note_new_dependency()
 
 
 class Operator(_core.Operator):
@@ -59,24 +90,37 @@ class Operator(_core.Operator):
 
     def __init__(self, module: Source | None, name: str) -> None:
         operators_by_address[self._address] = self
+        self._overloads: list[RegisteredOverload] = []  # unless its module has them
+        self._serves_as: weakref.WeakSet[RegisteredOverload] = weakref.WeakSet()
+        self._host_functions: list[Callable[..., Any]] = []
+        self._fakes: list[Callable[..., Any]] = []
+
+    def _registered_overloads(self) -> list[RegisteredOverload]:
+        return self._module.overloads if self._module else self._overloads
+
+    def _current_sources(self) -> tuple[Source, ...]:
+        """The source behind it, brought up to date."""
+        return (self._module,) if self._module else ()
 
     def _refresh(self) -> tuple[_core.Binding, ...]:
         """Drops stale code, and gives the bindings that a call must check from now on."""
-        bindings = []
-        seen: set[Source | None] = {None}
-        pending: list[Source | None] = [
-            self._module,
-            *(each() for each in _ambient_sources.keyrefs()),
-        ]
+        bindings: list[_core.Binding] = []
+        seen: set[Source | Operator] = set()
+        pending: list[Source | Operator | None] = [self, *(each() for each in _ambient.keyrefs())]
         while pending:
-            source = pending.pop()
-            if source is not None and source not in seen:
-                seen.add(source)
-                pending += (overload.kernel._module for overload in source.overloads)
-                for dependency in source.current_dependencies():
-                    pending += (operator._module for operator in dependency.operators)
-                    if source.dependencies:
-                        bindings.append(dependency.binding)
+            reached = pending.pop()
+            if reached is None or reached in seen:
+                continue
+            seen.add(reached)
+            if isinstance(reached, Operator):
+                pending += reached._current_sources()
+                continue
+            bindings += reached.origin
+            pending += (overload.kernel for overload in reached.overloads)
+            for dependency in reached.current_dependencies():
+                pending += dependency.operators
+                if reached.dependencies:
+                    bindings.append(dependency.binding)
         return tuple(bindings)
 
     @property
@@ -88,6 +132,7 @@ class Operator(_core.Operator):
     @property
     def overloads(self) -> list[tuple[str, str]]:
         """The target and a description of each overload and host function."""
+        self._refresh()
         return list(self._list_overloads())
 
     def ir(self) -> str:

@@ -1,11 +1,10 @@
 """`jibe.ops`: the registry's operators as attributes."""
 
 import inspect
-from collections.abc import Callable
 from typing import Any
 
 from . import _core
-from ._operator import Operator, Overload, read_signature
+from ._operator import Operator, read_signature
 
 _entries: dict[str, "Entry"] = {}
 
@@ -16,8 +15,6 @@ class Entry(Operator):
     def __init__(self, module: None, name: str) -> None:
         super().__init__(module, name)
         self.__name__ = self.name.partition("::")[2]
-        self._overloads: list[Overload] = []
-        self._host_functions: list[Callable[..., Any]] = []
 
     @property
     def default(self) -> "Entry":

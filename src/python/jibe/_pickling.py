@@ -102,10 +102,11 @@ def reduce_kernel(kernel: Kernel) -> str | tuple[Any, ...]:
     attributes["__defaults__"] = _portable(function.__defaults__, names_used)
     attributes["__kwdefaults__"] = portable_values(function.__kwdefaults__ or {})
     # Globals and overloads come after the kernel itself, since they may lead back to it.
-    state = portable_values(_variables_used(function)), list(kernel._module.overloads)
+    overloads = [Overload(each.kernel, each.target) for each in kernel._module.overloads]
+    state = portable_values(_variables_used(function)), overloads
     return (
         _rebuild,
-        (kernel._definition, kernel._decorator, attributes),
+        (kernel._current_definition(), kernel._decorator, attributes),
         state,
         None,
         None,

@@ -11,8 +11,15 @@ from . import _core
 from ._globals import library_path
 from ._kernel import Kernel, jit, kernel_of
 from ._modes import check_mode_class
-from ._operator import Operator, Overload, make_ambient
-from ._ops import Entry, find_entry
+from ._operator import Operator, RegisteredOverload
+from ._ops import find_entry
+from ._parameters import (
+    check_fake_fits,
+    check_host_function_fits,
+    check_rule_fits,
+    check_waiting_fake_fits,
+    label_of,
+)
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -28,7 +35,9 @@ class Registration:
 
     __module__ = "jibe"
 
-    def __init__(self, handle: _core.RegistrationHandle, *undo: Callable[[], object]) -> None:
+    def __init__(
+        self, handle: _core.RegistrationHandle | RegisteredOverload, *undo: Callable[[], object]
+    ) -> None:
         self._undo = [handle.release, *undo]
 
     def release(self) -> None:
@@ -57,28 +66,14 @@ def _as_operator(wanted: OperatorLike) -> Operator:
     return kernel
 
 
-def _label(function: object) -> str:
-    if not callable(function):
-        raise TypeError(f"expected something to call, not {function!r}")
-    return str(getattr(function, "__qualname__", None) or repr(function))
-
-
 def register_overload(
     operator: OperatorLike, kernel: Callable[..., Any], target: str | None = None
 ) -> Registration:
     """Makes a kernel an overload of an operator, for a target and its descendants."""
     overloaded = _as_operator(operator)
-    added = Overload(kernel if isinstance(kernel, Operator) else jit(kernel), target)
-    handle = _core.register_overload(overloaded, target, added.kernel)
-    if isinstance(overloaded, Entry):
-        overloads = overloaded._overloads
-        make_ambient(added.kernel._module)
-    else:
-        assert overloaded._module is not None
-        overloads = overloaded._module.overloads
-    overloads.append(added)
-    _core.note_new_dependency()
-    return Registration(handle, lambda: overloads.remove(added))
+    added = kernel if isinstance(kernel, Operator) else jit(kernel)
+    check_waiting_fake_fits(overloaded, added)
+    return Registration(RegisteredOverload(overloaded, added, target))
 
 
 def overload(
@@ -91,10 +86,20 @@ def overload(
             kernel = implementation
         else:
             kernel = jit(implementation, **options)
-        register_overload(function, kernel, target)
+        overloaded = _as_operator(function)
+        register_overload(overloaded, kernel, target)
+        if kernel is not implementation and isinstance(function, FunctionType):
+            kernel._overloaded = overloaded  # Autoreload may empty the function's `__dict__`.
         return kernel
 
     return decorate
+
+
+def _listed_while_registered(
+    handle: _core.RegistrationHandle, listed: list[Callable[..., Any]], function: Callable[..., Any]
+) -> Registration:
+    listed.append(function)
+    return Registration(handle, lambda: listed.remove(function))
 
 
 def _register_now_or_later(
@@ -125,10 +130,10 @@ def register(
 
     def add(host_function: Callable[..., Any]) -> Registration:
         operator = _as_operator(name)
-        handle = _core.register_function(operator, target, host_function, _label(host_function))
-        documented = operator._host_functions if isinstance(operator, Entry) else []
-        documented.append(host_function)
-        return Registration(handle, lambda: documented.remove(host_function))
+        label = label_of(host_function)
+        check_host_function_fits(operator, host_function)
+        handle = _core.register_function(operator, target, host_function, label)
+        return _listed_while_registered(handle, operator._host_functions, host_function)
 
     return _register_now_or_later(function, add)
 
@@ -139,10 +144,14 @@ def register_fake(operator: OperatorLike) -> Callable[[_Function], _Function]: .
 def register_fake(operator: OperatorLike, fake: Callable[..., Any]) -> Registration: ...
 def register_fake(operator: OperatorLike, fake: Callable[..., Any] | None = None) -> Any:
     """Registers what takes the operator's calls that have a `FakeArray` among their arguments."""
-    return _register_now_or_later(
-        fake,
-        lambda fake: Registration(_core.register_fake(_as_operator(operator), fake, _label(fake))),
-    )
+
+    def add(function: Callable[..., Any]) -> Registration:
+        faked, label = _as_operator(operator), label_of(function)
+        check_fake_fits(faked, function)
+        handle = _core.register_fake(faked, function, label)
+        return _listed_while_registered(handle, faked._fakes, function)
+
+    return _register_now_or_later(fake, add)
 
 
 def check_fake(operator: OperatorLike, /, *args: object, **kwargs: object) -> list[str]:
@@ -157,12 +166,13 @@ def register_rule(operator: OperatorLike, cls: type, rule: Callable[..., Any]) -
 def register_rule(operator: OperatorLike, cls: type, rule: Callable[..., Any] | None = None) -> Any:
     """Registers `rule(mode_or_class, op, args, kwargs)` in place of one exact class's handler."""
     check_mode_class(cls)
-    return _register_now_or_later(
-        rule,
-        lambda rule: Registration(
-            _core.register_rule(_as_operator(operator), cls, rule, _label(rule))
-        ),
-    )
+
+    def add(function: Callable[..., Any]) -> Registration:
+        ruled, label = _as_operator(operator), label_of(function)
+        check_rule_fits(ruled, function)
+        return Registration(_core.register_rule(ruled, cls, function, label))
+
+    return _register_now_or_later(rule, add)
 
 
 def find_rule(operator: OperatorLike, cls: type) -> Callable[..., Any] | str | None:

@@ -44,7 +44,7 @@ def keep_replacements(callback: Callable[[Operator], Any]) -> Callable[[Operator
         if replacement is not kernel:
             # Threads that ask at once each get an answer, and the library may keep any of them.
             replacements.setdefault(kernel, []).append(replacement)
-            make_ambient(replacement._module)
+            make_ambient(replacement)
         return replacement
 
     return replace

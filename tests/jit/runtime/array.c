@@ -85,6 +85,23 @@ static void count_release(void *counter) {
     ++*(int *)counter;
 }
 
+TEST(a_read_only_array_tells_whose_memory_it_has) {
+    int releases = 0;
+    jibe_array layout, *adopted, *allocated;
+    ASSERT_OK(
+        jibe_array_init(&layout, data, JIBE_F64, 1, (int64_t[]){4}, NULL, JIBE_ARRAY_READONLY));
+    ASSERT_OK(jibe_array_adopt(&layout, count_release, &releases, &adopted));
+    ASSERT_OK(jibe_array_new(JIBE_F64, 1, (int64_t[]){4}, &allocated));
+    ck_assert_ptr_eq(jibe_array_adoption_context(adopted, count_release), &releases);
+    ck_assert_ptr_null(jibe_array_adoption_context(adopted, free));
+    ck_assert_ptr_null(jibe_array_adoption_context(allocated, count_release));
+    ck_assert_ptr_null(jibe_array_adoption_context(NULL, count_release));
+    ck_assert(jibe_array_memory_is_writable(allocated));
+    ck_assert(!jibe_array_memory_is_writable(adopted) && !jibe_array_memory_is_writable(&layout));
+    jibe_array_release(adopted);
+    jibe_array_release(allocated);
+}
+
 TEST(adopted_memory_lasts_until_the_last_view) {
     int releases = 0;
     jibe_array layout, *array, *view, *same;
