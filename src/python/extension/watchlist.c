@@ -41,8 +41,12 @@ bool watchlist_fill(watchlist *list, PyObject *bindings) {
         return false;
     }
     guard *guards = PyMem_Calloc((size_t)count, MAX_BINDING_WORDS * sizeof *guards);
+    if (!guards) {
+        PyErr_NoMemory();
+        return false;
+    }
     watchlist other = {.guards = guards, .guards_end = guards};
-    bool filled = guards || PyErr_NoMemory();
+    bool filled = true;
     for (Py_ssize_t i = 0; filled && i < count; i++) {
         filled = add_binding(&other, PyTuple_GET_ITEM(bindings, i));
     }

@@ -2,6 +2,8 @@
 #include "jit/support/memory.h"
 #include "tests/harness.h"
 
+#include <stdlib.h>
+
 enum { C_ORDER = JIBE_ARRAY_C_CONTIGUOUS, F_ORDER = JIBE_ARRAY_F_CONTIGUOUS };
 
 static double data[24];
