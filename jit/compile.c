@@ -172,7 +172,7 @@ typedef struct showing {
 static void show_typed(void *context) {
     showing *show = context;
     make_typed_ir(&show->run);
-    const specialisation *typed = show->run.typed;
+    specialisation *typed = show->run.typed;
     if (show->stage == STAGE_RESULT_TYPE) {
         type_print(show->out, &typed->result);
     } else if (show->stage == STAGE_TYPED) {

@@ -4,6 +4,7 @@
 
 #include "jit/ir/host.h"
 #include "jit/ir/scalar.h"
+#include "jit/passes/effects.h"
 #include "jit/passes/plan.h"
 
 typedef struct analysis {
@@ -13,9 +14,8 @@ typedef struct analysis {
     loop_plan *plan;
     unsigned epoch;
     bool is_nested;
-    bool for_threads;   /* then nothing is handed over */
-    bool allows_resets; /* see may_be_folded_reduction */
-    inst_list body;     /* every placed instruction that the fast version runs, in order */
+    bool for_threads; /* then nothing is handed over */
+    inst_list body;   /* every placed instruction that the fast version runs, in order */
 } analysis;
 
 /* ---- affine.c ---- */
@@ -79,8 +79,8 @@ bool repeats_in_iteration(const analysis *loop, const inst *placed);
 
 const char *guard_dependences(analysis *loop);
 
-/* The condition that two accesses are to arrays that do not overlap at all, or NULL. */
-inst *arrays_apart(analysis *loop, const inst *first, const inst *second);
+/* The condition that the arrays at two roots do not overlap at all, or NULL. */
+inst *arrays_apart(analysis *loop, inst *root, inst *other_root);
 
 /* Adds to the guard that no iteration reaches outside its array, if that can be said. */
 bool guard_within_array(analysis *loop, const inst *access);
@@ -92,10 +92,6 @@ const char *classify_carries(analysis *loop);
 
 /* Whether the variable is carried in one of the ways that can be shared out. */
 bool classify_carry(analysis *loop, carry *carried);
-
-/* Whether it would be a reduction but for paths that replace it outright. Folding makes those from
- * steps such as `s * 0`, or `min(s, 0)` of an `s` that is never negative. */
-bool may_be_folded_reduction(analysis *loop, carry *carried);
 
 /* Whether an instruction acts on what earlier iterations have left in a variable. */
 bool uses_carried(analysis *loop, inst *placed);
@@ -109,8 +105,9 @@ const char *plan_lanes(analysis *loop);
 
 /* ---- threads.c ---- */
 
-/* Throws if a `prange` has a dependence that can be seen. */
-loop_plan *plan_threads(program *code, const codegen_options *options, inst *counted);
+/* Throws if a `prange` has a dependence that is certain. */
+loop_plan *plan_threads(program *code, const codegen_options *options, program_effects *effects,
+                        inst *counted);
 
 /* ---- work.c ---- */
 

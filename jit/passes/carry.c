@@ -68,7 +68,7 @@ static bool is_chain(analysis *loop, inst *subject, carry *carried) {
         return true;
     }
     if (is_plain(loop, subject)) {
-        return loop->allows_resets;
+        return false;
     }
     facts->chain = carried; /* assumed while an inner loop's cycle is being followed */
     bool holds;
@@ -180,14 +180,6 @@ bool classify_carry(analysis *loop, carry *carried) {
     bool reduces = is_chain(loop, next, carried);
     carried->op = carried->op == OP_CONSTANT ? OP_MAXIMUM : carried->op; /* it never changes */
     return reduces;
-}
-
-bool may_be_folded_reduction(analysis *loop, carry *carried) {
-    carried->op = OP_CONSTANT;
-    loop->allows_resets = true;
-    bool reduces = is_chain(loop, carried->set->args[0], carried);
-    loop->allows_resets = false;
-    return reduces && carried->op != OP_ADD;
 }
 
 bool uses_carried(analysis *loop, inst *placed) {

@@ -35,8 +35,7 @@ static bool has_small_step(analysis *loop, inst *address) {
            range_within(address->facts->step, -4096, 4096);
 }
 
-inst *arrays_apart(analysis *loop, const inst *first, const inst *second) {
-    inst *root = ir_root(first->args[0]), *other_root = ir_root(second->args[0]);
+inst *arrays_apart(analysis *loop, inst *root, inst *other_root) {
     if (root == other_root || !root->region || !other_root->region ||
         !value_facts(loop, root)->is_invariant || !value_facts(loop, other_root)->is_invariant) {
         return NULL;
@@ -61,6 +60,12 @@ bool guard_within_array(analysis *loop, const inst *access) {
     return true;
 }
 
+/* The condition under which the plan for threads found no element to be shared, or NULL. */
+static inst *known_independence(const analysis *loop) {
+    const loop_plan *threads = loop->loop->threads;
+    return threads && threads->arrays_are_independent ? threads->guard : NULL;
+}
+
 /* The condition under which the pair does no harm, or NULL if none can be given. */
 static inst *harmless(analysis *loop, const inst *earlier, const inst *later) {
     program *code = loop->code;
@@ -82,9 +87,8 @@ static inst *harmless(analysis *loop, const inst *earlier, const inst *later) {
                                keeps_order(loop, later, earlier, step->integer))
                    : forward;
     }
-    bool is_trusted = (loop->loop->flags & INST_PARALLEL) && ir_root(first) == ir_root(second) &&
-                      first->facts->step && second->facts->step;
-    return is_trusted ? ir_bool(code, true) : arrays_apart(loop, earlier, later);
+    return ir_root(first) == ir_root(second) ? known_independence(loop)
+                                             : arrays_apart(loop, ir_root(first), ir_root(second));
 }
 
 const char *guard_dependences(analysis *loop) {
@@ -102,9 +106,11 @@ const char *guard_dependences(analysis *loop) {
         if (store->op != OP_STORE) {
             continue;
         }
-        if (repeats_in_iteration(loop, store) && !is_affine(loop, store->args[0]) &&
-            !(loop->loop->flags & INST_PARALLEL)) {
-            return depends;
+        if (repeats_in_iteration(loop, store) && !is_affine(loop, store->args[0])) {
+            if (!known_independence(loop)) {
+                return depends;
+            }
+            guard_require(loop, known_independence(loop));
         }
         for (size_t j = 0; j < accesses.count; j++) {
             const inst *other = accesses.items[j];
@@ -116,8 +122,9 @@ const char *guard_dependences(analysis *loop) {
             if (!condition || ir_is(condition, 0)) {
                 return depends;
             }
-            if (!ir_is_constant(condition) && condition != arrays_apart(loop, store, other)) {
-                condition->implied_by = arrays_apart(loop, store, other);
+            inst *apart = arrays_apart(loop, ir_root(store->args[0]), ir_root(other->args[0]));
+            if (!ir_is_constant(condition) && apart && condition != apart) {
+                condition->implied_by = apart;
             }
             if (!ir_is(condition, 1) && ++pairs > MAX_PAIRS) {
                 return "it has too many accesses that may overlap";

@@ -1,7 +1,10 @@
 /* Telling the user what became of each loop. */
 #include "jit/ir/site.h"
+#include "jit/passes/effects.h"
 #include "jit/passes/passes.h"
 #include "jit/passes/plan.h"
+
+#include <string.h>
 
 static const origin *place_of(const inst *placed) {
     const origin *shown = origin_shown(&placed->site->origin);
@@ -45,8 +48,9 @@ static void explain_loop(text *out, const inst *loop, bool is_in_lanes) {
     if (loop->threads && loop->threads->obstacle) {
         text_printf(out, "    on one thread: %s\n", loop->threads->obstacle);
     } else if (loop->threads) {
-        text_printf(out, "    on threads when it is large%s\n",
-                    ir_is(loop->threads->guard, 1) ? "" : " and its arrays do not overlap");
+        text_printf(
+            out, "    on threads when it is large%s\n",
+            ir_is(loop->threads->guard, 1) ? "" : " and a test on entry finds no element shared");
     }
     text remaining = {0};
     int hoisted =
@@ -83,8 +87,24 @@ static void explain_within(text *out, const block *body, bool is_in_lanes) {
     }
 }
 
-void explain_loops(text *out, const program *code) {
+static void explain_function(text *out, const function *called, const function_summary *summary) {
+    bool writes = false;
+    for (size_t i = 0; i < summary->memory.count; i++) {
+        writes |= summary->memory.items[i].writes;
+    }
+    const char *use = writes ? "writes to" : "only reads";
+    text_printf(out, "`%.*s` is not inlined: it %s arrays from outside%s%s\n",
+                (int)strcspn(called->name, "$"), called->name,
+                summary->memory.count ? use : "uses no", summary->allocates ? ", allocates" : "",
+                summary->raises ? ", may raise" : "");
+}
+
+void explain_loops(text *out, program *code) {
+    program_effects *effects = effects_begin(code);
     for (size_t i = 0; i < code->functions.count; i++) {
+        if (i > 0) {
+            explain_function(out, code->functions.items[i], effects_summary(effects, i));
+        }
         explain_within(out, &code->functions.items[i]->body, false);
     }
 }

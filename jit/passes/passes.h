@@ -21,7 +21,7 @@ void plan_loops(program *code, const codegen_options *options);
 void place_polls(program *code);
 
 /* Appends what the plans are and why, a line or two for each loop. */
-void explain_loops(text *out, const program *code);
+void explain_loops(text *out, program *code);
 
 /* The length of the arguments' axes up to which the entry surely ends soon; see run_is_brief. */
 int64_t brief_extent(const program *code);

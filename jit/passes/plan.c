@@ -53,6 +53,7 @@ static void plan_loop(program *code, const codegen_options *options, inst *count
 
 /* What is around a block. */
 typedef struct surroundings {
+    program_effects *effects;
     int loops;
     bool has_threads;
 } surroundings;
@@ -85,8 +86,9 @@ static contents plan_within(program *code, const codegen_options *options, const
                             surroundings outer) {
     contents found = {0};
     FOR_EACH_INST (each, body) {
-        each->threads = may_use_threads(each, outer) ? plan_threads(code, options, each) : NULL;
-        surroundings around = {outer.loops + ir_is_loop(each),
+        each->threads =
+            may_use_threads(each, outer) ? plan_threads(code, options, outer.effects, each) : NULL;
+        surroundings around = {outer.effects, outer.loops + ir_is_loop(each),
                                outer.has_threads || (each->threads && !each->threads->obstacle)};
         contents inner = plan_within(code, options, &each->body, around);
         contents other = plan_within(code, options, &each->otherwise, around);
@@ -111,7 +113,9 @@ static contents plan_within(program *code, const codegen_options *options, const
 
 void plan_loops(program *code, const codegen_options *options) {
     code->cursor = (cursor){0};
+    program_effects *effects = effects_begin(code);
     for (size_t i = 0; i < code->functions.count; i++) {
-        plan_within(code, options, &code->functions.items[i]->body, (surroundings){0});
+        plan_within(code, options, &code->functions.items[i]->body,
+                    (surroundings){.effects = effects});
     }
 }

@@ -55,7 +55,11 @@ typedef struct loop_plan {
     } forwards;
     bool gathers, stores;
     const char *obstacle; /* why it is not in lanes, or not on threads */
-    inst *work; /* on threads: the whole loop's cost; its guard says that no arrays overlap */
+    inst *work;           /* on threads: the whole loop's cost */
+
+    /* Of a `prange`'s plan for threads: if its guard holds, no two iterations share an element that
+     * either writes. */
+    bool arrays_are_independent;
 } loop_plan;
 
 /* Whether the instruction is among those hoisted. */

@@ -36,8 +36,8 @@ static bool reads_elements(inst *tested) {
 }
 
 /* A loop's plan may yet test whole arrays for overlap, by sizes that nothing else reads. */
-static void keep_extents(pruning *pass, const inst *access) {
-    for (const inst *root = ir_root(access->args[0]); root;
+static void keep_extents(pruning *pass, inst *pointer) {
+    for (const inst *root = ir_root(pointer); root;
          root = root->stands_for ? ir_root(root->stands_for) : NULL) {
         for (int axis = 0; root->region && axis < root->region->rank; axis++) {
             keep(pass, root->region->shape[axis]);
@@ -51,9 +51,9 @@ static void keep_what_is_needed(pruning *pass) {
         inst *live = pass->pending.items[next];
         for (size_t i = 0; i < live->count; i++) {
             keep(pass, live->args[i]);
-        }
-        if ((live->op == OP_LOAD || live->op == OP_STORE) && live->parent->owner) {
-            keep_extents(pass, live);
+            if (live->args[i]->type == TYPE_POINTER && live->parent && live->parent->owner) {
+                keep_extents(pass, live->args[i]);
+            }
         }
         keep(pass, live->target);
         keep(pass, live->parent ? live->parent->owner : NULL);

@@ -1,7 +1,7 @@
-/* Deciding to run a loop on threads. The user's word that a `prange` is independent is taken,
- * except where the compiler can see otherwise or the arguments turn out to overlap. */
+/* Deciding to run a loop on threads. A `prange` takes them only where it is sure to give what it
+ * would in order, and is refused only for a dependence that every run of it has. */
 #include "jit/ir/site.h"
-#include "jit/passes/analysis.h"
+#include "jit/passes/footprint.h"
 #include "jit/runtime/blocks.h"
 
 static _Noreturn void refuse_loop(const analysis *loop, const char *reason) {
@@ -11,12 +11,41 @@ static _Noreturn void refuse_loop(const analysis *loop, const char *reason) {
     arena_throw(loop->code->memory, origin_trace(error, &loop->loop->site->origin));
 }
 
-/* `max(x, best)` lets a NaN in and out again, so its answer depends on the order. */
-static bool keeps_extreme(const carry *carried) {
-    const inst *next = carried->set->args[0];
-    return next->op == OP_SELECT && next->args[0]->op == OP_LESS &&
-           (next->args[0]->args[0] == next->args[1] || next->args[0]->args[0] == next->args[2]) &&
-           (next->args[0]->args[1] == next->args[1] || next->args[0]->args[1] == next->args[2]);
+static bool always_runs(const analysis *loop, const inst *placed) {
+    return placed->parent->owner == loop->loop;
+}
+
+/* ---- Variables ---- */
+
+/* Whether each iteration both scales the variable and adds to it, as `s = s * 2 + x` does. */
+static bool is_recurrence(analysis *loop, const carry *carried) {
+    bool adds = false, scales = false;
+    inst *step = carried->set->args[0];
+    while (step->op == OP_ADD || step->op == OP_SUBTRACT || step->op == OP_MULTIPLY) {
+        bool is_first = value_facts(loop, step->args[0])->reads != 0;
+        if (value_facts(loop, step->args[is_first])->reads) {
+            return false;
+        }
+        scales |= step->op == OP_MULTIPLY;
+        adds |= step->op != OP_MULTIPLY;
+        step = step->args[!is_first];
+    }
+    return adds && scales && step->op == OP_GET && step->target == carried->cell;
+}
+
+/* Whether each iteration stores the running value of a sum or a product. */
+static bool stores_running_total(const analysis *loop, const inst *store) {
+    for (size_t i = 0; store->op == OP_STORE && i < loop->plan->carries.count; i++) {
+        const carry *carried = &loop->plan->carries.items[i];
+        const inst *next = carried->set->args[0], *stored = store->args[1];
+        if (always_runs(loop, store) && (store->flags & INST_ELEMENT) &&
+            (next->op == OP_ADD || next->op == OP_SUBTRACT || next->op == OP_MULTIPLY) &&
+            carried->kind == CARRY_REDUCTION &&
+            (stored == next || (stored->op == OP_GET && stored->target == carried->cell))) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static const char *check_carries(analysis *loop) {
@@ -28,15 +57,13 @@ static const char *check_carries(analysis *loop) {
     loop_plan *plan = loop->plan;
     for (size_t i = 0; i < plan->carries.count; i++) {
         carry *carried = &plan->carries.items[i];
-        bool is_known = classify_carry(loop, carried);
-        uint32_t reads = value_facts(loop, carried->set->args[0])->reads;
-        /* The halves of a complex product read each other, and are a reduction all the same. */
-        if (!is_known && reads == 1U << i && !keeps_extreme(carried) &&
-            carried->set->args[0]->op != OP_GET && !may_be_folded_reduction(loop, carried)) {
+        if (is_recurrence(loop, carried)) {
             refuse_loop(loop, "a variable takes a value from the iteration before, and is no sum, "
                               "product, minimum or maximum");
         }
-        obstacle = is_known ? obstacle : "it carries a variable whose value depends on the order";
+        if (!classify_carry(loop, carried)) {
+            obstacle = "it carries a variable whose value depends on the order";
+        }
     }
     for (size_t i = 0; !obstacle && i < plan->carries.count; i++) {
         const carry *carried = &plan->carries.items[i];
@@ -45,180 +72,185 @@ static const char *check_carries(analysis *loop) {
             obstacle = "it keeps a value from the last iteration, or has too many reductions";
         }
     }
-    for (size_t i = 0; i < loop->body.count; i++) {
+    for (size_t i = 0; !obstacle && i < loop->body.count; i++) {
         inst *each = loop->body.items[i];
         if (!uses_carried(loop, each)) {
             continue;
         }
-        carry *checked = obstacle ? NULL : sum_checked_by(loop, each);
+        if (stores_running_total(loop, each)) {
+            refuse_loop(loop, "it stores a value that earlier iterations have built up");
+        }
+        carry *checked = sum_checked_by(loop, each);
         if (checked) {
             checked->overflow_check = each;
-        } else if (each->op == OP_STORE) {
-            refuse_loop(loop, "it stores a value that earlier iterations have built up");
         } else {
-            obstacle = "an iteration tests a variable that others update";
+            obstacle = "an iteration uses a variable that others update";
         }
     }
     return obstacle;
 }
 
-/* The one term of an address that changes with the counter, if it moves steadily and no other term
- * can make up for it. Each iteration then has elements of its own. */
-static inst *own_term(analysis *loop, inst *address) {
-    inst *found = NULL;
-    const region *whole = ir_root(address)->region;
-    for (; address->op == OP_OFFSET; address = address->args[0]) {
-        inst *term = address->args[1];
-        if (is_affine(loop, term) && term->facts->varies && !found) {
-            found = term;
-        } else if (!term->facts->is_invariant && (!whole || whole->rank < 2)) {
-            return NULL;
-        }
-    }
-    return found;
-}
+/* ---- Arrays ---- */
 
-static bool is_same_but_for(analysis *loop, inst *first, inst *second, const inst *term,
-                            inst **other) {
-    for (; first != second; first = first->args[0], second = second->args[0]) {
-        if (first->op != OP_OFFSET || second->op != OP_OFFSET) {
-            return false;
-        }
-        if (first->args[1] == term) {
-            *other = second->args[1];
-        } else if (first->args[1] != second->args[1] || value_facts(loop, first->args[1])->varies) {
-            return false;
-        }
-    }
-    return *other != NULL;
-}
+enum { MAX_CONDITIONS = 256 };
 
-static inst *unwrapped(inst *index) {
-    return index->op == OP_WRAP ? index->args[0] : index;
-}
+typedef struct sharing {
+    analysis *loop;
+    struct {
+        footprint *items;
+        size_t count;
+    } accesses;
+    inst_list conditions; /* in the guard */
+} sharing;
 
-/* Whether `access` always touches what `store` writes a few iterations away, as `a[i - 1]` does. */
-static bool is_neighbour(analysis *loop, const inst *store, const inst *access, inst *term) {
-    enum { NEAR = 8 };
-    inst *other = NULL;
-    if (store->facts->is_divergent || access->facts->is_divergent ||
-        !is_same_but_for(loop, store->args[0], access->args[0], term, &other)) {
-        return false;
-    }
-    for (int i = 0; i < 2 && term->op == OP_MULTIPLY && other->op == OP_MULTIPLY; i++) {
-        if (term->args[i] == other->args[i]) {
-            term = term->args[1 - i];
-            other = other->args[1 - i];
-            break;
-        }
-    }
-    int64_t gap;
-    const inst *step = value_facts(loop, term)->step;
-    return step && ir_is_constant(step) && step->integer != 0 &&
-           constant_difference(unwrapped(term), unwrapped(other), &gap) && gap != 0 &&
-           gap >= -NEAR && gap <= NEAR && gap % step->integer == 0;
-}
-
-/* Whether the body also reaches the element of `access` with the other of a load and a store. */
-static bool is_update(const analysis *loop, const inst *access) {
+static void collect_accesses(sharing *shared, program_effects *effects) {
+    const analysis *loop = shared->loop;
     for (size_t i = 0; i < loop->body.count; i++) {
-        const inst *other = loop->body.items[i];
-        if (other->op == (access->op == OP_LOAD ? OP_STORE : OP_LOAD) &&
-            other->args[0] == access->args[0]) {
-            return true;
+        const inst *placed = loop->body.items[i];
+        effect_list found = effects_of(effects, placed, loop->loop);
+        for (size_t j = 0; j < found.count; j++) {
+            ARENA_PUSH(loop->code->memory, shared->accesses,
+                       (footprint){.effect = found.items[j], .placed = placed});
+        }
+    }
+}
+
+/* Whether an `if` that goes the same way in every iteration has one of them on each arm. */
+static bool exclude_each_other(analysis *loop, const inst *first, const inst *second) {
+    for (const block *arm = first->parent; arm->owner != loop->loop; arm = arm->owner->parent) {
+        if (arm->owner->op != OP_IF || !value_facts(loop, arm->owner->args[0])->is_invariant) {
+            continue;
+        }
+        for (const block *other = second->parent; other->owner != loop->loop;
+             other = other->owner->parent) {
+            if (other->owner == arm->owner && other != arm) {
+                return true;
+            }
         }
     }
     return false;
 }
 
-static bool is_shared_access(analysis *loop, inst *access) {
-    if ((access->op != OP_LOAD && access->op != OP_STORE) || !(access->flags & INST_ELEMENT)) {
-        return false;
+/* With bounds checks off, the user answers for the indices. Then the `prange` is believed about an
+ * array that it only stores to, as in `out[order[i]] = x`. */
+static bool is_trusted(const sharing *shared, const footprint *store) {
+    const inst *root = ir_root(store->effect.pointer);
+    bool trusted = shared->loop->loop->flags & INST_UNCHECKED;
+    for (size_t i = 0; trusted && i < shared->accesses.count; i++) {
+        const footprint *each = &shared->accesses.items[i];
+        trusted = !each->effect.pointer || ir_root(each->effect.pointer) != root ||
+                  (each->placed->op == OP_STORE &&
+                   value_facts(shared->loop, each->effect.pointer)->varies);
     }
-    inst *root = ir_root(access->args[0]);
-    return !(root->flags & INST_FRESH) || value_facts(loop, root)->is_invariant;
+    return trusted;
 }
 
-static const char *check_store(analysis *loop, inst *store) {
-    inst *root = ir_root(store->args[0]), *term = own_term(loop, store->args[0]);
-    bool scatters = !term && is_update(loop, store);
-    const char *obstacle = scatters ? "iterations may update the same element" : NULL;
-    for (size_t i = 0; i < loop->body.count; i++) {
-        inst *access = loop->body.items[i];
-        if (access == store || !is_shared_access(loop, access)) {
+static const char *require(sharing *shared, inst *condition, const char *otherwise) {
+    if (!condition || ir_is_constant(condition)) {
+        return condition && condition->integer ? NULL : otherwise;
+    }
+    for (size_t i = 0; i < shared->conditions.count; i++) {
+        if (shared->conditions.items[i] == condition) {
+            return NULL;
+        }
+    }
+    if (shared->conditions.count == MAX_CONDITIONS) {
+        return "it has too many accesses that may overlap";
+    }
+    ARENA_PUSH(shared->loop->code->memory, shared->conditions, condition);
+    guard_require(shared->loop, condition);
+    return NULL;
+}
+
+static const char *describe_conflict(analysis *loop, const footprint *write,
+                                     const footprint *other) {
+    if (write->placed->flags & INST_OPAQUE) {
+        return "a call that is not inlined may write an element that another iteration uses";
+    }
+    if (write != other) {
+        return "an iteration may use an element that another one writes";
+    }
+    return !write->effect.view && value_facts(loop, write->effect.pointer)->is_invariant
+               ? "every iteration writes the same element"
+               : "two iterations may write the same element";
+}
+
+static const char *check_pair(sharing *shared, footprint *write, footprint *other,
+                              bool trusts_root) {
+    analysis *loop = shared->loop;
+    const char *unknown = "it cannot tell whether its arrays overlap";
+    if (exclude_each_other(loop, write->placed, other->placed)) {
+        return NULL;
+    }
+    if (!write->effect.pointer || !other->effect.pointer) {
+        return unknown;
+    }
+    inst *root = ir_root(write->effect.pointer), *other_root = ir_root(other->effect.pointer);
+    if (root != other_root) {
+        return ir_may_alias(root, other_root)
+                   ? require(shared, arrays_apart(loop, root, other_root), unknown)
+                   : NULL;
+    }
+    int64_t distance = footprints_distance(loop, write, other);
+    if (distance == 1 && loop->loop->args[0]->high > 1 && always_runs(loop, write->placed) &&
+        always_runs(loop, other->placed) && write->placed->op == OP_STORE &&
+        other->placed->op != OP_CALL) {
+        refuse_loop(loop, "one uses an element that its neighbour writes");
+    }
+    if (trusts_root && !distance) {
+        return NULL;
+    }
+    return require(shared, footprints_apart(loop, write, other),
+                   describe_conflict(loop, write, other));
+}
+
+static const char *check_arrays(analysis *loop, program_effects *effects) {
+    sharing shared = {.loop = loop};
+    collect_accesses(&shared, effects);
+    for (size_t i = 0; i < shared.accesses.count; i++) {
+        footprint *write = &shared.accesses.items[i];
+        if (!write->effect.writes) {
             continue;
         }
-        inst *other_root = ir_root(access->args[0]);
-        if (other_root == root) {
-            if (term && is_neighbour(loop, store, access, term)) {
-                refuse_loop(loop, "one uses an element that its neighbour writes");
-            }
-            if (scatters && access->op == OP_LOAD && !value_facts(loop, store->args[0])->step &&
-                !is_update(loop, access)) {
-                refuse_loop(loop, "it reads an array that it also updates at scattered places");
-            }
-            obstacle = !term && access->op == OP_LOAD && !value_facts(loop, store->args[0])->step
-                           ? "iterations may update the same element"
-                           : obstacle;
-        } else if (ir_may_alias(root, other_root)) {
-            inst *apart = arrays_apart(loop, store, access);
-            if (apart) {
-                guard_require(loop, apart);
-            } else {
-                obstacle = "it cannot tell whether its arrays overlap";
+        bool trusts_root = write->effect.pointer && is_trusted(&shared, write);
+        for (size_t j = 0; j < shared.accesses.count; j++) {
+            footprint *other = &shared.accesses.items[j];
+            const char *obstacle = other->effect.writes && j < i
+                                       ? NULL
+                                       : check_pair(&shared, write, other, trusts_root);
+            if (obstacle) {
+                return obstacle;
             }
         }
     }
-    return !value_facts(loop, store->args[0])->varies || (!term && store->stands_for)
-               ? "every iteration writes the same element"
-               : obstacle;
+    loop->plan->arrays_are_independent = true;
+    return NULL;
 }
 
-static inst *rebased(program *code, inst *address) {
-    return address->op == OP_OFFSET
-               ? ir_binary(code, OP_OFFSET, rebased(code, address->args[0]), address->args[1])
-               : address->stands_for;
-}
+/* ---- The loop ---- */
 
-/* A store that may go through a temporary counts as one to its true target. */
-static void see_through_temporaries(analysis *loop) {
-    for (size_t i = 0; i < loop->body.count; i++) {
-        inst *store = loop->body.items[i];
-        if (store->op == OP_STORE && ir_root(store->args[0])->stands_for) {
-            inst *args[] = {rebased(loop->code, store->args[0]), store->args[1]};
-            inst *direct = loop->body.items[i] = ir_new(loop->code, OP_STORE, TYPE_VOID, 2, args);
-            direct->flags = store->flags;
-            direct->facts = store->facts;
-            direct->stands_for = store;
-        }
-    }
-}
-
-static const char *check_independence(analysis *loop) {
+static const char *check_independence(analysis *loop, program_effects *effects) {
     const char *obstacle = collect_body(loop);
     if (obstacle) {
         return obstacle;
     }
     obstacle = check_carries(loop);
-    see_through_temporaries(loop);
     for (size_t i = 0; i < loop->body.count; i++) {
-        inst *each = loop->body.items[i];
+        const inst *each = loop->body.items[i];
         if (each->op == OP_LEAVE && !ir_is_inside(each->target, loop->loop)) {
             obstacle = "it may stop early";
         }
-        if (each->op == OP_STORE && is_shared_access(loop, each)) {
-            const char *found = check_store(loop, each);
-            obstacle = found ? found : obstacle;
-        }
     }
-    return obstacle;
+    const char *shared = check_arrays(loop, effects);
+    return shared ? shared : obstacle;
 }
 
-loop_plan *plan_threads(program *code, const codegen_options *options, inst *counted) {
+loop_plan *plan_threads(program *code, const codegen_options *options, program_effects *effects,
+                        inst *counted) {
     analysis loop = analysis_begin(code, options, counted);
     loop.for_threads = true;
     loop_plan *plan = loop.plan;
-    plan->obstacle = counted->flags & INST_PARALLEL ? check_independence(&loop) : NULL;
+    plan->obstacle = counted->flags & INST_PARALLEL ? check_independence(&loop, effects) : NULL;
     if (options->observe || options->memory_limit) {
         plan->obstacle = "its calls are being observed, or its memory counted";
     }

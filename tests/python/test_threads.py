@@ -118,9 +118,9 @@ def test_a_python_int_overflows_across_blocks_too():
 
 @pytest.mark.parametrize(
     "line",
-    ["a[i] = a[i - 1] + 1", "s = s * 2 + a[i]", "s += a[i]; a[i] = s", "a[k[i]] += a[0]"],
+    ["a[i] = a[i - 1] + 1", "a[i - 1] = a[i]", "s = s * 2 + a[i]", "s += a[i]; a[i] = s"],
 )
-def test_a_visible_dependence_is_refused(line):
+def test_a_certain_dependence_is_refused(line):
     module = jibe.compile(
         "import jibe\n@jibe.jit(parallel=True)\ndef f(a, k):\n    s = 0.0\n"
         f"    for i in jibe.prange(1, len(a)):\n        {line}\n    return s\n"

@@ -7,7 +7,7 @@ from jibe import jit, prange
 
 #: explain scale(f64[::1], f64[::1]) on x86-64-v3
 #+ loop: vectorised
-#+ on threads when it is large and its arrays do not overlap
+#+ on threads when it is large and a test on entry finds no element shared
 @jit(parallel=True)
 def scale(a, out):
     for i in prange(len(a)):
