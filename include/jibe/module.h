@@ -48,12 +48,13 @@ typedef struct jibe_module_options {
     const char *file; /* for a string: the file that diagnostics name */
     int first_line;   /* for a string: the line of that file on which it starts */
 
-    /* Lets a string turn bounds checks off, and overload other modules' operators while unnamed.
-     * Files and builders always may. */
+    /* Lets a string turn bounds checks off, and call or overload any operator. Files and builders
+     * always may. Without it, a string can call only the standard operators, its own, and what
+     * these options hand it. */
     bool trusted;
 
     /* Directories, separated by colons, in which imports are looked for, after a file's own. A
-     * string reads no file unless this is set. Named modules can always be imported. */
+     * string reads no file unless this is set. */
     const char *import_path;
 
     int64_t memory_limit; /* bytes that one call of the module's kernels may hold; 0 for any */
@@ -76,6 +77,10 @@ typedef struct jibe_module_options {
     /* If loading succeeds, `release` runs once, on any thread, when no callback can run again. */
     void *context;
     void (*release)(void *context);
+
+    /* Namespaces, separated by colons, that source may use though it is not trusted: by importing
+     * the module of that name, or through `jibe.ops`. Names that start with `_` stay closed. */
+    const char *namespaces;
 } jibe_module_options;
 
 /* Loads UTF-8 source under `name`, which may be NULL, with the default options. */

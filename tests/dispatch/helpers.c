@@ -1,10 +1,13 @@
 #include "tests/dispatch/helpers.h"
 
+#include <string.h>
+
 #include <pthread.h>
 
 jibe_module *load(const char *name, const char *source) {
     jibe_module *module;
-    ASSERT_OK(jibe_module_from_source(name, source, &module));
+    const jibe_module_options options = {.name = name, .trusted = true};
+    ASSERT_OK(jibe_module_from_text(source, strlen(source), &options, &module));
     return module;
 }
 

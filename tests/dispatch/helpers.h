@@ -12,6 +12,7 @@
 /* Stands for a list of arguments and its count. */
 #define ARGS(...) (jibe_value[]){__VA_ARGS__}, COUNT_OF(((jibe_value[]){__VA_ARGS__}))
 
+/* The source is trusted, so it can use other modules. */
 jibe_module *load(const char *name, const char *source);
 jibe_op *op_named(const char *name);
 jibe_op *op_in(jibe_module *module, const char *name);

@@ -175,13 +175,13 @@ TEST(a_string_reads_no_file_and_keeps_its_checks_unless_allowed) {
     const char *overloading = "import jibe\n@jibe.overload(jibe.ops.other.f)\ndef f(x): return x\n";
     scratch_file("helper.py", "def g(x): return 7\n");
     jibe_module *module;
-    load("closed", importing);
-    load("fixed", on_fast);
+    ASSERT_OK(jibe_module_from_source("closed", importing, &module));
+    ASSERT_OK(jibe_module_from_source("fixed", on_fast, &module));
     ASSERT_ERROR(try_call("closed::f", 0), JIBE_ERROR_IMPORT, "helper");
     ASSERT_ERROR(try_call("fixed::f", 0), JIBE_ERROR_TARGET, "not trusted");
     ASSERT_ERROR(jibe_module_from_source(NULL, unchecked, &module), JIBE_ERROR_VALUE,
                  "not trusted");
-    ASSERT_ERROR(jibe_module_from_source(NULL, overloading, &module), JIBE_ERROR_VALUE,
+    ASSERT_ERROR(jibe_module_from_source(NULL, overloading, &module), JIBE_ERROR_IMPORT,
                  "not trusted");
 
     const jibe_module_options open = {.trusted = true, .import_path = scratch_path("")};
@@ -190,6 +190,22 @@ TEST(a_string_reads_no_file_and_keeps_its_checks_unless_allowed) {
     load_with(unchecked, open);
     load_with(overloading, open);
     ck_assert_int_eq(call("other::f", 6), 6);
+}
+
+TEST(a_string_uses_only_the_namespaces_that_it_is_handed) {
+    static const char source[] = "import rates, jibe\n"
+                                 "def imported(x): return rates.f(x)\n"
+                                 "def named(x): return jibe.ops.rates.f(x)\n"
+                                 "def hidden(x): return rates._g(x)\n"
+                                 "def hidden_by_name(x): return jibe.ops.rates._g(x)\n";
+    load("rates", "def _g(x): return 2 * x\ndef f(x): return _g(x)\n");
+    load_with(source, (jibe_module_options){.name = "open", .namespaces = "other:rates"});
+    load_with(source, (jibe_module_options){.name = "closed", .namespaces = "rate:rates2"});
+    ck_assert_int_eq(call("open::imported", 2) + call("open::named", 3), 10);
+    ASSERT_ERROR(try_call("open::hidden", 0), JIBE_ERROR_IMPORT, "has no '_g'");
+    ASSERT_ERROR(try_call("open::hidden_by_name", 0), JIBE_ERROR_IMPORT, "not trusted");
+    ASSERT_ERROR(try_call("closed::imported", 0), JIBE_ERROR_IMPORT, "its host hands");
+    ASSERT_ERROR(try_call("closed::named", 0), JIBE_ERROR_IMPORT, "not trusted");
 }
 
 static jibe_error *resolve_import(void *context, const char *module, jibe_value *source) {
@@ -336,10 +352,11 @@ TEST(a_cycle_stays_while_anything_outside_it_imports_a_member) {
     static const char source[] = "import library\ndef f(x): return library.g(x)\n";
     jibe_module *shared = load("shared", "def f(x): return x + 1\n"), *users[2];
     for (size_t i = 0; i < COUNT_OF(users); i++) {
-        ASSERT_OK(jibe_module_from_text(
-            source, sizeof source - 1,
-            &(jibe_module_options){.name = i ? NULL : "first", .resolve_import = give_library},
-            &users[i]));
+        ASSERT_OK(jibe_module_from_text(source, sizeof source - 1,
+                                        &(jibe_module_options){.name = i ? NULL : "first",
+                                                               .resolve_import = give_library,
+                                                               .namespaces = "shared"},
+                                        &users[i]));
     }
     jibe_module *outer = load(NULL, "import first\ndef f(x): return first.f(x)\n");
     jibe_module_free(shared);

@@ -39,7 +39,8 @@ static void *call_f(void *source) {
     jibe_module *module = NULL;
     jibe_value result = jibe_none();
     jibe_error *error = jibe_module_from_text(
-        source, strlen(source), &(jibe_module_options){.resolve_import = give_import}, &module);
+        source, strlen(source),
+        &(jibe_module_options){.resolve_import = give_import, .namespaces = "again"}, &module);
     if (!error) {
         error = jibe_call(op_in(module, "f"), ARGS(jibe_int(1)), &result);
     }

@@ -129,7 +129,8 @@ def test_a_global_of_an_overload(module, unique):
     module.SCALE = 3
     assert through_kernel(1) == 3
 
-    through_text = jibe.compile(f"import jibe\ndef f(x): return jibe.ops.{unique}.scale(x)").f
+    text = f"import jibe\ndef f(x): return jibe.ops.{unique}.scale(x)"
+    through_text = jibe.compile(text, trusted=True).f
     with jibe.register_overload(entry, module.callee):
         assert through_text(1) == entry(1) == 3
         module.SCALE = 4

@@ -142,7 +142,8 @@ static void find_and_hold(void *context) {
     if (!work->found) {
         work->found = from_file(work->memory, root, work->name);
     }
-    if (!work->found && module_named(work->name)) {
+    if (!work->found && module_named(work->name) &&
+        module_may_use(work->importer, work->name, strlen(work->name))) {
         work->found = module_named(work->name);
         module_hold(work->found);
     }

@@ -5,8 +5,8 @@
 
 #include "src/dispatch/registry/module.h"
 
-/* The module with a dotted name, or NULL: from the resolver, from a file, or one already named so.
- */
+/* The module with a dotted name, or NULL: from the resolver, from a file, or one already named so
+ * that the importer may use. */
 jibe_module *import_module(arena *memory, jibe_module *importer, const char *name);
 
 /* Whether the name is that of a directory that the importer could load modules from. */

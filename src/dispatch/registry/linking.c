@@ -108,6 +108,12 @@ static void add_overload(void *context) {
                                    "an unnamed module that is not trusted may not overload '%s'",
                                    op->name));
     }
+    /* The library's unchecked loops, and every other module, rely on what these give. */
+    if (!module->options.trusted && op_is_of_library(op)) {
+        arena_throw(&work->scratch,
+                    jibe_error_new(JIBE_ERROR_VALUE,
+                                   "source that is not trusted may not overload '%s'", op->name));
+    }
     THROW_IF(&work->scratch, overload_add_kernel(op, added->overload_target, added, false, NULL));
 }
 
@@ -148,6 +154,7 @@ static void prepare(void *context) {
     };
     module->options.name = arena_copy_string(memory, given->name);
     module->options.import_path = arena_copy_string(memory, given->import_path);
+    module->options.namespaces = arena_copy_string(memory, given->namespaces);
     module->origin.real_path = arena_copy_string(memory, work->origin->real_path);
     module->origin.directory = arena_copy_string(memory, work->origin->directory);
     module->origin.import_name = arena_copy_string(memory, work->origin->import_name);

@@ -1,4 +1,6 @@
 /* The public ways to load a module and to look into one. */
+#include "src/dispatch/registry/loader.h"
+
 #include "jit/ir/finish.h"
 #include "src/dispatch/core/check.h"
 #include "src/dispatch/core/journal.h"
@@ -63,8 +65,8 @@ jibe_error *jibe_module_from_source(const char *name, const char *source, jibe_m
                                  module);
 }
 
-jibe_error *jibe_module_from_builder(jibe_builder *builder, const jibe_module_options *options,
-                                     jibe_module **module) {
+jibe_error *loader_from_builder(jibe_builder *builder, const jibe_module_options *options,
+                                jibe_module **module) {
     REQUIRE(builder);
     if (!module) {
         jibe_builder_free(builder);
@@ -72,7 +74,13 @@ jibe_error *jibe_module_from_builder(jibe_builder *builder, const jibe_module_op
     REQUIRE(module);
     unit *built;
     TRY(builder_finish(builder, &built));
-    return load(built, options_or_default(options, true), &(module_origin){0}, module);
+    return load(built, *options, &(module_origin){0}, module);
+}
+
+jibe_error *jibe_module_from_builder(jibe_builder *builder, const jibe_module_options *options,
+                                     jibe_module **module) {
+    jibe_module_options chosen = options_or_default(options, true);
+    return loader_from_builder(builder, &chosen, module);
 }
 
 static jibe_error *load_file(const char *path, const jibe_module_options *options,

@@ -47,6 +47,23 @@ jibe_module *module_shared_by(const jibe_module *root, const char *real_path,
     return NULL;
 }
 
+static bool is_in_list(const char *list, const char *name, size_t length) {
+    while (list && *list) {
+        size_t listed = strcspn(list, ":");
+        if (listed == length && memcmp(list, name, length) == 0) {
+            return true;
+        }
+        list += listed + (list[listed] == ':');
+    }
+    return false;
+}
+
+bool module_may_use(const jibe_module *module, const char *name, size_t length) {
+    const jibe_module_options *given = &module->origin.root->options;
+    return module->options.trusted || is_in_list(given->name, name, length) ||
+           is_in_list(given->namespaces, name, length);
+}
+
 jibe_error *module_take_name(jibe_module *module) {
     const char *name = module->options.name;
     name_slot *slot = find_slot(name);

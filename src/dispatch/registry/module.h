@@ -73,6 +73,9 @@ jibe_module *module_named(const char *name);
 jibe_module *module_shared_by(const jibe_module *root, const char *real_path,
                               const char *import_name);
 
+/* Whether its source may use a namespace, given as the first `length` bytes of `name`. */
+bool module_may_use(const jibe_module *module, const char *name, size_t length);
+
 /* Turns the old module's importers to its successor, and unloads it whoever holds it. */
 void module_replace(jibe_module *old, jibe_module *successor);
 

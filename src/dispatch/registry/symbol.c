@@ -12,6 +12,7 @@ enum { MAX_STEPS = 64 };
 
 typedef struct search {
     arena *memory;
+    const jibe_module *asker;
     code *user;
     bool may_be_missing;
     int steps;
@@ -35,6 +36,36 @@ static bool is_library(const char *path) {
 
 static symbol value_symbol(jibe_value value) {
     return (symbol){.kind = SYMBOL_VALUE, .value = value};
+}
+
+/* Source that is not trusted gets the steps towards `jibe.ops.namespace.name` as namespaces, so
+ * that the compiler asks about each attribute, wherever the value has been passed by then. */
+static symbol library_symbol(const search *state, const char *path) {
+    symbol found = {.kind = SYMBOL_LIBRARY, .path = path};
+    if (state->asker->options.trusted ||
+        (strcmp(path, "jibe") != 0 && !has_root(path, "jibe.ops"))) {
+        return found;
+    }
+    const char *name = namespace_operator_at(state->memory, path);
+    if (!name || state->may_be_missing) {
+        return (symbol){.kind = SYMBOL_NAMESPACE};
+    }
+    if (namespace_of_operator(name) == NAMESPACE_OTHER &&
+        (strstr(name, "::_") || !module_may_use(state->asker, name, strcspn(name, ":")))) {
+        arena_throw(state->memory,
+                    jibe_error_new(JIBE_ERROR_IMPORT,
+                                   "source that is not trusted may not use '%s', which its host "
+                                   "has not handed to it",
+                                   name));
+    }
+    return found;
+}
+
+/* Source that is not trusted sees another module's public names, but neither its private ones nor
+ * the inside of what it imports. */
+static bool may_see(const jibe_module *importer, const jibe_module *module, const char *name) {
+    bool is_own = !module->options.trusted && module->origin.root == importer->origin.root;
+    return importer->options.trusted || is_own || (*name != '_' && !strchr(name, '.'));
 }
 
 const jibe_value *symbol_host_global(const jibe_module *module, const char *name) {
@@ -87,7 +118,7 @@ static symbol follow_import(search *state, jibe_module *importer, const binding 
                             const char *path) {
     arena *memory = state->memory;
     if (is_library(path)) {
-        return (symbol){.kind = SYMBOL_LIBRARY, .path = path};
+        return library_symbol(state, path);
     }
     if (importer->origin.standard) {
         return follow_standard_import(state, path);
@@ -105,7 +136,9 @@ static symbol follow_import(search *state, jibe_module *importer, const binding 
             return (symbol){.kind = SYMBOL_NAMESPACE};
         }
         /* A package that imports its own submodule must not find that very import. */
-        symbol found = find_bound(state, module, end + 1, SIZE_MAX, import);
+        symbol found = may_see(importer, module, end + 1)
+                           ? find_bound(state, module, end + 1, SIZE_MAX, import)
+                           : (symbol){.kind = SYMBOL_MISSING};
         if (found.kind != SYMBOL_MISSING) {
             return found;
         }
@@ -118,12 +151,11 @@ static symbol follow_import(search *state, jibe_module *importer, const binding 
         arena_throw(memory, jibe_error_new(JIBE_ERROR_IMPORT, "module '%s' has no '%s'",
                                            last_module, path + strlen(last_module) + 1));
     }
-    arena_throw(
-        memory,
-        jibe_error_new(
-            JIBE_ERROR_IMPORT,
-            "cannot import '%s': a kernel can use numpy, math, cmath, jibe and other kernel files",
-            path));
+    arena_throw(memory, jibe_error_new(
+                            JIBE_ERROR_IMPORT,
+                            "cannot import '%s': a kernel can use numpy, math, cmath, jibe and "
+                            "other kernel files%s",
+                            path, importer->options.trusted ? "" : " that its host hands to it"));
 }
 
 static symbol find_bound(search *state, jibe_module *module, const char *name, size_t before,
@@ -151,21 +183,21 @@ static symbol find_bound(search *state, jibe_module *module, const char *name, s
 
 symbol symbol_find(arena *memory, jibe_module *module, const char *name, size_t before,
                    code *user) {
-    symbol found =
-        find_bound(&(search){.memory = memory, .user = user}, module, name, before, NULL);
+    search state = {.memory = memory, .asker = module, .user = user};
+    symbol found = find_bound(&state, module, name, before, NULL);
     if (found.kind != SYMBOL_MISSING) {
         return found;
     }
     /* A formula has nowhere to write `import math`. A host with `look_up` decides for itself. */
     if (!module->options.look_up && is_library(name)) {
-        return (symbol){.kind = SYMBOL_LIBRARY, .path = arena_copy_string(memory, name)};
+        return library_symbol(&state, arena_copy_string(memory, name));
     }
     return found;
 }
 
 void symbol_load_import(arena *memory, jibe_module *module, const binding *import) {
-    follow_import(&(search){.memory = memory, .may_be_missing = true}, module, import,
-                  import->path);
+    follow_import(&(search){.memory = memory, .asker = module, .may_be_missing = true}, module,
+                  import, import->path);
 }
 
 const char *symbol_dotted_name(arena *memory, const expr *spelled) {
