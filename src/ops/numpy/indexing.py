@@ -112,7 +112,10 @@ def _transfer_rows(view, picks, lead, other, combine):
     else:
         for pick in picks:
             position = p.cast(pick[()], np.int64)
-            view = view[position + len(view) if position < 0 else position, ...]
+            position = position + len(view) if position < 0 else position
+            if p.cast(position, np.uint64) >= p.cast(len(view), np.uint64):
+                raise IndexError("an index changed while it was being used")
+            view = view[position, ...]
         if combine is None:
             other[...] = view
         else:

@@ -45,7 +45,8 @@ def _multiplied(a, axis, count, new_axis):
     _check_count(count)
     spread = a[_along(new_axis, None)]
     spread = p.broadcast(spread, _replaced(spread.shape, new_axis, count))
-    return p.view(np.copy(spread, "C"), _replaced(a.shape, axis, a.shape[axis] * int(count)))
+    length = a.shape[axis] * spread.shape[new_axis]
+    return p.view(np.copy(spread, "C"), _replaced(a.shape, axis, length))
 
 
 @jit(boundscheck=False)
@@ -59,6 +60,8 @@ def _repeated_elements(elements, counts):
     start = np.int64(0)
     for i in range(len(counts)):
         element, count = elements[i], p.cast(counts[i], np.int64)
+        if p.cast(count, np.uint64) > p.cast(len(repeated) - start, np.uint64):
+            raise ValueError("the counts changed while the elements were being repeated")
         for j in p.lanes(count):
             repeated[start + j] = element
         start += count

@@ -3,8 +3,14 @@
 import numpy as np
 
 from jibe import primitives as p
+from ops.numpy.joining import _each
 from ops.numpy.making import _in_c_order, _is_fortran
 from ops.numpy.views import _as_tuple, _product_of
+
+
+def _read_length(length):
+    """One in an array is read only once, so that it cannot change after it is checked."""
+    return int(length) if p.kind(length) == "array" else length
 
 
 def _complete_shape(lengths, count):
@@ -59,7 +65,7 @@ def reshape(a, shape, order="C"):
     a = np.asarray(a)
     if _is_fortran(order):
         return reshape(a.T, _as_tuple(shape)[::-1]).T
-    shape = _complete_shape(_as_tuple(shape), a.size)
+    shape = _complete_shape(_each(_read_length, _as_tuple(shape)), a.size)
     contiguous = p.is_contiguous(a)
     if p.is_constant(contiguous) and contiguous:
         return p.view(a, shape)

@@ -13,6 +13,8 @@ from ops.numpy.reshaping import _flattened
 def _keep_where(kept, place, mask, elements, start, stop):
     """Writes every element and moves on past those wanted, so no branch can be mispredicted."""
     for i in range(start, stop):
+        if place == len(kept):  # Another thread has changed the mask since it was counted.
+            break
         kept[place] = elements[i]
         place += mask[i]
     return place
@@ -22,11 +24,8 @@ def _keep_where(kept, place, mask, elements, start, stop):
 def _busy_words(words, most):
     """Listing them first lets the cache misses of their elements overlap."""
     busy = p.allocate(most + 1, np.int64)
-    return busy[
-        : _keep_where(
-            busy, np.int64(0), p.fuse(words != 0), p.fuse(_counting(len(words))), 0, len(words)
-        )
-    ]
+    is_busy, positions = p.fuse(words != 0), p.fuse(_counting(len(words)))
+    return busy[: _keep_where(busy, np.int64(0), is_busy, positions, 0, len(words))]
 
 
 @jit(boundscheck=False)
@@ -42,8 +41,8 @@ def _compress(mask, elements):
     if is_sparse and count:
         for i in _busy_words(words, count):
             place = _keep_where(kept, place, mask, elements, 8 * i, 8 * i + 8)
-    _keep_where(kept, place, mask, elements, 8 * len(words), len(mask))
-    return kept[:count]
+    place = _keep_where(kept, place, mask, elements, 8 * len(words), len(mask))
+    return kept[: p.minimum(place, count)]
 
 
 def flatnonzero(a):

@@ -132,6 +132,7 @@ def svd(a, full_matrices=True, compute_uv=True):
         if a.size:
             p.runtime("svd", _lapack_copy(a, dtype), None, values, None)
         return values
+    full_matrices = bool(full_matrices)
     left = p.allocate((*stack, rows, rows if full_matrices else shorter), dtype)
     right = p.allocate((*stack, columns if full_matrices else shorter, columns), dtype)
     if left.size or right.size:

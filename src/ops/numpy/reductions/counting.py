@@ -34,7 +34,10 @@ def bincount(x, weights=None, minlength=0):
     length = max(int(greatest) + 1, int(minlength))
     counts = np.zeros(length, np.int64 if weights is None else np.float64)
     for i in range(len(x)):
-        counts[p.cast(x[i], np.int64)] += 1 if weights is None else weights[i]
+        found = p.cast(x[i], np.int64)
+        if p.cast(found, np.uint64) >= p.cast(length, np.uint64):
+            break  # Another thread has changed it.
+        counts[found] += 1 if weights is None else weights[i]
     return counts
 
 
