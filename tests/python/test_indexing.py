@@ -131,3 +131,14 @@ def test_copies_of_large_blocks():
             copied = jibe.ops.std.copy(source, order)
             assert np.array_equal(copied, source)
             assert not np.shares_memory(copied, source)
+
+
+@pytest.mark.parametrize(
+    "sought", [np.array([3, 4]), np.array([4, 3]), (9, 2), np.ones((2, 1)), np.array(4), 2, 7, None]
+)
+def test_in_is_true_if_any_element_equals_the_one_that_it_meets(sought):
+    contains = jibe.compile("def f(x, a): return x in a, x not in a").f
+    for a in np.array([[1, 2], [3, 4]]), np.array([4, 2]), np.zeros((2, 2)):
+        assert contains(sought, a) == (sought in a, sought not in a)
+    with pytest.raises(ValueError, match="broadcast"):
+        contains(np.ones(3), a)

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from jibe import primitives as p
 
 
@@ -47,6 +49,8 @@ def _contains(container, sought):
         start, stop, step = container.start, container.stop, container.step
         is_between = start <= sought < stop if step > 0 else stop < sought <= start
         return is_between and int(sought) == sought and int(sought) % step == start % step
+    if container.ndim == 0 or isinstance(sought, (np.ndarray, tuple, list)):
+        return bool(np.any(container == sought))
     for item in container:
         if _contains(item, sought) if container.ndim > 1 else item == sought:
             return True
