@@ -3,7 +3,7 @@
 import numpy as np
 
 from jibe import primitives as p
-from ops.numpy.elementwise.operands import _sort_of
+from ops.numpy.elementwise.operands import _check_same_kind, _sort_of
 from ops.numpy.reductions.folding import _stored_in
 from ops.numpy.reshaping import _flattened
 from ops.numpy.views import _along, _constant_axis, _other_axes, _replaced
@@ -37,10 +37,12 @@ def concatenate(arrays, axis=0, out=None, *, dtype=None):
                 message = "cannot join arrays whose axis {} has lengths {} and {}"
                 p.fail(ValueError, message, other, first.shape[other], a.shape[other])
         total += a.shape[axis]
-    dtype = np.result_type(*arrays) if dtype is None else dtype
+    if dtype is None:
+        dtype = out.dtype if p.kind(out) == "array" else np.result_type(*arrays)
     joined = p.allocate(_replaced(first.shape, axis, total), dtype)
     start = 0
     for a in arrays:
+        _check_same_kind(a, np.dtype(dtype))
         # With the shape of `a` itself, the copy needs no broadcasting.
         p.view(joined, a.shape, joined.strides, start * joined.strides[axis])[...] = a
         start += a.shape[axis]

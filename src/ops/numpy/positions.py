@@ -14,7 +14,7 @@ def indices(dimensions, dtype=int):
     grids = ()
     for axis in tuple(range(len(dimensions))):
         grids += (p.indices(dimensions, axis),)
-    return np.stack(grids, dtype=dtype)
+    return np.stack(_each(np.astype, grids, dtype))
 
 
 def _positions_in(vector):

@@ -4,7 +4,7 @@ import numpy as np
 
 from jibe import jit
 from jibe import primitives as p
-from ops.numpy.elementwise.operands import _into, _is_complex, _is_inexact
+from ops.numpy.elementwise.operands import _into, _is_complex, _is_inexact, _wide_type
 from ops.numpy.views import _along, _constant_axes, _other_axes, _product_of
 
 # Up to this many real multiplications, a loop is done before a call to BLAS would be.
@@ -60,7 +60,7 @@ def _multiply_along_rows(product, a, b):
         return
     for i in range(product.shape[0]):
         for j in p.lanes(0, product.shape[1]):
-            total = p.cast(0, product.dtype)
+            total = _zero_total(product, a, b)
             for k in range(a.shape[1]):
                 total += a[i, k] * b[k, j]
             product[i, j] = total
@@ -74,7 +74,7 @@ def _multiply_along_inner(product, a, b):
             if product.dtype == np.bool_:
                 product[i, j] = _share_any(a[i], b[:, j])
                 continue
-            total = p.cast(0, product.dtype)
+            total = _zero_total(product, a, b)
             for k in p.lanes(0, a.shape[1]):
                 total += a[i, k] * b[k, j]
             product[i, j] = total
@@ -82,6 +82,13 @@ def _multiply_along_inner(product, a, b):
 
 def _has_gaps(matrix):
     return matrix.itemsize not in matrix.strides
+
+
+def _zero_total(product, a, b):
+    """Only a matrix with gaps can bring a long sum to the loops."""
+    has_gaps = _has_gaps(a) or _has_gaps(b)
+    is_short = p.is_constant(has_gaps) and not has_gaps
+    return p.cast(0, product.dtype if is_short else _wide_type(product.dtype))
 
 
 def _suits_blas(product, a, b):

@@ -4,8 +4,10 @@ import numpy as np
 
 from jibe import jit
 from jibe import primitives as p
-from ops.numpy.elementwise.operands import _is_complex, _is_inexact, _operand
+from ops.numpy.elementwise.operands import _is_complex, _is_inexact, _operand, _wide_type
 from ops.numpy.views import _along, _constant_axes
+
+_MOST_NARROW_TERMS = 256  # that are added in single precision, before their sum moves to double
 
 
 def _vector(a, name):
@@ -19,12 +21,21 @@ def _vector(a, name):
 def _convolution(a, v, first, length):
     """Part of the full convolution, a block at a time so that the sums stay in the cache."""
     result = np.zeros(length, np.result_type(a, v))
+    wide = _wide_type(result.dtype)
+    is_long = wide != result.dtype and min(len(a), len(v)) > _MOST_NARROW_TERMS
+    if wide != result.dtype:
+        carried = np.zeros(length if is_long else 0, wide)
     for start in range(first, first + length, 1024):
         stop = min(start + 1024, first + length)
-        for k in range(max(start - len(a) + 1, 0), min(stop, len(v))):
+        end = min(stop, len(v))
+        for k in range(max(start - len(a) + 1, 0), end):
             weight = v[k]
             for i in p.lanes(max(start, k), min(stop, k + len(a))):
                 result[i - first] += weight * a[i - k]
+            if is_long and (k % _MOST_NARROW_TERMS == 0 or k == end - 1):
+                for i in p.lanes(start - first, stop - first):
+                    total = carried[i] + result[i]
+                    carried[i], result[i] = total, total if k == end - 1 else 0
     return result
 
 

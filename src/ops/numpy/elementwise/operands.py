@@ -22,6 +22,11 @@ def _part_type(dtype):
     return p.cast(0, dtype).real.dtype
 
 
+def _wide_type(dtype):
+    """What a long sum is kept in: single precision cannot even count past 2**24."""
+    return np.result_type(dtype, np.float64) if _is_inexact(dtype) else dtype
+
+
 def _inexact(x):
     """A number in the narrowest float or complex type that holds it."""
     return p.cast(x, np.result_type(np.result_type(x), np.float32))
@@ -56,12 +61,16 @@ def _into(result, out):
         return _into(result, out[0])
     if p.kind(out) != "array":
         p.refuse("`out` must be an array, not {}", out)
-    if _sort_of(result) not in _castable_sorts(out.dtype.kind):
-        p.refuse("cannot store the {} result in an `out` of {}", result.dtype.name, out.dtype.name)
+    _check_same_kind(result, out.dtype)
     if p.kind(result) == "array" and result.ndim > out.ndim:
         p.fail(ValueError, "the result has {} dimensions, and `out` has {}", result.ndim, out.ndim)
     out[...] = result
     return out
+
+
+def _check_same_kind(result, dtype):
+    if _sort_of(result) not in _castable_sorts(dtype.kind):
+        p.refuse("cannot store the {} result in an array of {}", result.dtype.name, dtype.name)
 
 
 def _castable_sorts(sort):

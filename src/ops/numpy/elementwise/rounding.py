@@ -11,6 +11,7 @@ from ops.numpy.elementwise.operands import (
     _is_complex,
     _is_inexact,
     _operand,
+    _part_type,
 )
 
 
@@ -45,16 +46,20 @@ def rint(x):
     return p.math("rint", x)
 
 
-def _round_scaled(x, scale, is_coarse):
+def _round_scaled(x, scale, is_coarse, out_type=None):
+    """As in NumPy, the steps after the scaling are done in the type of a float `out`."""
     if _is_complex(x):
         real = _round_scaled(x.real, scale, is_coarse)
         return p.make_complex(real, _round_scaled(x.imag, scale, is_coarse))
-    scaled = p.math("rint", x / scale if is_coarse else x * scale)
+    scaled = x / scale if is_coarse else x * scale
+    scaled = p.math("rint", scaled if out_type is None else p.cast(scaled, out_type))
     return scaled * scale if is_coarse else scaled / scale
 
 
-def _round_integer(x, scale, is_coarse):
+def _round_integer(x, scale, is_coarse, out_type):
     """A narrow integer that is rounded past its limit wraps."""
+    if out_type is not None:
+        return _round_scaled(x, scale, True, out_type) if is_coarse else p.cast(x, out_type)
     wide = x.dtype if x.itemsize == 8 else np.int64
     return p.cast(p.cast(_round_scaled(x, scale, True), wide), x.dtype) if is_coarse else x
 
@@ -70,7 +75,8 @@ def round(a, decimals=0, out=None):
     for _ in range(p.minimum(abs(int(decimals)), 309)):
         scale *= 10.0
     rounder = _round_scaled if _is_inexact(a) else _round_integer
-    return _into(p.map(rounder, a, scale, decimals < 0), out)
+    out_type = _part_type(out.dtype) if p.kind(out) == "array" and _is_inexact(out) else None
+    return _into(p.map(rounder, a, scale, decimals < 0, out_type), out)
 
 
 def around(a, decimals=0, out=None):

@@ -4,7 +4,7 @@ import numpy as np
 
 from jibe import jit
 from jibe import primitives as p
-from ops.numpy.elementwise.operands import _is_complex
+from ops.numpy.elementwise.operands import _is_complex, _wide_type
 from ops.numpy.indexing import _integers
 from ops.numpy.reshaping import _flattened
 from ops.numpy.searching import _check_rising, _place_in
@@ -87,7 +87,7 @@ def histogram(a, bins=10, range=None, density=None, weights=None):
         if edges.ndim != 1 or len(edges) < 2:
             raise ValueError("the edges must be a vector of at least two numbers")
         _check_rising(edges)
-    counts = np.zeros(len(edges) - 1, np.int64 if weights is None else weights.dtype)
+    counts = np.zeros(len(edges) - 1, np.int64 if weights is None else _wide_type(weights.dtype))
     first, last = edges[0], edges[-1]
     for i, element in enumerate(a):
         if first <= element <= last:
@@ -96,6 +96,7 @@ def histogram(a, bins=10, range=None, density=None, weights=None):
             else:
                 found = _place_in(edges[1:-1], element, "right")
             counts[found] += 1 if weights is None else weights[i]
+    counts = counts if weights is None else np.asarray(counts, weights.dtype)
     if p.constant(density, "density"):
         return counts / np.astype(np.diff(edges), np.float64) / counts.sum(), edges
     return counts, edges

@@ -51,7 +51,8 @@ def amin(a, axis=None, out=None, keepdims=False, initial=None):
 
 def ptp(a, axis=None, out=None, keepdims=False):
     """The greatest element less the least, over the given axes or all."""
-    return np.subtract(np.max(a, axis, None, keepdims), np.min(a, axis, None, keepdims), out)
+    least = np.min(a, axis, None, keepdims)
+    return np.subtract(np.max(a, axis, out, keepdims), least, out)
 
 
 @jit(boundscheck=False)

@@ -55,7 +55,7 @@ def _scan_axis(a, axis, combine, start):
 
 def _scan(a, axis, dtype, out, combine, start):
     a = np.asarray(a)
-    a, start = p.fuse(a if a.ndim else a[None]), p.cast(start, _total_type(a, dtype))
+    a, start = p.fuse(a if a.ndim else a[None]), p.cast(start, _total_type(a, dtype, out))
     if axis is not None:
         return _stored_in(_on_axis(_scan_axis, a, axis, combine, start), out)
     result = p.allocate(a.size, start.dtype)
