@@ -98,6 +98,7 @@ static const struct {
     {{"targets"}, 0, "\n    custom_cpu "},
     {{"ops", (RETARGET)}, 0, "\n    custom_cpu "},
     {{"ops", "--load", (PLUGIN)}, 0, "loaded::halve"},
+    {{"run", "numpy.linalg::trace", "[[[0, 1], [2, 3]], [[4, 5], [6, 7]]]"}, 0, "[3, 11]"},
     {{"show", "k.py", "scale", "--stage", "ir"}, 0, "scale"},
     {{"show", "k.py", "at", "f32[:]", "int"}, 0, "f32"},
     {{"show", "k.py", "scale", "f64", "--stage", "llvm"}, 0, "define "},
