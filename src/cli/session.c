@@ -6,12 +6,23 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* The file's name up to its first dot, made into an identifier that is not `std`. */
+static bool is_standard_namespace(const char *name, size_t length) {
+    static const char *const reserved[] = {"std", "numpy", "math", "cmath", "builtins", NULL};
+    for (const char *const *each = reserved; *each; each++) {
+        if (strlen(*each) == length && memcmp(*each, name, length) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The file's name up to its first dot, made into an identifier that can name a module. */
 static char *module_name_of(const char *path) {
     const char *stem = basename(path);
-    bool needs_prefix = !literal_name_length(stem) || strncmp(stem, "std.", strlen("std.")) == 0;
+    size_t length = strcspn(stem, ".");
+    bool needs_prefix = !literal_name_length(stem) || is_standard_namespace(stem, length);
     char *name;
-    if (asprintf(&name, "%s%.*s", needs_prefix ? "_" : "", (int)strcspn(stem, "."), stem) < 0) {
+    if (asprintf(&name, "%s%.*s", needs_prefix ? "_" : "", (int)length, stem) < 0) {
         return NULL;
     }
     for (size_t valid = literal_name_length(name); name[valid]; valid = literal_name_length(name)) {

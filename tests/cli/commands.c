@@ -145,8 +145,8 @@ TEST(a_syntax_error_points_at_its_place) {
     ASSERT_CONTAINS(ran->err, "        return x +* 2\n                  ^\n");
 }
 
-TEST_EACH(a_file_may_have_any_name, 3) {
-    const char *name = (const char *[]){"2 bad-name.py", "std.py", "größe"}[row];
+TEST_EACH(a_file_may_have_any_name, 4) {
+    const char *name = (const char *[]){"2 bad-name.py", "std.py", "math.py", "größe"}[row];
     scratch_file(name, "def f(x):\n    return x + 2\n");
     ck_assert_str_eq(JIBE("run", name, "f", "1")->out, "3\n");
 }
