@@ -118,3 +118,12 @@ int affinity_count(const affinity *counted) {
 void affinity_apply(const affinity *applied, pthread_t thread) {
     (void)pthread_setaffinity_np(thread, sizeof *applied, applied->cpus);
 }
+
+void affinity_leave_current_cpu(void) {
+    affinity own = affinity_of_caller(), others = own;
+    if (affinity_count(&own) > 1) {
+        CPU_CLR_S((size_t)sched_getcpu(), sizeof others, others.cpus);
+        affinity_apply(&others, pthread_self());
+        affinity_apply(&own, pthread_self());
+    }
+}

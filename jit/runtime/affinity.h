@@ -26,4 +26,7 @@ int affinity_count(const affinity *counted);
 /* If the system refuses, the thread stays where it may run now. */
 void affinity_apply(const affinity *applied, pthread_t thread);
 
+/* Moves the caller to another of its CPUs, if it has one. It remains free to come back. */
+void affinity_leave_current_cpu(void);
+
 #endif

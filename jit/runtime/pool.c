@@ -22,6 +22,7 @@ enum {
      * between looks, and at last sleeps. */
     YIELD_AFTER = 20000,
     SLEEP_AFTER = 10000000,
+    MOVE_AFTER = 10000000,     /* between tries to get off the caller's CPU */
     RETRY_AFTER = 1000000000, /* when not one worker could start */
 };
 
@@ -36,6 +37,7 @@ static struct {
     _Atomic(pool_work *) work;         /* NULL once it is too late to join */
     femode_t float_mode;
     atomic_int workers; /* one with a higher number must end */
+    atomic_int caller_cpu;
     atomic_bool should_rest;
 
     _Alignas(CACHE_LINE) counter helping; /* how many may be using `work` */
@@ -90,9 +92,18 @@ static void change(counter *changed, int by) {
     }
 }
 
+/* Linux often wakes a thread on its waker's CPU, and can be slow to part the two. */
+static void avoid_caller(int64_t *may_move_at) {
+    if (sched_getcpu() == atomic_load_explicit(&shared.caller_cpu, memory_order_relaxed) &&
+        clock_nanoseconds() > *may_move_at) {
+        affinity_leave_current_cpu();
+        *may_move_at = clock_nanoseconds() + MOVE_AFTER;
+    }
+}
+
 static void *run_worker(void *own_thread) {
     int number = (int)((pthread_t *)own_thread - pool.threads) + 1;
-    for (;;) {
+    for (int64_t may_move_at = 0;;) {
         unsigned seen = atomic_load(&shared.news.value);
         if (number > atomic_load(&shared.workers)) {
             return NULL;
@@ -105,6 +116,7 @@ static void *run_worker(void *own_thread) {
         }
         change(&shared.helping, -1);
         wait_for_change(&shared.news, seen);
+        avoid_caller(&may_move_at);
     }
 }
 
@@ -151,6 +163,7 @@ bool pool_run(pool_work *work, int size) {
     bool has_workers = resize(size);
     if (has_workers) {
         (void)fegetmode(&shared.float_mode);
+        atomic_store_explicit(&shared.caller_cpu, sched_getcpu(), memory_order_relaxed);
         atomic_store_explicit(&shared.should_rest, false, memory_order_relaxed);
         atomic_store_explicit(&shared.work, work, memory_order_release);
         change(&shared.news, 1);

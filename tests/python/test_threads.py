@@ -201,7 +201,7 @@ def workers():
 
 PRELUDE = textwrap.indent(
     f"""
-import ctypes, os, pathlib, resource, threading
+import ctypes, os, pathlib, resource, threading, time
 import numpy as np
 import jibe
 {inspect.getsource(workers)}
@@ -304,7 +304,10 @@ def test_a_pinned_caller_still_has_the_cpus_of_the_process(run_script, pinned_ca
 
         {pinned_call}
         assert seen == [1, {jibe.get_num_threads()}]
-        assert [os.sched_getaffinity(each) for each in workers()] == [cpus] * (seen[1] - 1)
+        assert len(workers()) == seen[1] - 1
+        deadline = time.monotonic() + 20  # a worker narrows its CPUs for a moment, to move
+        while any(os.sched_getaffinity(each) != cpus for each in workers()):
+            assert time.monotonic() < deadline
     """
     binding = {"OMP_PROC_BIND": "true", "OMP_PLACES": "threads"} if "gomp" in pinned_call else {}
     run_script(PRELUDE + script, OPENBLAS_NUM_THREADS="1", **binding)
