@@ -145,11 +145,13 @@ static void add_foreign_call(collection *all, const inst *call) {
 
 /* The position of the function that is called, or 0: nothing calls the entry. */
 static size_t callee_of(const program *code, const inst *call) {
-    size_t position =
-        call->op == OP_CALL && (call->flags & INST_OPAQUE) ? code->functions.count : 1;
-    while (--position && strcmp(code->functions.items[position]->name, call->name) != 0) {
+    bool may_be_own = call->op == OP_CALL && (call->flags & INST_OPAQUE);
+    for (size_t position = 1; may_be_own && position < code->functions.count; position++) {
+        if (strcmp(code->functions.items[position]->name, call->name) == 0) {
+            return position;
+        }
     }
-    return position;
+    return 0;
 }
 
 /* A pointer, length or stride of the callee's in the caller's terms, or NULL. */

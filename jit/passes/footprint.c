@@ -6,13 +6,13 @@ enum { MAX_FACTORS = 6, MAX_PARITY_DEPTH = 10 };
 
 /* `term / stride`, if it can be seen to be a multiple; else NULL. */
 static inst *quotient(program *code, inst *term, inst *stride, int depth) {
-    if (term == stride || ir_is(stride, 1)) {
-        return term == stride ? ir_index(code, 1) : term;
+    if (term == stride) {
+        return ir_index(code, 1);
     }
-    if (ir_is_constant(term) && ir_is_constant(stride) && stride->integer != 0) {
-        return ir_is(ir_binary(code, OP_REMAINDER, term, stride), 0)
-                   ? ir_binary(code, OP_DIVIDE, term, stride)
-                   : NULL;
+    if (ir_is(stride, 1) ||
+        (ir_is_constant(term) && ir_is_constant(stride) && stride->integer != 0 &&
+         ir_is(ir_binary(code, OP_REMAINDER, term, stride), 0))) {
+        return ir_binary(code, OP_DIVIDE, term, stride);
     }
     for (int side = 0; depth && term->op == OP_MULTIPLY && side < 2; side++) {
         inst *part = quotient(code, term->args[side], stride, depth - 1);
@@ -79,7 +79,10 @@ static void measure_along(analysis *loop, footprint *measured, const region *who
 /* Whether both come apart along the axes of their root. */
 static bool measure(analysis *loop, footprint *first, footprint *second) {
     const region *whole = ir_root(first->effect.pointer)->region;
-    for (int i = 0; whole && i < 2; i++) {
+    if (!whole) {
+        return false;
+    }
+    for (int i = 0; i < 2; i++) {
         footprint *each = i ? second : first;
         if (!each->is_measured) {
             each->is_measured = true;
@@ -163,7 +166,8 @@ static inst *spans_apart(analysis *loop, const span *first, const span *second, 
     program *code = loop->code;
     inst *none = ir_bool(code, false), *disjoint = none;
     separation found = {none, none};
-    for (int axis = 0; axis < rank; axis++) {
+    for (int axis = 0; axis < rank && !(ir_is(found.from_earlier, 1) && ir_is(found.from_later, 1));
+         axis++) {
         if (ir_is(first[axis].low.step, 0) && ir_is(first[axis].high.step, 0) &&
             start_together(first[axis].low, second[axis].low) && ir_is(second[axis].high.step, 0)) {
             continue;

@@ -16,7 +16,7 @@ static FILE *open_in(const char *folder, const char *name) {
 
 /* Without its newline. A line that is too long, as an overlay's mount can be, is cut short. */
 static bool read_line(FILE *file, char line[LINE_BYTES]) {
-    if (!file || !fgets(line, LINE_BYTES, file)) {
+    if (!file || feof(file) || ferror(file) || !fgets(line, LINE_BYTES, file)) {
         return false;
     }
     size_t length = strcspn(line, "\n");

@@ -22,7 +22,7 @@ enum {
      * between looks, and at last sleeps. */
     YIELD_AFTER = 20000,
     SLEEP_AFTER = 10000000,
-    MOVE_AFTER = 10000000,     /* between tries to get off the caller's CPU */
+    MOVE_AFTER = 10000000,    /* between tries to get off the caller's CPU */
     RETRY_AFTER = 1000000000, /* when not one worker could start */
 };
 
