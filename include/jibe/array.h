@@ -26,6 +26,11 @@ typedef enum jibe_array_flags {
     JIBE_ARRAY_FAKE = 2,         /* a shape, strides and a type, with no data */
     JIBE_ARRAY_C_CONTIGUOUS = 4, /* this and the next are worked out by Jibe, by NumPy's rule */
     JIBE_ARRAY_F_CONTIGUOUS = 8,
+
+    /* A kernel treats such an array as Python treats a buffer: its items are Python's numbers, and
+     * it has no arithmetic. A memoryview's slices are views, and a sequence's are copies. */
+    JIBE_ARRAY_MEMORYVIEW = 16,
+    JIBE_ARRAY_SEQUENCE = 32,
 } jibe_array_flags;
 
 /* The counted owner of the memory behind an array and its views. */
@@ -49,7 +54,7 @@ JIBE_API jibe_error *jibe_array_wrap(void *data, jibe_dtype dtype, int rank, con
                                      const int64_t *strides, jibe_array **array);
 
 /* Like jibe_array_wrap, in a struct that the caller owns, so that nothing is allocated and nothing
- * needs releasing. `flags` may hold JIBE_ARRAY_READONLY and JIBE_ARRAY_FAKE. */
+ * needs releasing. `flags` may hold any but the two that Jibe works out. */
 JIBE_API jibe_error *jibe_array_init(jibe_array *array, void *data, jibe_dtype dtype, int rank,
                                      const int64_t *shape, const int64_t *strides, unsigned flags);
 

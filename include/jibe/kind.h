@@ -43,6 +43,7 @@ typedef enum jibe_kind {
     JIBE_DTYPE,
     JIBE_OP,
     JIBE_OBJECT,
+    JIBE_LIST, /* only as a module's constant; see jibe_list */
 } jibe_kind;
 
 /* An element type: one of JIBE_BOOL to JIBE_C128. */

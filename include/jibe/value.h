@@ -35,7 +35,7 @@ typedef struct jibe_fields {
 
 typedef struct jibe_value {
     jibe_kind kind;
-    uint32_t count; /* the items of a tuple */
+    uint32_t count; /* the items of a tuple or list */
     union {
         bool b; /* JIBE_BOOL, JIBE_PY_BOOL */
         int8_t i8;
@@ -118,6 +118,14 @@ static inline jibe_value jibe_tuple(jibe_value *items, uint32_t count) {
     value.count = count;
     value.as.tuple.items = items;
     value.as.tuple.fields = NULL;
+    return value;
+}
+
+/* A list that kernels can read as a global: `a[ROWS]` picks rows, where a tuple names one element.
+ * Its items are in `as.tuple`. It cannot be an argument. */
+static inline jibe_value jibe_list(jibe_value *items, uint32_t count) {
+    jibe_value value = jibe_tuple(items, count);
+    value.kind = JIBE_LIST;
     return value;
 }
 

@@ -101,6 +101,9 @@ typedef struct compile_host {
     /* An operator's qualified name, which outlives the compile. */
     const char *(*operator_name)(void *context, const jibe_op *op);
 
+    /* Whether anything but its standard definition implements an operator, on any target. */
+    bool (*is_overloaded)(void *context, const jibe_op *op);
+
     /* What a call runs. This is where fixed targets and host functions are refused. */
     jibe_error *(*resolve)(void *context, arena *memory, const call_query *call, callee *found);
 } compile_host;

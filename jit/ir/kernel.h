@@ -57,6 +57,7 @@ struct jibe_expr {
     const char *text;
     double number;
     int radix;
+    bool in_parentheses;
     int local; /* index among the kernel's locals, or NOT_LOCAL for a global */
 };
 
@@ -120,7 +121,8 @@ typedef struct signature {
 typedef struct kernel_options {
     const char *fixed_target; /* NULL for a flexible kernel */
     bool fastmath, unchecked_bounds, parallel, cache, nogil, numpy_errors;
-    bool vectorize; /* a scalar kernel applied element by element */
+    bool vectorize;  /* a scalar kernel applied element by element */
+    bool is_formula; /* its author may not know Python, so what only looks right is refused */
     struct {
         signature *items;
         size_t count;

@@ -19,6 +19,7 @@ static bool type_accepts(const type *wanted, const type *given, bool given_is_pa
     case JIBE_ARRAY:
         return wanted->dtype == given->dtype && wanted->rank == given->rank &&
                (wanted->layout == LAYOUT_ANY || wanted->layout == given->layout) &&
+               (wanted->class == CLASS_NDARRAY || wanted->class == given->class) &&
                (wanted->readonly || !given->readonly);
     case JIBE_TUPLE: {
         bool accepted =

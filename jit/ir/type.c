@@ -22,6 +22,14 @@ static const jibe_fields *copy_fields(arena *memory, const jibe_fields *fields, 
     return copy;
 }
 
+array_class array_class_of(const jibe_array *array) {
+    if (array->rank > 0 && (array->flags & JIBE_ARRAY_SEQUENCE)) {
+        return CLASS_SEQUENCE;
+    }
+    return array->rank > 0 && (array->flags & JIBE_ARRAY_MEMORYVIEW) ? CLASS_MEMORYVIEW
+                                                                     : CLASS_NDARRAY;
+}
+
 static type type_of_checked_value(arena *memory, const jibe_value *value) {
     type result = {.kind = value->kind};
     switch (value->kind) {
@@ -29,6 +37,7 @@ static type type_of_checked_value(arena *memory, const jibe_value *value) {
         const jibe_array *array = value->as.array;
         result.dtype = array->dtype;
         result.rank = array->rank;
+        result.class = array_class_of(array);
         result.readonly = array->flags & JIBE_ARRAY_READONLY;
         result.layout = array->flags & JIBE_ARRAY_C_CONTIGUOUS   ? LAYOUT_C
                         : array->flags & JIBE_ARRAY_F_CONTIGUOUS ? LAYOUT_F
@@ -95,7 +104,7 @@ bool type_equal(const type *a, const type *b) {
     switch (a->kind) {
     case JIBE_ARRAY:
         return a->dtype == b->dtype && a->rank == b->rank && a->layout == b->layout &&
-               a->readonly == b->readonly;
+               a->readonly == b->readonly && a->class == b->class;
     case JIBE_TUPLE: {
         bool equal = type_same_fields(a, b);
         for (size_t i = 0; equal && i < a->count; i++) {
@@ -111,7 +120,9 @@ bool type_equal(const type *a, const type *b) {
 }
 
 void type_print_array(text *out, const type *array, const char *element) {
-    text_printf(out, "%s%s[%s", array->readonly ? "const " : "", element, array->rank ? "" : "()");
+    static const char *const classes[] = {"", "memoryview ", "sequence "};
+    text_printf(out, "%s%s%s[%s", array->readonly ? "const " : "", classes[array->class], element,
+                array->rank ? "" : "()");
     for (int axis = 0; axis < array->rank; axis++) {
         bool unit_stride = (array->layout == LAYOUT_C && axis == array->rank - 1) ||
                            (array->layout == LAYOUT_F && axis == 0);

@@ -9,6 +9,12 @@
 
 typedef enum layout { LAYOUT_ANY, LAYOUT_C, LAYOUT_F } layout;
 
+/* Whose rules an array follows: NumPy's, or those of JIBE_ARRAY_MEMORYVIEW or JIBE_ARRAY_SEQUENCE.
+ */
+typedef enum array_class { CLASS_NDARRAY, CLASS_MEMORYVIEW, CLASS_SEQUENCE } array_class;
+
+array_class array_class_of(const jibe_array *array);
+
 /* Strings, data types and operators are constants, so their content is part of their type. */
 typedef struct type {
     jibe_kind kind;
@@ -16,6 +22,7 @@ typedef struct type {
     int rank;
     layout layout; /* LAYOUT_C for an array that is contiguous both ways */
     bool readonly;
+    array_class class;
     size_t count; /* JIBE_TUPLE */
     const struct type *items;
     const jibe_fields *fields;
@@ -33,7 +40,8 @@ bool type_equal(const type *a, const type *b);
 bool type_same_fields(const type *a, const type *b);
 
 /* Writes `int`, `f64`, `i32[:]`, `f32[:,::1]` (C order), `f32[::1,:]` (Fortran order), `f64[()]`
- * (rank 0), `const f64[:]` (read-only), `(int, f64)`, `None`. */
+ * (rank 0), `const f64[:]` (read-only), `memoryview u8[:]`, `sequence u8[::1]`, `(int, f64)`,
+ * `None`. */
 void type_print(text *out, const type *printed);
 
 /* An array type, with `element` as the name of its element type. */

@@ -133,7 +133,8 @@ static type read_string(type_reader *reader) {
                   .string = arena_copy_text(reader->memory, start, (size_t)(end - start))};
 }
 
-/* type = "(" list ")" | string | "dtype(" name ")" | name | ["const"] name "[" axes "]" */
+/* type = "(" list ")" | string | "dtype(" name ")" | name
+ *      | ["const"] ["memoryview" | "sequence"] name "[" axes "]" */
 static type read_type(type_reader *reader) {
     if (take(reader, "(")) {
         return read_tuple(reader);
@@ -147,14 +148,18 @@ static type read_type(type_reader *reader) {
         return (type){.kind = JIBE_DTYPE, .dtype = dtype};
     }
     bool readonly = take(reader, "const ");
+    array_class class = take(reader, "memoryview ") ? CLASS_MEMORYVIEW
+                        : take(reader, "sequence ") ? CLASS_SEQUENCE
+                                                    : CLASS_NDARRAY;
     jibe_kind kind = kind_named(reader, read_name(reader));
-    if (!readonly && peek(reader) != '[') {
+    if (!readonly && class == CLASS_NDARRAY && peek(reader) != '[') {
         return (type){.kind = kind};
     }
     type array = {.kind = JIBE_ARRAY, .dtype = as_dtype(reader, kind), .readonly = readonly};
     expect(reader, "[");
     read_axes(reader, &array);
     expect(reader, "]");
+    array.class = array.rank ? class : CLASS_NDARRAY;
     return array;
 }
 

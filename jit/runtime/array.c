@@ -11,7 +11,7 @@
 #define COLD static __attribute__((cold, noinline))
 
 enum {
-    GIVEN_FLAGS = JIBE_ARRAY_READONLY | JIBE_ARRAY_FAKE,
+    GIVEN_FLAGS = JIBE_ARRAY_READONLY | JIBE_ARRAY_FAKE | ARRAY_BUFFER_FLAGS,
     BOTH_ORDERS = JIBE_ARRAY_C_CONTIGUOUS | JIBE_ARRAY_F_CONTIGUOUS,
 };
 
@@ -40,7 +40,9 @@ ALWAYS_INLINE unsigned contiguity(int64_t item_bytes, int rank, const int64_t *s
 ALWAYS_INLINE void describe(jibe_array *array, jibe_dtype dtype, int rank, unsigned given) {
     unsigned orders = contiguity(dtype_bytes(dtype), rank, array->shape, array->strides);
     array->flags = given | orders;
-    array->type_code = dtype | (given | orders) << 4 | (unsigned)(rank + 1) << 8;
+    array->type_code = __builtin_expect(given & ARRAY_BUFFER_FLAGS, 0)
+                           ? 1
+                           : dtype | (given | orders) << 4 | (unsigned)(rank + 1) << 8;
 }
 
 void array_describe(jibe_array *array) {

@@ -14,6 +14,7 @@ static const struct {
              [JIBE_DTYPE] = {"dtype", NULL, 0},
              [JIBE_OP] = {"operator", NULL, 0},
              [JIBE_OBJECT] = {"object", NULL, 0},
+             [JIBE_LIST] = {"list", NULL, 0},
 #define DTYPE_ROW(kind, spelling, name, letter, size) [kind] = {spelling, name, letter},
              JIBE_DTYPES(DTYPE_ROW)
 #undef DTYPE_ROW

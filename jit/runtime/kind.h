@@ -18,6 +18,11 @@ static inline bool kind_is_scalar(jibe_kind kind) {
     return kind_is_dtype(kind) || kind_is_weak(kind);
 }
 
+/* Whether a value of this kind has `count` items in `as.tuple`. */
+static inline bool kind_has_items(jibe_kind kind) {
+    return kind == JIBE_TUPLE || kind == JIBE_LIST;
+}
+
 /* jibe_dtype_size for a kind that is known to be an element type. */
 static inline int dtype_bytes(jibe_dtype dtype) {
     static const unsigned char sizes[] = {

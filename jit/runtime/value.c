@@ -37,6 +37,7 @@ static jibe_error *check_at_depth(const jibe_value *value, int depth, size_t *it
                            array->rank >= 0 && array->rank <= JIBE_MAX_RANK,
                        array ? "an array that no jibe_array_ function made" : "a NULL array");
     }
+    case JIBE_LIST:
     case JIBE_TUPLE:
         if (depth == VALUE_MAX_DEPTH) {
             return jibe_error_new(JIBE_ERROR_VALUE, "tuples nest more than %d deep", depth);
@@ -97,6 +98,7 @@ static jibe_error *own_tuple(jibe_value *tuple) {
         return error_out_of_memory();
     }
     jibe_value owned = jibe_tuple(items, 0);
+    owned.kind = tuple->kind;
     for (; owned.count < count; owned.count++) {
         items[owned.count] = tuple->as.tuple.items[owned.count];
         jibe_error *error = is_plain(&items[owned.count]) ? NULL : own(&items[owned.count]);
@@ -116,6 +118,7 @@ static jibe_error *own_tuple(jibe_value *tuple) {
 static jibe_error *own(jibe_value *value) {
     switch (value->kind) {
     case JIBE_ARRAY: return jibe_array_retain(value->as.array, &value->as.array);
+    case JIBE_LIST:
     case JIBE_TUPLE: return own_tuple(value);
     case JIBE_STRING:
         value->as.string = memory_copy_string(value->as.string);
@@ -147,6 +150,7 @@ void jibe_value_release(jibe_value *value) {
     switch (value->kind) {
     case JIBE_ARRAY: jibe_array_release(value->as.array); break;
     case JIBE_STRING: memory_free((char *)value->as.string); break;
+    case JIBE_LIST:
     case JIBE_TUPLE:
         for (uint32_t i = 0; value->as.tuple.items && i < value->count; i++) {
             if (!is_plain(&value->as.tuple.items[i])) {

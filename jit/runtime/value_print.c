@@ -104,6 +104,14 @@ jibe_error *value_print(text *out, const jibe_value *value) {
         }
         value_print_tuple_joint(out, value->as.tuple.fields, value->count, value->count);
         break;
+    case JIBE_LIST:
+        text_puts(out, "[");
+        for (uint32_t i = 0; i < value->count; i++) {
+            text_puts(out, i ? ", " : "");
+            TRY(value_print(out, &value->as.tuple.items[i]));
+        }
+        text_puts(out, "]");
+        break;
     default: print_scalar(out, value); break;
     }
     return NULL;

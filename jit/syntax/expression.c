@@ -210,6 +210,7 @@ static jibe_expr *read_display(reader *in, location where, bool is_list) {
         if (read.list.items[0]->kind == EXPR_STARRED) {
             lexer_fail(&in->source, where, "a tuple of one starred item needs a comma");
         }
+        read.list.items[0]->in_parentheses = true;
         return read.list.items[0];
     }
     return (is_list ? jibe_expr_list : jibe_expr_tuple)(reader_builder_at(in, where),

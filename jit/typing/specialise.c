@@ -110,6 +110,7 @@ static void run_entry(typer *self, void *context) {
             result = cast_declared(self, result, job->request->result);
         }
     }
+    result = job->constant ? result : as_numpy_operand(self, result);
     result = form == ENTRY_TYPED ? value_present(self, result) : result;
     result = form == ENTRY_SHAPES_ONLY ? as_fake(self, result) : result;
     (form == ENTRY_TYPED ? write_typed : box_owned)(self, result, place);

@@ -344,3 +344,14 @@ TEST(an_operator_describes_itself) {
     ASSERT_LIST(jibe_list_overloads(op_named("m::f"), &list),
                 "(('generic', 'f(a, axis=None) at m:3'),)");
 }
+
+TEST(the_items_of_a_memoryview_do_not_wrap) {
+    jibe_op *word = op_in(load(NULL, "def word(b): return int((b[0] << 8) | b[1])"), "word");
+    const unsigned flags[] = {0, JIBE_ARRAY_MEMORYVIEW, JIBE_ARRAY_SEQUENCE, 0};
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
+        jibe_array bytes;
+        ASSERT_OK(jibe_array_init(&bytes, (uint8_t[]){0x12, 0x34}, JIBE_U8, 1, (int64_t[]){2}, NULL,
+                                  flags[i]));
+        ck_assert_int_eq(call_op(word, ARGS(jibe_array_value(&bytes))), flags[i] ? 0x1234 : 0x34);
+    }
+}

@@ -113,6 +113,56 @@ TEST(a_type_error_is_known_without_running_and_names_no_row) {
     }
 }
 
+static const struct {
+    const char *expression, *advice;
+} misreadings[] = {
+    {"a^2", "write `x ** 2`"},
+    {"sqrt(a)^b", "write `x ** 2`"},
+    {"a > 1 & a < 3", "write `x > 1 and x < 3`"},
+    {"a == 1 | b == 2", "write `x > 1 or x < 3`"},
+    {"(a > 1) & b < 3", "add parentheses"},
+    {"1 if a > 1 & (b < 3) else 0", "add parentheses"},
+    {"~a > 1", "write `not"},
+    {"~(pi > 3) * a", "write `not`"},
+    {"a == 1 or 2", "x in (1, 2)"},
+    {"5 if a == 1 or -2 else 0", "x in (1, 2)"},
+    {"a - a.mean()", "one row at a time, so `mean`"},
+    {"a / np.sum(a * b)", "one row at a time, so `sum`"},
+    {"a / max(a)", "one row at a time, so `max`"},
+    {"np.maximum.accumulate(a)", "one row at a time"},
+    {"a / a.size", "one row at a time"},
+};
+
+TEST_EACH(what_only_looks_right_is_refused_with_advice, COUNT_OF(misreadings)) {
+    ASSERT_ERROR(
+        jibe_map(NULL, formula(misreadings[row].expression, 2), &make_table(1)->mapping, NULL),
+        JIBE_ERROR_TYPING, misreadings[row].advice);
+}
+
+static const struct {
+    const char *expression;
+    int64_t result;
+} readings[] = {
+    {"a ** 2", 36},
+    {"(a > 1) & (b < 3)", 0},
+    {"(a > 1) ^ (b < 3)", 1},
+    {"a & 4 != 0", 1},
+    {"(a & b) == 2", 1},
+    {"np.bitwise_xor(a, b)", 5},
+    {"max(a, b) + np.sum((a, b))", 15},
+    {"~(a > 7)", 1},
+};
+
+TEST_EACH(what_means_what_it_seems_to_is_accepted, COUNT_OF(readings)) {
+    table *data = make_table(2);
+    ASSERT_OK(jibe_map(NULL, formula(readings[row].expression, 2), &data->mapping, NULL));
+    ck_assert_int_eq(data->out[1], readings[row].result);
+}
+
+TEST(a_formula_reduces_an_array_that_it_is_given_whole) {
+    ASSERT_LIST(jibe_call(formula("a.mean()", 1), make_table(3)->columns, 1, &list), "6.0");
+}
+
 TEST(columns_constants_and_an_output_that_is_a_column) {
     table *data = make_table(ROWS);
     jibe_op *quotient = formula("a // b", 2);

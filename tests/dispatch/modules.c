@@ -368,3 +368,23 @@ TEST(a_cycle_stays_while_anything_outside_it_imports_a_member) {
     jibe_module_free(users[1]);
     ck_assert(!jibe_op_is_registered("shared::f"));
 }
+
+TEST(a_constant_list_picks_rows_and_a_constant_tuple_one_element) {
+    jibe_value indices[] = {jibe_int(1), jibe_int(0)};
+    const jibe_named_constant constants[] = {{"ROWS", jibe_list(indices, 2)},
+                                             {"PLACE", jibe_tuple(indices, 2)}};
+    const char source[] = "def pick(a): return a[ROWS], a[PLACE]";
+    jibe_module *module;
+    ASSERT_OK(jibe_module_from_text(
+        source, strlen(source), &(jibe_module_options){.constants = constants, .constant_count = 2},
+        &module));
+    jibe_array matrix;
+    ASSERT_OK(
+        jibe_array_init(&matrix, (int64_t[]){1, 2, 3, 4}, JIBE_I64, 2, (int64_t[]){2, 2}, NULL, 0));
+    jibe_op *pick = op_in(module, "pick");
+    ASSERT_LIST(jibe_call(pick, ARGS(jibe_array_value(&matrix)), &list), "([[3, 4], [1, 2]], 3)");
+    ASSERT_VALUE(&constants[0].value, "[1, 0]");
+    jibe_value result;
+    ASSERT_ERROR(jibe_call(pick, &constants[0].value, 1, &result), JIBE_ERROR_TYPING, "a list");
+    jibe_module_free(module);
+}

@@ -151,3 +151,12 @@ def by_name(mode, x):
 #: by_name("double", 3) == 6
 #: by_name("halve", 3) == 1.5
 #: by_name("other", 3) == 3
+
+
+def has_row(matrix, row):
+    return row in matrix, (9, 4) not in matrix, [7, 7] in matrix
+
+
+#: has_row(i64([[1, 2], [3, 4]]), i64([3, 4])) == (True, False, False)
+#: has_row(i64([[1, 2], [3, 5]]), i64([2, 1])) == (False, True, False)
+#: has_row(i64([[1, 2], [3, 5]]), i64([2, 1, 0])) == raises(ValueError, "broadcast")

@@ -112,3 +112,29 @@ def through_imports(x):
 if __name__ == "__main__":
     WIDTH = 100
     print({"constants": constants()})
+
+
+def two():
+    total = 0
+    while total < 2:
+        total += 1
+    return total
+
+
+ROWS = [0, 2]
+COMPUTED_ROWS = [0, two()]
+NESTED_ROWS = (two(), [0, two()])
+
+
+def listed_rows(a):
+    return a[ROWS], a[COMPUTED_ROWS], a[NESTED_ROWS[1]], isinstance(COMPUTED_ROWS, list)
+
+
+#: listed_rows(i64([[1], [2], [3]])) == (i64([[1], [3]]), i64([[1], [3]]), i64([[1], [3]]), True)
+
+
+def list_plus_tuple():
+    return ROWS + (1,)
+
+
+#! list_plus_tuple() == raises(TypingError, "cannot join a list and a tuple")

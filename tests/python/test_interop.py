@@ -76,7 +76,7 @@ def test_pytorch_tensors():
 
 def test_a_buffer_cannot_be_resized_under_a_view():
     numbers = bytearray(4)
-    view = jibe.jit(lambda a: a[1:])(numbers)
+    view = jibe.jit(lambda a: np.asarray(a)[1:])(numbers)
     with pytest.raises(BufferError):
         numbers.extend(bytes(1000))
     del view

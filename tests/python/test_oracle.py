@@ -24,7 +24,7 @@ def cases_in(path, markers):
 
 
 def kernel_files(*markers):
-    found = [path for path in sorted(TESTS.rglob("*.py")) if cases_in(path, markers)]
+    found = [path for path in sorted(TESTS.glob("kernels/*.py")) if cases_in(path, markers)]
     assert found
     return pytest.mark.parametrize("path", found, ids=lambda path: str(path.relative_to(TESTS)))
 

@@ -42,7 +42,12 @@ const value *apply_rule(typer *self, const lazy *source, const arguments *elemen
         refuse(self, "an element-wise function must give a number, not %s",
                value_describe(self, element));
     }
-    element = convert(self, element, kind_strong(element->dtype), CONVERT_STORE);
+    /* A function of float32 elements gives float32, whatever its literals became on some paths. */
+    const value *typical = element->variants ? element->variants->numpy : element;
+    bool keeps_type = kind_sort(typical->dtype) >= SORT_FLOAT &&
+                      kind_sort(typical->dtype) == kind_sort(element->dtype);
+    element =
+        convert(self, element, kind_strong((keeps_type ? typical : element)->dtype), CONVERT_STORE);
     self->frame = outer;
     return element;
 }

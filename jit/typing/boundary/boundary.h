@@ -14,7 +14,8 @@ const value *host_value(typer *self, const jibe_value *given);
 /* Converts to the type that a signature declares. */
 const value *cast_declared(typer *self, const value *given, const type *declared);
 
-/* The signature whose worst argument fits best; of several, the first. */
+/* The one that needs the mildest conversions or, for a ufunc, the first that needs no unsafe one.
+ */
 const signature *choose_signature(typer *self, const kernel *called, const value **parameters);
 
 /* ---- Boxes (box.c) ---- */

@@ -82,6 +82,7 @@ void box_into(typer *self, const value *boxed, inst *place) {
         branch(self, boxed->real, 0, box_optional, &(optional_box){boxed, place});
         return;
     }
+    boxed = boxed->kind == VALUE_BUFFER ? boxed->items[0] : boxed;
     jibe_kind kind = value_type(self, boxed).kind;
     size_t count = 0;
     switch (kind) {
@@ -93,6 +94,7 @@ void box_into(typer *self, const value *boxed, inst *place) {
     case JIBE_OBJECT: refuse(self, "%s cannot leave a kernel", value_describe(self, boxed));
     case JIBE_TUPLE:
         count = boxed->count;
+        kind = boxed->is_list && self->job->constant ? JIBE_LIST : JIBE_TUPLE;
         store_field(self, place, offsetof(jibe_value, as.tuple.items),
                     box_all(self, count, boxed->items));
         store_field(self, place, offsetof(jibe_value, as.tuple.fields), box_fields(self, boxed));
@@ -154,9 +156,11 @@ const value *unbox_array(typer *self, const type *expected, inst *descriptor, ui
     }
     if (expected->layout != LAYOUT_ANY && !held_since) {
         array_set_strides(self, made, expected->layout);
+    } else {
+        made->may_self_overlap = true;
     }
     array_mark_root(self, made);
-    return value_array(self, made);
+    return value_of_class(self, value_array(self, made), expected->class);
 }
 
 static void check_field(typer *self, inst *pointer, size_t offset, int64_t expected) {
@@ -174,6 +178,7 @@ const value *unbox(typer *self, const type *expected, inst *place, uint32_t held
     case JIBE_STRING: return value_text(self, VALUE_STRING, expected->string);
     case JIBE_DTYPE: return value_dtype(self, expected->dtype);
     case JIBE_OP: return value_new(self, (value){.kind = VALUE_OP, .op = expected->op});
+    case JIBE_LIST: refuse(self, "a kernel cannot take a list; pass an array or a tuple");
     case JIBE_OBJECT:
         refuse(self, "a kernel cannot take a host object of class %s", expected->string);
     case JIBE_ARRAY: {

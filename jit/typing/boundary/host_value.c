@@ -14,6 +14,7 @@ static const value *host_array(typer *self, const jibe_array *given) {
     *made = (array){.dtype = given->dtype,
                     .rank = given->rank,
                     .readonly = ir_bool(self->code, given->flags & JIBE_ARRAY_READONLY),
+                    .may_self_overlap = true,
                     .data = host_pointer(self, given->data),
                     .owner = host_pointer(self, given->owner)};
     if (given->flags & JIBE_ARRAY_FAKE) {
@@ -25,7 +26,7 @@ static const value *host_array(typer *self, const jibe_array *given) {
     }
     ARENA_PUSH(self->memory, self->code->arrays, *given);
     array_mark_root(self, made);
-    return value_array(self, made);
+    return value_of_class(self, value_array(self, made), array_class_of(given));
 }
 
 static inst *host_number(typer *self, jibe_dtype type, const jibe_value *given, int half) {
@@ -49,6 +50,7 @@ const value *host_value(typer *self, const jibe_value *given) {
     case JIBE_OBJECT:
         refuse(self, "a kernel cannot use a host object of class %s",
                given->as.object.of_class->name);
+    case JIBE_LIST:
     case JIBE_TUPLE: {
         const value **items = ARENA_ARRAY(self->memory, const value *, given->count);
         for (size_t i = 0; i < given->count; i++) {
@@ -57,6 +59,7 @@ const value *host_value(typer *self, const jibe_value *given) {
         return value_new(self, (value){.kind = VALUE_TUPLE,
                                        .items = items,
                                        .count = given->count,
+                                       .is_list = given->kind == JIBE_LIST,
                                        .fields = type_of_value(self->memory, given).fields});
     }
     default: {

@@ -71,6 +71,7 @@ const value *value_float(typer *self, double number);
 const value *value_text(typer *self, value_kind kind, const char *content);
 const value *value_dtype(typer *self, jibe_dtype dtype);
 const value *value_array(typer *self, const array *content);
+const value *value_of_class(typer *self, const value *content, array_class class);
 const value *value_compound(typer *self, value_kind kind, size_t count, const value *const *items);
 const value *value_sizes(typer *self, int count, inst *const *sizes);
 array *array_copy(typer *self, const array *original);

@@ -46,7 +46,8 @@ static bool can_be_pinned(const value *given) {
             return false;
         }
     }
-    return given->kind != VALUE_ARRAY && (given->kind != VALUE_SCALAR || value_is_integer(given));
+    return given->kind != VALUE_ARRAY && given->kind != VALUE_BUFFER &&
+           (given->kind != VALUE_SCALAR || value_is_integer(given));
 }
 
 static void mark_numbers(const value *given, size_t position) {

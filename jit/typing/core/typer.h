@@ -60,6 +60,7 @@ typedef struct typer {
     struct inlined_kernel *inlined;
     struct known_global *globals;
     struct settled_loop *settled;
+    struct syntax_operators *syntax;
     const unit *settling; /* whose constants are being computed */
     inst_list written;    /* roots of the memory written so far; NULL for "anything" */
     size_t lazy_count, consumer_count;

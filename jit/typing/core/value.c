@@ -46,6 +46,15 @@ const value *value_array(typer *self, const array *content) {
     return value_new(self, (value){.kind = VALUE_ARRAY, .dtype = content->dtype, .array = content});
 }
 
+const value *value_of_class(typer *self, const value *content, array_class class) {
+    if (class == CLASS_NDARRAY) {
+        return content;
+    }
+    value buffer = *value_compound(self, VALUE_BUFFER, 1, &content);
+    buffer.flags = class;
+    return value_new(self, buffer);
+}
+
 array *array_copy(typer *self, const array *original) {
     array *copy = ARENA_NEW(self->memory, array);
     *copy = *original;
@@ -123,6 +132,11 @@ type value_type(typer *self, const value *described) {
                       .rank = content->rank,
                       .layout = array_layout(self, content),
                       .readonly = content->readonly && ir_is(content->readonly, 1)};
+    }
+    case VALUE_BUFFER: {
+        type buffer = value_type(self, described->items[0]);
+        buffer.class = (array_class)described->flags;
+        return buffer;
     }
     case VALUE_TUPLE: {
         type *items = ARENA_ARRAY(self->memory, type, described->count);

@@ -23,6 +23,7 @@ typedef enum value_kind {
     VALUE_TUPLE_CLASS,   /* fields, count */
     VALUE_METHOD,        /* text, bound to items[0] */
     VALUE_SLICE,         /* items: start, stop, step */
+    VALUE_BUFFER,        /* items[0], an array with the rules of the array_class in `flags` */
     VALUE_RANGE,         /* items: start, stop, step, length; flags for its loop */
     VALUE_ENUMERATE,     /* items: what is iterated, the first count */
     VALUE_ZIP,           /* items */
@@ -50,7 +51,8 @@ typedef struct array {
     inst *readonly;
 
     inst *data, *owner, *strides[JIBE_MAX_RANK];
-    uint32_t held_since; /* the id of the slot that keeps the memory; 0 when the caller does */
+    bool may_self_overlap; /* its strides came from outside, and two elements may share bytes */
+    uint32_t held_since;   /* the id of the slot that keeps the memory; 0 when the caller does */
 
     struct lazy *source;
     pick picks[JIBE_MAX_RANK];
@@ -60,10 +62,18 @@ typedef struct array {
     layout layout; /* in a form: what the strides are, if they follow from the shape */
 } array;
 
+/* A number that is Python's on some paths and of a narrow NumPy type on the others, as
+ * `a[i] if inside else 255` is. Arithmetic differs between the two; see variants.c. */
+typedef struct variants {
+    inst *is_python;
+    const struct value *python, *numpy;
+} variants;
+
 typedef struct value {
     value_kind kind;
     jibe_kind dtype;
     inst *real, *imaginary;
+    const variants *variants;
     const mp_int *big; /* a Python int that does not fit 64 bits */
     int64_t low, high; /* in a form: bounds on an integer */
     const array *array;

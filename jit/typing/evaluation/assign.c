@@ -21,7 +21,7 @@ void array_assign(typer *self, const array *to, const value *from) {
         from = array_element(self, array_fused(self, from->array), NULL);
     }
     if (from->kind != VALUE_ARRAY) {
-        array_fill(self, to, convert(self, from, to->dtype, CONVERT_STORE), true);
+        array_fill(self, to, convert_to_store(self, from, to->dtype), true);
         note_write(self, to->data);
         return;
     }

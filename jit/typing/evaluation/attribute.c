@@ -136,6 +136,7 @@ static const value *find_attribute(typer *self, const value *base, const char *n
     switch (base->kind) {
     case VALUE_LIBRARY: return library_attribute(self, base, name);
     case VALUE_NAMESPACE: return namespace_member(self, base, name);
+    case VALUE_BUFFER: return buffer_attribute(self, base, name);
     case VALUE_DTYPE: return dtype_attribute(self, base, name);
     case VALUE_SLICE:
     case VALUE_RANGE: return named_item(base, bounds, 3, name);

@@ -16,7 +16,7 @@ static const value *call_prange(typer *self, const arguments *args) {
 static const value *call_len(typer *self, const arguments *args) {
     const value *measured = value_present(self, args->items[0]);
     if (measured->kind != VALUE_TUPLE && measured->kind != VALUE_RANGE &&
-        !(measured->array && measured->array->rank > 0)) {
+        measured->kind != VALUE_BUFFER && !(measured->array && measured->array->rank > 0)) {
         refuse(self, "%s has no len()", value_describe(self, measured));
     }
     return value_scalar(self, JIBE_PY_INT, iteration_exact_length(self, measured));
@@ -160,13 +160,15 @@ static const value *apply_abs(typer *self, const element_rule *rule, const argum
 
 static const value *call_abs(typer *self, const arguments *args) {
     const value *given = value_present(self, args->items[0]);
-    if (given->kind == VALUE_ARRAY) {
-        return array_map(self, (element_rule){.apply = apply_abs}, ARGUMENTS(given));
-    }
-    if (given->kind != VALUE_SCALAR) {
+    if (given->kind != VALUE_SCALAR && given->kind != VALUE_ARRAY) {
         refuse(self, "abs takes a number or an array, not %s", value_describe(self, given));
     }
-    return scalar_abs(self, given);
+    const value *dispatched = syntax_dispatch(self, SYNTAX_ABS, ARGUMENTS(given));
+    if (dispatched) {
+        return dispatched;
+    }
+    return given->array ? array_map(self, (element_rule){.apply = apply_abs}, ARGUMENTS(given))
+                        : scalar_abs(self, given);
 }
 
 /* As in Python, a later item wins only if it compares as better, which decides what NaN does. */

@@ -169,15 +169,23 @@ static bool is_being_replaced(const typer *self, const jibe_op *op) {
 static const value *call_resolved(typer *self, jibe_op *op, const kernel *called,
                                   const arguments *args) {
     frame *outer = self->frame;
-    if (!unit_is_standard(called->unit) && namespace_of_operator(self->host->operator_name(
-                                               self->host->context, op)) != NAMESPACE_OTHER) {
+    standard_namespace space =
+        namespace_of_operator(self->host->operator_name(self->host->context, op));
+    arguments taken = *args;
+    if (called->options.vectorize ||
+        (unit_is_standard(called->unit) && space <= NAMESPACE_RANDOM)) {
+        const value *operands =
+            as_numpy_operand(self, value_compound(self, VALUE_TUPLE, args->count, args->items));
+        taken.items = operands->items;
+    }
+    if (!unit_is_standard(called->unit) && space != NAMESPACE_OTHER) {
         self->frame = ARENA_NEW(self->memory, frame);
         *self->frame = *outer;
         self->frame->replaces = op;
         self->frame->caller = outer;
     }
-    const value *result = called->options.vectorize ? call_vectorized(self, op, called, args)
-                                                    : call_kernel(self, called, args);
+    const value *result = called->options.vectorize ? call_vectorized(self, op, called, &taken)
+                                                    : call_kernel(self, called, &taken);
     self->frame = outer;
     return result;
 }
@@ -233,9 +241,13 @@ jibe_op *find_standard(typer *self, const char *name) {
     return op;
 }
 
+const value *call_if_overloaded(typer *self, jibe_op *op, const arguments *args) {
+    return resolve_and_call(self, op, args, true);
+}
+
 const value *try_overloaded(typer *self, const char *name, const arguments *args) {
     jibe_op *op = find_standard(self, name);
-    return op ? resolve_and_call(self, op, args, true) : NULL;
+    return op ? call_if_overloaded(self, op, args) : NULL;
 }
 
 const value *call_standard(typer *self, const char *name, const arguments *args) {
@@ -290,15 +302,46 @@ static const value *call_dtype(typer *self, const value *dtype, const arguments 
         refuse(self, "np.%s takes one number", jibe_dtype_name(dtype->dtype));
     }
     const value *given = args->count ? value_present(self, args->items[0]) : value_int(self, 0);
+    given = given->kind == VALUE_BUFFER ? given->items[0] : given;
     return given->kind == VALUE_ARRAY || given->kind == VALUE_TUPLE
                ? call_standard(self, "asarray", ARGUMENTS(given, dtype))
-               : convert(self, given, dtype->dtype, CONVERT_STORE);
+               : convert_to_store(self, given, dtype->dtype);
+}
+
+static const char wrapping_functions[] =
+    "abs absolute add bitwise_and bitwise_invert bitwise_left_shift bitwise_not bitwise_or "
+    "bitwise_xor clip invert lcm left_shift maximum minimum multiply negative pow power square "
+    "subtract";
+
+static const value *call_on_variant(typer *self, const arguments *args, const void *path) {
+    return call_library(self, path, args);
+}
+
+/* Whether a function of numbers must see their variants. A float32 that holds its literal need not,
+ * since math functions keep float32. Some built-ins give no number, or look at variants themselves.
+ */
+static bool tells_variants_apart(const char *path, const arguments *args) {
+    bool differs = false;
+    for (size_t i = 0; i < args->count; i++) {
+        const value *given = args->items[i];
+        if (given->kind != VALUE_SCALAR) {
+            return false;
+        }
+        differs |= given->variants &&
+                   (value_is_integer(given) || given->dtype != given->variants->numpy->dtype);
+    }
+    const char *name = after_prefix(path, "numpy.");
+    return differs && (name ? is_listed(wrapping_functions, name)
+                            : after_prefix(path, "math.") || strcmp(path, "builtins.abs") == 0);
 }
 
 const value *call_value(typer *self, const value *called, const arguments *args) {
     switch (called->kind) {
     case VALUE_OP: return call_op(self, called->op, args);
-    case VALUE_LIBRARY: return call_library(self, called->text, args);
+    case VALUE_LIBRARY:
+        return tells_variants_apart(called->text, args)
+                   ? apply_to_variants(self, args, call_on_variant, called->text)
+                   : call_library(self, called->text, args);
     case VALUE_METHOD: return call_method(self, called, args);
     case VALUE_DTYPE: return call_dtype(self, called, args);
     case VALUE_TUPLE_CLASS: return make_named_tuple(self, called, args);

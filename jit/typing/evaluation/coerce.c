@@ -20,6 +20,7 @@ inst *value_truth(typer *self, const value *tested) {
     case VALUE_TUPLE: return ir_bool(code, tested->count > 0);
     case VALUE_STRING: return ir_bool(code, tested->text[0] != '\0');
     case VALUE_RANGE: return value_truth(self, tested->items[3]);
+    case VALUE_BUFFER: return ir_convert(code, iteration_length(self, tested), JIBE_BOOL);
     case VALUE_ARRAY: return array_truth(self, tested);
     case VALUE_MAYBE_NONE:
         if (tested->count && tested->items[0]->kind == VALUE_ARRAY) {

@@ -45,7 +45,9 @@ value_list iteration_items(typer *self, const value *iterated);
 const value *apply_binary(typer *self, jibe_operator operation, const value *left,
                           const value *right);
 const value *apply_unary(typer *self, jibe_operator operation, const value *operand);
-const value *apply_elementwise(typer *self, jibe_operator operation, const arguments *operands);
+
+/* An operator as its ufunc applies it, with the target's overloads for numbers. */
+const value *apply_ufunc(typer *self, jibe_operator operation, const arguments *operands);
 const value *apply_in_place(typer *self, jibe_operator operation, const value *left,
                             const value *right);
 const value *scalar_power(typer *self, const value *base, const value *exponent, bool elementwise);
@@ -57,6 +59,27 @@ void subscript_write(typer *self, const value *base, const value *index, const v
 
 /* `to[...] = from`, with NumPy's broadcasting, conversion and answer when they overlap. */
 void array_assign(typer *self, const array *to, const value *from);
+
+/* ---- The operators behind syntax (syntax_operator.c) ---- */
+
+/* `syntax` is a jibe_operator, or this. */
+enum { SYNTAX_ABS = JIBE_NOT + 1 };
+
+/* These give NULL when the compiler's own code will do. The first is for what the user wrote, on
+ * numbers or arrays, and the second for one element inside a ufunc. */
+const value *syntax_dispatch(typer *self, int syntax, const arguments *operands);
+const value *syntax_try_overload(typer *self, int syntax, const arguments *operands);
+
+/* ---- Python's buffers (buffer.c) ---- */
+
+/* An item, a row or a slice of the buffer's array, as the buffer gives it. */
+const value *buffer_item(typer *self, const value *buffer, const value *selected);
+const value *buffer_read(typer *self, const value *buffer, const value *index);
+void buffer_write(typer *self, const value *buffer, const value *index, const value *stored);
+const value *buffer_attribute(typer *self, const value *buffer, const char *name);
+
+/* The value as NumPy takes it: each buffer in it is an array, and each number has one type. */
+const value *as_numpy_operand(typer *self, const value *given);
 
 /* ---- Expressions (expression.c, names.c, constants.c, attribute.c) ---- */
 
@@ -72,6 +95,13 @@ const value *attribute_value(typer *self, const value *base, const char *name);
 /* A module-level expression; NULL if it needs work at run time. */
 const value *constant_value(typer *self, const unit *source, size_t before, const expr *node);
 const value *binding_value(typer *self, const unit *source, binding *constant);
+
+/* ---- What a formula may not hold (formula.c) ---- */
+
+/* The first looks at an expression before its operands are evaluated, and the second after. */
+void formula_check_syntax(typer *self, const expr *node);
+void formula_check_operands(typer *self, const expr *node, const value *left, const value *right,
+                            const arguments *args);
 
 /* ---- Statements (statement.c, loop.c, raise.c) ---- */
 
@@ -90,6 +120,7 @@ const value *call_op(typer *self, jibe_op *op, const arguments *args);
 
 /* Calls `std::name` if it has an overload other than the standard one for this call; else NULL. */
 const value *try_overloaded(typer *self, const char *name, const arguments *args);
+const value *call_if_overloaded(typer *self, jibe_op *op, const arguments *args);
 const value *call_standard(typer *self, const char *name, const arguments *args);
 jibe_op *find_standard(typer *self, const char *name);
 

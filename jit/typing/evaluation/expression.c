@@ -5,6 +5,10 @@ const value *evaluate(typer *self, const expr *node) {
     return value_present(self, evaluate_optional(self, node));
 }
 
+static bool is_in_formula(const typer *self) {
+    return self->frame->kernel && self->frame->kernel->options.is_formula;
+}
+
 /* Whether the cursor is in a branch that is taken only when `condition` holds. */
 static bool is_assured(typer *self, inst *condition) {
     for (const block *inner = self->code->cursor.block; inner && inner->owner;
@@ -106,6 +110,10 @@ static const value **short_circuit_arm(typer *self, bool taken, void *context) {
 
 static const value *evaluate_choice(typer *self, const expr *node, bool as_condition) {
     lazy_choice choice = {.node = node, .as_condition = as_condition};
+    if (as_condition && is_in_formula(self)) {
+        self->frame->origin.where = node->where;
+        formula_check_syntax(self, node);
+    }
     if (node->kind == EXPR_CONDITIONAL) {
         return choose_lazily(self, evaluate_condition(self, node->condition), conditional_arm,
                              &choice);
@@ -164,6 +172,9 @@ static const value *evaluate_operation(typer *self, const expr *node) {
     const value *right = node->right ? evaluate(self, node->right) : NULL;
     arguments args = evaluate_items(self, &node->items);
     self->frame->origin.where = node->where;
+    if (is_in_formula(self)) {
+        formula_check_operands(self, node, left, right, &args);
+    }
     switch (node->kind) {
     case EXPR_ATTRIBUTE: return attribute_value(self, left, node->text);
     case EXPR_SUBSCRIPT: return subscript_read(self, left, right);
@@ -177,6 +188,9 @@ const value *evaluate_optional(typer *self, const expr *node) {
     program *code = self->code;
     self->frame->origin.where = node->where;
     check_limits(self);
+    if (is_in_formula(self)) {
+        formula_check_syntax(self, node);
+    }
     switch (node->kind) {
     case EXPR_NONE: return &value_none;
     case EXPR_ELLIPSIS: return &value_ellipsis;

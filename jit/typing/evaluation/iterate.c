@@ -69,7 +69,7 @@ const value *iteration_prepare(typer *self, const value *iterated) {
                                       : value_array(self, array_stored(self, iterated->array));
     }
     if (iterated->kind != VALUE_TUPLE &&
-        (iterated->kind < VALUE_RANGE || iterated->kind > VALUE_REVERSED)) {
+        (iterated->kind < VALUE_BUFFER || iterated->kind > VALUE_REVERSED)) {
         refuse(self, "cannot iterate over %s", value_describe(self, iterated));
     }
     return iterated;
@@ -87,6 +87,7 @@ bool iteration_unrolls(const value *iterated) {
 inst *iteration_length(typer *self, const value *iterated) {
     switch (iterated->kind) {
     case VALUE_ARRAY: return iterated->array->shape[0];
+    case VALUE_BUFFER: return iteration_length(self, iterated->items[0]);
     case VALUE_TUPLE: return ir_index(self->code, (int64_t)iterated->count);
     case VALUE_RANGE: return iterated->items[3]->real;
     case VALUE_FLAT: return array_size(self, iterated->items[1]->array);
@@ -190,6 +191,8 @@ const value *iteration_item(typer *self, const value *iterated, inst *position) 
     program *code = self->code;
     switch (iterated->kind) {
     case VALUE_ARRAY: return array_row(self, iterated->array, position);
+    case VALUE_BUFFER:
+        return buffer_item(self, iterated, iteration_item(self, iterated->items[0], position));
     case VALUE_TUPLE: return tuple_item(self, iterated, position);
     case VALUE_RANGE: return range_item(self, iterated, position);
     case VALUE_INDICES: return indices_item(self, iterated, position);

@@ -87,6 +87,11 @@ static const value *first_guess(typer *self, const value *form) {
     value guess = *form;
     if (form->kind == VALUE_SCALAR && !form->big) {
         guess = *form_general(self, form);
+        if (form->variants) { /* their literal keeps its value until it is seen to change */
+            variants *both = ARENA_NEW(self->memory, variants);
+            *both = (variants){NULL, form->variants->python, guess.variants->numpy};
+            guess.variants = both;
+        }
         guess.low = form->low >= 0 && form->dtype != JIBE_U64 ? 0 : INT64_MIN;
     } else if (form->kind == VALUE_TUPLE) {
         guess.items = ARENA_ARRAY(self->memory, const value *, form->count);

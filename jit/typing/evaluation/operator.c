@@ -24,11 +24,18 @@ static const value *apply_to_elements(typer *self, const element_rule *rule,
                                 : apply_to_scalars(self, rule->operation, items[0], items[1], true);
 }
 
+static const value *dispatch_on_elements(typer *self, const element_rule *rule,
+                                         const arguments *elements) {
+    const value *overloaded = syntax_try_overload(self, rule->operation, elements);
+    return overloaded ? overloaded : apply_to_elements(self, rule, elements);
+}
+
 static bool is_numeric(const value *tested) {
     return tested->kind == VALUE_SCALAR || tested->kind == VALUE_ARRAY;
 }
 
-const value *apply_elementwise(typer *self, jibe_operator operation, const arguments *operands) {
+static const value *map_operator(typer *self, element_rule rule, const arguments *operands) {
+    jibe_operator operation = rule.operation;
     const value *items[2];
     for (size_t i = 0; i < operands->count; i++) {
         items[i] = operands->items[i];
@@ -47,8 +54,19 @@ const value *apply_elementwise(typer *self, jibe_operator operation, const argum
             items[i] = convert(self, items[i], kind_strong(kind), CONVERT_STORE);
         }
     }
-    return array_map(self, (element_rule){.apply = apply_to_elements, .operation = operation},
-                     &(arguments){items, operands->count, NULL});
+    return array_map(self, rule, &(arguments){items, operands->count, NULL});
+}
+
+const value *apply_ufunc(typer *self, jibe_operator operation, const arguments *operands) {
+    return map_operator(self, (element_rule){.apply = dispatch_on_elements, .operation = operation},
+                        operands);
+}
+
+static const value *apply_elementwise(typer *self, jibe_operator operation,
+                                      const arguments *operands) {
+    const value *dispatched = syntax_dispatch(self, operation, operands);
+    element_rule rule = {.apply = apply_to_elements, .operation = operation};
+    return dispatched ? dispatched : map_operator(self, rule, operands);
 }
 
 static inst *is_none(typer *self, const value *tested) {
@@ -105,7 +123,16 @@ static inst *contains(typer *self, const value *container, const value *sought) 
     if (container->kind == VALUE_STRING && sought->kind == VALUE_STRING) {
         return ir_bool(self->code, strstr(container->text, sought->text) != NULL);
     }
-    if (container->kind == VALUE_ARRAY || container->kind == VALUE_RANGE) {
+    if (container->kind == VALUE_BUFFER && sought->kind != VALUE_SCALAR) {
+        refuse_operands(self, JIBE_IN, sought, container);
+    }
+    if (container->kind == VALUE_ARRAY &&
+        !(sought->kind == VALUE_SCALAR && container->array->rank)) {
+        const value *equal = apply_binary(self, JIBE_EQUAL, container, sought);
+        return value_truth(self, call_standard(self, "any", ARGUMENTS(equal)));
+    }
+    if (container->kind == VALUE_ARRAY || container->kind == VALUE_RANGE ||
+        container->kind == VALUE_BUFFER) {
         return value_truth(self, call_standard(self, "_contains", ARGUMENTS(container, sought)));
     }
     value_list items = iteration_items(self, container);
@@ -179,6 +206,38 @@ static const value *compare_optional(typer *self, jibe_operator operation, const
     return choose(self, optional->real, if_present, if_none);
 }
 
+static const value *apply_to_numbers(typer *self, const arguments *operands, const void *context) {
+    jibe_operator operation = *(const jibe_operator *)context;
+    const value *left = operands->items[0], *right = operands->items[operands->count - 1];
+    const value *dispatched = syntax_dispatch(self, operation, operands);
+    if (dispatched) {
+        return dispatched;
+    }
+    if (operands->count == 1) {
+        return scalar_unary(self, operation, left);
+    }
+    /* np.float64 is a subclass of float, so Python's complex takes it as one, if it can. */
+    if (left->dtype == JIBE_PY_COMPLEX && right->dtype == JIBE_F64 && operation <= JIBE_NOT_EQUAL) {
+        right = value_scalar(self, JIBE_PY_FLOAT, right->real);
+    }
+    return apply_to_scalars(self, operation, left, right, false);
+}
+
+/* NumPy takes a buffer for an array. Python's own `+`, `*` and `==` join, repeat and compare whole
+ * sequences. */
+static const value *apply_to_buffer(typer *self, jibe_operator operation, const value *left,
+                                    const value *right) {
+    const value *other = left->kind == VALUE_BUFFER ? right : left;
+    if (!is_numeric(other) || kind_is_weak(other->dtype) ||
+        (operation == JIBE_MULTIPLY && value_is_integer(other))) {
+        refuse(self, "`%s` does not work item by item on %s and %s; use np.asarray of the buffer",
+               grammar_spelling(operation), value_describe(self, left),
+               value_describe(self, right));
+    }
+    return apply_binary(self, operation, as_numpy_operand(self, left),
+                        as_numpy_operand(self, right));
+}
+
 const value *apply_binary(typer *self, jibe_operator operation, const value *left,
                           const value *right) {
     if (operation == JIBE_EQUAL || operation == JIBE_NOT_EQUAL) {
@@ -190,13 +249,15 @@ const value *apply_binary(typer *self, jibe_operator operation, const value *lef
         left = value_present(self, left);
         right = value_present(self, right);
     }
+    if (operation < JIBE_IS && (left->kind == VALUE_BUFFER || right->kind == VALUE_BUFFER)) {
+        return apply_to_buffer(self, operation, left, right);
+    }
     if (operation < JIBE_IS && left->kind == VALUE_SCALAR && right->kind == VALUE_SCALAR) {
-        /* np.float64 is a subclass of float, so Python's complex takes it as one, if it can. */
-        if (left->dtype == JIBE_PY_COMPLEX && right->dtype == JIBE_F64 &&
-            operation <= JIBE_NOT_EQUAL) {
-            right = value_scalar(self, JIBE_PY_FLOAT, right->real);
-        }
-        return apply_to_scalars(self, operation, left, right, false);
+        bool compares = operation >= JIBE_EQUAL;
+        return variants_act_alike(self, left, right, compares) &&
+                       variants_act_alike(self, right, left, compares)
+                   ? apply_to_numbers(self, ARGUMENTS(left, right), &operation)
+                   : apply_to_variants(self, ARGUMENTS(left, right), apply_to_numbers, &operation);
     }
     if (operation < JIBE_IS && (left->kind == VALUE_ARRAY || right->kind == VALUE_ARRAY)) {
         return operation == JIBE_MATMUL
@@ -207,6 +268,9 @@ const value *apply_binary(typer *self, jibe_operator operation, const value *lef
         return value_scalar(self, JIBE_PY_BOOL, compare_others(self, operation, left, right));
     }
     if (operation == JIBE_ADD && left->kind == VALUE_TUPLE && right->kind == VALUE_TUPLE) {
+        if (left->is_list != right->is_list) {
+            refuse(self, "`+` cannot join a list and a tuple; convert one with tuple() or list()");
+        }
         return join_tuples(self, left, right, 1);
     }
     if (operation == JIBE_ADD && left->kind == VALUE_STRING && right->kind == VALUE_STRING) {
@@ -235,8 +299,9 @@ const value *apply_unary(typer *self, jibe_operator operation, const value *oper
         refuse(self, "unsupported operand type for unary %s: %s", grammar_spelling(operation),
                value_describe(self, operand));
     }
-    return operand->kind == VALUE_SCALAR ? scalar_unary(self, operation, operand)
-                                         : apply_elementwise(self, operation, ARGUMENTS(operand));
+    return operand->kind == VALUE_SCALAR
+               ? apply_to_variants(self, ARGUMENTS(operand), apply_to_numbers, &operation)
+               : apply_elementwise(self, operation, ARGUMENTS(operand));
 }
 
 const value *apply_in_place(typer *self, jibe_operator operation, const value *left,

@@ -115,7 +115,7 @@ static const value *operate(typer *self, const arguments *args) {
     while (operation < JIBE_NOT && strcmp(grammar_spelling(operation), spelling) != 0) {
         operation++;
     }
-    return apply_elementwise(self, operation, &(arguments){args->items + 1, args->count - 1, NULL});
+    return apply_ufunc(self, operation, &(arguments){args->items + 1, args->count - 1, NULL});
 }
 
 static const value *math(typer *self, const arguments *args) {

@@ -94,7 +94,7 @@ bool subscript_copies(const value *index) {
     value_list items = index_items(&index);
     for (size_t i = 0; i < items.count; i++) {
         const value *item = items.items[i];
-        if (item->kind == VALUE_TUPLE || item->kind == VALUE_RANGE ||
+        if (item->kind == VALUE_TUPLE || item->kind == VALUE_RANGE || item->kind == VALUE_BUFFER ||
             (item->kind == VALUE_ARRAY && item->array->rank > 0)) {
             return true;
         }
@@ -214,9 +214,13 @@ const value *subscript_read(typer *self, const value *base, const value *index) 
     if (base->kind == VALUE_TUPLE || base->kind == VALUE_RANGE) {
         return read_sequence(self, base, index);
     }
+    if (base->kind == VALUE_BUFFER) {
+        return buffer_read(self, base, index);
+    }
     if (base->kind != VALUE_ARRAY) {
         refuse(self, "%s cannot be indexed", value_describe(self, base));
     }
+    index = as_numpy_operand(self, index);
     if (subscript_copies(index)) {
         return call_standard(self, "_read_indexed", ARGUMENTS(base, index_tuple(self, index)));
     }
@@ -230,10 +234,16 @@ void subscript_write(typer *self, const value *base, const value *index, const v
         subscript_write(self, base->items[1], unflattened(self, base, index), stored);
         return;
     }
+    if (base->kind == VALUE_BUFFER) {
+        buffer_write(self, base, index, stored);
+        return;
+    }
     if (base->kind != VALUE_ARRAY) {
         refuse(self, "%s does not support item assignment%s", value_describe(self, base),
                base->is_list ? ": a list acts as a tuple in a kernel, so use np.array" : "");
     }
+    index = as_numpy_operand(self, index);
+    stored = stored->kind == VALUE_SCALAR ? stored : as_numpy_operand(self, stored);
     const array *target = array_stored(self, base->array);
     array_check_writable(self, target);
     if (subscript_copies(index)) {

@@ -24,6 +24,12 @@ static size_t item_count(const value *compound) {
     return compound->items ? compound->count : 0;
 }
 
+static const variants *variants_new(typer *self, variants content) {
+    variants *made = ARENA_NEW(self->memory, variants);
+    *made = content;
+    return made;
+}
+
 static const array *array_form(typer *self, const array *original, uint32_t boundary) {
     array *form = array_copy(self, array_stored(self, original));
     form->layout = array_layout(self, form);
@@ -55,6 +61,13 @@ const value *form_of(typer *self, const value *original, uint32_t boundary) {
     if (form->array) {
         form->array = array_form(self, form->array, boundary);
     }
+    const variants *both = original->variants;
+    if (both) {
+        form->variants = variants_new(
+            self,
+            (variants){outside_of(both->is_python, boundary), form_of(self, both->python, boundary),
+                       both->numpy ? form_of(self, both->numpy, boundary) : NULL});
+    }
     return form;
 }
 
@@ -71,10 +84,17 @@ const value *form_general(typer *self, const value *form) {
     general->high = INT64_MAX;
     if (form->array) {
         const array *known = form->array;
-        general->array = array_copy(self, &(array){.dtype = known->dtype,
-                                                   .rank = known->rank,
-                                                   .layout = known->layout,
-                                                   .readonly = outside_of(known->readonly, 0)});
+        general->array =
+            array_copy(self, &(array){.dtype = known->dtype,
+                                      .rank = known->rank,
+                                      .layout = known->layout,
+                                      .readonly = outside_of(known->readonly, 0),
+                                      .may_self_overlap = known->layout == LAYOUT_ANY});
+    }
+    if (form->variants) {
+        general->variants =
+            variants_new(self, (variants){NULL, form_general(self, form->variants->python),
+                                          form_general(self, form->variants->numpy)});
     }
     return general;
 }
@@ -97,7 +117,7 @@ static bool part_survives(program *code, inst *number, jibe_dtype type) {
            (!kind_is_unsigned(type) || number->integer >= 0);
 }
 
-static bool holds_literal(typer *self, jibe_kind kind, const value *form) {
+bool holds_literal(typer *self, jibe_kind kind, const value *form) {
     if (!is_literal(form) || kind_is_weak(kind) || kind_sort(form->dtype) > kind_sort(kind) ||
         form->big) {
         return false;
@@ -129,6 +149,49 @@ static bool big_fits(const value *form, jibe_kind kind) {
            (kind == JIBE_U64 && !mp_isneg(form->big) && mp_count_bits(form->big) <= 64);
 }
 
+/* Whether arithmetic in `kind` can lose what it keeps on that Python number. */
+static bool narrows(const value *form, jibe_kind kind) {
+    jibe_kind own = form->dtype == JIBE_PY_BOOL ? JIBE_I64 : kind_strong(form->dtype);
+    return kind_is_weak(form->dtype) && !kind_is_weak(kind) && promote(own, kind) != kind;
+}
+
+static variants variants_of(const value *form) {
+    if (form->variants) {
+        return *form->variants;
+    }
+    return kind_is_weak(form->dtype) ? (variants){.python = form} : (variants){.numpy = form};
+}
+
+/* A Python variable widens what it meets to 64 bits, so `s = 0` then `s += a[i]` does not wrap. */
+static bool widens_for_good(const value *form, jibe_kind kind, bool carried) {
+    return !form->variants && kind_is_weak(form->dtype) && !narrows(form, kind) &&
+           (carried || !is_literal(form));
+}
+
+static const value *join_either(typer *self, const value *left, const value *right, bool carried) {
+    return left && right ? form_join(self, left, right, carried) : (left ? left : right);
+}
+
+/* The library narrows its literals on purpose. */
+static const variants *join_variants(typer *self, const value *left, const value *right,
+                                     jibe_kind kind, bool carried) {
+    bool begins =
+        !carried && !self->frame->is_library && (narrows(left, kind) || narrows(right, kind));
+    if ((!begins && !left->variants && !right->variants) || left->big || right->big ||
+        widens_for_good(left, kind, carried) || widens_for_good(right, kind, carried)) {
+        return NULL;
+    }
+    variants first = variants_of(left), second = variants_of(right);
+    const value *numpy = join_either(self, first.numpy, second.numpy, carried);
+    if (!numpy || numpy->dtype == JIBE_I64 || numpy->dtype == JIBE_F64 ||
+        numpy->dtype == JIBE_C128) {
+        return NULL;
+    }
+    return variants_new(self,
+                        (variants){if_same(first.is_python, second.is_python),
+                                   join_either(self, first.python, second.python, carried), numpy});
+}
+
 static const value *join_scalars(typer *self, const value *left, const value *right, bool carried) {
     if (left->big && right->big && mp_cmp(left->big, right->big) == MP_EQ) {
         return left;
@@ -152,6 +215,7 @@ static const value *join_scalars(typer *self, const value *left, const value *ri
         joined.low = INT64_MIN;
         joined.high = INT64_MAX;
     }
+    joined.variants = join_variants(self, left, right, joined.dtype, carried);
     return value_new(self, joined);
 }
 
@@ -161,6 +225,7 @@ static const value *join_arrays(typer *self, const array *left, const array *rig
     joined->data = if_same(left->data, right->data);
     joined->owner = if_same(left->owner, right->owner);
     joined->readonly = if_same(left->readonly, right->readonly);
+    joined->may_self_overlap |= right->may_self_overlap;
     joined->held_since =
         left->held_since > right->held_since ? left->held_since : right->held_since;
     for (int axis = 0; axis < left->rank; axis++) {
@@ -185,8 +250,7 @@ static const value *join_maybe(typer *self, const value *left, const value *righ
     if (!first && !second) {
         return left;
     }
-    const value *inner =
-        first && second ? form_join(self, first, second, carried) : (first ? first : second);
+    const value *inner = join_either(self, first, second, carried);
     return inner->kind == VALUE_CONFLICT ? inner : value_compound(self, maybe, 1, &inner);
 }
 
@@ -257,8 +321,16 @@ static bool array_forms_equal(const array *left, const array *right) {
     return left->layout == right->layout && left->data == right->data &&
            left->owner == right->owner && left->readonly == right->readonly &&
            left->held_since == right->held_since &&
+           left->may_self_overlap == right->may_self_overlap &&
            memcmp((const void *)left->shape, (const void *)right->shape, bytes) == 0 &&
            memcmp((const void *)left->strides, (const void *)right->strides, bytes) == 0;
+}
+
+static bool variants_equal(const variants *left, const variants *right) {
+    return left && right
+               ? left->is_python == right->is_python && form_equal(left->python, right->python) &&
+                     form_equal(left->numpy, right->numpy)
+               : left == right;
 }
 
 bool form_equal(const value *left, const value *right) {
@@ -266,6 +338,7 @@ bool form_equal(const value *left, const value *right) {
         left->imaginary != right->imaginary || !left->big != !right->big ||
         (left->big && mp_cmp(left->big, right->big) != MP_EQ) ||
         (value_is_integer(left) && (left->low != right->low || left->high != right->high)) ||
+        !variants_equal(left->variants, right->variants) ||
         (left->array && !array_forms_equal(left->array, right->array))) {
         return false;
     }
@@ -336,6 +409,18 @@ static const array *walk_array(part_walk *walk, const array *form, const array *
     return made;
 }
 
+static const value *walk_value(part_walk *walk, const value *form, const value *whole);
+
+static const variants *walk_variants(part_walk *walk, const variants *form, const value *whole) {
+    variants given = whole ? variants_of(whole) : (variants){0}, made;
+    inst *is_python =
+        given.is_python ? given.is_python : ir_bool(walk->self->code, given.python != NULL);
+    made.is_python = pass_part(walk, form->is_python, (part){JIBE_BOOL, .content = is_python});
+    made.python = walk_value(walk, form->python, given.python);
+    made.numpy = walk_value(walk, form->numpy, given.numpy);
+    return variants_new(walk->self, made);
+}
+
 static const value *walk_value(part_walk *walk, const value *form, const value *whole) {
     typer *self = walk->self;
     if (form->kind == VALUE_CONFLICT || form->kind == VALUE_UNBOUND || form->big) {
@@ -343,6 +428,7 @@ static const value *walk_value(part_walk *walk, const value *form, const value *
     }
     value *made = with_own_items(self, form);
     if (form->kind == VALUE_SCALAR) {
+        made->variants = form->variants ? walk_variants(walk, form->variants, whole) : NULL;
         whole = whole ? convert(self, whole, form->dtype, CONVERT_EXACT) : &value_none;
         jibe_dtype type = kind_part(form->dtype);
         made->real = pass_bounded(walk, form->real, (part){type, .content = whole->real}, form->low,

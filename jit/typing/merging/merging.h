@@ -14,6 +14,9 @@ const value *form_join(typer *self, const value *left, const value *right, bool 
 const value *form_of_all(typer *self, size_t count, const value *const *values, uint32_t boundary);
 bool form_equal(const value *left, const value *right);
 
+/* Whether a NumPy type holds the value of a Python literal exactly. */
+bool holds_literal(typer *self, jibe_kind kind, const value *form);
+
 /* Forgets even the constants, but for what is part of a type. */
 const value *form_general(typer *self, const value *form);
 
@@ -55,5 +58,18 @@ const value *choose(typer *self, inst *condition, const value *chosen, const val
 
 /* Refuses a value that failed to merge. */
 const value *merged(typer *self, const value *result, const char *what);
+
+/* ---- Numbers with variants (variants.c) ---- */
+
+/* Applies `rule` once for each combination of the operands' variants, and merges the results. */
+typedef const value *(*scalar_rule)(typer *self, const arguments *operands, const void *context);
+const value *apply_to_variants(typer *self, const arguments *operands, scalar_rule rule,
+                               const void *context);
+
+/* Whether an operator with `other` gives the same for the number's one type as for its variants. */
+bool variants_act_alike(typer *self, const value *number, const value *other, bool compares);
+
+/* Converts as a store into an element does, where only a Python int out of range is an error. */
+const value *convert_to_store(typer *self, const value *number, jibe_kind kind);
 
 #endif

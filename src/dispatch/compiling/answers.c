@@ -3,6 +3,7 @@
 #include "jit/ir/namespace.h"
 #include "jit/runtime/value.h"
 #include "src/dispatch/core/check.h"
+#include "src/dispatch/registry/callback.h"
 #include "src/dispatch/registry/resolve.h"
 #include "src/dispatch/registry/standard.h"
 #include "src/dispatch/registry/symbol.h"
@@ -124,6 +125,18 @@ static const char *operator_name(void *context, const jibe_op *op) {
     return op->name;
 }
 
+static bool is_overloaded(void *context, const jibe_op *op) {
+    const session *asking = context;
+    registry_lock();
+    const overload *each = op->overloads;
+    while (each && overload_is_standard(each)) {
+        each = each->next;
+    }
+    bool found = each || callback_find_host_function(op, asking->target);
+    registry_unlock();
+    return found;
+}
+
 static void choose_overload(void *context) {
     question *asked = context;
     const session *asking = asked->asked_by;
@@ -237,6 +250,7 @@ compile_host answers_host(session *asking) {
         .find_symbol = find_symbol,
         .find_operator = find_operator,
         .operator_name = operator_name,
+        .is_overloaded = is_overloaded,
         .resolve = resolve,
     };
 }

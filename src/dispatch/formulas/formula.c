@@ -1,6 +1,7 @@
 /* An expression as a module. */
 #include <jibe/formula.h>
 
+#include "jit/ir/draft.h"
 #include "jit/support/memory.h"
 #include "src/dispatch/core/check.h"
 
@@ -35,6 +36,11 @@ static void offer(jibe_builder *builder, const jibe_module_options *options, con
     }
 }
 
+static void mark_as_formula(jibe_builder *builder, void *unused) {
+    (void)unused;
+    draft_open_kernel(builder)->made->options.is_formula = true;
+}
+
 jibe_error *jibe_module_from_formula(const char *expression, const char *const *parameters,
                                      size_t count, const jibe_module_options *options,
                                      jibe_module **module) {
@@ -51,6 +57,7 @@ jibe_error *jibe_module_from_formula(const char *expression, const char *const *
         offer(builder, &chosen, bare_paths[i], strchr(bare_paths[i], '.') + 1);
     }
     jibe_build_def(builder, "formula");
+    draft_run(builder, mark_as_formula, NULL);
     for (size_t i = 0; i < count; i++) {
         jibe_build_parameter(builder, parameters[i]);
     }

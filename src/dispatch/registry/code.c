@@ -1,5 +1,6 @@
 #include "src/dispatch/registry/code.h"
 
+#include "jit/runtime/kind.h"
 #include "jit/support/error.h"
 #include "src/dispatch/registry/module.h"
 #include "src/dispatch/registry/op.h"
@@ -86,7 +87,7 @@ jibe_error *code_use_op(code *user, jibe_op *op) {
 }
 
 jibe_error *code_use_ops_in(code *user, const jibe_value *value) {
-    for (uint32_t i = 0; value->kind == JIBE_TUPLE && i < value->count; i++) {
+    for (uint32_t i = 0; kind_has_items(value->kind) && i < value->count; i++) {
         TRY(code_use_ops_in(user, &value->as.tuple.items[i]));
     }
     return value->kind == JIBE_OP ? code_use_op(user, value->as.op) : NULL;

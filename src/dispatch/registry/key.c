@@ -1,5 +1,6 @@
 #include "src/dispatch/registry/key.h"
 
+#include "jit/runtime/array.h"
 #include "jit/runtime/kind.h"
 #include "src/dispatch/core/hash.h"
 
@@ -103,7 +104,7 @@ static inline void add_type(long_key *key, const jibe_value *value) {
         const jibe_array *array = value->as.array;
         unsigned order = array->flags & JIBE_ARRAY_C_CONTIGUOUS ? JIBE_ARRAY_C_CONTIGUOUS
                                                                 : JIBE_ARRAY_F_CONTIGUOUS;
-        unsigned flags = array->flags & (JIBE_ARRAY_READONLY | order);
+        unsigned flags = array->flags & (JIBE_ARRAY_READONLY | ARRAY_BUFFER_FLAGS | order);
         add_head(key, JIBE_ARRAY, array->dtype | (unsigned)array->rank << 8 | flags << 16);
     } else if (value->kind <= JIBE_NONE) {
         add_head(key, value->kind, 0);
@@ -145,7 +146,7 @@ static void add_content(long_key *key, const jibe_value *value) {
     }
 }
 
-enum { HEAD_KEYWORD = JIBE_OBJECT + 1, HEAD_PINNED };
+enum { HEAD_KEYWORD = JIBE_LIST + 1, HEAD_PINNED };
 
 void long_key_init(long_key *key, const jibe_invocation *call) {
     key->call = call;

@@ -51,7 +51,7 @@ static void clear_invocation(python_invocation *cleared) {
 /* Takes over the reference to `answer`. */
 static bool give_answer(PyObject *answer, jibe_value *result) {
     python_call *origin = innermost_call;
-    bool given = to_owned_value(answer, false, result);
+    bool given = to_owned_value(answer, AS_RESULT, result);
     if (given && origin) {
         if (origin->answer) {
             Py_CLEAR(origin->answer);

@@ -35,7 +35,7 @@ static jibe_array *adopt_until_closed(lender *from, const jibe_array *layout, Py
 }
 
 static inline __attribute__((always_inline)) bool lend_ndarray(lender *from, PyObject *object,
-                                                               jibe_value *value) {
+                                                               unsigned flags, jibe_value *value) {
     PyArrayObject *source = (PyArrayObject *)object;
     int dtype = dtype_of_descr(PyArray_DESCR(source));
     if (dtype == NO_DTYPE) {
@@ -51,7 +51,7 @@ static inline __attribute__((always_inline)) bool lend_ndarray(lender *from, PyO
     jibe_error *error =
         jibe_array_init(&lent->array, PyArray_DATA(source), (jibe_dtype)dtype, PyArray_NDIM(source),
                         PyArray_DIMS(source), PyArray_STRIDES(source),
-                        PyArray_ISWRITEABLE(source) ? 0 : JIBE_ARRAY_READONLY);
+                        flags | (PyArray_ISWRITEABLE(source) ? 0 : JIBE_ARRAY_READONLY));
     if (error) {
         jibe_error_free(error);
         return lend_opaque(from, object, value);
@@ -127,6 +127,15 @@ static bool lend_tuple(lender *from, PyObject *tuple, jibe_value *value) {
     return items && (PyTuple_CheckExact(tuple) || lend_field_names(from, tuple, value));
 }
 
+static bool lend_list(lender *from, PyObject *list, jibe_value *value) {
+    PyObject *items = PyList_AsTuple(list);
+    bool lent = keep(from, items) && lend_tuple(from, items, value);
+    if (lent && value->kind == JIBE_TUPLE) {
+        value->kind = JIBE_LIST;
+    }
+    return lent;
+}
+
 /* Asks the Python layer for something that stands for the object. */
 static bool lend_stand_in(lender *from, PyObject *object, jibe_value *value) {
     PyObject *stand_in = call_hook("stand_in", "(O)", object);
@@ -134,7 +143,12 @@ static bool lend_stand_in(lender *from, PyObject *object, jibe_value *value) {
         return false;
     }
     if (PyArray_Check(stand_in)) {
-        return lend_ndarray(from, stand_in, value);
+        return lend_ndarray(from, stand_in, 0, value);
+    }
+    if (PyTuple_CheckExact(stand_in)) {
+        bool copies_slices = PyTuple_GET_ITEM(stand_in, 1) == Py_True;
+        return lend_ndarray(from, PyTuple_GET_ITEM(stand_in, 0),
+                            copies_slices ? JIBE_ARRAY_SEQUENCE : JIBE_ARRAY_MEMORYVIEW, value);
     }
     int dtype = PyArray_DescrCheck(stand_in) ? dtype_of_descr((PyArray_Descr *)stand_in) : NO_DTYPE;
     *value = jibe_dtype_value((jibe_dtype)dtype);
@@ -175,6 +189,8 @@ static bool lend_other(lender *from, PyObject *object, jibe_value *value) {
         return value->as.object.of_class != NULL;
     } else if (PyTuple_Check(object)) {
         return lend_tuple(from, object, value);
+    } else if (from->takes_lists && PyList_CheckExact(object)) {
+        return lend_list(from, object, value);
     } else if (PyLong_Check(object)) {
         return lend_integer(from, object, value);
     } else if (PyFloat_Check(object)) {
@@ -198,7 +214,7 @@ jibe_value *lend_each(lender *from, PyObject *const *objects, size_t count) {
         PyObject *object = objects[i];
         bool lent = true;
         if (PyArray_CheckExact(object)) {
-            lent = lend_ndarray(from, object, &values[i]);
+            lent = lend_ndarray(from, object, 0, &values[i]);
         } else if (PyLong_CheckExact(object)) {
             lent = lend_integer(from, object, &values[i]);
         } else if (PyFloat_CheckExact(object)) {
@@ -224,11 +240,12 @@ PyObject *raise_refusal(PyObject *object) {
     return NULL;
 }
 
-bool to_owned_value(PyObject *object, bool for_kernel, jibe_value *value) {
+bool to_owned_value(PyObject *object, value_use use, jibe_value *value) {
     lender from;
     lender_open(&from, true);
+    from.takes_lists = use == AS_CONSTANT;
     const jibe_value *lent = lend_each(&from, &object, 1);
-    if (lent && for_kernel && from.refused) {
+    if (lent && use != AS_RESULT && from.refused) {
         raise_refusal(from.refused);
         lent = NULL;
     }

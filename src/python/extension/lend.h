@@ -22,6 +22,7 @@ typedef struct lender {
     PyObject *kept;    /* a list of what to drop at the end, or NULL */
     PyObject *refused; /* the first object that no kernel can take, or NULL */
     bool outlived;     /* the values will be copied, so arrays must own their memory */
+    bool takes_lists;  /* as a constant may, and an argument may not */
     int tuple_depth;
     Py_ssize_t tuple_room; /* for more items; negative once either limit is passed */
     size_t used;
@@ -32,6 +33,7 @@ static inline void lender_open(lender *from, bool outlived) {
     from->loans = NULL;
     from->kept = from->refused = NULL;
     from->outlived = outlived;
+    from->takes_lists = false;
     from->tuple_depth = 0;
     from->tuple_room = MAX_TUPLE_ITEMS;
     from->used = 0;
@@ -58,8 +60,9 @@ static inline void *lender_allocate(lender *from, size_t size) {
  * becomes an opaque one, since a mode or a host function may want it. */
 jibe_value *lend_each(lender *from, PyObject *const *objects, size_t count);
 
-/* Makes an owned value. With `for_kernel`, an object that kernels cannot take is an error. */
-bool to_owned_value(PyObject *object, bool for_kernel, jibe_value *value);
+/* Makes an owned value. Unless it is a handler's result, what kernels cannot take is an error. */
+typedef enum value_use { AS_RESULT, AS_ARGUMENT, AS_CONSTANT } value_use;
+bool to_owned_value(PyObject *object, value_use use, jibe_value *value);
 
 /* Raises the exception that says why no kernel can take `object`. Always NULL. */
 PyObject *raise_refusal(PyObject *object);

@@ -36,7 +36,7 @@ static jibe_error *look_up(void *context, const char *name, jibe_symbol *symbol)
     jibe_error *error = NULL;
     if (!answer || !PyArg_ParseTuple(answer, "iO", &kind, &value)) {
         error = capture_exception();
-    } else if (!to_owned_value(value, true, &symbol->value)) {
+    } else if (!to_owned_value(value, AS_CONSTANT, &symbol->value)) {
         error = refuse_global(name);
     } else {
         symbol->kind = (jibe_symbol_kind)kind;

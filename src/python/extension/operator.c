@@ -197,7 +197,7 @@ PyTypeObject operator_type = {
 
 static PyObject *spell_type(PyObject *Py_UNUSED(core), PyObject *object) {
     jibe_value value;
-    if (!to_owned_value(object, true, &value)) {
+    if (!to_owned_value(object, AS_ARGUMENT, &value)) {
         return NULL;
     }
     char *text = NULL;

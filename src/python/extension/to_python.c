@@ -38,6 +38,9 @@ static PyObject *tuple_to_python(const jibe_value *value, unknown_memory policy)
     if (tuple && value->as.tuple.fields) {
         Py_SETREF(tuple, named_tuple_from(tuple, value->as.tuple.fields));
     }
+    if (tuple && value->kind == JIBE_LIST) {
+        Py_SETREF(tuple, PySequence_List(tuple));
+    }
     return tuple;
 }
 
@@ -76,6 +79,7 @@ PyObject *to_python(const jibe_value *value, unknown_memory policy) {
     case JIBE_PY_FLOAT: return PyFloat_FromDouble(value->as.f64);
     case JIBE_PY_COMPLEX: return PyComplex_FromDoubles(value->as.c128[0], value->as.c128[1]);
     case JIBE_ARRAY: return array_to_python(value->as.array, policy);
+    case JIBE_LIST:
     case JIBE_TUPLE: return tuple_to_python(value, policy);
     case JIBE_STRING: return PyUnicode_FromString(value->as.string);
     case JIBE_DTYPE: return Py_NewRef(descr_of_dtype[value->as.dtype]);

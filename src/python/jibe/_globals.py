@@ -40,7 +40,7 @@ def library_path(value: object) -> str | None:
 def _operators_in(value: object) -> Iterator[Operator]:
     if isinstance(value, Operator):
         yield value
-    elif isinstance(value, tuple):
+    elif isinstance(value, tuple | list):
         for item in value:
             yield from _operators_in(item)
 
@@ -48,9 +48,8 @@ def _operators_in(value: object) -> Iterator[Operator]:
 def _identity(value: object) -> object:
     if type(value) is tuple:
         return tuple(map(_identity, value))
-    return (
-        value if type(value) in (bytes, int) else id(value)
-    )  # A layout is recorded anew each time.
+    # A layout is recorded anew each time.
+    return value if type(value) in (bytes, int) else id(value)
 
 
 class Globals:
@@ -124,9 +123,10 @@ class Globals:
             return self._kernel_of(value)
         if memory := watch_memory(value):
             bindings.append(memory)
-        if type(value) is list:  # It acts as a tuple, for as long as its items stay the same.
+        if type(value) is list:  # It is a constant, for as long as its items stay the same.
             bindings.append(_core.Binding(value, ""))
-            value = bindings[-1].get(None)
+            items: Any = bindings[-1].get(None)
+            return [self._as_constant(item, bindings) for item in items]
         if type(value) is tuple or (isinstance(value, tuple) and hasattr(value, "_make")):
             return tuple.__new__(type(value), (self._as_constant(item, bindings) for item in value))
         if isinstance(value, tuple):  # One of another class cannot be made again.

@@ -14,6 +14,7 @@ from ._errors import TypingError
 from .types import Scalar
 
 _CPU_DEVICES = (1, 3, 11)  # DLPack's ordinary memory, and that pinned by CUDA and ROCm
+_ARRAY_PROTOCOLS = ("__array__", "__array_interface__", "__dlpack__")
 
 
 def _export(tensor: Any) -> object:
@@ -57,12 +58,23 @@ def _find_stand_in(value: Any) -> object:
     return None
 
 
+def _copies_slices(buffer: object) -> bool:
+    homes = {each.__module__ for each in type(buffer).__mro__}
+    return isinstance(buffer, bytearray) or not homes.isdisjoint(["array", "mmap", "_ctypes"])
+
+
 def stand_in(value: object) -> object:
-    """A NumPy array or a data type that stands for the value, or else None."""
+    """A NumPy array or a data type that stands for the value, or else None.
+
+    A buffer that is no library's array gives a pair: the array, and whether its slices are copies.
+    """
     try:
-        return _find_stand_in(value)
+        found = _find_stand_in(value)
     except Exception:  # A mode or a host function may still take it. If none does, see refusal.
         return None
+    if isinstance(found, np.ndarray) and not any(hasattr(value, name) for name in _ARRAY_PROTOCOLS):
+        return found, found.ndim == 1 and _copies_slices(value)
+    return found
 
 
 def _describe_export(exporter: object) -> object:
