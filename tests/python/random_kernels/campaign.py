@@ -10,6 +10,8 @@ from .tree import render
 
 def describe(case):
     lines = [render(case.tree)]
+    lines += [f"# read from globals: {', '.join(case.captured)}"] * bool(case.captured)
+    lines += [f"# data is a {case.buffer}"] * bool(case.buffer)
     for call in case.calls:
         lines.append(f"# on {', '.join(case.targets)}, with threads {call.threads}")
         lines += [f"# {field}" for field, held in call._asdict().items() if held is True]

@@ -4,11 +4,13 @@ from random import Random
 from typing import NamedTuple
 
 from . import arguments
+from .captured import BUFFERS
 from .kernels import Writer
-from .tree import Node
+from .tree import BOOL, INT, Node
 
 TARGETS = ["cpu", "x86-64-v2", "x86-64-v3", "x86-64-v4"]
 CALLS = 6
+CAPTURING_SHARE = 0.06  # Each of their calls compiles afresh.
 
 # For the styles that use threads: lengths that are enough for them, and how often one is tried.
 LONG_CALLS = {"prange": ([4_099, 8_191, 20_011], 0.35), "arrays": ([400_009], 0.05)}
@@ -19,6 +21,8 @@ class Case(NamedTuple):
     tree: Node
     calls: tuple[arguments.Call, ...]
     targets: tuple[str, ...]
+    captured: tuple[str, ...] = ()  # parameters whose arguments are read from globals
+    buffer: str | None = None  # which of BUFFERS comes before the other arguments
 
     @property
     def parameters(self):
@@ -41,4 +45,10 @@ def make_case(seed):
             lengths={"n": random.choice(lengths), "m": 2, "p": 1},
             threads=(1, random.choice(THREAD_COUNTS)),
         )
+    if "kernel(data" in case.tree.children[-1].template:
+        case = case._replace(buffer=random.choice(list(BUFFERS)))
+    if random.random() < CAPTURING_SHARE:
+        # A captured int is exact past 64 bits, and a captured flag would decide a type.
+        names = [each.template for each in case.parameters if each.type not in (INT, BOOL)]
+        case = case._replace(captured=tuple(name for name in names if random.random() < 0.6))
     return case._replace(calls=tuple(calls))

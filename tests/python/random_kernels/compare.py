@@ -11,6 +11,7 @@ import numpy as np
 import jibe
 
 from . import arguments
+from .captured import BUFFERS, GLOBALS
 from .reference import Near, Reference
 from .tree import render
 
@@ -37,8 +38,11 @@ class Outcome(NamedTuple):
         return [np.shares_memory(*pair) for pair in pairs]
 
 
-def run(function, call, parameters):
-    given, memory = arguments.make(call, parameters)
+def run(function, call, case):
+    given, memory = arguments.make(call, case.parameters)
+    if case.buffer:
+        given.insert(0, BUFFERS[case.buffer]())
+        memory.append(np.asarray(memoryview(given[0])))
     try:
         return Outcome(function(*given), None, memory)
     except Exception as error:
@@ -113,12 +117,29 @@ def can_run(target):
         return False
 
 
-def run_in_jibe(kernel, call, parameters, target, threads):
+def compile_case(case):
+    """Gives a function of all the arguments, which puts the captured ones in globals."""
+    source, names = render(case.tree), dict(GLOBALS)
+    if not case.captured:
+        return jibe.compile(source, trusted=True, globals=names).kernel
+    listed = ["data"] * bool(case.buffer) + [each.template for each in case.parameters]
+    passed = [name for name in listed if name not in case.captured]
+    source += f"def entry({', '.join(passed)}): return kernel({', '.join(listed)})"
+    entry = jibe.compile(source, trusted=True, globals=names).entry
+
+    def call(*given):
+        names.update(zip(listed, given, strict=True))
+        return entry(*(names[name] for name in passed))
+
+    return call
+
+
+def run_in_jibe(kernel, call, case, target, threads):
     before = jibe.get_num_threads()
     jibe.set_num_threads(threads)
     try:
         with jibe.switch_target(target):
-            return run(kernel, call, parameters)
+            return run(kernel, call, case)
     finally:
         jibe.set_num_threads(before)
 
@@ -130,9 +151,12 @@ def judge(case):
     counts = collections.Counter(f"kernels on {target}" for target in targets)
     with warnings.catch_warnings(action="ignore"):
         reference = Reference(case.tree)
-        kernel = jibe.compile(render(case.tree), trusted=True).kernel
+        kernel = compile_case(case)
+        counts["kernels with captured arguments"] += bool(case.captured)
+        counts["kernels with a buffer"] += bool(case.buffer)
+        counts["kernels with signatures"] += any(n.role == "signatures" for n in case.tree.children)
         for call in case.calls:
-            expected = run(reference, call, case.parameters)
+            expected = run(reference, call, case)
             if is_ill_formed(expected.error):
                 return Verdict("ill-formed", repr(expected.error), counts)
             if isinstance(expected.error, IndexError) and not case.checks_bounds:
@@ -140,7 +164,7 @@ def judge(case):
             counts["calls"] += 1
             counts["calls that raise"] += expected.error is not None
             for target, threads in itertools.product(targets, call.threads):
-                found = run_in_jibe(kernel, call, case.parameters, target, threads)
+                found = run_in_jibe(kernel, call, case, target, threads)
                 counts.update(["runs", f"runs with {threads} thread{'s' * (threads > 1)}"])
                 if fault := difference(found, expected, not reference.is_in_prange):
                     return Verdict(*fault, counts)

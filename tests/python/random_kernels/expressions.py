@@ -51,6 +51,7 @@ class Expressions:
             weights |= {self.outer: 2, self.reduction: 4, self.conversion: 1.5}
         else:
             weights |= {self.reduction: 4, self.mixed_merge: 0.5, self.conversion: 1.5}
+            weights |= {self.literal_merge: 0.7, self.captured_number: 0.7}
         return self.first_of(weights, scope, shape, depth - 1)
 
     def of_type(self, scope, wanted, depth=2):
@@ -107,6 +108,31 @@ class Expressions:
         if may_round or FLAG not in scope.variables or any(arm.type.is_python for arm in arms):
             return None
         return Node("({0} if flag else {1})", tuple(arms), Type(f"np.{merged.name}"), "widen")
+
+    def literal_merge(self, scope, shape, depth):
+        """On its own path a literal keeps Python's arithmetic, whatever it meets."""
+        number = self.expression(scope, shape, depth)
+        if number.type.is_python or number.type.sort not in "iu" or number.type.dtype == np.uint64:
+            return None
+        merge = self.pick("({0} if {1} else 127)", "(0 if {1} else {0})", "max({0}, 100)")
+        step = self.pick("+ 1", "- 1", "* 3", "* 3 + 100", "<< 2")
+        return Node(f"int({merge} {step})", (number, self.condition(scope, 0)), INT)
+
+    def captured_number(self, scope, shape, depth):
+        matrices = [array for array in scope.arrays if len(array.type.shape) == 2]
+        if matrices and self.chance(0.5):
+            matrix = self.pick(*matrices)
+            index = self.pick("[CORNER]", "[NESTED[1]]", "[ROWS][1, 0]", "[NESTED[0]][0, -1]")
+            return Node("{0}" + index, (matrix,), Type(matrix.type.kind))
+        return Node("SINGLES[{0} % 3]", (self.integer(scope, 0),), Type("float"))
+
+    def sequence_item(self, scope):
+        name = self.pick(*scope.sequences)
+        item = self.pick(
+            "@[{0} % len(@)]", "@[{0} % len(@)]", "@[1:][{0} % 2]", "sum(@[{0} & 1 :: 2])"
+        )
+        item = self.pick(item, item, "max(@)") if name != "TABLE" else "@[{0} % len(@)]"
+        return Node(item.replace("@", name), (self.integer(scope, 0),), INT)
 
     def tuple_item(self, scope, shape, depth):
         first = self.expression(scope, shape, depth)
@@ -202,6 +228,8 @@ class Expressions:
                 function = self.pick("int", "round", "math.floor")
                 function = function if element.type.sort == "f" else "int"
                 return Node(f"{function}({{0}})", (element,), INT)
+        if self.chance(0.25 if "data" in scope.sequences else 0.02):
+            return self.sequence_item(scope)
         if self.chance(0.015) and K in scope.variables:
             template = self.pick("({0} + 2**62)", "({0} * 2**59)", "(-(2**63) + 5 - {0})")
             return Node(template, (K,), INT)
@@ -295,6 +323,8 @@ class Expressions:
         shape, new_shape = self.shape(scope.whole), (self.name("length"),)
         array = self.expression(scope, shape, depth)
         made = Type(array.type.kind, new_shape)
+        if len(shape) == 1 and self.chance(0.15):
+            return Node(self.pick("{0}[ROWS]", "{0}[NESTED[0]]"), (array,), made)
         if self.chance(0.3):
             mask = self.of_type(scope, Type("np.bool", shape), 1)
             return Node("{0}[{1}]", (array, mask), made)

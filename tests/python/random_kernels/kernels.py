@@ -1,10 +1,12 @@
 """Writing a whole random kernel, and the helpers that it calls."""
 
-from . import values
+import numpy as np
+
+from . import signatures, values
 from .expressions import FLAG, K
 from .scope import Helper, Scope
 from .statements import MOST_DEPTH, Statements
-from .tree import INT, NUMPY_KINDS, PYTHON_KINDS, Node, Type, block, listed, module
+from .tree import DTYPES, INT, NUMPY_KINDS, PYTHON_KINDS, Node, Type, block, listed, module
 
 # What a kernel mostly holds, and how often.
 STYLES = {"scalars": 4, "loop": 6, "lanes": 6, "prange": 2, "arrays": 4, "mixed": 2}
@@ -76,6 +78,23 @@ class Writer(Statements):
         definition = Node(template, (block(body), last))
         return definition, Helper(f"{name}({', '.join(fields)})", tuple(types), result)
 
+    def helper_with_signatures(self):
+        """It gives its arguments back, so their types show which signature was chosen."""
+        given = self.random.choices(signatures.REAL_KINDS, k=2)
+        while True:
+            listed = list(
+                dict.fromkeys(tuple(self.random.choices(NUMPY_KINDS, k=2)) for _ in "abcd")
+            )
+            chosen = signatures.winner(listed, given)
+            if chosen and all(map(np.can_cast, map(DTYPES.get, given), map(DTYPES.get, chosen))):
+                break
+        name, position = self.name("helper"), self.pick(0, 1)
+        template = f"@jibe.jit({[signatures.spell(kinds) for kinds in listed]})\n"
+        template += f"def {name}(p, q):\n    return {'pq'[position]}"
+        call = f"{name}({{0}}, {{1}})"
+        definition = Node(template, type=Type(chosen[position]), role="signatures")
+        return definition, Helper(call, tuple(map(Type, given)), definition.type)
+
     def state(self, scope):
         """The first statements. They define the variables that every `return` gives."""
         made = [self.bind(scope, self.expression(scope, (), 0)) for _ in range(self.pick(1, 2, 3))]
@@ -115,11 +134,20 @@ class Writer(Statements):
             definition, helper = self.helper(helpers)
             definitions.append(definition)
             helpers.append(helper)
+        if self.chance(0.1):
+            definition, helper = self.helper_with_signatures()
+            definitions.append(definition)
+            helpers += [helper] * 3
         parameters = self.parameters()
-        body, returned = self.body(self.scope(parameters, helpers), parameters)
+        scope = self.scope(parameters, helpers)
+        takes_buffer = self.chance(0.12)
+        scope.sequences += ("data", "data", "data") * takes_buffer
+        body, returned = self.body(scope, parameters)
+        if takes_buffer:
+            body.append(Node("data[{0} % 4] = {1} & 127", (K, self.integer(scope, 1))))
         options = ["parallel=True"] * (self.style == "prange")
         options += ["boundscheck=False"] * self.chance(0.1)
         template = f"@jibe.jit({', '.join(options)})\n" * bool(options)
-        template += "def kernel({0}):\n{1}\n    return ({2})"
+        template += f"def kernel({'data, ' * takes_buffer}" + "{0}):\n{1}\n    return ({2})"
         kernel = Node(template, (listed(parameters), block(body), listed(returned)))
         return module([*definitions, kernel])

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .captured import GLOBALS
 from .tree import INT, render
 
 OPERATORS = {"/": operator.truediv, "//": operator.floordiv, "%": operator.mod}
@@ -98,6 +99,8 @@ def template_of(node):
             template += "; int64({0})"
         case "widen":  # Where paths meet, a value has one type that holds all that can arrive.
             template = f"{node.type.kind}({template})"
+        case "signatures":  # A signature casts the arguments.
+            template = template.replace("return ", f"return {node.type.kind}(") + ")"
         case "inexact":
             template = "near(" + template.replace("(", ", ", 1)
     return f"int64({template})" if node.type == INT and node.children else template
@@ -112,8 +115,10 @@ class Reference:
         self.is_in_prange = False
         rules = int64, divide, multiply, saturate, store, as_read, near
         names = {rule.__name__: rule for rule in rules}
-        jibe = types.SimpleNamespace(jit=lambda **options: lambda f: f, prange=self.prange)
-        names |= {"np": np, "math": math, "jibe": jibe}
+        jibe = types.SimpleNamespace(
+            jit=lambda *signatures, **options: lambda f: f, prange=self.prange
+        )
+        names |= {"np": np, "math": math, "jibe": jibe} | GLOBALS
         for definition in tree.children:
             exec(render(definition, template_of), names)
         self.kernel = names["kernel"]

@@ -3,6 +3,7 @@
 import dataclasses
 from typing import NamedTuple
 
+from .captured import SEQUENCES
 from .tree import Node, Type
 
 
@@ -31,6 +32,7 @@ class Scope:
     returned: Node | None = None  # what an early `return` gives, where there may be one
     counters: list[Counter] = dataclasses.field(default_factory=list)
     updates: list = dataclasses.field(default_factory=list)  # each writes a prange's reduction
+    sequences: tuple[str, ...] = tuple(SEQUENCES)  # of Python ints
     exits: tuple[str, ...] = ()
     depth: int = 0
     is_repeated: bool = False  # whether it runs for each element, so that loops must be short

@@ -22,6 +22,8 @@ def shrink(case, fails):
 
 
 def fewer_runs(case):
+    for name in case.captured:
+        yield case._replace(captured=tuple(each for each in case.captured if each != name))
     for field in ("calls", "targets"):
         if len(getattr(case, field)) > 1:
             yield from (case._replace(**{field: (each,)}) for each in getattr(case, field))
