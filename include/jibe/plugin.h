@@ -6,7 +6,7 @@
 
 JIBE_BEGIN_DECLS
 
-#define JIBE_ABI_VERSION 1
+#define JIBE_ABI_VERSION 2
 
 /* What JIBE_PLUGIN defines. One built for another JIBE_ABI_VERSION is refused. */
 typedef struct jibe_plugin {

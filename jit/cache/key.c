@@ -108,6 +108,7 @@ static void add_inst(hasher *self, const inst *added) {
     const region *covered = added->region;
     add_number(self, covered ? covered->item_bytes : -1);
     if (covered) {
+        add_number(self, covered->may_self_overlap);
         add_reference(self, covered->data);
         add_references(self, covered->shape, (size_t)covered->rank);
         add_references(self, covered->strides, (size_t)covered->rank);

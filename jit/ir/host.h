@@ -94,8 +94,8 @@ typedef struct compile_host {
     jibe_error *(*find_symbol)(void *context, arena *memory, const unit *source, const char *name,
                                size_t before, symbol *found);
 
-    /* The operator with a qualified name, for `np.sum` ("std::sum"), `np.linalg.norm`
-     * ("std::norm") and `jibe.ops.ns.name`. Writes NULL if nothing implements it. */
+    /* The operator with a qualified name, such as "numpy.linalg::norm", or the library's private
+     * helper with a bare one, such as "_read_indexed". Writes NULL if nothing implements it. */
     jibe_error *(*find_operator)(void *context, const char *name, jibe_op **found);
 
     /* An operator's qualified name, which outlives the compile. */

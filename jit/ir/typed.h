@@ -118,6 +118,7 @@ typedef struct region {
     inst *data;
     int item_bytes, rank;
     inst *const *shape, *const *strides;
+    bool may_self_overlap;
 } region;
 
 /* Everything that tells one pure instruction from another. It has no padding. */
@@ -263,6 +264,9 @@ bool ir_may_alias(const inst *root, const inst *other_root);
 
 /* Whether the spans from the lowest to the highest byte of two regions have a byte in common. */
 inst *regions_meet(program *code, region first, region second);
+
+/* False only if no two elements share a byte, as in slices and transposes of a contiguous array. */
+inst *region_overlaps_itself(program *code, region tested);
 
 /* Pure instructions, folded and shared (fold.c). A constant is first wrapped to fit its type. */
 inst *ir_integer(program *code, jibe_kind type, int64_t number);

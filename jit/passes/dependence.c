@@ -26,8 +26,12 @@ static inst *keeps_order(analysis *loop, const inst *earlier, const inst *later,
 
 static region swept_by(analysis *loop, const inst *access) {
     inst *address = access->args[0];
-    return (region){affine_first(loop, address), bytes_of(access), 1, loop->loop->args,
-                    &value_facts(loop, address)->step};
+    return (region){affine_first(loop, address),
+                    bytes_of(access),
+                    1,
+                    loop->loop->args,
+                    &value_facts(loop, address)->step,
+                    false};
 }
 
 static bool has_small_step(analysis *loop, inst *address) {
@@ -55,7 +59,8 @@ bool guard_within_array(analysis *loop, const inst *access) {
                     ir_binary(code, OP_OFFSET, first, ir_binary(code, OP_MULTIPLY, steps, step))};
     guard_require(loop, ir_not(code, ir_binary(code, OP_MULTIPLY_OVERFLOWS, steps, step)));
     for (int i = 0; i < 2; i++) {
-        guard_require(loop, regions_meet(code, (region){ends[i], 1, 0, NULL, NULL}, *root->region));
+        guard_require(
+            loop, regions_meet(code, (region){.data = ends[i], .item_bytes = 1}, *root->region));
     }
     return true;
 }

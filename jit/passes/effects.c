@@ -108,7 +108,11 @@ static void add_boxed_array(collection *all, inst *box, bool may_write) {
     const inst *dtype = stored_field(effects, box, offsetof(jibe_array, dtype));
     region *view = ARENA_NEW(memory, region);
     *view = (region){stored_field(effects, box, offsetof(jibe_array, data)),
-                     dtype_bytes((jibe_dtype)dtype->integer), rank, shape, strides};
+                     dtype_bytes((jibe_dtype)dtype->integer),
+                     rank,
+                     shape,
+                     strides,
+                     false};
     bool is_readonly =
         ir_is(stored_field(effects, box, offsetof(jibe_array, flags)), JIBE_ARRAY_READONLY);
     add_traced(all, (memory_effect){view->data, view, may_write && !is_readonly});
@@ -188,7 +192,7 @@ static memory_effect in_caller(program *code, const function *callee, const inst
         data = shape[axis] && strides[axis] ? data : NULL;
     }
     region *view = ARENA_NEW(code->memory, region);
-    *view = (region){data, effect.view->item_bytes, rank, shape, strides};
+    *view = (region){data, effect.view->item_bytes, rank, shape, strides, false};
     return data ? (memory_effect){data, view, effect.writes} : anywhere;
 }
 

@@ -212,6 +212,15 @@ static const char *check_arrays(analysis *loop, program_effects *effects) {
         if (!write->effect.writes) {
             continue;
         }
+        const region *whole = write->effect.pointer ? ir_root(write->effect.pointer)->region : NULL;
+        if (whole && whole->may_self_overlap) {
+            const char *obstacle =
+                require(&shared, ir_not(loop->code, region_overlaps_itself(loop->code, *whole)),
+                        "it writes to an array whose elements overlap");
+            if (obstacle) {
+                return obstacle;
+            }
+        }
         bool trusts_root = write->effect.pointer && is_trusted(&shared, write);
         for (size_t j = 0; j < shared.accesses.count; j++) {
             footprint *other = &shared.accesses.items[j];

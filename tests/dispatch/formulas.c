@@ -159,6 +159,15 @@ TEST_EACH(what_means_what_it_seems_to_is_accepted, COUNT_OF(readings)) {
     ck_assert_int_eq(data->out[1], readings[row].result);
 }
 
+TEST(a_formula_does_not_reach_other_modules) {
+    jibe_module *hidden = load("hidden", "def secret(x): return 42");
+    jibe_dtype dtype;
+    ASSERT_ERROR(jibe_map_result_dtype(NULL, formula("jibe.ops.hidden.secret(a)", 1),
+                                       (jibe_kind[]){JIBE_I64}, 1, &dtype),
+                 JIBE_ERROR_TYPING, "");
+    jibe_module_free(hidden);
+}
+
 TEST(a_formula_reduces_an_array_that_it_is_given_whole) {
     ASSERT_LIST(jibe_call(formula("a.mean()", 1), make_table(3)->columns, 1, &list), "6.0");
 }

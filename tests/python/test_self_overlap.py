@@ -70,3 +70,16 @@ def test_each_update_happens_as_in_numpy(function):
         kernel(as_strided(found, shape, strides))
         function(as_strided(expected, shape, strides))
         assert np.array_equal(found, expected), (shape, strides)
+
+
+def test_rows_that_are_one_row_are_not_shared_out_among_threads():
+    @jibe.jit(parallel=True)
+    def count(a):
+        for i in jibe.prange(len(a)):
+            for j in range(a.shape[1]):
+                a[i, j] += 1
+
+    row = np.zeros(64)
+    for _ in range(5):
+        count(as_strided(row, (400_000, 64), (0, 8)))
+    assert row.tolist() == [2_000_000] * 64

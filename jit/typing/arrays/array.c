@@ -3,8 +3,8 @@
 #include "jit/typing/arrays/lazy.h"
 
 region array_region(const array *stored) {
-    return (region){stored->data, dtype_bytes(stored->dtype), stored->rank, stored->shape,
-                    stored->strides};
+    return (region){stored->data,    dtype_bytes(stored->dtype), stored->rank, stored->shape,
+                    stored->strides, stored->may_self_overlap};
 }
 
 void array_mark_root(typer *self, const array *whole) {

@@ -5,6 +5,8 @@
  * that store it go back at the mark, where the source has them. */
 #include "jit/typing/arrays/lazy.h"
 
+#include <string.h>
+
 enum {
     MAX_WEIGHT = 400,        /* operations in one fused expression, counting each use */
     MAX_DEPTH = 48,          /* which bounds the compiler's recursion */
@@ -191,6 +193,21 @@ static bool is_known_eager(const typer *self, const lazy *made) {
     return false;
 }
 
+/* A column and a row can broadcast to more elements than an integer can count. */
+static void check_broadcast_size(typer *self, const arguments *operands, const array *result) {
+    size_t arrays = 0;
+    for (size_t i = 0; i < operands->count; i++) {
+        const array *operand = operands->items[i]->array;
+        arrays += operand && operand->rank > 0 &&
+                  (operand->rank < result->rank ||
+                   memcmp((const void *)operand->shape, (const void *)result->shape,
+                          (size_t)result->rank * sizeof(inst *)) != 0);
+    }
+    if (arrays > 1 && result->rank > 1) {
+        array_check_size(self, result);
+    }
+}
+
 const value *array_map(typer *self, element_rule rule, const arguments *operands) {
     array result = {0};
     broadcast_shape(self, operands, &result);
@@ -205,6 +222,7 @@ const value *array_map(typer *self, element_rule rule, const arguments *operands
         }
         return apply_rule(self, &(lazy){.rule = rule, .frame = self->frame}, &taken);
     }
+    check_broadcast_size(self, operands, &result);
     lazy *made = lazy_begin(self);
     made->whole = result;
     made->rule = rule;

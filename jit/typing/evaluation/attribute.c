@@ -37,10 +37,6 @@ static const value *array_attribute(typer *self, const value *base, const char *
     if (is(name, "strides")) {
         return value_sizes(self, content->rank, array_stored(self, content)->strides);
     }
-    /* Broadcasting can give a lazy array more elements than an integer can count. */
-    if (content->source && content->rank > 1 && is_listed("size nbytes flat", name)) {
-        array_check_size(self, content);
-    }
     if (is(name, "size") || is(name, "nbytes")) {
         int unit = is(name, "size") ? 1 : dtype_bytes(content->dtype);
         return value_scalar(self, JIBE_PY_INT,

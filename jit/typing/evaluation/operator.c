@@ -126,11 +126,6 @@ static inst *contains(typer *self, const value *container, const value *sought) 
     if (container->kind == VALUE_BUFFER && sought->kind != VALUE_SCALAR) {
         refuse_operands(self, JIBE_IN, sought, container);
     }
-    if (container->kind == VALUE_ARRAY &&
-        !(sought->kind == VALUE_SCALAR && container->array->rank)) {
-        const value *equal = apply_binary(self, JIBE_EQUAL, container, sought);
-        return value_truth(self, call_standard(self, "any", ARGUMENTS(equal)));
-    }
     if (container->kind == VALUE_ARRAY || container->kind == VALUE_RANGE ||
         container->kind == VALUE_BUFFER) {
         return value_truth(self, call_standard(self, "_contains", ARGUMENTS(container, sought)));

@@ -4,6 +4,7 @@
 #include "jit/ir/draft.h"
 #include "jit/support/memory.h"
 #include "src/dispatch/core/check.h"
+#include "src/dispatch/registry/loader.h"
 
 #include <jibe/builder.h>
 
@@ -66,5 +67,5 @@ jibe_error *jibe_module_from_formula(const char *expression, const char *const *
     jibe_builder_at(builder, first_line, 1);
     jibe_build_return(builder, jibe_expr_parse(builder, expression));
     jibe_build_end(builder);
-    return jibe_module_from_builder(builder, &chosen, module);
+    return loader_from_builder(builder, &chosen, module);
 }

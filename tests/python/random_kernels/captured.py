@@ -1,4 +1,4 @@
-"""What a kernel reads from outside itself: global lists, tuples and buffers, and a buffer argument."""
+"""What a kernel reads from outside: global lists, tuples and buffers, and a buffer argument."""
 
 import array
 
