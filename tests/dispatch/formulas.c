@@ -164,7 +164,7 @@ TEST(a_formula_does_not_reach_other_modules) {
     jibe_dtype dtype;
     ASSERT_ERROR(jibe_map_result_dtype(NULL, formula("jibe.ops.hidden.secret(a)", 1),
                                        (jibe_kind[]){JIBE_I64}, 1, &dtype),
-                 JIBE_ERROR_TYPING, "");
+                 JIBE_ERROR_IMPORT, "has not handed");
     jibe_module_free(hidden);
 }
 

@@ -28,7 +28,7 @@ TEST(what_is_no_plugin_is_refused) {
     ASSERT_ERROR(jibe_load_library(scratch_file("text.so", "not a library")), JIBE_ERROR_IMPORT,
                  "text.so");
     ASSERT_ERROR(jibe_load_library(PLUGIN("no_entry")), JIBE_ERROR_IMPORT, "no entry point");
-    ASSERT_ERROR(jibe_load_library(PLUGIN("wrong_abi")), JIBE_ERROR_IMPORT, "ABI version 2");
+    ASSERT_ERROR(jibe_load_library(PLUGIN("wrong_abi")), JIBE_ERROR_IMPORT, "ABI version 3");
     ASSERT_ERROR(jibe_load_library(NULL), JIBE_ERROR_VALUE, "path is NULL");
 }
 
