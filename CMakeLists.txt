@@ -32,8 +32,9 @@ target_link_libraries(jibe_objects PUBLIC Threads::Threads ${CMAKE_DL_LIBS} m)
 
 add_subdirectory(jit)
 add_subdirectory(targets)
-add_subdirectory(src/dispatch)
-add_subdirectory(src/ops)
+foreach(folder core registry modules retarget dispatch modes formulas export ops)
+  add_subdirectory(src/${folder})
+endforeach()
 
 add_library(jibe SHARED)
 target_include_directories(jibe PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

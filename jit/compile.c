@@ -5,10 +5,10 @@
 #include "jit/cache/cache.h"
 #include "jit/ir/backend.h"
 #include "jit/passes/passes.h"
+#include "jit/specialise/specialise.h"
 #include "jit/support/error.h"
 #include "jit/support/float_mode.h"
 #include "jit/support/memory.h"
-#include "jit/typing/specialise.h"
 
 typedef struct pipeline {
     arena memory;

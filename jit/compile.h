@@ -5,7 +5,7 @@
 #define JIT_COMPILE_H
 
 #include "jit/ir/host.h"
-#include "jit/runtime/state.h"
+#include "jit/runtime/values/state.h"
 
 /* Trusts that `args` have the types it was compiled for. Writes `result` only on success, and only
  * after its last read of `args`. */

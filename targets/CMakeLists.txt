@@ -1,2 +1,2 @@
-target_sources(jibe_objects PRIVATE built_in.c checked.c cpu.c fast.c generic.c x86_64.c
-                                    x86_64_levels.c)
+add_subdirectory(x86_64)
+target_sources(jibe_objects PRIVATE built_in.c checked.c cpu.c fast.c generic.c)

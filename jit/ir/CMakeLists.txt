@@ -1,12 +1,1 @@
-target_sources(jibe_objects PRIVATE namespace.c pattern.c type.c type_parse.c)
-
-# The kernel IR and its builder.
-target_sources(jibe_objects PRIVATE bind.c build_expr.c build_stmt.c build_top.c builder.c
-               decorators.c finish.c grammar.c liveness.c locals.c meaning.c names.c numba_types.c
-               print.c unit.c verify.c)
-pkg_check_modules(UTF8PROC REQUIRED IMPORTED_TARGET GLOBAL libutf8proc)
-target_link_libraries(jibe_objects PUBLIC PkgConfig::UTF8PROC)
-
-# The typed IR.
-target_sources(jibe_objects PRIVATE fold.c math.c range.c region.c site.c typed.c typed_print.c
-               typed_verify.c)
+target_sources(jibe_objects PRIVATE fold.c math.c print.c range.c region.c site.c typed.c verify.c)

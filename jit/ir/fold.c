@@ -1,7 +1,7 @@
 /* Making the pure instructions of the typed IR: each is folded, then shared with its equals. */
 #include "jit/ir/math.h"
-#include "jit/ir/scalar.h"
 #include "jit/ir/typed.h"
+#include "jit/types/scalar.h"
 
 #include <math.h>
 #include <string.h>

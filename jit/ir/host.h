@@ -3,7 +3,7 @@
 #ifndef JIT_IR_HOST_H
 #define JIT_IR_HOST_H
 
-#include "jit/ir/kernel.h"
+#include "jit/kernel/kernel.h"
 
 /* The disk cache hashes all that can change the code; see jit/cache/key.c. */
 typedef struct codegen_options {

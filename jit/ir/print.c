@@ -1,405 +1,111 @@
-/* The kernel IR as Python source, which parses back to the same IR. */
-#include "jit/ir/grammar.h"
-#include "jit/ir/kernel.h"
-#include "jit/support/memory.h"
+/* The typed IR as text. A pure instruction is shown before its first use. */
+#include "jit/ir/math.h"
+#include "jit/ir/typed.h"
+#include "jit/types/scalar.h"
 
-#include <math.h>
-#include <string.h>
+#include <inttypes.h>
 
-static void print_expr(text *out, const expr *node, precedence least);
+static const char *const spellings[] = {
+#define OPCODE_SPELLING(name, spelling, operands) spelling,
+    OPCODES(OPCODE_SPELLING)
+#undef OPCODE_SPELLING
+};
 
-static void print_value(text *out, const expr *node) {
-    print_expr(out, node, PRECEDENCE_CONDITIONAL);
-}
-
-static void print_items(text *out, const expr *whole) {
-    for (size_t i = 0; i < whole->items.count; i++) {
-        text_puts(out, i > 0 ? ", " : "");
-        print_value(out, whole->items.items[i]);
-    }
-    text_puts(out, whole->kind == EXPR_TUPLE && whole->items.count == 1 ? "," : "");
-}
-
-static void print_enclosed(text *out, const char *open, const expr *whole, const char *close) {
-    text_puts(out, open);
-    print_items(out, whole);
-    text_puts(out, close);
-}
-
-static void print_number(text *out, double number, const char *suffix) {
-    if (isnan(number)) {
-        text_printf(out, "(1e999%s - 1e999%s)", suffix, suffix);
-        return;
-    }
-    if (isinf(number)) {
-        text_puts(out, "1e999");
-    } else {
-        text_float(out, number, false);
-    }
-    text_puts(out, suffix);
-}
-
-static void print_int(text *out, const expr *literal) {
-    const char *digits = literal->text;
-    while (digits[0] == '0' && digits[1] != '\0') {
-        digits++;
-    }
-    int radix = literal->radix;
-    text_puts(out, radix == 16 ? "0x" : radix == 8 ? "0o" : radix == 2 ? "0b" : "");
-    text_puts(out, digits);
-}
-
-static void print_slice(text *out, const expr *slice) {
-    for (size_t i = 0; i < 3; i++) {
-        const expr *part = slice->items.items[i];
-        text_puts(out, i == 1 || (i == 2 && part->kind != EXPR_NONE) ? ":" : "");
-        if (part->kind != EXPR_NONE) {
-            print_value(out, part);
-        }
-    }
-}
-
-static void print_subscript(text *out, const expr *node) {
-    print_expr(out, node->left, PRECEDENCE_PRIMARY);
-    text_puts(out, "[");
-    if (node->right->kind == EXPR_TUPLE && node->right->items.count > 0) {
-        print_items(out, node->right);
-    } else {
-        print_value(out, node->right);
-    }
-    text_puts(out, "]");
-}
-
-static void print_binary(text *out, const expr *node) {
-    precedence level = grammar_precedence(node->operation);
-    bool power = node->operation == JIBE_POWER;
-    print_expr(out, node->left, power ? PRECEDENCE_PRIMARY : level);
-    text_printf(out, " %s ", grammar_spelling(node->operation));
-    print_expr(out, node->right, power ? PRECEDENCE_SIGN : level + 1);
-}
-
-static void print_comparison(text *out, const expr *chain) {
-    for (size_t i = 0; i < chain->items.count; i++) {
-        if (i > 0) {
-            text_printf(out, " %s ", grammar_spelling(chain->comparisons[i - 1]));
-        }
-        print_expr(out, chain->items.items[i], PRECEDENCE_BIT_OR);
-    }
-}
-
-static void print_bare(text *out, const expr *node) {
-    switch (node->kind) {
-    case EXPR_NONE: text_puts(out, "None"); break;
-    case EXPR_ELLIPSIS: text_puts(out, "..."); break;
-    case EXPR_BOOL: text_puts(out, node->number != 0 ? "True" : "False"); break;
-    case EXPR_INT: print_int(out, node); break;
-    case EXPR_FLOAT: print_number(out, node->number, ""); break;
-    case EXPR_IMAGINARY: print_number(out, node->number, "j"); break;
-    case EXPR_STRING: text_quoted(out, node->text); break;
-    case EXPR_NAME: text_puts(out, node->text); break;
-    case EXPR_ATTRIBUTE:
-        print_expr(out, node->left, PRECEDENCE_PRIMARY);
-        text_printf(out, "%s.%s", node->left->kind == EXPR_INT ? " " : "", node->text);
-        break;
-    case EXPR_SUBSCRIPT: print_subscript(out, node); break;
-    case EXPR_SLICE: print_slice(out, node); break;
-    case EXPR_TUPLE: print_enclosed(out, "(", node, ")"); break;
-    case EXPR_LIST: print_enclosed(out, "[", node, "]"); break;
-    case EXPR_STARRED:
-        text_puts(out, "*");
-        print_expr(out, node->left, PRECEDENCE_BIT_OR);
-        break;
-    case EXPR_KEYWORD:
-        text_printf(out, "%s=", node->text);
-        print_value(out, node->left);
-        break;
-    case EXPR_CALL:
-        print_expr(out, node->left, PRECEDENCE_PRIMARY);
-        print_enclosed(out, "(", node, ")");
-        break;
-    case EXPR_UNARY:
-        text_puts(out, node->operation == JIBE_NOT ? "not " : grammar_spelling(node->operation));
-        print_expr(out, node->left, grammar_precedence(node->operation));
-        break;
-    case EXPR_BINARY: print_binary(out, node); break;
-    case EXPR_COMPARE: print_comparison(out, node); break;
-    case EXPR_CONDITIONAL:
-        print_expr(out, node->left, PRECEDENCE_OR);
-        text_puts(out, " if ");
-        print_expr(out, node->condition, PRECEDENCE_OR);
-        text_puts(out, " else ");
-        print_value(out, node->right);
-        break;
-    case EXPR_REFUSED:
-        text_puts(out, "__refused__(");
-        text_quoted(out, node->text);
-        text_puts(out, ")");
-        break;
-    }
-}
-
-static precedence precedence_of(const expr *node) {
-    switch (node->kind) {
-    case EXPR_UNARY:
-    case EXPR_BINARY: return grammar_precedence(node->operation);
-    case EXPR_COMPARE: return PRECEDENCE_COMPARISON;
-    case EXPR_CONDITIONAL: return PRECEDENCE_CONDITIONAL;
-    default: return PRECEDENCE_PRIMARY;
-    }
-}
-
-static void print_expr(text *out, const expr *node, precedence least) {
-    bool parenthesised = precedence_of(node) < least;
-    text_puts(out, parenthesised ? "(" : "");
-    print_bare(out, node);
-    text_puts(out, parenthesised ? ")" : "");
-}
-
-static void indent(text *out, int depth) {
-    text_printf(out, "%*s", 4 * depth, "");
-}
-
-static void print_block(text *out, stmt_list block, int depth);
-
-static void print_compound(text *out, const stmt *statement, int depth) {
-    print_value(out, statement->value);
-    text_puts(out, ":\n");
-    print_block(out, statement->body, depth + 1);
-    stmt_list otherwise = statement->otherwise;
-    if (otherwise.count == 0) {
-        return;
-    }
-    indent(out, depth);
-    if (statement->kind == STMT_IF && otherwise.count == 1 && otherwise.items[0]->kind == STMT_IF) {
-        text_puts(out, "elif ");
-        print_compound(out, otherwise.items[0], depth);
-    } else {
-        text_puts(out, "else:\n");
-        print_block(out, otherwise, depth + 1);
-    }
-}
-
-static void print_stmt(text *out, const stmt *statement, int depth) {
-    static const char *const openings[] = {
-        [STMT_EXPRESSION] = "",    [STMT_ASSIGN] = "",
-        [STMT_AUGMENT] = "",       [STMT_IF] = "if ",
-        [STMT_WHILE] = "while ",   [STMT_FOR] = "for ",
-        [STMT_BREAK] = "break",    [STMT_RETURN] = "return ",
-        [STMT_ASSERT] = "assert ", [STMT_CONTINUE] = "continue",
-        [STMT_RAISE] = "raise ",
-    };
-    indent(out, depth);
-    text_puts(out, openings[statement->kind]);
-    for (size_t i = 0; i < statement->targets.count; i++) {
-        print_value(out, statement->targets.items[i]);
-        if (statement->kind == STMT_AUGMENT) {
-            text_printf(out, " %s= ", grammar_spelling(statement->operation));
-        } else {
-            text_puts(out, statement->kind == STMT_FOR ? " in " : " = ");
-        }
-    }
-    if (statement->kind == STMT_IF || statement->kind == STMT_WHILE ||
-        statement->kind == STMT_FOR) {
-        print_compound(out, statement, depth);
-        return;
-    }
-    if (statement->value) {
-        print_value(out, statement->value);
-    }
-    if (statement->message) {
-        text_puts(out, ", ");
-        print_value(out, statement->message);
-    }
-    text_puts(out, "\n");
-}
-
-static void print_block(text *out, stmt_list block, int depth) {
-    for (size_t i = 0; i < block.count; i++) {
-        print_stmt(out, block.items[i], depth);
-    }
-    if (block.count == 0) {
-        indent(out, depth);
-        text_puts(out, "pass\n");
-    }
-}
-
-/* In a signature `i8` would be read as Numba reads it, so this uses NumPy's names. */
-static void print_signature_type(text *out, const type *printed);
-
-static void print_signature_types(text *out, const type *items, size_t count) {
-    text_puts(out, "(");
-    for (size_t i = 0; i < count; i++) {
-        text_puts(out, i > 0 ? ", " : "");
-        print_signature_type(out, &items[i]);
-    }
-    text_puts(out, ")");
-}
-
-static void print_signature_type(text *out, const type *printed) {
-    if (printed->kind == JIBE_TUPLE) {
-        print_signature_types(out, printed->items, printed->count);
-    } else if (printed->kind != JIBE_ARRAY) {
-        text_puts(out, printed->kind == JIBE_NONE ? "void" : jibe_dtype_name(printed->kind));
-    } else {
-        type_print_array(out, printed, jibe_dtype_name(printed->dtype));
-    }
-}
-
-typedef struct decorator_line {
+typedef struct printer {
     text *out;
-    const char *name;
-    bool open;
-} decorator_line;
+    bool *shown;
+    int depth;
+} printer;
 
-static void add_argument(decorator_line *line, const char *opening) {
-    if (line->open) {
-        text_printf(line->out, ", %s", opening);
+static void print_inst(printer *to, const inst *printed);
+
+static void print_operand(text *out, const inst *operand) {
+    if (!ir_is_constant(operand)) {
+        text_printf(out, " %%%" PRIu32, operand->id);
+    } else if (kind_is_float(operand->type)) {
+        text_printf(out, " ");
+        text_float(out, operand->real, operand->type == JIBE_F32);
     } else {
-        text_printf(line->out, "@jibe.%s(%s", line->name, opening);
-    }
-    line->open = true;
-}
-
-static void add_target(decorator_line *line, const char *target) {
-    if (target) {
-        add_argument(line, "target=");
-        text_quoted(line->out, target);
+        text_printf(out, " %" PRId64, operand->integer);
     }
 }
 
-static void add_signatures(decorator_line *line, const kernel_options *options) {
-    add_argument(line, "[");
-    for (size_t i = 0; i < options->signatures.count; i++) {
-        const signature *printed = &options->signatures.items[i];
-        text_puts(line->out, i > 0 ? ", '" : "'");
-        if (printed->result) {
-            print_signature_type(line->out, printed->result);
-        }
-        print_signature_types(line->out, printed->parameters.items, printed->parameters.count);
-        text_puts(line->out, "'");
+static void print_block(printer *to, const block *printed) {
+    text_printf(to->out, " {\n");
+    to->depth++;
+    FOR_EACH_INST (each, printed) {
+        print_inst(to, each);
     }
-    text_puts(line->out, "]");
+    to->depth--;
+    text_printf(to->out, "%*s}", 2 * to->depth, "");
 }
 
-static void add_local_types(decorator_line *line, const kernel *printed) {
-    add_argument(line, "locals=dict(");
-    const char *separator = "";
-    for (size_t i = 0; i < printed->locals.count; i++) {
-        if (printed->options.local_types[i]) {
-            text_printf(line->out, "%s%s='", separator, printed->locals.items[i]);
-            print_signature_type(line->out, printed->options.local_types[i]);
-            text_puts(line->out, "'");
-            separator = ", ";
-        }
+static void print_details(text *out, const inst *printed) {
+    if (printed->op == OP_MATH) {
+        text_printf(out, " %s", math_functions[printed->integer].name);
+    } else if (printed->op == OP_SYMBOL || printed->op == OP_CALL) {
+        text_printf(out, " %s", printed->name);
+    } else if (printed->op == OP_STACK || printed->op == OP_SLOT || printed->op == OP_BYTES) {
+        text_printf(out, " %" PRId64, printed->integer);
+    } else if (printed->target) {
+        print_operand(out, printed->target);
     }
-    text_puts(line->out, ")");
-}
-
-static void print_options(text *out, const kernel *printed) {
-    const kernel_options *options = &printed->options;
-    const char *const flags[] = {
-        options->fastmath ? "fastmath=True" : NULL,
-        options->unchecked_bounds ? "boundscheck=False" : NULL,
-        options->parallel ? "parallel=True" : NULL,
-        options->cache ? "cache=True" : NULL,
-        options->nogil ? "nogil=True" : NULL,
-        options->numpy_errors ? "error_model='numpy'" : NULL,
-    };
-    decorator_line line = {out, "jit", false};
-    if (options->signatures.count > 0) {
-        add_signatures(&line, options);
+    for (size_t i = 0; i < printed->count; i++) {
+        print_operand(out, printed->args[i]);
     }
-    add_target(&line, options->fixed_target);
-    for (size_t i = 0; i < COUNT_OF(flags); i++) {
-        if (flags[i]) {
-            add_argument(&line, flags[i]);
-        }
+    if (printed->flags & INST_FAST_MATH) {
+        text_printf(out, " fastmath");
     }
-    if (options->local_types) {
-        add_local_types(&line, printed);
+    if (printed->flags & (INST_INDEPENDENT | INST_PARALLEL)) {
+        text_printf(out, " independent");
     }
-    text_puts(out, line.open ? ")\n" : "");
-    text_puts(out, options->vectorize ? "@jibe.vectorize\n" : "");
-}
-
-void kernel_print_parameters(text *out, const kernel *printed) {
-    const parameter *parameters = printed->parameters.items;
-    size_t count = printed->parameters.count;
-    for (size_t i = 0; i < count; i++) {
-        jibe_parameter_kind kind = parameters[i].kind;
-        text_puts(out, i > 0 ? ", " : "");
-        if (kind >= JIBE_REST && (i == 0 || parameters[i - 1].kind < JIBE_REST)) {
-            text_puts(out, kind == JIBE_REST ? "*" : "*, ");
-        }
-        text_puts(out, parameters[i].name);
-        if (parameters[i].accepts.kind != PATTERN_ANY) {
-            text_puts(out, ": '");
-            pattern_print(out, &parameters[i].accepts);
-            text_puts(out, "'");
-        }
-        if (parameters[i].default_value) {
-            text_puts(out, "=");
-            print_value(out, parameters[i].default_value);
-        }
-        if (kind == JIBE_POSITIONAL_ONLY && (i + 1 == count || parameters[i + 1].kind != kind)) {
-            text_puts(out, ", /");
-        }
+    if (printed->op == OP_CHECK) {
+        text_printf(out, " %s", jibe_error_kind_name(printed->site->kind));
+    }
+    if (printed->site) {
+        text_printf(out, " (line %d)", printed->site->origin.where.line);
     }
 }
 
-static void print_docstring(text *out, const char *docstring, int depth) {
-    if (docstring) {
-        indent(out, depth);
-        text_quoted(out, docstring);
-        text_puts(out, "\n");
-    }
-}
-
-void kernel_print(text *out, const kernel *printed) {
-    if (printed->overload_of) {
-        decorator_line line = {out, "overload", false};
-        add_argument(&line, "");
-        print_value(out, printed->overload_of);
-        add_target(&line, printed->overload_target);
-        text_puts(out, ")\n");
-    }
-    print_options(out, printed);
-    text_printf(out, "def %s(", printed->name);
-    kernel_print_parameters(out, printed);
-    text_puts(out, "):\n");
-    print_docstring(out, printed->docstring, 1);
-    print_block(out, printed->body, 1);
-}
-
-static void print_import(text *out, const binding *import) {
-    const char *dot = strrchr(import->path, '.');
-    const char *member = dot ? dot + 1 : import->path;
-    if (dot) {
-        text_printf(out, "from %.*s ", (int)(dot - import->path), import->path);
-    }
-    text_printf(out, "import %s", member);
-    if (strcmp(member, import->name) != 0) {
-        text_printf(out, " as %s", import->name);
-    }
-    text_puts(out, "\n");
-}
-
-void unit_print(text *out, const unit *printed) {
-    print_docstring(out, printed->docstring, 0);
-    for (size_t i = 0; i < printed->bindings.count; i++) {
-        const binding *named = printed->bindings.items[i];
-        if (i > 0 && (named->kind == BINDING_KERNEL ||
-                      printed->bindings.items[i - 1]->kind == BINDING_KERNEL)) {
-            text_puts(out, "\n");
+static void print_inst(printer *to, const inst *printed) {
+    to->shown[printed->id] = true;
+    for (size_t i = 0; i < printed->count; i++) {
+        if (!to->shown[printed->args[i]->id] && !ir_is_constant(printed->args[i])) {
+            print_inst(to, printed->args[i]);
         }
-        switch (named->kind) {
-        case BINDING_IMPORT: print_import(out, named); break;
-        case BINDING_KERNEL: kernel_print(out, named->kernel); break;
-        case BINDING_CONSTANT:
-            text_printf(out, "%s = ", named->name);
-            print_value(out, named->value);
-            text_puts(out, "\n");
-            break;
+    }
+    if (printed->op == OP_ANCHOR) {
+        return;
+    }
+    text_printf(to->out, "%*s", 2 * to->depth, "");
+    if (printed->type != TYPE_VOID) {
+        text_printf(to->out, "%%%" PRIu32 ": %s = ", printed->id,
+                    printed->type == TYPE_POINTER ? "pointer" : kind_spelling(printed->type));
+    } else if (printed->op == OP_LOOP || printed->op == OP_BLOCK) {
+        text_printf(to->out, "%%%" PRIu32 ": ", printed->id);
+    }
+    text_printf(to->out, "%s", spellings[printed->op]);
+    print_details(to->out, printed);
+    if (printed->op >= OP_IF && printed->op <= OP_BLOCK) {
+        print_block(to, &printed->body);
+    }
+    if (printed->otherwise.first) {
+        text_printf(to->out, " else");
+        print_block(to, &printed->otherwise);
+    }
+    text_printf(to->out, "\n");
+}
+
+void program_print(text *out, const program *code) {
+    for (size_t i = 0; i < code->functions.count; i++) {
+        const function *printed = code->functions.items[i];
+        printer to = {out, ARENA_ARRAY(code->memory, bool, code->inst_count + 1), 0};
+        text_printf(out, "function %s", printed->name);
+        for (size_t j = 0; j < printed->parameters.count; j++) {
+            to.shown[printed->parameters.items[j]->id] = true;
+            print_operand(out, printed->parameters.items[j]);
         }
+        print_block(&to, &printed->body);
+        text_printf(out, "\n");
     }
 }

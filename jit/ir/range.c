@@ -1,6 +1,6 @@
 /* Bounds on integer values, which prove most overflow, sign and index checks needless. */
-#include "jit/ir/scalar.h"
 #include "jit/ir/typed.h"
+#include "jit/types/scalar.h"
 
 __extension__ typedef __int128 wide;
 

@@ -18,7 +18,7 @@ const origin *origin_shown(const origin *place);
 /* Adds the chain of calls to a compile-time error. */
 jibe_error *origin_trace(jibe_error *error, const origin *place);
 
-/* The constant that the run-time helpers read; see jit/runtime/helpers.h. */
+/* The constant that the run-time helpers read; see jit/runtime/helpers/helpers.h. */
 inst *site_bytes(program *code, const site *encoded);
 
 #endif

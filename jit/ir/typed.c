@@ -142,18 +142,18 @@ void ir_store(program *code, inst *pointer, inst *stored, unsigned flags) {
         flags;
 }
 
-inst *ir_cell(program *code, jibe_kind type) {
-    return ir_new(code, OP_CELL, type, 0, NULL);
+inst *ir_variable(program *code, jibe_kind type) {
+    return ir_new(code, OP_VARIABLE, type, 0, NULL);
 }
 
-inst *ir_get(program *code, inst *cell) {
-    inst *read = ir_emit(code, OP_GET, cell->type, NULL);
-    read->target = cell;
+inst *ir_get(program *code, inst *variable) {
+    inst *read = ir_emit(code, OP_GET, variable->type, NULL);
+    read->target = variable;
     return read;
 }
 
-void ir_set(program *code, inst *cell, inst *stored) {
-    ir_emit(code, OP_SET, TYPE_VOID, stored)->target = cell;
+void ir_set(program *code, inst *variable, inst *stored) {
+    ir_emit(code, OP_SET, TYPE_VOID, stored)->target = variable;
 }
 
 void ir_check(program *code, const site *raised, size_t count, inst *const *args) {

@@ -4,11 +4,11 @@
  * are *placed* in blocks. Pure ones *float*: each distinct computation exists once, is folded as it
  * is made, and is given a place only by lowering, which lifts it out of every loop that it does not
  * depend on. So a pure instruction must be safe to run on any operands. Values that merge go
- * through cells. A placed value is visible to the rest of its block, nested blocks included. */
+ * through variables. A placed value is visible to the rest of its block, nested blocks included. */
 #ifndef JIT_IR_TYPED_H
 #define JIT_IR_TYPED_H
 
-#include "jit/ir/kernel.h"
+#include "jit/kernel/kernel.h"
 #include "jit/support/table.h"
 
 /* An instruction's type is a real element type, JIBE_BOOL to JIBE_F64, or one of these. */
@@ -23,7 +23,7 @@
     X(OP_BYTES, "bytes", 0)   /* the address of `integer` constant bytes, held in `name` */      \
     X(OP_STACK, "stack", 0)   /* the address of `integer` bytes of scratch memory */             \
     X(OP_SLOT, "slot", 0)     /* the address of a buffer_slot, released as the function ends */  \
-    X(OP_CELL, "cell", 0)                                                                        \
+    X(OP_VARIABLE, "variable", 0)                                                                \
     X(OP_ADD, "add", 2) /* integers wrap */                                                      \
     X(OP_SUBTRACT, "subtract", 2)                                                                \
     X(OP_MULTIPLY, "multiply", 2)                                                                \
@@ -53,7 +53,7 @@
     X(OP_ANCHOR, "anchor", -1) /* computes its operand here if it is used; or marks a place */   \
     X(OP_LOAD, "load", 1)                                                                        \
     X(OP_STORE, "store", 2) /* pointer, value */                                                 \
-    X(OP_GET, "get", 0)     /* `target` is the cell */                                           \
+    X(OP_GET, "get", 0)     /* `target` is the variable */                                       \
     X(OP_SET, "set", 1)                                                                          \
     X(OP_POLL, "poll", 1) /* ends the function if its jibe_cancel says so; placed last of all */ \
     X(OP_CHECK, "fail_if", -1) /* condition, then the numbers in the site's message */           \
@@ -219,9 +219,9 @@ inst *ir_bytes(program *code, const void *bytes, size_t size);
 inst *ir_stack(program *code, size_t size);
 inst *ir_load(program *code, jibe_kind type, inst *pointer, unsigned flags);
 void ir_store(program *code, inst *pointer, inst *stored, unsigned flags);
-inst *ir_cell(program *code, jibe_kind type);
-inst *ir_get(program *code, inst *cell);
-void ir_set(program *code, inst *cell, inst *stored);
+inst *ir_variable(program *code, jibe_kind type);
+inst *ir_get(program *code, inst *variable);
+void ir_set(program *code, inst *variable, inst *stored);
 void ir_check(program *code, const site *raised, size_t count, inst *const *args);
 inst *ir_call(program *code, jibe_kind type, const char *name, size_t count, inst *const *args);
 

@@ -1,7 +1,7 @@
 #include "jit/llvm/guard.h"
 
 #include "jit/llvm/provider/api.h"
-#include "jit/runtime/room.h"
+#include "jit/runtime/helpers/room.h"
 #include "jit/support/error.h"
 #include "jit/support/fork.h"
 

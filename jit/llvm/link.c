@@ -6,7 +6,7 @@
 #include "jit/llvm/guard.h"
 #include "jit/llvm/target_machine.h"
 #include "jit/llvm/tools.h"
-#include "jit/runtime/helpers.h"
+#include "jit/runtime/helpers/helpers.h"
 #include "jit/support/error.h"
 #include "jit/support/fork.h"
 #include "jit/support/memory.h"

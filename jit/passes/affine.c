@@ -60,11 +60,11 @@ const loop_facts *value_facts(analysis *loop, inst *subject) {
     facts->follows_counter = !is_inner;
     facts->varies = is_counter;
     facts->reads = 0;
-    /* A cell's facts may be those of an inner vector loop, which lowering has yet to read. */
-    const loop_facts *cell = is_inner && subject->op == OP_GET ? subject->target->facts : NULL;
-    if (cell && cell->plan == loop->plan) {
-        facts->varies = cell->varies;
-        facts->reads = cell->reads;
+    /* A variable's facts may be those of an inner vector loop, which lowering has yet to read. */
+    const loop_facts *variable = is_inner && subject->op == OP_GET ? subject->target->facts : NULL;
+    if (variable && variable->plan == loop->plan) {
+        facts->varies = variable->varies;
+        facts->reads = variable->reads;
     }
     bool has_operands =
         !is_older && (ir_is_floating(subject) || (is_inner && subject->op == OP_LOAD));

@@ -3,9 +3,9 @@
 #define JIT_PASSES_ANALYSIS_H
 
 #include "jit/ir/host.h"
-#include "jit/ir/scalar.h"
 #include "jit/passes/effects.h"
 #include "jit/passes/plan.h"
+#include "jit/types/scalar.h"
 
 typedef struct analysis {
     program *code;
@@ -23,7 +23,7 @@ typedef struct analysis {
 /* With a new plan, for a scalar loop that needs no guard. */
 analysis analysis_begin(program *code, const codegen_options *options, inst *counted);
 
-/* The facts of a cell or a placed instruction. */
+/* The facts of a variable or a placed instruction. */
 loop_facts *facts_of(analysis *loop, inst *subject);
 
 /* The facts of a value, worked out from its operands. */
@@ -66,7 +66,7 @@ void plan_forwards(analysis *loop);
 
 const char *collect_body(analysis *loop);
 
-/* Finds which cells differ between lanes, and where lanes part ways. */
+/* Finds which variables differ between lanes, and where lanes part ways. */
 void mark_divergence(analysis *loop);
 
 /* Whether the last instruction of a block, or NULL, ends the whole loop. */

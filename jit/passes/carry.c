@@ -12,10 +12,11 @@ const char *find_carries(analysis *loop) {
         if (plan->carries.count == MAX_CARRIES || each->target->type == TYPE_POINTER) {
             return "it carries an array, or too many variables, from one iteration to the next";
         }
-        loop_facts *cell = facts_of(loop, each->target);
-        cell->varies = true;
-        cell->reads = 1U << plan->carries.count;
-        ARENA_PUSH(loop->code->memory, plan->carries, (carry){.cell = each->target, .set = each});
+        loop_facts *variable = facts_of(loop, each->target);
+        variable->varies = true;
+        variable->reads = 1U << plan->carries.count;
+        ARENA_PUSH(loop->code->memory, plan->carries,
+                   (carry){.variable = each->target, .set = each});
     }
     return NULL;
 }
@@ -25,17 +26,17 @@ static bool is_plain(analysis *loop, inst *subject) {
 }
 
 static bool is_own_value(const inst *subject, const carry *carried) {
-    return subject->op == OP_GET && subject->target == carried->cell;
+    return subject->op == OP_GET && subject->target == carried->variable;
 }
 
 static bool is_chain(analysis *loop, inst *subject, carry *carried);
 
-static bool cell_holds_chain(analysis *loop, const inst *cell, carry *carried) {
-    bool holds = cell->id > loop->loop->id;
+static bool variable_holds_chain(analysis *loop, const inst *variable, carry *carried) {
+    bool holds = variable->id > loop->loop->id;
     for (size_t i = 0; holds && i < loop->body.count; i++) {
         inst *each = loop->body.items[i];
-        holds =
-            each->op != OP_SET || each->target != cell || is_chain(loop, each->args[0], carried);
+        holds = each->op != OP_SET || each->target != variable ||
+                is_chain(loop, each->args[0], carried);
     }
     return holds;
 }
@@ -73,7 +74,7 @@ static bool is_chain(analysis *loop, inst *subject, carry *carried) {
     facts->chain = carried; /* assumed while an inner loop's cycle is being followed */
     bool holds;
     if (subject->op == OP_GET) {
-        holds = cell_holds_chain(loop, subject->target, carried);
+        holds = variable_holds_chain(loop, subject->target, carried);
     } else if (subject->op == OP_SELECT) {
         holds = is_plain(loop, subject->args[0]) && is_chain(loop, subject->args[1], carried) &&
                 is_chain(loop, subject->args[2], carried);
@@ -221,7 +222,7 @@ static bool hoist_count_check(analysis *loop, inst *check) {
         return false;
     }
     code->cursor = (cursor){loop->loop->parent, loop->loop};
-    inst *start = ir_get(code, carried->cell);
+    inst *start = ir_get(code, carried->variable);
     code->cursor = (cursor){0};
     const int64_t far = INT64_C(1) << 60;
     guard_require(

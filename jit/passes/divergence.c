@@ -70,10 +70,10 @@ static bool mark_once(analysis *loop, inst *each) {
     if (!operand || each->op != OP_SET || each->target->id < loop->loop->id) {
         return false;
     }
-    loop_facts *cell = facts_of(loop, each->target);
-    bool reads_more = (operand->reads & ~cell->reads) != 0;
-    cell->reads |= operand->reads;
-    return raise_flag(&cell->varies, operand->varies || facts->is_divergent) || reads_more;
+    loop_facts *variable = facts_of(loop, each->target);
+    bool reads_more = (operand->reads & ~variable->reads) != 0;
+    variable->reads |= operand->reads;
+    return raise_flag(&variable->varies, operand->varies || facts->is_divergent) || reads_more;
 }
 
 void mark_divergence(analysis *loop) {

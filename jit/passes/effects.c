@@ -1,6 +1,6 @@
 #include "jit/passes/effects.h"
 
-#include "jit/runtime/kind.h"
+#include "jit/runtime/values/kind.h"
 
 #include <string.h>
 
@@ -8,11 +8,11 @@ struct program_effects {
     program *code;
     function_summary *summaries; /* NULL until first needed */
 
-    /* By id: the `set`s of a cell or the stores into scratch memory, as linked lists; and whether
-     * scratch memory holds a jibe_array. */
+    /* By id: the `set`s of a variable or the stores into scratch memory, as linked lists; and
+     * whether scratch memory holds a jibe_array. */
     inst **first_write, **next_write;
     bool *holds_array;
-    uint32_t *visited_in, trace; /* the last trace that reached a cell */
+    uint32_t *visited_in, trace; /* the last trace that reached a variable */
 };
 
 /* The effects of one instruction, as they are being collected. */
@@ -30,7 +30,7 @@ static void index_writes(program_effects *effects, const block *body) {
         const inst *written = each->op == OP_SET     ? each->target
                               : each->op == OP_STORE ? ir_root(each->args[0])
                                                      : NULL;
-        if (written && (written->op == OP_CELL || written->op == OP_STACK)) {
+        if (written && (written->op == OP_VARIABLE || written->op == OP_STACK)) {
             effects->next_write[each->id] = effects->first_write[written->id];
             effects->first_write[written->id] = each;
         } else if (each->op == OP_CALL && strcmp(each->name, "array_describe") == 0) {

@@ -199,7 +199,7 @@ static const char *choose_lanes(analysis *loop) {
     costs total = count_costs(loop);
     int widest = total.widest > total.widest_data ? total.widest : total.widest_data;
     for (size_t i = 0; i < plan->carries.count; i++) {
-        int bits = kind_bits(plan->carries.items[i].cell->type);
+        int bits = kind_bits(plan->carries.items[i].variable->type);
         widest = bits > widest ? bits : widest;
     }
     widest = widest ? widest : 64;

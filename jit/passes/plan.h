@@ -19,7 +19,7 @@ typedef enum carry_kind {
 
 /* A variable that goes from one iteration to the next. */
 typedef struct carry {
-    inst *cell, *set;
+    inst *variable, *set;
     carry_kind kind;
     opcode op;                  /* for CARRY_BEST, OP_MINIMUM or OP_MAXIMUM */
     inst *condition;            /* NULL for always */
@@ -74,12 +74,12 @@ typedef enum access_kind {
     ACCESS_GATHER,
 } access_kind;
 
-/* What is known of an instruction with respect to one loop. Lowering reads those of the cells and
- * placed instructions in a vector loop. */
+/* What is known of an instruction with respect to one loop. Lowering reads those of the variables
+ * and placed instructions in a vector loop. */
 typedef struct loop_facts {
     const inst *loop;
     const loop_plan *plan; /* the one that was being made */
-    unsigned epoch; /* of the fields for values, which are worked out again as cells change */
+    unsigned epoch; /* of the fields for values, which are worked out again as variables change */
     bool is_invariant;
     bool follows_counter; /* computed from the counter and invariants alone */
     bool varies;          /* between lanes */

@@ -4,7 +4,7 @@
  * without: a nest of loops that takes no longer than one pass over an array. */
 #include "jit/passes/analysis.h"
 #include "jit/passes/passes.h"
-#include "jit/runtime/state.h"
+#include "jit/runtime/values/state.h"
 
 enum { FEW_ITERATIONS = 256, MAX_INDEX_DEPTH = 8, MAX_WITNESSES = 16 };
 

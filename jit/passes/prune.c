@@ -1,11 +1,11 @@
-/* Removing dead instructions: whatever no effect needs, directly or through cells and jumps. */
+/* Removing dead instructions: whatever no effect needs, directly or through variables and jumps. */
 #include "jit/ir/site.h"
 #include "jit/passes/passes.h"
 
 typedef struct pruning {
     program *code;
     bool *is_live;
-    inst **first_user, **next_user; /* a cell's `set`s, and a construct's `leave`s */
+    inst **first_user, **next_user; /* a variable's `set`s, and a construct's `leave`s */
     inst_list pending;
     uint32_t live_count;
     const inst *element_read;

@@ -51,7 +51,8 @@ static void visit_pointer(program *code, groups *all, inst *pointer, bool *seen)
     }
 }
 
-/* The pointers that one instruction handles, its result and its cell among them, go together. */
+/* The pointers that one instruction handles, its result and its variable among them, go together.
+ */
 static void gather(program *code, groups *all, inst *each, inst *statement, bool *seen) {
     inst *member = NULL;
     for (size_t i = 0; i < each->count + 2; i++) {

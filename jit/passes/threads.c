@@ -2,7 +2,7 @@
  * would in order, and is refused only for a dependence that every run of it has. */
 #include "jit/ir/site.h"
 #include "jit/passes/footprint.h"
-#include "jit/runtime/blocks.h"
+#include "jit/runtime/threads/blocks.h"
 
 static _Noreturn void refuse_loop(const analysis *loop, const char *reason) {
     jibe_error *error =
@@ -30,7 +30,7 @@ static bool is_recurrence(analysis *loop, const carry *carried) {
         adds |= step->op != OP_MULTIPLY;
         step = step->args[!is_first];
     }
-    return adds && scales && step->op == OP_GET && step->target == carried->cell;
+    return adds && scales && step->op == OP_GET && step->target == carried->variable;
 }
 
 /* Whether each iteration stores the running value of a sum or a product. */
@@ -41,7 +41,7 @@ static bool stores_running_total(const analysis *loop, const inst *store) {
         if (always_runs(loop, store) && (store->flags & INST_ELEMENT) &&
             (next->op == OP_ADD || next->op == OP_SUBTRACT || next->op == OP_MULTIPLY) &&
             carried->kind == CARRY_REDUCTION &&
-            (stored == next || (stored->op == OP_GET && stored->target == carried->cell))) {
+            (stored == next || (stored->op == OP_GET && stored->target == carried->variable))) {
             return true;
         }
     }

@@ -2,8 +2,8 @@
  * and roughly, so that a loop takes threads only if they pay. */
 #include "jit/passes/analysis.h"
 #include "jit/passes/passes.h"
-#include "jit/runtime/blocks.h"
-#include "jit/runtime/state.h"
+#include "jit/runtime/threads/blocks.h"
+#include "jit/runtime/values/state.h"
 #include "jit/support/memory.h"
 
 #include <math.h>

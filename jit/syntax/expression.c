@@ -1,6 +1,6 @@
 /* Expressions. Those that Python allows and kernels do not are read past and become refusals. */
-#include "jit/ir/draft.h"
-#include "jit/ir/grammar.h"
+#include "jit/kernel/draft.h"
+#include "jit/kernel/grammar.h"
 #include "jit/syntax/literal.h"
 #include "jit/syntax/reader.h"
 

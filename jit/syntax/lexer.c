@@ -1,7 +1,7 @@
 #include "jit/syntax/lexer.h"
 
-#include "jit/ir/draft.h"
-#include "jit/ir/names.h"
+#include "jit/kernel/draft.h"
+#include "jit/kernel/names.h"
 #include "jit/syntax/literal.h"
 
 enum { TAB_STOP = 8 };

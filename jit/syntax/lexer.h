@@ -2,7 +2,7 @@
 #ifndef JIT_SYNTAX_LEXER_H
 #define JIT_SYNTAX_LEXER_H
 
-#include "jit/ir/kernel.h"
+#include "jit/kernel/kernel.h"
 
 #include <jibe/builder.h>
 

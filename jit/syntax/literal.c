@@ -1,6 +1,6 @@
 #include "jit/syntax/literal.h"
 
-#include "jit/ir/names.h"
+#include "jit/kernel/names.h"
 #include "jit/support/error.h"
 #include "jit/support/float_mode.h"
 

@@ -1,5 +1,5 @@
 /* The top level of a file. Nothing is run, so a statement that would have to be is an error. */
-#include "jit/ir/draft.h"
+#include "jit/kernel/draft.h"
 #include "jit/syntax/reader.h"
 
 static _Noreturn void refuse_at_top_level(const reader *in, location where) {

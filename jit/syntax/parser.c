@@ -1,6 +1,6 @@
 #include "jit/syntax/parser.h"
 
-#include "jit/ir/draft.h"
+#include "jit/kernel/draft.h"
 #include "jit/syntax/reader.h"
 
 typedef struct parse_job {

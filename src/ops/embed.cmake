@@ -1,7 +1,7 @@
 # Writes OUTPUT, the table of provider.h, from the kernel files under FOLDER.
 cmake_minimum_required(VERSION 3.20)
 file(GLOB_RECURSE sources RELATIVE ${FOLDER} ${FOLDER}/*.py)
-set(code "#include \"jit/ir/site.h\"\n#include \"src/dispatch/provider.h\"\n\n")
+set(code "#include \"jit/ir/site.h\"\n#include \"src/modules/standard_files.h\"\n\n")
 set(rows "")
 foreach(source IN LISTS sources)
   string(REGEX REPLACE "\\.py$" "" stem ${source})

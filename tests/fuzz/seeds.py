@@ -131,7 +131,8 @@ def sources_in_python():
 
 def strings_in_c():
     """The tests of the parser and of declarations hold many small files, valid or not."""
-    for path in sorted([*ROOT.glob("tests/jit/syntax/*.c"), ROOT / "tests/jit/ir/declarations.c"]):
+    declarations = ROOT / "tests/jit/kernel/declarations.c"
+    for path in sorted([*ROOT.glob("tests/jit/syntax/*.c"), declarations]):
         for run in re.findall(r'(?:"(?:[^"\\\n]|\\.)*"\s*)+', path.read_text(encoding="utf-8")):
             yield ast.literal_eval(f"({run})")
 

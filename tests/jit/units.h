@@ -2,7 +2,7 @@
 #ifndef TESTS_JIT_UNITS_H
 #define TESTS_JIT_UNITS_H
 
-#include "jit/ir/finish.h"
+#include "jit/kernel/finish.h"
 #include "jit/support/memory.h"
 #include "jit/syntax/parser.h"
 #include "tests/harness.h"

@@ -3,7 +3,7 @@
 #ifndef TESTS_KERNELS_CASE_VALUE_H
 #define TESTS_KERNELS_CASE_VALUE_H
 
-#include "jit/ir/kernel.h"
+#include "jit/kernel/kernel.h"
 
 #include <jibe/module.h>
 

@@ -5,30 +5,28 @@ from pathlib import Path
 
 from manual import ROOT, run
 
-# Each may use those before it.
-FOLDERS = [
+# Each may use those before it. The folders of one entry may use each other too.
+LAYERS = [
     "include/jibe",
-    *(f"jit/{name}" for name in "support runtime ir syntax".split()),
-    *(f"jit/typing/{name}" for name in "core scalars arrays merging boundary evaluation".split()),
-    *(f"jit/{name}" for name in "typing passes llvm/provider llvm/lower llvm cache".split()),
+    "jit/support",
+    *(f"jit/runtime/{name}" for name in "values threads helpers numerics".split()),
+    *(f"jit/{name}" for name in "runtime types kernel syntax ir".split()),
+    *(f"jit/specialise/{x}" for x in "core scalars arrays merging boundary evaluation".split()),
+    *(f"jit/{name}" for name in "specialise passes llvm/provider llvm/lower llvm cache".split()),
     "jit",
-    "targets",
-    "src/dispatch",
-    "src/dispatch/core",
-    "src/dispatch/registry",
-    "src/dispatch/compiling",
-    "src/dispatch/calling",
-    "src/dispatch/modes",
-    "src/dispatch/formulas",
-    "src/dispatch/exporting",
-    "src/ops",
+    "targets targets/x86_64",
+    "src/core",
+    "src/registry src/modules",
+    *(f"src/{x}" for x in "retarget dispatch/compiling dispatch modes formulas export ops".split()),
 ]
+FLOORS = {folder: floor for floor, layer in enumerate(LAYERS) for folder in layer.split()}
+FOLDERS = list(FLOORS)
 FRONT_ENDS = ["src/cli", "src/python", "targets/custom_cpu"]
 OBJECTS = ROOT / "build/CMakeFiles/jibe_objects.dir"
 
 
 def floor_of(path):
-    return FOLDERS.index(str(Path(path).parent))
+    return FLOORS[str(Path(path).parent)]
 
 
 def sources(folder, pattern="*.[ch]"):

@@ -173,7 +173,7 @@ void prepare_loads(lowering *self, const inst *loop) {
         LLVMValueRef step = lower_value(self, each->facts->broadcast_step);
         LLVMValueRef repeated = lanes_from(self, transfer(self, element, first, NULL, NULL), 0,
                                            together * (unsigned)self->lanes);
-        LLVMValueRef copies = new_variable(self, LLVMTypeOf(repeated));
+        LLVMValueRef copies = new_alloca(self, LLVMTypeOf(repeated));
         LLVMSetAlignment(copies, sizeof(int64_t));
         unaligned(LLVMBuildStore(self->builder, repeated, copies));
         self->table[each->id].storage = LLVMBuildSelect(
@@ -200,7 +200,7 @@ void forwards_begin(lowering *self, const loop_plan *plan) {
     for (size_t i = 0; i < plan->forwards.count; i++) {
         const forward *pair = &plan->forwards.items[i];
         lower_access(self, pair->load);
-        LLVMValueRef kept = new_variable(self, machine_type(self, pair->load->type));
+        LLVMValueRef kept = new_alloca(self, machine_type(self, pair->load->type));
         LLVMBuildStore(self->builder, lower_value(self, pair->load), kept);
         self->table[pair->load->id].forwarded = self->table[pair->store->id].forwarded = kept;
     }
@@ -227,7 +227,7 @@ void lower_access(lowering *self, const inst *access) {
         }
         access_memory(self, access, access->args[1]->type, as_stored(self, access));
     } else if (forwarded) {
-        define(self, access, VIEW_NATURAL, read_variable(self, forwarded));
+        define(self, access, VIEW_NATURAL, read_alloca(self, forwarded));
     } else {
         define_loaded(self, access, access_memory(self, access, access->type, NULL));
     }

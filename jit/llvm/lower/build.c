@@ -74,16 +74,16 @@ LLVMValueRef lanes_from(lowering *self, LLVMValueRef vector, int first, unsigned
                          (int[]){first, (int)lanes_of(vector)});
 }
 
-LLVMValueRef new_variable(lowering *self, LLVMTypeRef type) {
+LLVMValueRef new_alloca(lowering *self, LLVMTypeRef type) {
     return LLVMBuildAlloca(self->entry_builder, type, "");
 }
 
-bool is_own_variable(const lowering *self, LLVMValueRef variable) {
+bool is_own_alloca(const lowering *self, LLVMValueRef variable) {
     return variable &&
            LLVMGetBasicBlockParent(LLVMGetInstructionParent(variable)) == self->function;
 }
 
-LLVMValueRef read_variable(lowering *self, LLVMValueRef variable) {
+LLVMValueRef read_alloca(lowering *self, LLVMValueRef variable) {
     return LLVMBuildLoad2(self->builder, LLVMGetAllocatedType(variable), variable, "");
 }
 
@@ -171,7 +171,7 @@ LLVMValueRef constant_bytes(lowering *self, const inst *bytes) {
 }
 
 LLVMValueRef active_lanes(lowering *self) {
-    return read_variable(self, self->active);
+    return read_alloca(self, self->active);
 }
 
 LLVMValueRef lane_bits(lowering *self, LLVMValueRef mask) {

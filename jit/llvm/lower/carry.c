@@ -1,5 +1,5 @@
 /* The variables that a vector loop carries: each lane keeps its own, and they are combined when
- * the lanes stop. A cell's `storage` holds the scalar, and its `lane_storage` the lanes'. For a
+ * the lanes stop. A variable's `storage` holds the scalar, and its `lane_storage` the lanes'. For a
  * variable that is replaced rather than accumulated, its `set` keeps the iteration that did it. */
 #include "jit/llvm/lower/lower.h"
 
@@ -11,8 +11,8 @@ LLVMValueRef carry_identity(LLVMValueRef start, const carry *carried) {
     if (carried->op == OP_MULTIPLY) {
         return constant_like(start, 1);
     }
-    return kind_is_float(carried->cell->type) ? LLVMConstReal(LLVMTypeOf(start), -0.0)
-                                              : constant_like(start, 0);
+    return kind_is_float(carried->variable->type) ? LLVMConstReal(LLVMTypeOf(start), -0.0)
+                                                  : constant_like(start, 0);
 }
 
 static bool keeps_iteration(const carry *carried) {
@@ -23,17 +23,17 @@ void carries_begin(lowering *self, const loop_plan *plan) {
     unsigned lanes = (unsigned)self->lanes;
     for (size_t i = 0; i < plan->carries.count; i++) {
         const carry *carried = &plan->carries.items[i];
-        LLVMValueRef start = read_cell(self, carried->cell);
+        LLVMValueRef start = read_variable(self, carried->variable);
         LLVMValueRef neutral = carry_identity(start, carried),
                      spread = splat(self, neutral ? neutral : start, lanes);
         if (neutral) {
             spread =
                 LLVMBuildInsertElement(self->builder, spread, start, LLVMConstNull(self->i32), "");
         }
-        LLVMBuildStore(self->builder, spread, lane_storage(self, carried->cell));
+        LLVMBuildStore(self->builder, spread, lane_storage(self, carried->variable));
         if (keeps_iteration(carried)) {
             LLVMTypeRef type = LLVMVectorType(self->i64, lanes);
-            self->table[carried->set->id].storage = new_variable(self, type);
+            self->table[carried->set->id].storage = new_alloca(self, type);
             LLVMBuildStore(self->builder, LLVMConstAllOnes(type),
                            self->table[carried->set->id].storage);
         }
@@ -55,8 +55,8 @@ void carries_note_iteration(lowering *self, const loop_plan *plan) {
         /* The chunk's start is enough: among equals, the lane itself breaks the tie. */
         LLVMValueRef chunk = splat(self, lower_view(self, self->vector_loop, VIEW_FIRST_LANE),
                                    (unsigned)self->lanes);
-        LLVMBuildStore(
-            builder, LLVMBuildSelect(builder, updated, chunk, read_variable(self, when), ""), when);
+        LLVMBuildStore(builder,
+                       LLVMBuildSelect(builder, updated, chunk, read_alloca(self, when), ""), when);
     }
 }
 
@@ -78,13 +78,13 @@ static LLVMValueRef extreme_lanes(lowering *self, opcode op, jibe_kind type, LLV
 /* The lane whose value a scalar loop would have ended with. */
 static LLVMValueRef winning_lane(lowering *self, const carry *carried) {
     LLVMBuilderRef builder = self->builder;
-    LLVMValueRef when = read_variable(self, self->table[carried->set->id].storage);
+    LLVMValueRef when = read_alloca(self, self->table[carried->set->id].storage);
     bool first_wins = carried->kind == CARRY_BEST && carried->condition->op == OP_LESS;
     if (carried->kind == CARRY_BEST) {
-        LLVMValueRef values = read_variable(self, lane_storage(self, carried->cell));
-        when =
-            LLVMBuildSelect(builder, extreme_lanes(self, carried->op, carried->cell->type, values),
-                            when, constant_like(when, first_wins ? INT64_MAX : INT64_MIN), "");
+        LLVMValueRef values = read_alloca(self, lane_storage(self, carried->variable));
+        when = LLVMBuildSelect(builder,
+                               extreme_lanes(self, carried->op, carried->variable->type, values),
+                               when, constant_like(when, first_wins ? INT64_MAX : INT64_MIN), "");
     }
     LLVMValueRef bits =
         lane_bits(self, extreme_lanes(self, first_wins ? OP_MINIMUM : OP_MAXIMUM, JIBE_I64, when));
@@ -103,11 +103,11 @@ void carries_end(lowering *self, const loop_plan *plan) {
     }
     for (size_t i = 0; i < plan->carries.count; i++) {
         const carry *carried = &plan->carries.items[i];
-        LLVMValueRef values = read_variable(self, lane_storage(self, carried->cell));
+        LLVMValueRef values = read_alloca(self, lane_storage(self, carried->variable));
         LLVMValueRef lane = winners[carried->kind == CARRY_COMPANION ? carried->leader : i];
         LLVMBuildStore(self->builder,
                        lane ? LLVMBuildExtractElement(self->builder, values, lane, "")
-                            : reduce_lanes(self, carried->op, carried->cell->type, values),
-                       cell_storage(self, carried->cell));
+                            : reduce_lanes(self, carried->op, carried->variable->type, values),
+                       variable_storage(self, carried->variable));
     }
 }

@@ -1,7 +1,7 @@
 /* Instructions that may end their function with an error: checks, calls and polls. */
 #include "jit/ir/site.h"
 #include "jit/llvm/lower/lower.h"
-#include "jit/runtime/helpers.h"
+#include "jit/runtime/helpers/helpers.h"
 
 void fail_through(lowering *self, LLVMValueRef condition, const inst *placed,
                   LLVMValueRef callee_error) {
@@ -33,7 +33,7 @@ void fail_through(lowering *self, LLVMValueRef condition, const inst *placed,
 static void lower_index_check(lowering *self, const inst *check) {
     const inst *wrap = check->args[0]->args[0];
     LLVMValueRef index = lower_value(self, wrap->args[0]), size = lower_value(self, wrap->args[1]);
-    LLVMValueRef position = new_variable(self, self->i64);
+    LLVMValueRef position = new_alloca(self, self->i64);
     LLVMBasicBlockRef after = new_block(self);
     LLVMBuildStore(self->builder, index, position);
     jump_if_likely(self, LLVMBuildICmp(self->builder, LLVMIntULT, index, size, ""), after);
@@ -41,7 +41,7 @@ static void lower_index_check(lowering *self, const inst *check) {
     fail_through(self, LLVMBuildICmp(self->builder, LLVMIntUGE, from_end, size, ""), check, NULL);
     LLVMBuildStore(self->builder, from_end, position);
     continue_in(self, after);
-    define(self, wrap, VIEW_NATURAL, read_variable(self, position));
+    define(self, wrap, VIEW_NATURAL, read_alloca(self, position));
 }
 
 void lower_check(lowering *self, const inst *check) {

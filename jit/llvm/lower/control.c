@@ -77,10 +77,10 @@ static void lower_uniform(lowering *self, const inst *placed) {
     case OP_ANCHOR: lower_value(self, placed->args[0]); break;
     case OP_LOAD:
     case OP_STORE: lower_access(self, placed); break;
-    case OP_GET: define(self, placed, VIEW_NATURAL, read_cell(self, placed->target)); break;
+    case OP_GET: define(self, placed, VIEW_NATURAL, read_variable(self, placed->target)); break;
     case OP_SET:
         LLVMBuildStore(self->builder, lower_value(self, placed->args[0]),
-                       cell_storage(self, placed->target));
+                       variable_storage(self, placed->target));
         break;
     case OP_CHECK: lower_check(self, placed); break;
     case OP_POLL: lower_poll(self, placed); break;

@@ -6,10 +6,10 @@ enum { SEGMENT_WEIGHT = 400, ANCHOR_WEIGHT = 20, LOOP_WEIGHT = 20 };
 /* A nested block may be a hot loop's body, from which a segment hoists nothing. */
 enum { LONG_BODY = 2 * SEGMENT_WEIGHT, LONG_NESTED_BLOCK = 10 * SEGMENT_WEIGHT };
 
-/* From this weight on, a segment ends even if that puts a cell in memory. */
+/* From this weight on, a segment ends even if that puts a variable in memory. */
 enum { HEAVIEST_SEGMENT = 4 * SEGMENT_WEIGHT };
 
-static const inst *cell_of(const inst *placed) {
+static const inst *variable_of(const inst *placed) {
     return placed->op == OP_GET || placed->op == OP_SET ? placed->target : NULL;
 }
 
@@ -20,10 +20,10 @@ static cutting *facts_of(const lowering *self, const inst *subject) {
 static void number(lowering *self, const block *body, uint32_t *position) {
     FOR_EACH_INST (each, body) {
         facts_of(self, each)->first = ++*position;
-        if (cell_of(each)) {
-            cutting *cell = facts_of(self, each->target);
-            cell->first = cell->first ? cell->first : *position;
-            cell->last = *position;
+        if (variable_of(each)) {
+            cutting *variable = facts_of(self, each->target);
+            variable->first = variable->first ? variable->first : *position;
+            variable->last = *position;
         }
         number(self, &each->body, position);
         number(self, &each->otherwise, position);
@@ -31,11 +31,12 @@ static void number(lowering *self, const block *body, uint32_t *position) {
     }
 }
 
-/* The last use of any cell that `placed` uses, of those that nothing outside `whole` does. */
+/* The last use of any variable that `placed` uses, of those that nothing outside `whole` does. */
 static uint32_t reach_of(const lowering *self, const inst *placed, const cutting *whole) {
-    const cutting *cell = cell_of(placed) ? facts_of(self, placed->target) : NULL;
-    uint32_t reach =
-        cell && cell->first >= whole->first && cell->last <= whole->last ? cell->last : 0;
+    const cutting *variable = variable_of(placed) ? facts_of(self, placed->target) : NULL;
+    uint32_t reach = variable && variable->first >= whole->first && variable->last <= whole->last
+                         ? variable->last
+                         : 0;
     for (int arm = 0; arm < 2; arm++) {
         FOR_EACH_INST (each, arm ? &placed->otherwise : &placed->body) {
             uint32_t inner = reach_of(self, each, whole);
@@ -84,17 +85,17 @@ static size_t weigh(lowering *self, const block *body, bool may_cut) {
     return count;
 }
 
-static void find_shared_cells(lowering *self, const block *body, const inst *segment) {
+static void find_shared_variables(lowering *self, const block *body, const inst *segment) {
     FOR_EACH_INST (each, body) {
         segment = facts_of(self, each)->starts_segment ? each : segment;
-        if (cell_of(each)) {
-            cutting *cell = facts_of(self, each->target);
-            cell->is_shared |=
-                cell->first < facts_of(self, each)->first && cell->segment != segment;
-            cell->segment = segment;
+        if (variable_of(each)) {
+            cutting *variable = facts_of(self, each->target);
+            variable->is_shared |=
+                variable->first < facts_of(self, each)->first && variable->segment != segment;
+            variable->segment = segment;
         }
-        find_shared_cells(self, &each->body, segment);
-        find_shared_cells(self, &each->otherwise, segment);
+        find_shared_variables(self, &each->body, segment);
+        find_shared_variables(self, &each->otherwise, segment);
     }
 }
 
@@ -111,5 +112,5 @@ bool has_segments(const lowering *self, const block *body) {
 void cut_long_blocks(lowering *self, const block *body) {
     number(self, body, &(uint32_t){0});
     weigh(self, body, true);
-    find_shared_cells(self, body, NULL);
+    find_shared_variables(self, body, NULL);
 }

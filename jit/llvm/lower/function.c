@@ -1,6 +1,6 @@
 /* The start of a function, and the one way out of it, which frees its memory. */
 #include "jit/llvm/lower/lower.h"
-#include "jit/runtime/helpers.h"
+#include "jit/runtime/helpers/helpers.h"
 
 void function_open(lowering *self, LLVMValueRef opened, bool has_slots) {
     LLVMBuilderRef builder = self->builder;
@@ -20,11 +20,11 @@ void function_open(lowering *self, LLVMValueRef opened, bool has_slots) {
     LLVMPositionBuilderAtEnd(builder, self->start);
     scope_open(self);
     self->outermost = self->scope;
-    self->error = new_variable(self, self->pointer);
+    self->error = new_alloca(self, self->pointer);
     LLVMBuildStore(builder, LLVMConstNull(self->pointer), self->error);
     uint64_t bytes = has_slots ? (uint64_t)self->source->slot_count * sizeof(buffer_slot) : 0;
     self->slots =
-        bytes ? new_variable(self, LLVMArrayType2(self->pointer, bytes / sizeof(void *))) : NULL;
+        bytes ? new_alloca(self, LLVMArrayType2(self->pointer, bytes / sizeof(void *))) : NULL;
     if (bytes) {
         LLVMBuildMemSet(builder, self->slots, LLVMConstNull(self->i8),
                         LLVMConstInt(self->i64, bytes, false), sizeof(void *));
@@ -44,7 +44,7 @@ void function_close(lowering *self) {
             (LLVMValueRef[]){lower_value(self, self->source->state), self->slots,
                              LLVMConstInt(self->i64, (unsigned)self->source->slot_count, false)});
     }
-    LLVMBuildRet(self->builder, read_variable(self, self->error));
+    LLVMBuildRet(self->builder, read_alloca(self, self->error));
     scope_close(self);
     LLVMBuildBr(self->entry_builder, self->start);
 }

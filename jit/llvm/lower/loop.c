@@ -16,7 +16,7 @@ static LLVMValueRef plus(lowering *self, LLVMValueRef left, int64_t right) {
 static void lower_iterations(lowering *self, const inst *loop, LLVMValueRef start,
                              LLVMValueRef stop, const loop_plan *fast) {
     LLVMBasicBlockRef header = new_block(self), after = new_block(self);
-    LLVMValueRef counter = new_variable(self, self->i64);
+    LLVMValueRef counter = new_alloca(self, self->i64);
     jump_if(self, is_at_least(self, start, stop), after);
     scope_open(self);
     LLVMBuildStore(self->builder, start, counter);
@@ -27,7 +27,7 @@ static void lower_iterations(lowering *self, const inst *loop, LLVMValueRef star
         scope_close(self);
     }
     level_open(self, header);
-    LLVMValueRef position = read_variable(self, counter);
+    LLVMValueRef position = read_alloca(self, counter);
     define(self, loop, VIEW_NATURAL, position);
     turns_count(self, loop);
     lower_block(self, &loop->body);
@@ -87,12 +87,12 @@ static void lower_chunks(lowering *self, LLVMValueRef counter, LLVMValueRef end,
     LLVMBuilderRef builder = self->builder;
     const inst *loop = self->vector_loop;
     LLVMBasicBlockRef header = new_block(self), after = new_block(self);
-    jump_if(self, is_at_least(self, read_variable(self, counter), end), after);
+    jump_if(self, is_at_least(self, read_alloca(self, counter), end), after);
     continue_in(self, header);
     scope_open(self);
     self->masks_tail = is_masked;
     bool repeats = !is_masked || !loop->plan->has_full_chunks || self->lanes < loop->plan->lanes;
-    LLVMValueRef position = read_variable(self, counter);
+    LLVMValueRef position = read_alloca(self, counter);
     define(self, loop, VIEW_FIRST_LANE, position);
     define(self, loop, VIEW_NATURAL,
            LLVMBuildAdd(builder, splat(self, position, (unsigned)self->lanes), lane_numbers(self),
@@ -123,11 +123,11 @@ static void lower_lanes(lowering *self, const inst *loop, LLVMValueRef counter, 
     const loop_plan *plan = loop->plan;
     LLVMBasicBlockRef skip = new_block(self);
     LLVMValueRef full_end = plus(self, count, 1 - lanes);
-    jump_if(self, is_at_least(self, read_variable(self, counter), has_masked ? count : full_end),
+    jump_if(self, is_at_least(self, read_alloca(self, counter), has_masked ? count : full_end),
             skip);
     scope_open(self);
     self->lanes = lanes;
-    self->active = new_variable(self, LLVMVectorType(self->i1, (unsigned)lanes));
+    self->active = new_alloca(self, LLVMVectorType(self->i1, (unsigned)lanes));
     self->hand_over = new_block(self);
     self->vector_scope = self->scope;
     prepare_loads(self, loop);
@@ -154,7 +154,7 @@ static void lower_vector_loop(lowering *self, const inst *loop, LLVMValueRef gua
                               LLVMValueRef first, LLVMValueRef count) {
     LLVMBuilderRef builder = self->builder;
     const loop_plan *plan = loop->plan;
-    LLVMValueRef counter = new_variable(self, self->i64);
+    LLVMValueRef counter = new_alloca(self, self->i64);
     LLVMBasicBlockRef again = new_block(self), scalar = new_block(self);
     LLVMBuildStore(builder, first, counter);
     continue_in(self, again);
@@ -178,7 +178,7 @@ static void lower_vector_loop(lowering *self, const inst *loop, LLVMValueRef gua
     if (is_complete && !guard && !plan->least_count) {
         return;
     }
-    LLVMValueRef start = read_variable(self, counter), stop = count;
+    LLVMValueRef start = read_alloca(self, counter), stop = count;
     if (plan->hands_over) {
         LLVMValueRef chunk_end = plus(self, start, plan->lanes),
                      is_partial = is_less(self, chunk_end, count);

@@ -6,9 +6,9 @@
 #define JIT_LLVM_LOWER_LOWER_H
 
 #include "jit/ir/host.h"
-#include "jit/ir/scalar.h"
 #include "jit/llvm/provider/api.h"
 #include "jit/passes/plan.h"
+#include "jit/types/scalar.h"
 
 /* The ways in which a value may be wanted. */
 typedef enum view {
@@ -43,24 +43,25 @@ typedef struct emitted {
     LLVMValueRef offset;
 } emitted;
 
-/* What cut.c finds out about a placed instruction or a cell. */
+/* What cut.c finds out about a placed instruction or a variable. */
 typedef struct cutting {
-    uint32_t first, last; /* in the function's order: of it and its contents, or of a cell's uses */
+    uint32_t first,
+        last; /* in the function's order: of it and its contents, or of a variable's uses */
     size_t weight;
-    const inst *segment; /* the start of the one that uses a cell */
+    const inst *segment; /* the start of the one that uses a variable */
     bool starts_segment;
-    bool is_shared; /* a cell that several segments use */
+    bool is_shared; /* a variable that several segments use */
 } cutting;
 
 /* What lowering keeps for each instruction. */
 typedef struct lowered {
     emitted views[VIEW_COUNT];
-    LLVMValueRef storage; /* of a cell or of scratch memory */
+    LLVMValueRef storage; /* of a variable or of scratch memory */
     LLVMValueRef
-        lane_storage;       /* of a cell in lanes; of a masked construct, the lanes that left it */
-    LLVMBasicBlockRef exit; /* of a construct */
-    LLVMValueRef forwarded; /* of a load and a store: the element that goes between iterations */
-    int is_hoisted;         /* by how many of the loops around it */
+        lane_storage; /* of a variable in lanes; of a masked construct, the lanes that left it */
+    LLVMBasicBlockRef exit;    /* of a construct */
+    LLVMValueRef forwarded;    /* of a load and a store: the element that goes between iterations */
+    int is_hoisted;            /* by how many of the loops around it */
     const struct frame *frame; /* in which `storage` is an offset */
     cutting cutting;
 } lowered;
@@ -151,11 +152,11 @@ LLVMValueRef splat(lowering *self, LLVMValueRef scalar, unsigned lanes);
 LLVMValueRef shuffle(lowering *self, LLVMValueRef first, LLVMValueRef second, unsigned lanes,
                      int (*pick)(int lane, const int *context), const int *context);
 LLVMValueRef lanes_from(lowering *self, LLVMValueRef vector, int first, unsigned lanes);
-LLVMValueRef new_variable(lowering *self, LLVMTypeRef type);
-LLVMValueRef read_variable(lowering *self, LLVMValueRef variable);
+LLVMValueRef new_alloca(lowering *self, LLVMTypeRef type);
+LLVMValueRef read_alloca(lowering *self, LLVMValueRef variable);
 
 /* False for NULL. Another version of the same loop may have been lowered in another function. */
-bool is_own_variable(const lowering *self, LLVMValueRef variable);
+bool is_own_alloca(const lowering *self, LLVMValueRef variable);
 LLVMBasicBlockRef new_block(lowering *self);
 
 /* Jumps to `next` and goes on there. */
@@ -205,9 +206,9 @@ void define(lowering *self, const inst *defined, view how, LLVMValueRef value);
 
 /* ---- Storage (storage.c) ---- */
 
-LLVMValueRef cell_storage(lowering *self, const inst *cell);
-LLVMValueRef read_cell(lowering *self, const inst *cell);
-LLVMValueRef lane_storage(lowering *self, const inst *cell);
+LLVMValueRef variable_storage(lowering *self, const inst *variable);
+LLVMValueRef read_variable(lowering *self, const inst *variable);
+LLVMValueRef lane_storage(lowering *self, const inst *variable);
 LLVMValueRef scratch_memory(lowering *self, const inst *leaf);
 LLVMValueRef frame_of(lowering *self, LLVMValueRef function);
 void frame_store(lowering *self, LLVMValueRef function, LLVMValueRef offset, LLVMValueRef content);
@@ -215,7 +216,7 @@ void frame_store(lowering *self, LLVMValueRef function, LLVMValueRef offset, LLV
 /* Defines, in the segment being lowered, a value that another function has. */
 void frame_import(lowering *self, const inst *wanted);
 
-/* Passes a value, or a cell's content, into the task being lowered. */
+/* Passes a value, or a variable's content, into the task being lowered. */
 LLVMValueRef capture(lowering *self, const inst *outside);
 
 /* ---- Pure operations (operation.c, math.c), and their places (value.c) ---- */

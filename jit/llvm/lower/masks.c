@@ -28,14 +28,14 @@ static void hand_over_if(lowering *self, const inst *condition) {
 void turns_begin(lowering *self) {
     enum { MOST_TURNS = 1 << 24 }; /* a small part of a second */
     if (self->vector_loop->plan->limits_turns) {
-        self->turns_left = new_variable(self, self->i32);
+        self->turns_left = new_alloca(self, self->i32);
         LLVMBuildStore(self->builder, LLVMConstInt(self->i32, MOST_TURNS, false), self->turns_left);
     }
 }
 
 void turns_count(lowering *self, const inst *construct) {
     if (self->vector_loop && construct->facts->counts_turns) {
-        LLVMValueRef left = read_variable(self, self->turns_left);
+        LLVMValueRef left = read_alloca(self, self->turns_left);
         left = LLVMBuildSub(self->builder, left, constant_like(left, 1), "");
         LLVMBuildStore(self->builder, left, self->turns_left);
         jump_if(self, LLVMBuildIsNull(self->builder, left, ""), self->hand_over);
@@ -45,8 +45,8 @@ void turns_count(lowering *self, const inst *construct) {
 /* The lanes of `mask` stop here, and go on after `construct`. */
 static void send_past(lowering *self, const inst *construct, LLVMValueRef mask) {
     LLVMValueRef waiting = self->table[construct->id].lane_storage;
-    LLVMBuildStore(self->builder,
-                   LLVMBuildOr(self->builder, read_variable(self, waiting), mask, ""), waiting);
+    LLVMBuildStore(self->builder, LLVMBuildOr(self->builder, read_alloca(self, waiting), mask, ""),
+                   waiting);
     set_active(self, LLVMBuildXor(self->builder, active_lanes(self), mask, ""));
 }
 
@@ -92,12 +92,12 @@ static void lower_masked_loop(lowering *self, const inst *loop) {
     LLVMValueRef counter = NULL, count = NULL;
     if (loop->op == OP_FOR) {
         count = lower_view(self, loop->args[0], VIEW_ALL_LANES);
-        counter = new_variable(self, self->i64);
+        counter = new_alloca(self, self->i64);
         LLVMBuildStore(builder, LLVMConstNull(self->i64), counter);
     }
     level_open(self, header);
     if (counter) {
-        LLVMValueRef position = read_variable(self, counter);
+        LLVMValueRef position = read_alloca(self, counter);
         define(self, loop, VIEW_NATURAL, position);
         LLVMBuildStore(builder, LLVMBuildAdd(builder, position, constant_like(position, 1), ""),
                        counter);
@@ -122,7 +122,7 @@ static void lower_masked_loop(lowering *self, const inst *loop) {
 static void lower_masked_construct(lowering *self, const inst *construct) {
     LLVMValueRef entering = active_lanes(self);
     LLVMValueRef waiting = self->table[construct->id].lane_storage =
-        new_variable(self, LLVMTypeOf(entering));
+        new_alloca(self, LLVMTypeOf(entering));
     LLVMBuildStore(self->builder, no_lanes(self), waiting);
     if (construct->op == OP_BLOCK) {
         lower_block(self, &construct->body);
@@ -130,25 +130,26 @@ static void lower_masked_construct(lowering *self, const inst *construct) {
         lower_masked_loop(self, construct);
     }
     set_active(self, construct->facts->is_escaped ? LLVMBuildOr(self->builder, active_lanes(self),
-                                                                read_variable(self, waiting), "")
+                                                                read_alloca(self, waiting), "")
                                                   : entering);
 }
 
-static bool lower_cell_access(lowering *self, const inst *access) {
-    const inst *cell = access->target;
-    if (!cell->facts || cell->facts->loop != self->vector_loop || !cell->facts->varies) {
+static bool lower_variable_access(lowering *self, const inst *access) {
+    const inst *variable = access->target;
+    if (!variable->facts || variable->facts->loop != self->vector_loop ||
+        !variable->facts->varies) {
         return false;
     }
-    LLVMValueRef storage = lane_storage(self, cell);
+    LLVMValueRef storage = lane_storage(self, variable);
     if (access->op == OP_GET) {
-        define(self, access, VIEW_NATURAL, read_variable(self, storage));
+        define(self, access, VIEW_NATURAL, read_alloca(self, storage));
         return true;
     }
     LLVMValueRef next = lower_view(self, access->args[0], VIEW_ALL_LANES);
-    bool is_carried = cell->id < self->vector_loop->id;
+    bool is_carried = variable->id < self->vector_loop->id;
     if (access->facts->is_divergent || (is_carried && self->is_divergent)) {
-        next = LLVMBuildSelect(self->builder, active_lanes(self), next,
-                               read_variable(self, storage), "");
+        next = LLVMBuildSelect(self->builder, active_lanes(self), next, read_alloca(self, storage),
+                               "");
     }
     LLVMBuildStore(self->builder, next, storage);
     return true;
@@ -156,7 +157,7 @@ static bool lower_cell_access(lowering *self, const inst *access) {
 
 bool lower_in_lanes(lowering *self, const inst *placed) {
     if (placed->op == OP_GET || placed->op == OP_SET) {
-        return lower_cell_access(self, placed);
+        return lower_variable_access(self, placed);
     }
     if (placed->op == OP_CHECK || placed->facts->hands_over) {
         hand_over_if(self, placed->args[0]);

@@ -105,7 +105,7 @@ void lower_segments(lowering *self, const block *body) {
     pass_from_outside(self, &all);
     scope_close(self);
 
-    LLVMValueRef outcome = new_variable(self, self->pointer);
+    LLVMValueRef outcome = new_alloca(self, self->pointer);
     LLVMBasicBlockRef stopped = new_block(self), after = new_block(self);
     for (size_t i = 0; i < made.count; i++) {
         LLVMValueRef result =
@@ -115,6 +115,6 @@ void lower_segments(lowering *self, const block *body) {
     }
     jump_if(self, NULL, after);
     continue_in(self, stopped);
-    leave_as_told(self, &all, read_variable(self, outcome));
+    leave_as_told(self, &all, read_alloca(self, outcome));
     continue_in(self, after);
 }

@@ -1,5 +1,5 @@
-/* Where cells and scratch memory live, and how a value reaches another function: through the frame
- * for a segment, and through the captures for a task. */
+/* Where variables and scratch memory live, and how a value reaches another function: through the
+ * frame for a segment, and through the captures for a task. */
 #include "jit/llvm/lower/lower.h"
 
 /* The frame's owner makes it, before any segment can ask. */
@@ -82,37 +82,38 @@ LLVMValueRef scratch_memory(lowering *self, const inst *leaf) {
         return frame_storage(self, leaf, words);
     }
     LLVMValueRef *storage = &self->table[leaf->id].storage;
-    if (!is_own_variable(self, *storage)) {
-        *storage = new_variable(self, LLVMArrayType2(self->i64, words));
+    if (!is_own_alloca(self, *storage)) {
+        *storage = new_alloca(self, LLVMArrayType2(self->i64, words));
     }
     return *storage;
 }
 
-LLVMValueRef cell_storage(lowering *self, const inst *cell) {
-    if (self->table[cell->id].cutting.is_shared) {
-        return frame_storage(self, cell, 1);
+LLVMValueRef variable_storage(lowering *self, const inst *variable) {
+    if (self->table[variable->id].cutting.is_shared) {
+        return frame_storage(self, variable, 1);
     }
-    LLVMValueRef *storage = &self->table[cell->id].storage;
-    if (!is_own_variable(self, *storage)) {
-        /* A cell may be read before it is set, on a path that then ignores the value. */
-        *storage = new_variable(self, machine_type(self, cell->type));
-        LLVMBuildStore(self->entry_builder, LLVMConstNull(machine_type(self, cell->type)),
+    LLVMValueRef *storage = &self->table[variable->id].storage;
+    if (!is_own_alloca(self, *storage)) {
+        /* A variable may be read before it is set, on a path that then ignores the value. */
+        *storage = new_alloca(self, machine_type(self, variable->type));
+        LLVMBuildStore(self->entry_builder, LLVMConstNull(machine_type(self, variable->type)),
                        *storage);
     }
     return *storage;
 }
 
-LLVMValueRef read_cell(lowering *self, const inst *cell) {
-    return LLVMBuildLoad2(self->builder, machine_type(self, cell->type), cell_storage(self, cell),
-                          "");
+LLVMValueRef read_variable(lowering *self, const inst *variable) {
+    return LLVMBuildLoad2(self->builder, machine_type(self, variable->type),
+                          variable_storage(self, variable), "");
 }
 
-LLVMValueRef lane_storage(lowering *self, const inst *cell) {
-    LLVMValueRef *storage = &self->table[cell->id].lane_storage;
-    if (!is_own_variable(self, *storage) ||
+LLVMValueRef lane_storage(lowering *self, const inst *variable) {
+    LLVMValueRef *storage = &self->table[variable->id].lane_storage;
+    if (!is_own_alloca(self, *storage) ||
         LLVMGetVectorSize(LLVMGetAllocatedType(*storage)) != (unsigned)self->lanes) {
-        LLVMTypeRef type = LLVMVectorType(machine_type(self, cell->type), (unsigned)self->lanes);
-        *storage = new_variable(self, type);
+        LLVMTypeRef type =
+            LLVMVectorType(machine_type(self, variable->type), (unsigned)self->lanes);
+        *storage = new_alloca(self, type);
         LLVMBuildStore(self->entry_builder, LLVMConstNull(type), *storage);
     }
     return *storage;

@@ -1,15 +1,17 @@
 /* A loop on threads. Its body becomes a function of a range of iterations, which the run-time pool
  * calls for each block. Whatever that function turns out to need from outside is captured. */
 #include "jit/llvm/lower/lower.h"
-#include "jit/runtime/blocks.h"
+#include "jit/runtime/threads/blocks.h"
 
 /* A block's variables start from the loop's, but for those that must count only once. */
 static void lower_task(lowering *self, const inst *loop) {
     const loop_plan *plan = loop->threads;
     for (size_t i = 0; i < plan->carries.count; i++) {
         const carry *carried = &plan->carries.items[i];
-        LLVMValueRef start = capture(self, carried->cell), neutral = carry_identity(start, carried);
-        LLVMBuildStore(self->builder, neutral ? neutral : start, cell_storage(self, carried->cell));
+        LLVMValueRef start = capture(self, carried->variable),
+                     neutral = carry_identity(start, carried);
+        LLVMBuildStore(self->builder, neutral ? neutral : start,
+                       variable_storage(self, carried->variable));
     }
     LLVMBasicBlockRef exit = self->table[loop->id].exit = new_block(self);
     lower_range(self, loop, LLVMGetParam(self->function, TASK_START),
@@ -17,16 +19,16 @@ static void lower_task(lowering *self, const inst *loop) {
     continue_in(self, exit);
     for (size_t i = 0; i < plan->carries.count; i++) {
         LLVMBuildStore(
-            self->builder, read_cell(self, plan->carries.items[i].cell),
+            self->builder, read_variable(self, plan->carries.items[i].variable),
             word_at(self, self->builder, LLVMGetParam(self->function, TASK_PARTIALS), i));
     }
 }
 
 static LLVMValueRef make_task(lowering *self, const inst *loop, capture_list *captures) {
     const loop_plan *plan = loop->threads;
-    lowered cells[POOL_MAX_PARTIALS]; /* the task has variables of its own for them */
+    lowered variables[POOL_MAX_PARTIALS]; /* the task has variables of its own for them */
     for (size_t i = 0; i < plan->carries.count; i++) {
-        cells[i] = self->table[plan->carries.items[i].cell->id];
+        variables[i] = self->table[plan->carries.items[i].variable->id];
     }
     lowering outer = *self;
     LLVMBasicBlockRef current = LLVMGetInsertBlock(self->builder),
@@ -46,7 +48,7 @@ static LLVMValueRef make_task(lowering *self, const inst *loop, capture_list *ca
     LLVMPositionBuilderAtEnd(self->builder, current);
     LLVMPositionBuilderAtEnd(self->entry_builder, entry);
     for (size_t i = 0; i < plan->carries.count; i++) {
-        self->table[plan->carries.items[i].cell->id] = cells[i];
+        self->table[plan->carries.items[i].variable->id] = variables[i];
     }
     return task;
 }
@@ -54,7 +56,7 @@ static LLVMValueRef make_task(lowering *self, const inst *loop, capture_list *ca
 static void combine_block(lowering *self, const loop_plan *plan, LLVMValueRef partials) {
     LLVMValueRef totals[POOL_MAX_PARTIALS], parts[POOL_MAX_PARTIALS];
     for (size_t i = 0; i < plan->carries.count; i++) {
-        totals[i] = read_cell(self, plan->carries.items[i].cell);
+        totals[i] = read_variable(self, plan->carries.items[i].variable);
         parts[i] = LLVMBuildLoad2(self->builder, LLVMTypeOf(totals[i]),
                                   word_at(self, self->builder, partials, i), "");
     }
@@ -65,19 +67,19 @@ static void combine_block(lowering *self, const loop_plan *plan, LLVMValueRef pa
             if (carried->overflow_check) {
                 fail_through(
                     self,
-                    emit_overflows(self, carried->op, carried->cell->type, totals[i], parts[i]),
+                    emit_overflows(self, carried->op, carried->variable->type, totals[i], parts[i]),
                     carried->overflow_check, NULL);
             }
-            next = emit_arithmetic(self, carried->op, carried->cell->type, totals[i], parts[i]);
+            next = emit_arithmetic(self, carried->op, carried->variable->type, totals[i], parts[i]);
         } else {
             const carry *leader = &plan->carries.items[carried->leader];
             LLVMValueRef total = totals[carried->leader], part = parts[carried->leader];
             bool grows = leader->op == OP_MAXIMUM;
-            LLVMValueRef wins = emit_arithmetic(self, OP_LESS, leader->cell->type,
+            LLVMValueRef wins = emit_arithmetic(self, OP_LESS, leader->variable->type,
                                                 grows ? total : part, grows ? part : total);
             next = LLVMBuildSelect(self->builder, wins, parts[i], totals[i], "");
         }
-        LLVMBuildStore(self->builder, next, cell_storage(self, carried->cell));
+        LLVMBuildStore(self->builder, next, variable_storage(self, carried->variable));
     }
 }
 
@@ -85,11 +87,11 @@ static void combine_block(lowering *self, const loop_plan *plan, LLVMValueRef pa
 static void combine_blocks(lowering *self, const loop_plan *plan, LLVMValueRef partials) {
     LLVMBuilderRef builder = self->builder;
     LLVMValueRef blocks = LLVMBuildLoad2(builder, self->i64, partials, ""),
-                 counter = new_variable(self, self->i64);
+                 counter = new_alloca(self, self->i64);
     LLVMBasicBlockRef header = new_block(self);
     LLVMBuildStore(builder, LLVMConstNull(self->i64), counter);
     continue_in(self, header);
-    LLVMValueRef block_number = read_variable(self, counter);
+    LLVMValueRef block_number = read_alloca(self, counter);
     combine_block(self, plan,
                   LLVMBuildGEP2(builder, LLVMArrayType2(self->i64, POOL_MAX_PARTIALS),
                                 word_at(self, builder, partials, 1), &block_number, 1, ""));
@@ -103,17 +105,17 @@ void lower_on_threads(lowering *self, const inst *loop) {
     const loop_plan *plan = loop->threads;
     capture_list needed = {0};
     LLVMValueRef task = make_task(self, loop, &needed);
-    LLVMValueRef captures = new_variable(self, LLVMArrayType2(self->i64, needed.count + 1));
+    LLVMValueRef captures = new_alloca(self, LLVMArrayType2(self->i64, needed.count + 1));
     for (size_t i = 0; i < needed.count; i++) {
         const inst *outside = needed.items[i].value;
         self->table[outside->id].views[VIEW_NATURAL] = needed.items[i].outside;
         LLVMValueRef content =
-            outside->op == OP_CELL ? read_cell(self, outside) : lower_value(self, outside);
+            outside->op == OP_VARIABLE ? read_variable(self, outside) : lower_value(self, outside);
         LLVMBuildStore(builder, content, word_at(self, builder, captures, i));
     }
     if (plan->carries.count && !self->partials) {
         self->partials =
-            new_variable(self, LLVMArrayType2(self->i64, 1 + POOL_MAX_BLOCKS * POOL_MAX_PARTIALS));
+            new_alloca(self, LLVMArrayType2(self->i64, 1 + POOL_MAX_BLOCKS * POOL_MAX_PARTIALS));
     }
     LLVMValueRef partials = plan->carries.count ? self->partials : LLVMConstNull(self->pointer);
     LLVMValueRef limit =

@@ -1,7 +1,7 @@
 /* Giving each floating instruction its place: where it is first needed, or else before the
  * outermost loop that it does not depend on. */
 #include "jit/llvm/lower/lower.h"
-#include "jit/runtime/helpers.h"
+#include "jit/runtime/helpers/helpers.h"
 
 static LLVMValueRef emit_leaf(lowering *self, const inst *leaf) {
     LLVMTypeRef type = machine_type(self, leaf->type);

@@ -1,13 +1,14 @@
 #include "src/dispatch/compiling/answers.h"
 
-#include "jit/ir/namespace.h"
-#include "jit/runtime/value.h"
-#include "src/dispatch/core/check.h"
-#include "src/dispatch/registry/callback.h"
-#include "src/dispatch/registry/resolve.h"
-#include "src/dispatch/registry/standard.h"
-#include "src/dispatch/registry/symbol.h"
-#include "src/dispatch/registry/target.h"
+#include "jit/kernel/namespace.h"
+#include "jit/runtime/values/value.h"
+#include "src/core/check.h"
+#include "src/dispatch/compiling/resolve.h"
+#include "src/modules/standard.h"
+#include "src/modules/symbol.h"
+#include "src/registry/callback.h"
+#include "src/registry/target.h"
+#include "src/retarget/retarget.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef SRC_DISPATCH_COMPILING_QUOTA_H
 #define SRC_DISPATCH_COMPILING_QUOTA_H
 
-#include "src/dispatch/registry/table.h"
+#include "src/registry/table.h"
 
 /* What the primary entry of a call's code is. */
 entry_role quota_role(const jibe_invocation *call, const code *made);

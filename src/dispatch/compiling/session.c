@@ -2,14 +2,14 @@
 
 #include "jit/cache/settings.h"
 #include "jit/ir/backend.h"
-#include "jit/runtime/kind.h"
+#include "jit/runtime/values/kind.h"
+#include "src/core/check.h"
 #include "src/dispatch/compiling/answers.h"
-#include "src/dispatch/core/check.h"
-#include "src/dispatch/registry/callback.h"
-#include "src/dispatch/registry/module.h"
-#include "src/dispatch/registry/resolve.h"
-#include "src/dispatch/registry/scope.h"
-#include "src/dispatch/registry/target.h"
+#include "src/dispatch/compiling/resolve.h"
+#include "src/modules/module.h"
+#include "src/registry/callback.h"
+#include "src/registry/target.h"
+#include "src/retarget/scope.h"
 
 /* Code that goes stale while it compiles is soon accepted, and used for that call alone, so that a
  * stream of registrations cannot starve a caller. An error that may be due to one is less welcome.
@@ -197,10 +197,10 @@ jibe_error *session_run(const session_plan *plan, jibe_error *(*work)(session *,
                               plan->op->name);
     }
     uint64_t outer;
-    TRY(section_enter(&outer));
+    TRY(critical_section_enter(&outer));
     this_thread.session_depth++;
     jibe_error *error = attempt_until_settled(plan, work, context);
     this_thread.session_depth--;
-    section_leave(outer);
+    critical_section_leave(outer);
     return error;
 }

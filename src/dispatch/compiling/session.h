@@ -3,7 +3,7 @@
 #ifndef SRC_DISPATCH_COMPILING_SESSION_H
 #define SRC_DISPATCH_COMPILING_SESSION_H
 
-#include "src/dispatch/registry/code.h"
+#include "src/registry/code.h"
 
 typedef struct session_plan {
     const jibe_context *context;

@@ -3,7 +3,7 @@
 #include "jit/support/error.h"
 #include "src/dispatch/compiling/quota.h"
 #include "src/dispatch/compiling/session.h"
-#include "src/dispatch/registry/target.h"
+#include "src/registry/target.h"
 
 #include <utlist.h>
 

@@ -2,7 +2,7 @@
 #ifndef SRC_DISPATCH_COMPILING_SPECIALISE_H
 #define SRC_DISPATCH_COMPILING_SPECIALISE_H
 
-#include "src/dispatch/registry/table.h"
+#include "src/registry/table.h"
 
 /* Gives a reference to the code for a call, or NULL if the operator has meanwhile been given a host
  * function. `form` holds the ROUTE_ bits. */

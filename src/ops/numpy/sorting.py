@@ -1,4 +1,4 @@
-"""Sorting. Elements become unsigned keys in the same order, which jit/runtime/sort.c sorts."""
+"""Sorting. Elements become unsigned keys in the same order, which the runtime sorts."""
 
 import numpy as np
 

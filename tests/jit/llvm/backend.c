@@ -1,6 +1,6 @@
 /* The compiler follows the back end and the description that a target holds. */
 #include "jit/llvm/cpu_backend.h"
-#include "src/dispatch/registry/target.h"
+#include "src/registry/target.h"
 #include "tests/harness.h"
 
 #include <jibe/jibe.h>

@@ -1,4 +1,4 @@
-#include "jit/runtime/array.h"
+#include "jit/runtime/values/array.h"
 #include "jit/support/memory.h"
 #include "tests/harness.h"
 

@@ -1,4 +1,4 @@
-#include "jit/runtime/cgroup.h"
+#include "jit/runtime/threads/cgroup.h"
 
 #include "tests/harness.h"
 

@@ -1,4 +1,4 @@
-#include "jit/runtime/dlpack_abi.h"
+#include "jit/runtime/values/dlpack_abi.h"
 #include "tests/harness.h"
 
 #include <jibe/dlpack.h>

@@ -1,4 +1,4 @@
-#include "jit/runtime/sort.h"
+#include "jit/runtime/numerics/sort.h"
 
 #include "tests/harness.h"
 

@@ -1,4 +1,4 @@
-#include "jit/runtime/value.h"
+#include "jit/runtime/values/value.h"
 #include "jit/support/memory.h"
 #include "tests/harness.h"
 

@@ -1,0 +1,150 @@
+/* The builder's statements and blocks. */
+#include "jit/kernel/draft.h"
+
+static open_block *innermost(jibe_builder *builder) {
+    draft_open_kernel(builder);
+    return &builder->blocks[builder->depth];
+}
+
+static size_t size_of(const expr *node) {
+    return node ? draft_of(node)->size : 0;
+}
+
+static void open_body(jibe_builder *builder, stmt *owner) {
+    if (builder->depth == JIBE_MAX_BLOCK_DEPTH) {
+        draft_fail(
+            builder, JIBE_ERROR_SYNTAX, owner->where,
+            "blocks are more than %d deep, counting each `elif`; move some to another kernel",
+            JIBE_MAX_BLOCK_DEPTH);
+    }
+    bool in_loop = owner->kind != STMT_IF || innermost(builder)->in_loop;
+    builder->blocks[++builder->depth] = (open_block){owner, &owner->body, in_loop, false};
+}
+
+static void append(jibe_builder *builder, void *argument) {
+    const stmt *wanted = argument;
+    stmt_list *statements = innermost(builder)->statements;
+    draft_verify_stmt(builder, wanted);
+    if (wanted->kind == STMT_EXPRESSION &&
+        (wanted->value->kind == EXPR_STRING || wanted->value->kind == EXPR_ELLIPSIS)) {
+        return;
+    }
+
+    stmt *added = ARENA_NEW(builder->memory, stmt);
+    *added = *wanted;
+    added->where = builder->where;
+    added->targets = (expr_list){0};
+    size_t size = 1 + size_of(wanted->value) + size_of(wanted->message);
+    for (size_t i = 0; i < wanted->targets.count; i++) {
+        ARENA_PUSH(builder->memory, added->targets, wanted->targets.items[i]);
+        size += size_of(wanted->targets.items[i]);
+    }
+    draft_use_nodes(builder, size);
+    builder->open->made->node_count += size;
+    ARENA_PUSH(builder->memory, *statements, added);
+    if (added->kind == STMT_IF || added->kind == STMT_WHILE || added->kind == STMT_FOR) {
+        open_body(builder, added);
+    }
+}
+
+static void add_stmt(jibe_builder *builder, stmt wanted) {
+    draft_run(builder, append, &wanted);
+}
+
+void jibe_build_expression(jibe_builder *builder, jibe_expr *value) {
+    add_stmt(builder, (stmt){STMT_EXPRESSION, .value = value});
+}
+
+void jibe_build_assign(jibe_builder *builder, jibe_expr *target, jibe_expr *value) {
+    jibe_build_assign_each(builder, &target, 1, value);
+}
+
+void jibe_build_assign_each(jibe_builder *builder, jibe_expr *const *targets, size_t count,
+                            jibe_expr *value) {
+    add_stmt(builder,
+             (stmt){STMT_ASSIGN, .targets = {(const expr **)targets, count}, .value = value});
+}
+
+void jibe_build_augment(jibe_builder *builder, jibe_expr *target, jibe_operator operation,
+                        jibe_expr *value) {
+    add_stmt(builder, (stmt){STMT_AUGMENT, .operation = operation,
+                             .targets = {(const expr *[]){target}, 1}, .value = value});
+}
+
+void jibe_build_break(jibe_builder *builder) {
+    add_stmt(builder, (stmt){.kind = STMT_BREAK});
+}
+
+void jibe_build_continue(jibe_builder *builder) {
+    add_stmt(builder, (stmt){.kind = STMT_CONTINUE});
+}
+
+void jibe_build_return(jibe_builder *builder, jibe_expr *value) {
+    add_stmt(builder, (stmt){STMT_RETURN, .value = value ? value : jibe_expr_none(builder)});
+}
+
+void jibe_build_assert(jibe_builder *builder, jibe_expr *condition, jibe_expr *message) {
+    add_stmt(builder, (stmt){STMT_ASSERT, .value = condition, .message = message});
+}
+
+void jibe_build_raise(jibe_builder *builder, jibe_expr *exception) {
+    add_stmt(builder, (stmt){STMT_RAISE, .value = exception});
+}
+
+void jibe_build_if(jibe_builder *builder, jibe_expr *condition) {
+    add_stmt(builder, (stmt){STMT_IF, .value = condition});
+}
+
+void jibe_build_while(jibe_builder *builder, jibe_expr *condition) {
+    add_stmt(builder, (stmt){STMT_WHILE, .value = condition});
+}
+
+void jibe_build_for(jibe_builder *builder, jibe_expr *target, jibe_expr *iterable) {
+    add_stmt(builder,
+             (stmt){STMT_FOR, .targets = {(const expr *[]){target}, 1}, .value = iterable});
+}
+
+static void open_else(jibe_builder *builder, void *unused) {
+    (void)unused;
+    open_block *block = innermost(builder);
+    if (!block->owner || block->statements == &block->owner->otherwise) {
+        draft_misuse(builder, "`else` needs an open `if` or loop that has none yet");
+    }
+    block->statements = &block->owner->otherwise;
+    block->in_loop = builder->blocks[builder->depth - 1].in_loop;
+}
+
+static void open_elif(jibe_builder *builder, void *condition) {
+    const stmt *owner = innermost(builder)->owner;
+    if (!owner || owner->kind != STMT_IF) {
+        draft_misuse(builder, "`elif` needs an open `if`");
+    }
+    open_else(builder, NULL);
+    append(builder, &(stmt){STMT_IF, .value = condition});
+    innermost(builder)->is_elif = true;
+}
+
+static void close_block(jibe_builder *builder, void *unused) {
+    (void)unused;
+    while (innermost(builder)->is_elif) {
+        builder->depth--;
+    }
+    if (builder->depth > 0) {
+        builder->depth--;
+    } else {
+        builder->open->made->declares_only = builder->open->made->body.count == 0;
+        builder->open = NULL;
+    }
+}
+
+void jibe_build_elif(jibe_builder *builder, jibe_expr *condition) {
+    draft_run(builder, open_elif, condition);
+}
+
+void jibe_build_else(jibe_builder *builder) {
+    draft_run(builder, open_else, NULL);
+}
+
+void jibe_build_end(jibe_builder *builder) {
+    draft_run(builder, close_block, NULL);
+}

@@ -1,0 +1,178 @@
+/* For each `if` and loop: the locals that it assigns, and whether their merged values are read.
+ * A dead local is not merged, so `x` may be an array in one branch and a number in the other. */
+#include "jit/kernel/draft.h"
+
+#include <string.h>
+
+enum { WORD_BITS = 64 };
+
+typedef uint64_t *local_set;
+
+typedef struct analysis {
+    arena *memory, *scratch;
+    size_t words;
+    struct {
+        local_set *items;
+        size_t count;
+    } sets; /* a stack, kept for reuse */
+    size_t sets_in_use;
+    local_set at_break, at_continue;
+} analysis;
+
+static bool set_has(const uint64_t *set, int local) {
+    return set[local / WORD_BITS] >> (local % WORD_BITS) & 1;
+}
+
+static void set_add(local_set set, int local) {
+    set[local / WORD_BITS] |= UINT64_C(1) << (local % WORD_BITS);
+}
+
+static void set_remove(local_set set, int local) {
+    set[local / WORD_BITS] &= ~(UINT64_C(1) << (local % WORD_BITS));
+}
+
+static void set_join(const analysis *flow, local_set set, const uint64_t *other) {
+    for (size_t i = 0; i < flow->words; i++) {
+        set[i] |= other[i];
+    }
+}
+
+/* A NULL set is empty. */
+static void set_assign(const analysis *flow, local_set set, const uint64_t *other) {
+    memset(set, 0, flow->words * sizeof *set);
+    if (other) {
+        set_join(flow, set, other);
+    }
+}
+
+static local_set push_copy(analysis *flow, const uint64_t *original) {
+    if (flow->sets_in_use == flow->sets.count) {
+        ARENA_PUSH(flow->scratch, flow->sets, ARENA_ARRAY(flow->scratch, uint64_t, flow->words));
+    }
+    local_set set = flow->sets.items[flow->sets_in_use++];
+    set_assign(flow, set, original);
+    return set;
+}
+
+static void add_reads(local_set live, const expr *node) {
+    if (!node) {
+        return;
+    }
+    if (node->local != NOT_LOCAL) {
+        set_add(live, node->local);
+    }
+    add_reads(live, node->left);
+    add_reads(live, node->right);
+    add_reads(live, node->condition);
+    for (size_t i = 0; i < node->items.count; i++) {
+        add_reads(live, node->items.items[i]);
+    }
+}
+
+/* Targets are assigned left to right, so the walk back takes them right to left. */
+static void flow_targets(local_set live, const expr *const *targets, size_t count) {
+    for (size_t i = count; i-- > 0;) {
+        const expr *target = targets[i]->kind == EXPR_STARRED ? targets[i]->left : targets[i];
+        if (target->kind == EXPR_NAME) {
+            set_remove(live, target->local);
+        } else if (target->kind == EXPR_TUPLE || target->kind == EXPR_LIST) {
+            flow_targets(live, target->items.items, target->items.count);
+        } else {
+            add_reads(live, target);
+        }
+    }
+}
+
+typedef struct listing {
+    arena *memory;
+    assigned_list *assigned;
+    local_set listed;
+    const uint64_t *at_head, *after;
+} listing;
+
+static void list_local(void *context, const expr *name) {
+    listing *list = context;
+    if (!set_has(list->listed, name->local)) {
+        set_add(list->listed, name->local);
+        ARENA_PUSH(list->memory, *list->assigned,
+                   (assigned_local){name->local,
+                                    list->at_head && set_has(list->at_head, name->local),
+                                    set_has(list->after, name->local)});
+    }
+}
+
+static void list_assigned(analysis *flow, stmt *statement, const uint64_t *at_head,
+                          const uint64_t *after) {
+    listing list = {flow->memory, &statement->assigned, push_copy(flow, NULL), at_head, after};
+    draft_visit_assigned(statement, list_local, &list);
+}
+
+/* Each flow function turns the locals that are live after its subject into those live before it.
+ * The lists are written only in a `final` walk, which is given what is truly live. */
+static void flow_block(analysis *flow, stmt_list block, local_set live, bool final);
+
+static void flow_if(analysis *flow, stmt *branch, local_set live, bool final) {
+    if (final) {
+        list_assigned(flow, branch, NULL, live);
+    }
+    local_set otherwise = push_copy(flow, live);
+    flow_block(flow, branch->body, live, final);
+    flow_block(flow, branch->otherwise, otherwise, final);
+    set_join(flow, live, otherwise);
+}
+
+/* Going round again reads nothing that the first trip from the head could not, so one walk of the
+ * body settles what is live at the head, and no fixed point is needed. */
+static void flow_loop(analysis *flow, stmt *loop, local_set live, bool final) {
+    local_set after = push_copy(flow, live);
+    flow_block(flow, loop->otherwise, live, final);
+    if (loop->kind == STMT_WHILE) {
+        add_reads(live, loop->value);
+    }
+
+    local_set outer_break = flow->at_break;
+    local_set outer_continue = flow->at_continue;
+    flow->at_break = after;
+    flow->at_continue = live;
+    local_set body = push_copy(flow, live);
+    flow_block(flow, loop->body, body, false);
+    flow_targets(body, loop->targets.items, loop->targets.count);
+    set_join(flow, live, body);
+    if (final) {
+        list_assigned(flow, loop, live, after);
+        set_assign(flow, body, live);
+        flow_block(flow, loop->body, body, true);
+    }
+    flow->at_break = outer_break;
+    flow->at_continue = outer_continue;
+}
+
+static void flow_block(analysis *flow, stmt_list block, local_set live, bool final) {
+    size_t sets_in_use = flow->sets_in_use;
+    for (size_t i = block.count; i-- > 0;) {
+        stmt *statement = block.items[i];
+        switch (statement->kind) {
+        case STMT_ASSIGN:
+            flow_targets(live, statement->targets.items, statement->targets.count);
+            break;
+        case STMT_AUGMENT: add_reads(live, statement->targets.items[0]); break;
+        case STMT_IF: flow_if(flow, statement, live, final); break;
+        case STMT_WHILE:
+        case STMT_FOR: flow_loop(flow, statement, live, final); break;
+        case STMT_BREAK: set_assign(flow, live, flow->at_break); break;
+        case STMT_CONTINUE: set_assign(flow, live, flow->at_continue); break;
+        case STMT_RETURN:
+        case STMT_RAISE: set_assign(flow, live, NULL); break;
+        case STMT_EXPRESSION:
+        case STMT_ASSERT: break;
+        }
+        add_reads(live, statement->value);
+        add_reads(live, statement->message);
+        flow->sets_in_use = sets_in_use;
+    }
+}
+
+void draft_find_liveness(jibe_builder *builder, arena *scratch, kernel *analysed) {
+    analysis flow = {builder->memory, scratch, .words = (analysed->locals.count / WORD_BITS) + 1};
+    flow_block(&flow, analysed->body, push_copy(&flow, NULL), true);
+}

@@ -1,0 +1,213 @@
+#include "jit/kernel/meaning.h"
+
+#include "jit/support/memory.h"
+
+#include <string.h>
+
+/* Constants can name one another without end, and each use would follow them anew. */
+enum { MAX_ALIASES = 32, MAX_SPELLING_DEPTH = 32, MAX_SPELLING_BYTES = 8192 };
+
+const binding *meaning_binding(scoped_expr name) {
+    return unit_find(name.builder->made, name.node->text, name.before);
+}
+
+scoped_expr meaning_follow(scoped_expr written) {
+    for (int i = 0; i < MAX_ALIASES && written.node->kind == EXPR_NAME; i++) {
+        const binding *found = meaning_binding(written);
+        if (!found || found->kind != BINDING_CONSTANT) {
+            break;
+        }
+        written.node = found->value;
+        written.before = found->position;
+    }
+    return written;
+}
+
+static bool has_root(const char *path, const char *root) {
+    size_t length = strlen(root);
+    return strncmp(path, root, length) == 0 && (path[length] == '\0' || path[length] == '.');
+}
+
+static const char *last_part(const char *path) {
+    const char *dot = strrchr(path, '.');
+    return dot ? dot + 1 : path;
+}
+
+known_library meaning_library(scoped_expr written, const char **member) {
+    written = meaning_follow(written);
+    const expr *whole = written.node;
+    for (int i = 0; i < MAX_ALIASES && written.node->kind == EXPR_ATTRIBUTE; i++) {
+        written = meaning_follow(scoped_part(written, written.node->left));
+    }
+    *member = "";
+    if (written.node->kind != EXPR_NAME) {
+        return LIBRARY_UNKNOWN;
+    }
+    const binding *found = meaning_binding(written);
+    if (found && found->kind != BINDING_IMPORT) {
+        return LIBRARY_UNKNOWN;
+    }
+
+    /* Printed IR, and a function's source cut from its file, name libraries with no import. */
+    const char *path = found ? found->path : written.node->text;
+    *member = whole->kind == EXPR_ATTRIBUTE ? whole->text : last_part(path);
+    if (has_root(path, "jibe") || has_root(path, "numba")) {
+        return LIBRARY_JIBE;
+    }
+    if (has_root(path, "numpy") || (!found && has_root(path, "np"))) {
+        return LIBRARY_NUMPY;
+    }
+    bool builtin = found ? has_root(path, "builtins") : whole->kind == EXPR_NAME;
+    return builtin ? LIBRARY_BUILTINS : LIBRARY_UNKNOWN;
+}
+
+typedef struct speller {
+    char bytes[MAX_SPELLING_BYTES];
+    size_t length;
+    bool failed;
+} speller;
+
+static void put(speller *out, const char *piece) {
+    size_t length = strlen(piece);
+    out->failed |= length > sizeof out->bytes - out->length;
+    if (!out->failed) {
+        memcpy(out->bytes + out->length, piece, length);
+        out->length += length;
+    }
+}
+
+static void spell(speller *out, scoped_expr written, int depth);
+
+static void spell_items(speller *out, scoped_expr whole, const char *open, const char *close,
+                        int depth) {
+    put(out, open);
+    for (size_t i = 0; i < whole.node->items.count && !out->failed; i++) {
+        spell(out, scoped_part(whole, whole.node->items.items[i]), depth);
+        put(out, i + 1 < whole.node->items.count ? "," : "");
+    }
+    put(out, close);
+}
+
+static void spell_slice(speller *out, const expr *slice) {
+    const expr *const *parts = slice->items.items;
+    out->failed |= parts[0]->kind != EXPR_NONE || parts[1]->kind != EXPR_NONE;
+    put(out, ":");
+    if (parts[2]->kind != EXPR_NONE) {
+        put(out, ":");
+        put(out, parts[2]->kind == EXPR_INT ? parts[2]->text : "?");
+    }
+}
+
+static void spell_subscript(speller *out, scoped_expr written, int depth) {
+    scoped_expr index = scoped_part(written, written.node->right);
+    spell(out, scoped_part(written, written.node->left), depth);
+    if (index.node->kind == EXPR_TUPLE && index.node->items.count > 0) {
+        spell_items(out, index, "[", "]", depth);
+    } else {
+        put(out, "[");
+        spell(out, index, depth);
+        put(out, "]");
+    }
+}
+
+static void spell(speller *out, scoped_expr written, int depth) {
+    out->failed |= ++depth > MAX_SPELLING_DEPTH;
+    if (out->failed) {
+        return;
+    }
+    written = meaning_follow(written);
+    const expr *node = written.node;
+    const char *member = NULL;
+    switch (node->kind) {
+    case EXPR_NONE: put(out, "None"); break;
+    case EXPR_BOOL: put(out, node->number != 0 ? "True" : "False"); break;
+    case EXPR_INT: put(out, node->radix == 10 ? node->text : "?"); break;
+    case EXPR_STRING: put(out, node->text); break;
+    case EXPR_NAME:
+    case EXPR_ATTRIBUTE: {
+        known_library library = meaning_library(written, &member);
+        out->failed |= library == LIBRARY_UNKNOWN;
+        put(out, library == LIBRARY_NUMPY && strcmp(member, "bool") == 0 ? "bool_" : member);
+        break;
+    }
+    case EXPR_SLICE: spell_slice(out, node); break;
+    case EXPR_SUBSCRIPT: spell_subscript(out, written, depth); break;
+    case EXPR_KEYWORD:
+        put(out, node->text);
+        put(out, "=");
+        spell(out, scoped_part(written, node->left), depth);
+        break;
+    case EXPR_CALL:
+        spell(out, scoped_part(written, node->left), depth);
+        spell_items(out, written, "(", ")", depth);
+        break;
+    case EXPR_TUPLE:
+    case EXPR_LIST:
+        spell_items(out, written, "(", node->items.count == 1 ? ",)" : ")", depth);
+        break;
+    default: out->failed = true; break;
+    }
+}
+
+const char *meaning_spelling(scoped_expr written) {
+    speller out;
+    out.length = 0;
+    out.failed = false;
+    spell(&out, written, 0);
+    draft_use_nodes(written.builder, out.length);
+    return out.failed ? NULL : arena_copy_text(written.builder->memory, out.bytes, out.length);
+}
+
+typedef struct type_reading {
+    arena *memory;
+    const char *spelling;
+    type_list types;
+} type_reading;
+
+static void read_types(void *context) {
+    type_reading *reading = context;
+    reading->types = type_parse_list(reading->memory, reading->spelling);
+}
+
+static bool read_own_type(arena *memory, const char *spelling, type *read) {
+    type_reading reading = {memory, spelling, {0}};
+    jibe_error *error = arena_try(memory, read_types, &reading);
+    if (error && jibe_error_get_kind(error) == JIBE_ERROR_MEMORY) {
+        arena_throw(memory, error);
+    }
+    jibe_error_free(error);
+    if (reading.types.count == 1) {
+        *read = reading.types.items[0];
+    }
+    return reading.types.count == 1;
+}
+
+static bool starts_with_word(const char *spelling, const char *word) {
+    size_t length = strlen(word);
+    return strncmp(spelling, word, length) == 0 &&
+           (spelling[length] == '\0' || spelling[length] == '[');
+}
+
+pattern meaning_pattern(scoped_expr annotation) {
+    static const char *const abstract_types[][2] = {
+        {"integer", "int"}, {"floating", "float"}, {"complexfloating", "complex"}};
+
+    const char *spelling = meaning_spelling(annotation);
+    if (!spelling) {
+        return (pattern){.kind = PATTERN_ANY};
+    }
+    if (has_root(spelling, "np") || has_root(spelling, "numpy") || has_root(spelling, "jibe")) {
+        spelling += strcspn(spelling, ".") + (strchr(spelling, '.') != NULL);
+    }
+    if (starts_with_word(spelling, "ndarray") || starts_with_word(spelling, "NDArray")) {
+        return (pattern){.kind = PATTERN_ANY_ARRAY};
+    }
+    for (size_t i = 0; i < COUNT_OF(abstract_types); i++) {
+        spelling = strcmp(spelling, abstract_types[i][0]) == 0 ? abstract_types[i][1] : spelling;
+    }
+    jibe_builder *builder = annotation.builder;
+    type read;
+    bool known = read_own_type(builder->memory, spelling, &read) ||
+                 numba_read_type(builder, spelling, &read);
+    return known ? pattern_of_type(&read) : (pattern){.kind = PATTERN_ANY};
+}

@@ -1,0 +1,75 @@
+/* What compiled code calls. Every helper is linked by its name, from helpers_find. */
+#ifndef JIT_RUNTIME_HELPERS_HELPERS_H
+#define JIT_RUNTIME_HELPERS_HELPERS_H
+
+#include "jit/runtime/values/state.h"
+
+/* The address of a function that compiled code may call, the C library's included, or NULL. */
+void *helpers_find(const char *name);
+
+/* A site is a constant in the object: a byte for the error's kind, the message, and then for each
+ * frame its line and column as two int32s, its file, function and text. A line of -1 ends it. These
+ * marks in the message stand for the next of the check's numbers. */
+#define SITE_INT "\001"
+#define SITE_UNSIGNED "\002"
+#define SITE_FLOAT "\003"
+enum { SITE_MAX_NUMBERS = 3 };
+
+jibe_error *jibe_rt_raise(const char *site, int64_t first, int64_t second, int64_t third);
+
+/* Adds the site's frames to a callee's error. */
+jibe_error *jibe_rt_trace(jibe_error *error, const char *site);
+
+jibe_error *jibe_rt_observe_enter(run_state *state, jibe_op *op, const jibe_value *args,
+                                  size_t count, const char *site);
+void jibe_rt_observe_leave(run_state *state);
+
+/* The lowest address that this thread's stack may safely reach. */
+uintptr_t jibe_rt_stack_floor(void);
+
+/* A recursion error unless a frame of that size fits above the floor. */
+jibe_error *jibe_rt_check_stack(uint64_t bytes);
+
+/* Python's `left / right` on integers, rounded once. */
+double jibe_rt_true_divide(int64_t left, int64_t right);
+
+/* Each place in a function that gets hold of memory has a slot, which keeps the memory until that
+ * place runs again or the function ends. Arrays borrow from slots, so views cost nothing. */
+typedef struct buffer_slot {
+    jibe_buffer *held;
+    jibe_buffer *spare;
+} buffer_slot;
+
+/* Reuses the slot's earlier memory if nothing else holds it. `limit` is 0 for none. */
+jibe_error *jibe_rt_allocate(run_state *state, buffer_slot *slot, int64_t bytes, int64_t zeroed,
+                             int64_t limit);
+
+/* Arrays that a loop carries move between slots in two steps, so that they can change places. */
+void jibe_rt_stage(buffer_slot *slot, jibe_buffer *next);
+void jibe_rt_commit(run_state *state, buffer_slot *slot);
+
+/* Hands a callee's reference to its caller's slot. */
+void jibe_rt_retain(jibe_buffer *buffer);
+void jibe_rt_keep(run_state *state, buffer_slot *slot, jibe_buffer *owned);
+
+/* Moves a native callee's result into a slot. `*result` stays readable while it is there. */
+jibe_error *jibe_rt_keep_value(run_state *state, buffer_slot *slot, jibe_value *result);
+
+/* Makes an owned value of an array that need not be described. If `slot`, which may be NULL, holds
+ * the memory, its reference moves to the value. After an error, `result` is as it was. */
+jibe_error *jibe_rt_return_array(buffer_slot *slot, jibe_array *layout, jibe_value *result);
+
+void jibe_rt_release(run_state *state, buffer_slot *slots, int64_t count);
+
+/* Copies between arrays of one shape and type that do not overlap. */
+void jibe_rt_copy(const jibe_array *to, const jibe_array *from);
+
+/* Copies the bytes of the second array, which is contiguous, to the first. */
+jibe_error *jibe_rt_copy_block(const jibe_value *args);
+
+/* For each row of a C-ordered matrix of unsigned keys: sorts it between two ranks, as sort_ranks
+ * does; or writes the order that would sort it to a second such matrix. */
+jibe_error *jibe_rt_sort(const jibe_value *args);
+jibe_error *jibe_rt_argsort(const jibe_value *args);
+
+#endif

@@ -1,0 +1,1 @@
+target_sources(jibe_objects PRIVATE array.c buffer.c dlpack.c kind.c state.c value.c value_print.c)

@@ -1,0 +1,19 @@
+/* Arrays, for code inside the library that fills in their fields itself. */
+#ifndef JIT_RUNTIME_VALUES_ARRAY_H
+#define JIT_RUNTIME_VALUES_ARRAY_H
+
+#include <jibe/array.h>
+
+#include <stdbool.h>
+
+enum { ARRAY_BUFFER_FLAGS = JIBE_ARRAY_MEMORYVIEW | JIBE_ARRAY_SEQUENCE };
+
+/* Sets the contiguity flags and type_code from the other fields, which it trusts. The code is
+ * `dtype | flags << 4 | (rank + 1) << 8`: 12 bits, and never under 256. A Python buffer's type does
+ * not fit, and its code is 1. */
+void array_describe(jibe_array *array);
+
+/* Makes a described, counted copy of `layout`, which retains layout->owner. */
+jibe_error *array_share(const jibe_array *layout, jibe_array **counted);
+
+#endif

@@ -1,0 +1,224 @@
+/* Between the compiler's values and the `jibe_value`s that C code reads and writes. */
+#include "jit/specialise/boundary/boundary.h"
+
+#include <string.h>
+
+enum { PAYLOAD = offsetof(jibe_value, as) };
+
+static void store_int32(typer *self, inst *pointer, size_t offset, int64_t number) {
+    store_field(self, pointer, offset, ir_integer(self->code, JIBE_I32, number));
+}
+
+static inst *string_address(typer *self, const char *string) {
+    return ir_bytes(self->code, string, strlen(string) + 1);
+}
+
+/* A `jibe_array` that is not yet described. */
+static inst *box_layout(typer *self, const array *boxed) {
+    program *code = self->code;
+    boxed = array_stored(self, boxed);
+    inst *place = ir_stack(code, sizeof(jibe_array));
+    bool is_fake = is_fake_call(self);
+    inst *null = ir_integer(code, TYPE_POINTER, 0);
+    store_field(self, place, offsetof(jibe_array, data), is_fake ? null : boxed->data);
+    store_field(self, place, offsetof(jibe_array, owner), is_fake ? null : boxed->owner);
+    store_int32(self, place, offsetof(jibe_array, dtype), boxed->dtype);
+    store_int32(self, place, offsetof(jibe_array, rank), boxed->rank);
+    _Static_assert(JIBE_ARRAY_READONLY == 1, "the flag is a Boolean, widened");
+    store_field(self, place, offsetof(jibe_array, flags),
+                ir_with(code, OP_OR, ir_convert(code, boxed->readonly, JIBE_U32),
+                        is_fake ? JIBE_ARRAY_FAKE : 0));
+    store_field(self, place, offsetof(jibe_array, references), ir_index(code, 0));
+    for (int axis = 0; axis < boxed->rank; axis++) {
+        size_t along = (size_t)axis * sizeof(int64_t);
+        store_field(self, place, offsetof(jibe_array, shape) + along, boxed->shape[axis]);
+        store_field(self, place, offsetof(jibe_array, strides) + along, boxed->strides[axis]);
+    }
+    return place;
+}
+
+inst *box_array(typer *self, const array *boxed) {
+    inst *place = box_layout(self, boxed);
+    ir_call(self->code, TYPE_VOID, "array_describe", 1, &place);
+    return place;
+}
+
+inst *box_all(typer *self, size_t count, const value *const *values) {
+    inst *place = ir_stack(self->code, (count + 1) * sizeof(jibe_value));
+    for (size_t i = 0; i < count; i++) {
+        box_into(self, values[i], field_address(self, place, i * sizeof(jibe_value)));
+    }
+    return place;
+}
+
+static inst *box_fields(typer *self, const value *tuple) {
+    if (!tuple->fields) {
+        return ir_integer(self->code, TYPE_POINTER, 0);
+    }
+    inst *names = ir_stack(self->code, (tuple->count + 1) * sizeof(char *));
+    for (size_t i = 0; i < tuple->count; i++) {
+        store_field(self, names, i * sizeof(char *), string_address(self, tuple->fields->names[i]));
+    }
+    inst *place = ir_stack(self->code, sizeof(jibe_fields));
+    store_field(self, place, offsetof(jibe_fields, class_name),
+                string_address(self, tuple->fields->class_name));
+    store_field(self, place, offsetof(jibe_fields, names), names);
+    return place;
+}
+
+typedef struct optional_box {
+    const value *boxed;
+    inst *place;
+} optional_box;
+
+static const value **box_optional(typer *self, bool present, void *context) {
+    optional_box *box = context;
+    box_into(self, present ? box->boxed->items[0] : &value_none, box->place);
+    return &box->boxed;
+}
+
+void box_into(typer *self, const value *boxed, inst *place) {
+    if (boxed->kind == VALUE_MAYBE_NONE) {
+        branch(self, boxed->real, 0, box_optional, &(optional_box){boxed, place});
+        return;
+    }
+    boxed = boxed->kind == VALUE_BUFFER ? boxed->items[0] : boxed;
+    jibe_kind kind = value_type(self, boxed).kind;
+    size_t count = 0;
+    switch (kind) {
+    case JIBE_NONE: break;
+    case JIBE_ARRAY: store_field(self, place, PAYLOAD, box_array(self, boxed->array)); break;
+    case JIBE_STRING: store_field(self, place, PAYLOAD, string_address(self, boxed->text)); break;
+    case JIBE_DTYPE: store_int32(self, place, PAYLOAD, boxed->dtype); break;
+    case JIBE_OP: store_field(self, place, PAYLOAD, external_address(self, NULL, boxed->op)); break;
+    case JIBE_OBJECT: refuse(self, "%s cannot leave a kernel", value_describe(self, boxed));
+    case JIBE_TUPLE:
+        count = boxed->count;
+        kind = boxed->is_list && self->job->constant ? JIBE_LIST : JIBE_TUPLE;
+        store_field(self, place, offsetof(jibe_value, as.tuple.items),
+                    box_all(self, count, boxed->items));
+        store_field(self, place, offsetof(jibe_value, as.tuple.fields), box_fields(self, boxed));
+        break;
+    default: store_scalar(self, place, PAYLOAD, convert(self, boxed, kind, CONVERT_STORE));
+    }
+    _Static_assert(offsetof(jibe_value, count) == sizeof(int32_t), "one store writes both");
+    store_field(self, place, offsetof(jibe_value, kind),
+                ir_index(self->code, (int64_t)(count << 32 | kind)));
+}
+
+/* The slot that an array's owner was read from, or a null pointer. */
+static inst *slot_of(typer *self, const array *stored) {
+    const inst *owner = stored->owner;
+    return owner->op == OP_LOAD && owner->args[0]->op == OP_SLOT
+               ? owner->args[0]
+               : ir_integer(self->code, TYPE_POINTER, 0);
+}
+
+void box_owned(typer *self, const value *boxed, inst *place) {
+    switch (boxed->kind) {
+    case VALUE_NONE:
+    case VALUE_SCALAR:
+    case VALUE_DTYPE: box_into(self, boxed, place); break;
+    case VALUE_ARRAY: {
+        const array *stored = array_stored(self, boxed->array);
+        call_fallible(self, "jibe_rt_return_array", 3,
+                      (inst *[]){slot_of(self, stored), box_layout(self, stored), place});
+        break;
+    }
+    default: call_fallible(self, "jibe_value_copy", 2, (inst *[]){box_all(self, 1, &boxed), place});
+    }
+}
+
+const value *unbox_array(typer *self, const type *expected, inst *descriptor, uint32_t held_since) {
+    program *code = self->code;
+    array *made = ARENA_NEW(self->memory, array);
+    *made = (array){.dtype = expected->dtype,
+                    .rank = expected->rank,
+                    .readonly = ir_bool(code, expected->readonly),
+                    .held_since = held_since};
+    made->data = load_field(self, TYPE_POINTER, descriptor, offsetof(jibe_array, data));
+    made->owner = load_field(self, TYPE_POINTER, descriptor, offsetof(jibe_array, owner));
+    if (held_since) {
+        inst *flags = load_field(self, JIBE_U32, descriptor, offsetof(jibe_array, flags));
+        made->readonly =
+            ir_convert(code, ir_with(code, OP_AND, flags, JIBE_ARRAY_READONLY), JIBE_BOOL);
+    } else {
+        made->data->flags |= INST_ARGUMENT;
+    }
+    for (int axis = 0; axis < made->rank; axis++) {
+        size_t along = (size_t)axis * sizeof(int64_t);
+        made->shape[axis] =
+            load_field(self, JIBE_I64, descriptor, offsetof(jibe_array, shape) + along);
+        made->strides[axis] =
+            load_field(self, JIBE_I64, descriptor, offsetof(jibe_array, strides) + along);
+        range_narrow(made->shape[axis], 0, JIBE_MAX_EXTENT);
+        made->shape[axis]->flags |= made->data->flags & INST_ARGUMENT;
+    }
+    if (expected->layout != LAYOUT_ANY && !held_since) {
+        array_set_strides(self, made, expected->layout);
+    } else {
+        made->may_self_overlap = true;
+    }
+    array_mark_root(self, made);
+    return value_of_class(self, value_array(self, made), expected->class);
+}
+
+static void check_field(typer *self, inst *pointer, size_t offset, int64_t expected) {
+    inst *found = load_field(self, JIBE_I32, pointer, offset);
+    fail_if(self, ir_not(self->code, ir_with(self->code, OP_EQUAL, found, expected)),
+            JIBE_ERROR_TYPE, WRONG_RESULT);
+}
+
+const value *unbox(typer *self, const type *expected, inst *place, uint32_t held_since) {
+    if (held_since && !kind_is_scalar(expected->kind)) {
+        check_field(self, place, offsetof(jibe_value, kind), expected->kind);
+    }
+    switch (expected->kind) {
+    case JIBE_NONE: return &value_none;
+    case JIBE_STRING: return value_text(self, VALUE_STRING, expected->string);
+    case JIBE_DTYPE: return value_dtype(self, expected->dtype);
+    case JIBE_OP: return value_new(self, (value){.kind = VALUE_OP, .op = expected->op});
+    case JIBE_LIST: refuse(self, "a kernel cannot take a list; pass an array or a tuple");
+    case JIBE_OBJECT:
+        refuse(self, "a kernel cannot take a host object of class %s", expected->string);
+    case JIBE_ARRAY: {
+        inst *descriptor = load_field(self, TYPE_POINTER, place, PAYLOAD);
+        if (held_since) {
+            check_field(self, descriptor, offsetof(jibe_array, dtype), expected->dtype);
+            check_field(self, descriptor, offsetof(jibe_array, rank), expected->rank);
+        }
+        return unbox_array(self, expected, descriptor, held_since);
+    }
+    case JIBE_TUPLE: {
+        if (held_since) {
+            check_field(self, place, offsetof(jibe_value, count), (int64_t)expected->count);
+        }
+        inst *first = load_field(self, TYPE_POINTER, place, offsetof(jibe_value, as.tuple.items));
+        value tuple = {.kind = VALUE_TUPLE, .count = expected->count, .fields = expected->fields};
+        tuple.items = ARENA_ARRAY(self->memory, const value *, tuple.count + 1);
+        for (size_t i = 0; i < tuple.count; i++) {
+            tuple.items[i] = unbox(self, &expected->items[i],
+                                   field_address(self, first, i * sizeof(jibe_value)), held_since);
+        }
+        return value_new(self, tuple);
+    }
+    default: break;
+    }
+    if (held_since) {
+        fail_if(self, box_lacks_scalar(self, place, expected->kind), JIBE_ERROR_TYPE, WRONG_RESULT);
+    }
+    jibe_dtype type = kind_part(expected->kind);
+    inst *real = load_field(self, type, place, PAYLOAD);
+    return value_complex(self, expected->kind, real,
+                         kind_sort(expected->kind) == SORT_COMPLEX
+                             ? load_field(self, type, place, PAYLOAD + (size_t)dtype_bytes(type))
+                             : NULL);
+}
+
+inst *box_lacks_scalar(typer *self, inst *place, jibe_kind kind) {
+    program *code = self->code;
+    inst *found = load_field(self, JIBE_I32, place, offsetof(jibe_value, kind));
+    jibe_kind weak = kind_strong(kind_weak(kind)) == kind_strong(kind) ? kind_weak(kind) : kind;
+    return ir_not(code, ir_binary(code, OP_OR, ir_with(code, OP_EQUAL, found, kind_strong(kind)),
+                                  ir_with(code, OP_EQUAL, found, weak)));
+}

@@ -1,0 +1,183 @@
+/* Signatures: choosing one, and converting values to the types that it declares. */
+#include "jit/specialise/boundary/boundary.h"
+
+static const value *cast_array(typer *self, const value *given, const type *declared) {
+    const array *content = given->array;
+    if (!content || content->dtype != declared->dtype || content->rank != declared->rank) {
+        return NULL;
+    }
+    if (declared->layout == LAYOUT_ANY) {
+        return given;
+    }
+    /* Contiguity may hold only at run time, as it does for a slice of whole rows. */
+    program *code = self->code;
+    const array *stored = array_stored(self, content);
+    inst *is_contiguous = array_is_contiguous(self, stored, declared->layout);
+    fail_if(self, ir_not(code, is_contiguous), JIBE_ERROR_TYPE,
+            "the signature needs a contiguous array; pass np.ascontiguousarray(a)");
+    return value_array(self, stored);
+}
+
+static const char *type_spelling(typer *self, const type *spelled) {
+    text out = {0};
+    type_print(&out, spelled);
+    return arena_take_text(self->memory, &out);
+}
+
+const value *cast_declared(typer *self, const value *given, const type *declared) {
+    given = value_present(self, given);
+    const value *cast = NULL;
+    if (kind_is_scalar(declared->kind) && given->kind == VALUE_SCALAR) {
+        cast = convert_to_store(self, given, declared->kind);
+    } else if (given->kind == VALUE_BUFFER) {
+        cast = value_of_class(self, cast_declared(self, given->items[0], declared),
+                              (array_class)given->flags);
+    } else if (declared->kind == JIBE_ARRAY) {
+        cast = cast_array(self, given, declared);
+    } else if (declared->kind == JIBE_TUPLE && given->kind == VALUE_TUPLE &&
+               given->count == declared->count) {
+        value tuple = *given;
+        tuple.items = ARENA_ARRAY(self->memory, const value *, given->count);
+        for (size_t i = 0; i < given->count; i++) {
+            tuple.items[i] = cast_declared(self, given->items[i], &declared->items[i]);
+        }
+        cast = value_new(self, tuple);
+    } else if (value_type(self, given).kind == declared->kind && declared->kind != JIBE_TUPLE) {
+        cast = given;
+    }
+    if (!cast) {
+        refuse(self, "%s does not fit the declared type %s", value_describe(self, given),
+               type_spelling(self, declared));
+    }
+    return cast;
+}
+
+/* How an argument gets to a declared type, from best to worst. These are Numba's classes. */
+typedef enum fit { FIT_EXACT, FIT_PROMOTION, FIT_SAFE, FIT_UNSAFE, FIT_NONE } fit;
+
+static fit scalar_fit(jibe_kind given, jibe_kind declared) {
+    jibe_dtype from = kind_strong(given), to = kind_strong(declared);
+    if (from == to) {
+        return FIT_EXACT;
+    }
+    if (promote(from, to) == to) {
+        return kind_letter(from) == kind_letter(to) ? FIT_PROMOTION : FIT_SAFE;
+    }
+    return kind_sort(from) == SORT_COMPLEX && kind_sort(to) != SORT_COMPLEX ? FIT_NONE : FIT_UNSAFE;
+}
+
+static fit fit_of(typer *self, const value *given, const type *declared) {
+    if (given->kind == VALUE_MAYBE_NONE && given->count && declared->kind != JIBE_NONE) {
+        given = given->items[0];
+    }
+    if (given->kind == VALUE_SCALAR && kind_is_scalar(declared->kind)) {
+        return scalar_fit(given->dtype, declared->kind);
+    }
+    type found = value_type(self, given);
+    if (found.kind != declared->kind || found.count != declared->count) {
+        return FIT_NONE;
+    }
+    if (found.kind == JIBE_ARRAY) {
+        if (found.dtype != declared->dtype || found.rank != declared->rank) {
+            return FIT_NONE;
+        }
+        if (found.layout == declared->layout) {
+            return FIT_EXACT;
+        }
+        return declared->layout == LAYOUT_ANY ? FIT_SAFE : FIT_UNSAFE;
+    }
+    fit worst = FIT_EXACT;
+    for (size_t i = 0; i < found.count; i++) {
+        fit next = fit_of(self, given->items[i], &declared->items[i]);
+        worst = next > worst ? next : worst;
+    }
+    return worst;
+}
+
+/* A signature's cost has one digit for each class, so one conversion outweighs any number of a
+ * better class. */
+static int64_t cost_of(fit class) {
+    enum { DIGIT_BITS = 8 };
+    _Static_assert(JIBE_MAX_PARAMETERS < 1 << DIGIT_BITS, "a digit counts parameters");
+    return class == FIT_EXACT ? 0 : INT64_C(1) << DIGIT_BITS * (class - 1);
+}
+
+static const char *describe_all(typer *self, const kernel *called, const value **parameters) {
+    return value_describe(self,
+                          value_compound(self, VALUE_TUPLE, called->parameters.count, parameters));
+}
+
+static const signature *cheapest_signature(typer *self, const kernel *called,
+                                           const value **parameters) {
+    const signature *best = NULL;
+    int64_t least = cost_of(FIT_NONE);
+    bool is_tied = false;
+    for (size_t i = 0; i < called->options.signatures.count; i++) {
+        const signature *candidate = &called->options.signatures.items[i];
+        int64_t cost = 0;
+        for (size_t j = 0; j < called->parameters.count; j++) {
+            cost += cost_of(fit_of(self, parameters[j], &candidate->parameters.items[j]));
+        }
+        is_tied = cost == least || (is_tied && cost > least);
+        if (cost < least) {
+            best = candidate;
+            least = cost;
+        }
+    }
+    if (!best) {
+        refuse(self, "no signature of `%s` takes %s", called->name,
+               describe_all(self, called, parameters));
+    }
+    if (is_tied && least >= cost_of(FIT_UNSAFE)) {
+        refuse(self,
+               "several signatures of `%s` fit %s equally badly, and each may lose something; "
+               "convert the arguments, or add a signature for them",
+               called->name, describe_all(self, called, parameters));
+    }
+    return best;
+}
+
+/* NumPy's order of kinds when it asks whether a Python number may take the type beside it. */
+static number_sort category_of(jibe_kind kind) {
+    return kind_sort(kind) == SORT_COMPLEX ? SORT_FLOAT : kind_sort(kind);
+}
+
+static bool numbers_are_weak(const kernel *called, const value **parameters) {
+    int python = -1, numpy = -1;
+    for (size_t i = 0; i < called->parameters.count; i++) {
+        if (parameters[i]->kind == VALUE_SCALAR) {
+            int category = (int)category_of(parameters[i]->dtype);
+            int *highest = kind_is_weak(parameters[i]->dtype) ? &python : &numpy;
+            *highest = category > *highest ? category : *highest;
+        }
+    }
+    return python <= numpy;
+}
+
+/* A ufunc's rule. */
+static const signature *first_safe_signature(typer *self, const kernel *called,
+                                             const value **parameters) {
+    bool are_weak = numbers_are_weak(called, parameters);
+    for (size_t i = 0; i < called->options.signatures.count; i++) {
+        const signature *candidate = &called->options.signatures.items[i];
+        bool is_safe = true;
+        for (size_t j = 0; j < called->parameters.count; j++) {
+            const value *given = parameters[j];
+            const type *declared = &candidate->parameters.items[j];
+            is_safe &= are_weak && kind_is_weak(given->dtype) && kind_is_scalar(declared->kind)
+                           ? kind_sort(given->dtype) <= kind_sort(declared->kind)
+                           : fit_of(self, given, declared) <= FIT_SAFE;
+        }
+        if (is_safe) {
+            return candidate;
+        }
+    }
+    refuse(self,
+           "no signature of `%s` takes %s without loss; convert with astype, or add a signature",
+           called->name, describe_all(self, called, parameters));
+}
+
+const signature *choose_signature(typer *self, const kernel *called, const value **parameters) {
+    return (called->options.vectorize ? first_safe_signature : cheapest_signature)(self, called,
+                                                                                   parameters);
+}

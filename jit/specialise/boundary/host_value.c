@@ -1,0 +1,72 @@
+/* Values of the host's, as constants. */
+#include "jit/specialise/boundary/boundary.h"
+
+#include <string.h>
+
+static inst *host_pointer(typer *self, const void *address) {
+    inst *pointer = external_address(self, NULL, address);
+    pointer->flags |= address ? INST_ARGUMENT : 0;
+    return pointer;
+}
+
+static const value *host_array(typer *self, const jibe_array *given) {
+    array *made = ARENA_NEW(self->memory, array);
+    *made = (array){.dtype = given->dtype,
+                    .rank = given->rank,
+                    .readonly = ir_bool(self->code, given->flags & JIBE_ARRAY_READONLY),
+                    .may_self_overlap = true,
+                    .data = host_pointer(self, given->data),
+                    .owner = host_pointer(self, given->owner)};
+    if (given->flags & JIBE_ARRAY_FAKE) {
+        refuse(self, "a global array must have data, and this one is fake");
+    }
+    for (int axis = 0; axis < given->rank; axis++) {
+        made->shape[axis] = ir_index(self->code, given->shape[axis]);
+        made->strides[axis] = ir_index(self->code, given->strides[axis]);
+    }
+    ARENA_PUSH(self->memory, self->code->arrays, *given);
+    array_mark_root(self, made);
+    return value_of_class(self, value_array(self, made), array_class_of(given));
+}
+
+static inst *host_number(typer *self, jibe_dtype type, const jibe_value *given, int half) {
+    if (kind_is_float(type)) {
+        return ir_real(self->code, type,
+                       type == JIBE_F32 ? given->as.c64[half] : given->as.c128[half]);
+    }
+    int64_t bits = 0;
+    memcpy(&bits, &given->as, (size_t)dtype_bytes(type));
+    return ir_integer(self->code, type, bits);
+}
+
+const value *host_value(typer *self, const jibe_value *given) {
+    switch (given->kind) {
+    case JIBE_NONE: return &value_none;
+    case JIBE_ARRAY: return host_array(self, given->as.array);
+    case JIBE_STRING:
+        return value_text(self, VALUE_STRING, arena_format(self->memory, "%s", given->as.string));
+    case JIBE_DTYPE: return value_dtype(self, given->as.dtype);
+    case JIBE_OP: return value_new(self, (value){.kind = VALUE_OP, .op = given->as.op});
+    case JIBE_OBJECT:
+        refuse(self, "a kernel cannot use a host object of class %s",
+               given->as.object.of_class->name);
+    case JIBE_LIST:
+    case JIBE_TUPLE: {
+        const value **items = ARENA_ARRAY(self->memory, const value *, given->count);
+        for (size_t i = 0; i < given->count; i++) {
+            items[i] = host_value(self, &given->as.tuple.items[i]);
+        }
+        return value_new(self, (value){.kind = VALUE_TUPLE,
+                                       .items = items,
+                                       .count = given->count,
+                                       .is_list = given->kind == JIBE_LIST,
+                                       .fields = type_of_value(self->memory, given).fields});
+    }
+    default: {
+        jibe_dtype type = kind_part(given->kind);
+        return value_complex(
+            self, given->kind, host_number(self, type, given, 0),
+            kind_sort(given->kind) == SORT_COMPLEX ? host_number(self, type, given, 1) : NULL);
+    }
+    }
+}

@@ -1,0 +1,67 @@
+/* Calls out of compiled code: to native overloads, and to a mode that observes nested calls. */
+#include "jit/specialise/boundary/boundary.h"
+
+/* A scalar needs no slot, unless the callee broke its word and gave something that owns memory. */
+static const value *take_scalar(typer *self, const type *declared, inst *place) {
+    program *code = self->code;
+    inst *is_wrong =
+        declared->kind == JIBE_NONE
+            ? ir_not(code, ir_with(code, OP_EQUAL, load_field(self, JIBE_I32, place, 0), JIBE_NONE))
+            : box_lacks_scalar(self, place, declared->kind);
+    cursor after = ir_enter_if(code, is_wrong, 0);
+    ir_call(code, TYPE_VOID, "jibe_value_release", 1, &place);
+    fail_if(self, ir_bool(code, true), JIBE_ERROR_TYPE, WRONG_RESULT);
+    code->cursor = after;
+    return unbox(self, declared, place, 0);
+}
+
+const value *call_native(typer *self, const native_callee *called, const arguments *args) {
+    program *code = self->code;
+    if (args->keywords || args->count != called->parameters.count) {
+        refuse(self, "the native overload %s takes %zu positional arguments", called->name,
+               called->parameters.count);
+    }
+    const value **items = ARENA_ARRAY(self->memory, const value *, args->count + 1);
+    for (size_t i = 0; i < args->count; i++) {
+        items[i] = cast_declared(self, args->items[i], &called->parameters.items[i]);
+    }
+    inst *boxes = box_all(self, args->count, items), *place = ir_stack(code, sizeof(jibe_value));
+    box_into(self, &value_none, place);
+    inst *operands[] = {external_address(self, NULL, called->context), boxes,
+                        ir_index(code, (int64_t)args->count), place};
+    const char *name = external_address(self, called->name, (const void *)called->function)->name;
+    call_fallible(self, name, 4, operands)->flags |= INST_OPAQUE;
+    if (!called->pure) {
+        note_write(self, NULL);
+    }
+    if (kind_is_scalar(called->result.kind) || called->result.kind == JIBE_NONE) {
+        return take_scalar(self, &called->result, place);
+    }
+    inst *slot = function_slot(self);
+    call_fallible(self, "jibe_rt_keep_value", 3, (inst *[]){self->function->state, slot, place});
+    return unbox(self, &called->result, place, slot->id);
+}
+
+static bool can_be_boxed(typer *self, const value *tested) {
+    for (size_t i = 0; tested->kind == VALUE_TUPLE && i < tested->count; i++) {
+        if (!can_be_boxed(self, tested->items[i])) {
+            return false;
+        }
+    }
+    return !tested->big && value_type(self, tested).kind != JIBE_OBJECT;
+}
+
+void observe_enter(typer *self, jibe_op *op, const arguments *args) {
+    program *code = self->code;
+    const value **items = ARENA_ARRAY(self->memory, const value *, args->count + 1);
+    for (size_t i = 0; i < args->count; i++) {
+        items[i] = can_be_boxed(self, args->items[i])
+                       ? args->items[i]
+                       : value_text(self, VALUE_STRING, value_describe(self, args->items[i]));
+    }
+    call_fallible(self, "jibe_rt_observe_enter", 5,
+                  (inst *[]){self->function->state, external_address(self, NULL, op),
+                             box_all(self, args->count, items),
+                             ir_index(code, (int64_t)args->count),
+                             site_bytes(code, site_here(self, JIBE_ERROR_INTERNAL, NULL))});
+}

@@ -1,0 +1,66 @@
+/* Specialising on the value of an argument, when a type depends on it. */
+#include "jit/specialise/core/core.h"
+
+max_align_t restart_mark;
+
+static void find_arguments(const inst *needed, bool *seen, uint64_t *found, int depth) {
+    if (seen[needed->id] || depth == 0) {
+        return;
+    }
+    seen[needed->id] = true;
+    *found |= needed->argument ? UINT64_C(1) << (needed->argument - 1) : 0;
+    for (size_t i = 0; ir_is_floating(needed) && i < needed->count; i++) {
+        find_arguments(needed->args[i], seen, found, depth - 1);
+    }
+}
+
+static uint64_t arguments_behind(const value *needed, bool *seen) {
+    enum { MAX_DEPTH = 64 };
+    uint64_t found = 0;
+    if (needed->real) {
+        find_arguments(needed->real, seen, &found, MAX_DEPTH);
+    }
+    for (size_t i = 0; needed->items && i < needed->count; i++) {
+        found |= arguments_behind(needed->items[i], seen);
+    }
+    return found;
+}
+
+const value *require_constant(typer *self, const value *needed, const char *role) {
+    if (value_is_constant(needed)) {
+        return needed;
+    }
+    uint64_t behind =
+        arguments_behind(needed, ARENA_ARRAY(self->memory, bool, self->code->inst_count + 1));
+    if (behind && self->job->request->values) {
+        self->restart_state->pinned_arguments |= behind;
+        arena_throw(self->memory, (jibe_error *)&restart_mark);
+    }
+    refuse(self, "%s decides a type, so it must be a constant%s", role,
+           behind ? ", and here only the argument's type is known" : "");
+}
+
+static bool can_be_pinned(const value *given) {
+    for (size_t i = 0; given->kind == VALUE_TUPLE && i < given->count; i++) {
+        if (!can_be_pinned(given->items[i])) {
+            return false;
+        }
+    }
+    return given->kind != VALUE_ARRAY && given->kind != VALUE_BUFFER &&
+           (given->kind != VALUE_SCALAR || value_is_integer(given));
+}
+
+static void mark_numbers(const value *given, size_t position) {
+    if (given->real) {
+        given->real->argument = (int)position + 1;
+    }
+    for (size_t i = 0; i < given->count; i++) {
+        mark_numbers(given->items[i], position);
+    }
+}
+
+void offer_for_pinning(const value *argument, size_t position) {
+    if (can_be_pinned(argument)) {
+        mark_numbers(argument, position);
+    }
+}

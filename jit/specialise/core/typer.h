@@ -1,0 +1,84 @@
+/* The state of the specialiser. */
+#ifndef JIT_SPECIALISE_CORE_TYPER_H
+#define JIT_SPECIALISE_CORE_TYPER_H
+
+#include "jit/specialise/core/job.h"
+#include "jit/specialise/core/value.h"
+
+/* One way into a join point: where its last instructions go, and the values that it brings. */
+typedef struct edge {
+    cursor at;
+    const value **values;
+} edge;
+
+/* Where paths meet: the end of `construct`. */
+typedef struct join_point {
+    inst *construct;
+    struct {
+        edge *items;
+        size_t count;
+    } edges;
+} join_point;
+
+typedef struct loop_exits {
+    const assigned_list *assigned;
+    join_point *breaks, *continues;
+} loop_exits;
+
+/* A kernel being inlined, or a module's top level. */
+typedef struct activation {
+    const kernel *kernel;
+    origin origin; /* what is being run now */
+    size_t before; /* globals are those bound before this position */
+    const value **locals;
+    const value **parameters; /* as they arrived */
+    join_point returns;
+    const type *declared_result;
+    const loop_exits *loop;
+    struct activation *caller;
+    jibe_op *replaces; /* the standard operator whose overload is being called from here */
+    int depth;
+    bool fastmath, unchecked_bounds, numpy_errors, is_library;
+} activation;
+
+typedef struct typer {
+    arena *memory;
+    program *code;
+    const specialise_job *job;
+    const compile_host *host;
+    const codegen_options *options;
+    specialisation *result;
+
+    function *function;
+    activation *activation;
+    inst *loop;        /* the innermost around the cursor */
+    inst *stack_floor; /* in a function that is called, not inlined */
+    uintptr_t own_stack_floor;
+
+    struct restart_state *restart_state; /* kept when specialising starts again */
+    struct outlined *outlined;
+    struct inlined_kernel *inlined;
+    struct known_global *globals;
+    struct settled_loop *settled;
+    struct syntax_operators *syntax;
+    const unit *settling; /* whose constants are being computed */
+    inst_list written;    /* roots of the memory written so far; NULL for "anything" */
+    size_t lazy_count, consumer_count;
+} typer;
+
+/* What one attempt learns for the next. */
+typedef struct restart_state {
+    uint64_t pinned_arguments;
+    struct {
+        size_t *items; /* lazy arrays, by order of making, that are cheaper to store at once */
+        size_t count;
+    } eager;
+    size_t known_eager; /* how many of them are from the attempt before */
+} restart_state;
+
+/* Whether arrays have shapes and no elements. A module's constants are real even then. */
+static inline bool is_fake_call(const typer *self) {
+    return self->job->request->form == ENTRY_SHAPES_ONLY && !self->job->constant;
+}
+
+#endif

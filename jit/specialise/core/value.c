@@ -1,0 +1,175 @@
+/* Making values, and telling their types. */
+#include "jit/specialise/core/core.h"
+
+#include <string.h>
+
+const value value_unbound = {.kind = VALUE_UNBOUND};
+const value value_none = {.kind = VALUE_NONE};
+const value value_ellipsis = {.kind = VALUE_ELLIPSIS};
+
+const value *value_new(typer *self, value content) {
+    value *made = ARENA_NEW(self->memory, value);
+    *made = content;
+    return made;
+}
+
+const value *value_complex(typer *self, jibe_kind kind, inst *real, inst *imaginary) {
+    return value_new(
+        self, (value){.kind = VALUE_SCALAR, .dtype = kind, .real = real, .imaginary = imaginary});
+}
+
+const value *value_scalar(typer *self, jibe_kind kind, inst *real) {
+    return value_complex(self, kind, real, NULL);
+}
+
+const value *value_int(typer *self, int64_t number) {
+    return value_scalar(self, JIBE_PY_INT, ir_index(self->code, number));
+}
+
+const value *value_bool(typer *self, bool truth) {
+    return value_scalar(self, JIBE_PY_BOOL, ir_bool(self->code, truth));
+}
+
+const value *value_float(typer *self, double number) {
+    return value_scalar(self, JIBE_PY_FLOAT, ir_real(self->code, JIBE_F64, number));
+}
+
+const value *value_text(typer *self, value_kind kind, const char *content) {
+    return value_new(self, (value){.kind = kind, .text = content});
+}
+
+const value *value_dtype(typer *self, jibe_dtype dtype) {
+    return value_new(self, (value){.kind = VALUE_DTYPE, .dtype = dtype});
+}
+
+const value *value_array(typer *self, const array *content) {
+    return value_new(self, (value){.kind = VALUE_ARRAY, .dtype = content->dtype, .array = content});
+}
+
+const value *value_of_class(typer *self, const value *content, array_class class) {
+    if (class == CLASS_NDARRAY) {
+        return content;
+    }
+    value buffer = *value_compound(self, VALUE_BUFFER, 1, &content);
+    buffer.flags = class;
+    return value_new(self, buffer);
+}
+
+array *array_copy(typer *self, const array *original) {
+    array *copy = ARENA_NEW(self->memory, array);
+    *copy = *original;
+    return copy;
+}
+
+const value **values_copy(typer *self, size_t count, const value *const *items) {
+    const value **copies = ARENA_ARRAY(self->memory, const value *, count);
+    for (size_t i = 0; i < count; i++) {
+        copies[i] = items[i];
+    }
+    return copies;
+}
+
+const value *value_compound(typer *self, value_kind kind, size_t count, const value *const *items) {
+    return value_new(
+        self, (value){.kind = kind, .items = values_copy(self, count, items), .count = count});
+}
+
+const value *value_sizes(typer *self, int count, inst *const *sizes) {
+    const value *items[JIBE_MAX_RANK];
+    for (int i = 0; i < count; i++) {
+        items[i] = value_scalar(self, JIBE_PY_INT, sizes[i]);
+    }
+    return value_compound(self, VALUE_TUPLE, (size_t)count, items);
+}
+
+bool value_is_constant(const value *tested) {
+    for (size_t i = 0; tested->items && i < tested->count; i++) {
+        if (!value_is_constant(tested->items[i])) {
+            return false;
+        }
+    }
+    return tested->kind != VALUE_ARRAY && (!tested->real || ir_is_constant(tested->real)) &&
+           (!tested->imaginary || ir_is_constant(tested->imaginary));
+}
+
+bool value_is_integer(const value *tested) {
+    return tested->kind == VALUE_SCALAR && kind_sort(tested->dtype) <= SORT_INTEGER;
+}
+
+static const char *describe_other(typer *self, const value *described) {
+    switch (described->kind) {
+    case VALUE_ELLIPSIS: return "ellipsis";
+    case VALUE_LIBRARY:
+    case VALUE_NAMESPACE: return arena_format(self->memory, "`%s`", described->text);
+    case VALUE_TUPLE_CLASS: return described->fields->class_name;
+    case VALUE_METHOD: return arena_format(self->memory, "method `%s`", described->text);
+    case VALUE_SLICE: return "slice";
+    case VALUE_RANGE: return "range";
+    case VALUE_ENUMERATE: return "enumerate";
+    case VALUE_INDICES: return "ndindex";
+    case VALUE_FLAT: return "flatiter";
+    case VALUE_ZIP: return "zip";
+    case VALUE_REVERSED: return "reversed";
+    case VALUE_MAYBE_NONE:
+        return described->count ? arena_format(self->memory, "%s or None",
+                                               value_describe(self, described->items[0]))
+                                : "None";
+    default: return "no value";
+    }
+}
+
+type value_type(typer *self, const value *described) {
+    switch (described->kind) {
+    case VALUE_NONE: return (type){.kind = JIBE_NONE};
+    case VALUE_SCALAR: return (type){.kind = described->dtype};
+    case VALUE_STRING: return (type){.kind = JIBE_STRING, .string = described->text};
+    case VALUE_DTYPE: return (type){.kind = JIBE_DTYPE, .dtype = described->dtype};
+    case VALUE_OP: return (type){.kind = JIBE_OP, .op = described->op};
+    case VALUE_ARRAY: {
+        const array *content = described->array;
+        return (type){.kind = JIBE_ARRAY,
+                      .dtype = content->dtype,
+                      .rank = content->rank,
+                      .layout = array_layout(self, content),
+                      .readonly = content->readonly && ir_is(content->readonly, 1)};
+    }
+    case VALUE_BUFFER: {
+        type buffer = value_type(self, described->items[0]);
+        buffer.class = (array_class)described->flags;
+        return buffer;
+    }
+    case VALUE_TUPLE: {
+        type *items = ARENA_ARRAY(self->memory, type, described->count);
+        for (size_t i = 0; i < described->count; i++) {
+            items[i] = value_type(self, described->items[i]);
+        }
+        return (type){.kind = JIBE_TUPLE,
+                      .count = described->count,
+                      .items = items,
+                      .fields = described->fields};
+    }
+    default: return (type){.kind = JIBE_OBJECT, .string = describe_other(self, described)};
+    }
+}
+
+const char *value_describe(typer *self, const value *described) {
+    type found = value_type(self, described);
+    if (found.kind == JIBE_OBJECT) {
+        return found.string;
+    }
+    text out = {0};
+    type_print(&out, &found);
+    return arena_take_text(self->memory, &out);
+}
+
+const value *value_present(typer *self, const value *optional) {
+    if (optional->kind != VALUE_MAYBE_NONE) {
+        return optional;
+    }
+    const char *message = "this value is None here";
+    if (optional->count == 0) {
+        raise_here(self, JIBE_ERROR_TYPE, message);
+    }
+    fail_if(self, ir_not(self->code, optional->real), JIBE_ERROR_TYPE, message);
+    return optional->items[0];
+}

@@ -1,0 +1,149 @@
+/* Running a kernel's code. Statements hold expressions, which call kernels, which hold statements,
+ * so from the operators on these files call one another. */
+#ifndef JIT_SPECIALISE_EVALUATION_EVALUATION_H
+#define JIT_SPECIALISE_EVALUATION_EVALUATION_H
+
+#include "jit/specialise/boundary/boundary.h"
+
+/* ---- Conditions and indices (coerce.c) ---- */
+
+inst *value_truth(typer *self, const value *tested);
+
+/* An integer as an int64 index or size. `role` names it in the refusal of anything else. */
+inst *value_index(typer *self, const value *integer, const char *role);
+
+/* ---- Variables (locals.c) ---- */
+
+const value **save_locals(typer *self, const assigned_list *assigned);
+void restore_locals(typer *self, const assigned_list *assigned, const value **values);
+
+/* The locals that a path brings to a loop's head (`to_head`) or to a statement's end. */
+const value **live_locals(typer *self, const assigned_list *assigned, bool to_head);
+
+/* ---- Things to loop over (iterate.c) ---- */
+
+const value *make_range(typer *self, const arguments *args, unsigned loop_flags);
+
+/* A value that, like Python's iterators, gives its items only once. */
+const value *make_iterator(typer *self, value_kind kind, size_t count, const value *const *items);
+const value *make_flat(typer *self, const array *walked);
+
+/* Uses up an iterator; the value that comes back can be read freely. */
+const value *iteration_prepare(typer *self, const value *iterated);
+inst *iteration_length(typer *self, const value *iterated);
+const value *iteration_item(typer *self, const value *iterated, inst *position);
+bool iteration_unrolls(const value *iterated);
+
+/* A loop can take a length that stops at the largest int. Counting from the end cannot. */
+inst *iteration_exact_length(typer *self, const value *iterated);
+
+/* All the items of something whose length is a constant. */
+value_list iteration_items(typer *self, const value *iterated);
+
+/* ---- Operators (operator.c, power.c, subscript.c, assign.c) ---- */
+
+const value *apply_binary(typer *self, jibe_operator operation, const value *left,
+                          const value *right);
+const value *apply_unary(typer *self, jibe_operator operation, const value *operand);
+
+/* An operator as its ufunc applies it, with the target's overloads for numbers. */
+const value *apply_ufunc(typer *self, jibe_operator operation, const arguments *operands);
+const value *apply_in_place(typer *self, jibe_operator operation, const value *left,
+                            const value *right);
+const value *scalar_power(typer *self, const value *base, const value *exponent, bool elementwise);
+
+/* Whether an index has masks or index arrays, so that reading through it makes a copy. */
+bool subscript_copies(const value *index);
+const value *subscript_read(typer *self, const value *base, const value *index);
+void subscript_write(typer *self, const value *base, const value *index, const value *stored);
+
+/* `to[...] = from`, with NumPy's broadcasting, conversion and answer when they overlap. */
+void array_assign(typer *self, const array *to, const value *from);
+
+/* ---- The operators behind syntax (syntax_operator.c) ---- */
+
+/* `syntax` is a jibe_operator, or this. */
+enum { SYNTAX_ABS = JIBE_NOT + 1 };
+
+/* These give NULL when the compiler's own code will do. The first is for what the user wrote, on
+ * numbers or arrays, and the second for one element inside a ufunc. */
+const value *syntax_dispatch(typer *self, int syntax, const arguments *operands);
+const value *syntax_try_overload(typer *self, int syntax, const arguments *operands);
+
+/* ---- Python's buffers (buffer.c) ---- */
+
+/* An item, a row or a slice of the buffer's array, as the buffer gives it. */
+const value *buffer_item(typer *self, const value *buffer, const value *selected);
+const value *buffer_read(typer *self, const value *buffer, const value *index);
+void buffer_write(typer *self, const value *buffer, const value *index, const value *stored);
+const value *buffer_attribute(typer *self, const value *buffer, const char *name);
+
+/* The value as NumPy takes it: each buffer in it is an array, and each number has one type. */
+const value *as_numpy_operand(typer *self, const value *given);
+
+/* ---- Expressions (expression.c, names.c, constants.c, attribute.c) ---- */
+
+/* `evaluate` never gives a value that may be None; `evaluate_optional` can. */
+const value *evaluate(typer *self, const expr *node);
+const value *evaluate_optional(typer *self, const expr *node);
+inst *evaluate_condition(typer *self, const expr *node);
+
+const value *global_value(typer *self, const char *name);
+const value *namespace_member(typer *self, const value *space, const char *name);
+const value *attribute_value(typer *self, const value *base, const char *name);
+
+/* A module-level expression; NULL if it needs work at run time. */
+const value *constant_value(typer *self, const unit *source, size_t before, const expr *node);
+const value *binding_value(typer *self, const unit *source, binding *constant);
+
+/* ---- What a formula may not hold (formula.c) ---- */
+
+/* The first looks at an expression before its operands are evaluated, and the second after. */
+void formula_check_syntax(typer *self, const expr *node);
+void formula_check_operands(typer *self, const expr *node, const value *left, const value *right,
+                            const arguments *args);
+
+/* ---- Statements (statement.c, loop.c, raise.c) ---- */
+
+/* These tell whether control comes out at the end. */
+bool run_statements(typer *self, const stmt_list *statements);
+bool run_loop(typer *self, const stmt *loop);
+bool run_assert(typer *self, const stmt *statement);
+
+void run_raise(typer *self, const stmt *statement);
+void assign(typer *self, const expr *target, const value *assigned);
+
+/* ---- Calls (call.c, outline.c) ---- */
+
+const value *call_value(typer *self, const value *called, const arguments *args);
+const value *call_op(typer *self, jibe_op *op, const arguments *args);
+
+/* Calls `std::name` if it has an overload other than the standard one for this call; else NULL. */
+const value *try_overloaded(typer *self, const char *name, const arguments *args);
+const value *call_if_overloaded(typer *self, jibe_op *op, const arguments *args);
+const value *call_standard(typer *self, const char *name, const arguments *args);
+jibe_op *find_standard(typer *self, const char *name);
+
+/* With `is_entry` it is the body of a function, whose callers add their own activations to errors.
+ */
+const value *call_inline(typer *self, const kernel *called, const value **parameters,
+                         const type *declared_result, bool is_entry);
+bool should_outline(typer *self, const kernel *called, const value **parameters);
+const value *call_outlined(typer *self, const kernel *called, const value **parameters,
+                           const type *declared_result);
+
+/* ---- Python's and NumPy's names (library.c, builtins.c, primitives.c) ---- */
+
+const value *library_value(typer *self, const char *path);
+const value *call_library(typer *self, const char *path, const arguments *args);
+
+typedef struct builtin {
+    const char *path;
+    int least, most; /* arguments, all positional; `most` is -1 for any number and keywords */
+    const value *(*call)(typer *self, const arguments *args);
+} builtin;
+
+/* Each list ends with a NULL path. */
+extern const builtin python_builtins[], primitives[];
+
+#endif

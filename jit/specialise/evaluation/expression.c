@@ -1,0 +1,218 @@
+/* Evaluating expressions. */
+#include "jit/specialise/evaluation/evaluation.h"
+
+const value *evaluate(typer *self, const expr *node) {
+    return value_present(self, evaluate_optional(self, node));
+}
+
+static bool is_in_formula(const typer *self) {
+    return self->activation->kernel && self->activation->kernel->options.is_formula;
+}
+
+/* Whether the cursor is in a branch that is taken only when `condition` holds. */
+static bool is_assured(typer *self, inst *condition) {
+    for (const block *inner = self->code->cursor.block; inner && inner->owner;
+         inner = inner->owner->parent) {
+        const inst *owner = inner->owner;
+        if (owner->op == OP_IF &&
+            owner->args[0] == (inner == &owner->body ? condition : ir_not(self->code, condition))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static const value *read_local(typer *self, const expr *node) {
+    const value *found = self->activation->locals[node->local];
+    if (found->kind == VALUE_MAYBE_NONE && found->count && is_assured(self, found->real)) {
+        return found->items[0];
+    }
+    if (found->kind == VALUE_CONFLICT) {
+        merged(self, found, arena_format(self->memory, "`%s`", node->text));
+    }
+    if (found->kind != VALUE_UNBOUND && found->kind != VALUE_MAYBE_UNBOUND) {
+        return found;
+    }
+    const char *message =
+        arena_format(self->memory, "the variable `%s` is read before it is assigned", node->text);
+    if (found->kind == VALUE_UNBOUND) {
+        raise_here(self, JIBE_ERROR_UNBOUND, message);
+    }
+    fail_if(self, ir_not(self->code, found->real), JIBE_ERROR_UNBOUND, message);
+    return found->items[0];
+}
+
+/* Evaluates the items of a tuple or a call, spreading the starred ones. */
+static arguments evaluate_items(typer *self, const expr_list *nodes) {
+    value_list items = {0};
+    struct {
+        const char **items;
+        size_t count;
+    } keywords = {0};
+    bool has_keyword = false;
+    for (size_t i = 0; i < nodes->count; i++) {
+        const expr *node = nodes->items[i];
+        bool is_keyword = node->kind == EXPR_KEYWORD, is_starred = node->kind == EXPR_STARRED;
+        const value *item = evaluate_optional(self, is_keyword || is_starred ? node->left : node);
+        value_list spread = is_starred ? iteration_items(self, item) : (value_list){&item, 1};
+        for (size_t j = 0; j < spread.count; j++) {
+            ARENA_PUSH(self->memory, items, spread.items[j]);
+            ARENA_PUSH(self->memory, keywords, is_keyword ? node->text : NULL);
+        }
+        has_keyword |= is_keyword;
+    }
+    return (arguments){items.items, items.count, has_keyword ? keywords.items : NULL};
+}
+
+/* An expression that is evaluated only on one outcome of a test. */
+typedef struct lazy_choice {
+    const expr *node;
+    bool as_condition;  /* only its truth is wanted, so its arms need not merge */
+    const value *first; /* the operand that has been evaluated already */
+    const value *other; /* in a chain of comparisons: the left operand of the next */
+    size_t position;
+} lazy_choice;
+
+static const value *evaluate_as(typer *self, const expr *node, bool as_condition) {
+    return as_condition ? value_scalar(self, JIBE_PY_BOOL, evaluate_condition(self, node))
+                        : evaluate_optional(self, node);
+}
+
+static const value **one_value(typer *self, const value *only) {
+    return values_copy(self, 1, &only);
+}
+
+static const value *choose_lazily(typer *self, inst *condition, branch_arm arm,
+                                  lazy_choice *choice) {
+    const value **result = branch(self, condition, 1, arm, choice);
+    if (!result) {
+        dead_end(self);
+    }
+    self->activation->origin.where = choice->node->where;
+    return merged(self, result[0], "this expression");
+}
+
+static const value **conditional_arm(typer *self, bool taken, void *context) {
+    const lazy_choice *choice = context;
+    const expr *node = choice->node;
+    return one_value(self,
+                     evaluate_as(self, taken ? node->left : node->right, choice->as_condition));
+}
+
+static const value **short_circuit_arm(typer *self, bool taken, void *context) {
+    const lazy_choice *choice = context;
+    if (taken == (choice->node->operation == JIBE_AND)) {
+        return one_value(self, evaluate_as(self, choice->node->right, choice->as_condition));
+    }
+    const value *first = choice->first;
+    return one_value(self, taken && first->kind == VALUE_MAYBE_NONE ? first->items[0] : first);
+}
+
+static const value *evaluate_choice(typer *self, const expr *node, bool as_condition) {
+    lazy_choice choice = {.node = node, .as_condition = as_condition};
+    if (as_condition && is_in_formula(self)) {
+        self->activation->origin.where = node->where;
+        formula_check_syntax(self, node);
+    }
+    if (node->kind == EXPR_CONDITIONAL) {
+        return choose_lazily(self, evaluate_condition(self, node->condition), conditional_arm,
+                             &choice);
+    }
+    choice.first = evaluate_as(self, node->left, as_condition);
+    return choose_lazily(self, value_truth(self, choice.first), short_circuit_arm, &choice);
+}
+
+static bool is_choice(const expr *node) {
+    return node->kind == EXPR_CONDITIONAL ||
+           (node->kind == EXPR_BINARY &&
+            (node->operation == JIBE_AND || node->operation == JIBE_OR));
+}
+
+inst *evaluate_condition(typer *self, const expr *node) {
+    check_limits(self);
+    return value_truth(self, is_choice(node) ? evaluate_choice(self, node, true)
+                                             : evaluate_optional(self, node));
+}
+
+static const value *compare_from(typer *self, const expr *node, const value *left, size_t position);
+
+static const value **comparison_arm(typer *self, bool taken, void *context) {
+    const lazy_choice *choice = context;
+    return one_value(self, taken ? compare_from(self, choice->node, choice->other, choice->position)
+                                 : choice->first);
+}
+
+static const value *compare_from(typer *self, const expr *node, const value *left,
+                                 size_t position) {
+    const value *right = evaluate_optional(self, node->items.items[position + 1]);
+    self->activation->origin.where = node->where;
+    const value *result = apply_binary(self, node->comparisons[position], left, right);
+    if (position + 2 == node->items.count) {
+        return result;
+    }
+    return choose_lazily(
+        self, value_truth(self, result), comparison_arm,
+        &(lazy_choice){.node = node, .first = result, .other = right, .position = position + 1});
+}
+
+static const value *evaluate_compound(typer *self, const expr *node) {
+    arguments items = evaluate_items(self, &node->items);
+    return value_new(self, (value){.kind = node->kind == EXPR_SLICE ? VALUE_SLICE : VALUE_TUPLE,
+                                   .items = items.items,
+                                   .count = items.count,
+                                   .is_list = node->kind == EXPR_LIST});
+}
+
+/* The operands go first, and move the location; it comes back here for the operation itself. */
+static const value *evaluate_operation(typer *self, const expr *node) {
+    if (node->kind == EXPR_UNARY && node->operation == JIBE_NOT) {
+        return apply_unary(self, JIBE_NOT, evaluate_as(self, node->left, true));
+    }
+    const value *left = evaluate(self, node->left);
+    const value *right = node->right ? evaluate(self, node->right) : NULL;
+    arguments args = evaluate_items(self, &node->items);
+    self->activation->origin.where = node->where;
+    if (is_in_formula(self)) {
+        formula_check_operands(self, node, left, right, &args);
+    }
+    switch (node->kind) {
+    case EXPR_ATTRIBUTE: return attribute_value(self, left, node->text);
+    case EXPR_SUBSCRIPT: return subscript_read(self, left, right);
+    case EXPR_CALL: return check_size(self, call_value(self, left, &args));
+    case EXPR_UNARY: return apply_unary(self, node->operation, left);
+    default: return apply_binary(self, node->operation, left, right);
+    }
+}
+
+const value *evaluate_optional(typer *self, const expr *node) {
+    program *code = self->code;
+    self->activation->origin.where = node->where;
+    check_limits(self);
+    if (is_in_formula(self)) {
+        formula_check_syntax(self, node);
+    }
+    switch (node->kind) {
+    case EXPR_NONE: return &value_none;
+    case EXPR_ELLIPSIS: return &value_ellipsis;
+    case EXPR_BOOL: return value_bool(self, node->number != 0);
+    case EXPR_INT: return bigint_parse(self, node->text, node->radix);
+    case EXPR_FLOAT: return value_float(self, node->number);
+    case EXPR_IMAGINARY:
+        return value_complex(self, JIBE_PY_COMPLEX, ir_real(code, JIBE_F64, 0),
+                             ir_real(code, JIBE_F64, node->number));
+    case EXPR_STRING: return value_text(self, VALUE_STRING, node->text);
+    case EXPR_NAME:
+        return node->local == NOT_LOCAL ? global_value(self, node->text) : read_local(self, node);
+    case EXPR_SLICE:
+    case EXPR_TUPLE:
+    case EXPR_LIST: return check_size(self, evaluate_compound(self, node));
+    case EXPR_COMPARE:
+        return compare_from(self, node, evaluate_optional(self, node->items.items[0]), 0);
+    case EXPR_STARRED:
+    case EXPR_KEYWORD: refuse(self, "this belongs in a call, a tuple or a list");
+    case EXPR_REFUSED: refuse(self, "%s", node->text);
+    default:
+        return is_choice(node) ? evaluate_choice(self, node, false)
+                               : evaluate_operation(self, node);
+    }
+}

@@ -1,0 +1,237 @@
+/* Things to loop over. Each has a length and gives its item at any position, so every `for` is a
+ * counted loop. */
+#include "jit/specialise/evaluation/evaluation.h"
+
+enum { MAX_SPREAD_ITEMS = 1 << 16 };
+
+const value *make_range(typer *self, const arguments *args, unsigned loop_flags) {
+    program *code = self->code;
+    inst *bounds[4] = {ir_index(code, 0), NULL, ir_index(code, 1)};
+    for (size_t i = 0; i < args->count; i++) {
+        bounds[args->count == 1 ? 1 : i] =
+            value_index(self, args->items[i], "an argument of range");
+    }
+    fail_if(self, ir_with(code, OP_EQUAL, bounds[2], 0), JIBE_ERROR_VALUE,
+            "the step of a range must not be zero");
+    bounds[3] = range_length(code, bounds[0], bounds[1], bounds[2]);
+    value range = *value_sizes(self, 4, bounds);
+    range.kind = VALUE_RANGE;
+    range.flags = loop_flags;
+    return value_new(self, range);
+}
+
+static size_t inner_count(const value *iterated) {
+    if (iterated->kind == VALUE_ZIP) {
+        return iterated->count;
+    }
+    return iterated->kind == VALUE_ENUMERATE || iterated->kind == VALUE_REVERSED;
+}
+
+typedef struct iterator_use {
+    const inst *made_in; /* the innermost loop */
+    bool is_spent;
+} iterator_use;
+
+const value *make_iterator(typer *self, value_kind kind, size_t count, const value *const *items) {
+    value made = *value_compound(self, kind, count, items);
+    made.use = ARENA_NEW(self->memory, iterator_use);
+    made.use->made_in = self->loop;
+    return value_new(self, made);
+}
+
+const value *make_flat(typer *self, const array *walked) {
+    walked = array_stored(self, walked);
+    const value *shape = value_sizes(self, walked->rank, walked->shape);
+    const value *items[] = {value_compound(self, VALUE_INDICES, shape->count, shape->items),
+                            value_array(self, walked)};
+    return make_iterator(self, VALUE_FLAT, 2, items);
+}
+
+/* Python would go on from where the last use stopped, and a counted loop cannot. */
+static const value *spend(typer *self, const value *iterator) {
+    if (iterator->use->is_spent || iterator->use->made_in != self->loop) {
+        refuse(self, "this %s may have been used up already; make it where it is looped over",
+               value_describe(self, iterator));
+    }
+    iterator->use->is_spent = true;
+    value spent = *iterator;
+    spent.use = NULL;
+    return value_new(self, spent);
+}
+
+const value *iteration_prepare(typer *self, const value *iterated) {
+    iterated = value_present(self, iterated);
+    if (iterated->use) {
+        return spend(self, iterated);
+    }
+    if (iterated->kind == VALUE_ARRAY && iterated->array->rank > 0) {
+        return iterated->array->fused ? iterated
+                                      : value_array(self, array_stored(self, iterated->array));
+    }
+    if (iterated->kind != VALUE_TUPLE &&
+        (iterated->kind < VALUE_BUFFER || iterated->kind > VALUE_REVERSED)) {
+        refuse(self, "cannot iterate over %s", value_describe(self, iterated));
+    }
+    return iterated;
+}
+
+bool iteration_unrolls(const value *iterated) {
+    for (size_t i = 0; i < inner_count(iterated); i++) {
+        if (iteration_unrolls(iterated->items[i])) {
+            return true;
+        }
+    }
+    return iterated->kind == VALUE_TUPLE || (iterated->kind == VALUE_ZIP && iterated->count == 0);
+}
+
+inst *iteration_length(typer *self, const value *iterated) {
+    switch (iterated->kind) {
+    case VALUE_ARRAY: return iterated->array->shape[0];
+    case VALUE_BUFFER: return iteration_length(self, iterated->items[0]);
+    case VALUE_TUPLE: return ir_index(self->code, (int64_t)iterated->count);
+    case VALUE_RANGE: return iterated->items[3]->real;
+    case VALUE_FLAT: return array_size(self, iterated->items[1]->array);
+    case VALUE_INDICES: {
+        const value *product = value_int(self, 1);
+        for (size_t i = 0; i < iterated->count; i++) {
+            product = scalar_binary(self, JIBE_MULTIPLY, product, iterated->items[i], false);
+        }
+        return value_index(self, product, "a length");
+    }
+    default: break;
+    }
+    inst *length = ir_index(self->code, inner_count(iterated) ? INT64_MAX : 0);
+    for (size_t i = 0; i < inner_count(iterated); i++) {
+        length =
+            ir_binary(self->code, OP_MINIMUM, length, iteration_length(self, iterated->items[i]));
+    }
+    return length;
+}
+
+inst *iteration_exact_length(typer *self, const value *iterated) {
+    program *code = self->code;
+    inst *length = iteration_length(self, iterated);
+    if (iterated->kind == VALUE_RANGE) {
+        inst *start = iterated->items[0]->real, *stop = iterated->items[1]->real;
+        inst *is_wide =
+            ir_binary(code, OP_SUBTRACT_OVERFLOWS, ir_binary(code, OP_MAXIMUM, start, stop),
+                      ir_binary(code, OP_MINIMUM, start, stop));
+        fail_if(self, ir_binary(code, OP_AND, is_wide, ir_with(code, OP_EQUAL, length, INT64_MAX)),
+                JIBE_ERROR_OVERFLOW, "the length of this range does not fit an int");
+    }
+    return length;
+}
+
+static const value *array_row(typer *self, const array *base, inst *position) {
+    array row = {.rank = base->rank - 1, .picks = {{position, NULL, NO_AXIS}}};
+    for (int axis = 0; axis < row.rank; axis++) {
+        row.shape[axis] = base->shape[axis + 1];
+        row.picks[axis + 1] = (pick){ir_index(self->code, 0), ir_index(self->code, 1), axis};
+    }
+    return array_select(self, base, &row, row.rank == 0);
+}
+
+static const value *tuple_item(typer *self, const value *tuple, inst *position) {
+    if (ir_is_constant(position)) {
+        return tuple->items[position->integer];
+    }
+    if (tuple->count == 0) {
+        dead_end(self);
+    }
+    const value *abstract = abstract_of_all(self, tuple->count, tuple->items, UINT32_MAX);
+    if (abstract->kind == VALUE_CONFLICT) {
+        const value *constant = require_constant(self, value_scalar(self, JIBE_PY_INT, position),
+                                                 "an index into a tuple of mixed types");
+        return tuple_item(self, tuple, constant->real);
+    }
+    const value *item = tuple->items[0];
+    for (size_t i = 1; i < tuple->count; i++) {
+        item = choose(self, ir_with(self->code, OP_EQUAL, position, (int64_t)i), tuple->items[i],
+                      item);
+    }
+    return item;
+}
+
+static const value *range_item(typer *self, const value *range, inst *position) {
+    program *code = self->code;
+    inst *start = range->items[0]->real, *stop = range->items[1]->real,
+         *step = range->items[2]->real;
+    inst *item = ir_binary(code, OP_ADD, ir_binary(code, OP_MULTIPLY, position, step), start);
+    /* An item computed from a loop's own counter belongs to that loop alone. */
+    if (position->op == OP_FOR && step->low > 0 && stop->high > INT64_MIN) {
+        range_narrow(item, start->low, stop->high - 1);
+    } else if (position->op == OP_FOR && step->high < 0 && stop->low < INT64_MAX) {
+        range_narrow(item, stop->low + 1, start->high);
+    }
+    return value_scalar(self, JIBE_PY_INT, item);
+}
+
+static const value *indices_item(typer *self, const value *shape, inst *position) {
+    const value *index = value_compound(self, VALUE_TUPLE, shape->count, shape->items);
+    for (size_t axis = shape->count; axis-- > 0;) {
+        inst *size = shape->items[axis]->real;
+        index->items[axis] =
+            value_scalar(self, JIBE_PY_INT,
+                         axis ? ir_binary(self->code, OP_REMAINDER, position, size) : position);
+        position = ir_binary(self->code, OP_DIVIDE, position, size);
+    }
+    return index;
+}
+
+static const value *flat_item(typer *self, const value *flat, inst *position) {
+    const value *indices = indices_item(self, flat->items[0], position);
+    inst *index[JIBE_MAX_RANK] = {0};
+    for (size_t axis = 0; axis < indices->count; axis++) {
+        index[axis] = indices->items[axis]->real;
+    }
+    return array_load(self, flat->items[1]->array, index);
+}
+
+const value *iteration_item(typer *self, const value *iterated, inst *position) {
+    program *code = self->code;
+    switch (iterated->kind) {
+    case VALUE_ARRAY: return array_row(self, iterated->array, position);
+    case VALUE_BUFFER:
+        return buffer_item(self, iterated, iteration_item(self, iterated->items[0], position));
+    case VALUE_TUPLE: return tuple_item(self, iterated, position);
+    case VALUE_RANGE: return range_item(self, iterated, position);
+    case VALUE_INDICES: return indices_item(self, iterated, position);
+    case VALUE_FLAT: return flat_item(self, iterated, position);
+    case VALUE_REVERSED: {
+        inst *last = ir_with(code, OP_SUBTRACT, iteration_length(self, iterated), 1);
+        return iteration_item(self, iterated->items[0],
+                              ir_binary(code, OP_SUBTRACT, last, position));
+    }
+    case VALUE_ENUMERATE: {
+        const value *pair[] = {scalar_binary(self, JIBE_ADD,
+                                             value_scalar(self, JIBE_PY_INT, position),
+                                             iterated->items[1], false),
+                               iteration_item(self, iterated->items[0], position)};
+        return value_compound(self, VALUE_TUPLE, 2, pair);
+    }
+    default: {
+        const value *zipped = value_compound(self, VALUE_TUPLE, iterated->count, iterated->items);
+        for (size_t i = 0; i < iterated->count; i++) {
+            zipped->items[i] = iteration_item(self, iterated->items[i], position);
+        }
+        return zipped;
+    }
+    }
+}
+
+value_list iteration_items(typer *self, const value *iterated) {
+    iterated = iteration_prepare(self, iterated);
+    if (iterated->kind == VALUE_TUPLE) {
+        return (value_list){iterated->items, iterated->count};
+    }
+    const value *length = value_scalar(self, JIBE_PY_INT, iteration_length(self, iterated));
+    int64_t count = require_constant(self, length, "the length of a tuple")->real->integer;
+    if (count > MAX_SPREAD_ITEMS) {
+        refuse(self, "a tuple has at most %d items; use an array", MAX_SPREAD_ITEMS);
+    }
+    value_list items = {0};
+    for (int64_t i = 0; i < count; i++) {
+        ARENA_PUSH(self->memory, items, iteration_item(self, iterated, ir_index(self->code, i)));
+    }
+    return items;
+}

@@ -1,0 +1,171 @@
+/* What the names in numpy, math, cmath, jibe and Python's built-ins stand for. Most functions are
+ * standard operators, found here by name. */
+#include "jit/ir/math.h"
+#include "jit/kernel/namespace.h"
+#include "jit/specialise/evaluation/evaluation.h"
+#include "jit/support/memory.h"
+
+#include <math.h>
+#include <string.h>
+
+static _Noreturn void refuse_missing(typer *self, const char *path) {
+    const char *builtin_name = after_prefix(path, "builtins.");
+    refuse(self, "`%s` is not available in kernels", builtin_name ? builtin_name : path);
+}
+
+/* Refuses a name that the compiler knows, unless it is taken from one of `homes`. Left alone, it
+ * would be mistaken for its namesake, or compare as unequal to everything. */
+static void require_home(typer *self, const char *path, const char *homes) {
+    if (!is_listed(homes, arena_copy_text(self->memory, path, strrchr(path, '.') - path))) {
+        refuse_missing(self, path);
+    }
+}
+
+static const value *library_constant(typer *self, const char *path, const char *name) {
+    static const struct {
+        const char *name, *homes;
+        double number;
+    } constants[] = {
+        {"pi", "numpy math cmath", M_PI},      {"e", "numpy math cmath", M_E},
+        {"inf", "numpy math cmath", INFINITY}, {"nan", "numpy math cmath", NAN},
+        {"tau", "math cmath", 2 * M_PI},       {"euler_gamma", "numpy", 0.5772156649015329},
+    };
+    for (size_t i = 0; i < COUNT_OF(constants); i++) {
+        if (strcmp(constants[i].name, name) == 0) {
+            require_home(self, path, constants[i].homes);
+            return value_float(self, constants[i].number);
+        }
+    }
+    return strcmp(path, "numpy.newaxis") == 0 ? &value_none : NULL;
+}
+
+static const value *library_dtype(typer *self, const char *path, const char *name) {
+    int dtype = dtype_spelled(name);
+    if (dtype < 0 ||
+        (after_prefix(path, "builtins.") && is_listed("bool int float complex", name))) {
+        return NULL;
+    }
+    bool is_abbreviated = name[1] >= '0' && name[1] <= '9';
+    require_home(self, path,
+                 is_listed("int float complex", name)             ? ""
+                 : is_abbreviated || strcmp(name, "boolean") == 0 ? "jibe jibe.types"
+                                                                  : "numpy jibe jibe.types");
+    return value_dtype(self, (jibe_dtype)dtype);
+}
+
+static void check_class(typer *self, const char *path, const char *name) {
+    jibe_error_kind kind;
+    if (exception_named(name - 1, &kind)) {
+        require_home(self, path,
+                     strcmp(name, "LinAlgError") == 0 ? "builtins numpy.linalg" : "builtins jibe");
+    } else if (is_listed("list slice str tuple", name)) {
+        require_home(self, path, "builtins");
+    } else if (is_listed("complexfloating floating generic integer ndarray number", name)) {
+        require_home(self, path, "numpy");
+    }
+}
+
+const value *library_value(typer *self, const char *path) {
+    const char *in_numba = after_prefix(path, "numba.");
+    if (in_numba && after_prefix(in_numba, "ops")) {
+        refuse_missing(self, path);
+    }
+    path = in_numba ? arena_format(self->memory, "jibe.%s", in_numba) : path;
+    /* They trust their arguments, so no other source may even pass one to a standard operator. */
+    if (after_prefix(path, "jibe.primitives")) {
+        if (!unit_is_standard(self->activation->origin.unit)) {
+            refuse_missing(self, path);
+        }
+    } else if (strchr(path, '.') && !after_prefix(path, "jibe.ops.")) {
+        const char *name = strrchr(path, '.') + 1;
+        const value *known = library_constant(self, path, name);
+        known = known ? known : library_dtype(self, path, name);
+        if (known) {
+            return known;
+        }
+        check_class(self, path, name);
+    }
+    return value_text(self, VALUE_LIBRARY, path);
+}
+
+static const value *as_real(typer *self, const value *given, const char *name) {
+    given = value_present(self, given);
+    if (given->kind != VALUE_SCALAR || given->imaginary) {
+        refuse(self, "math.%s takes a real number, not %s; use %s", name,
+               value_describe(self, given),
+               given->imaginary ? "cmath" : "NumPy's function for an array");
+    }
+    return given;
+}
+
+/* The functions of `math` that are one instruction or one call to the C library. */
+static const value *call_math(typer *self, const char *name, const arguments *args) {
+    int function = math_find(strcmp(name, "gamma") == 0 ? "tgamma" : name);
+    if (function < 0 || is_listed("rint tgamma", name)) {
+        return NULL;
+    }
+    if (args->keywords) {
+        refuse(self, "%s takes no keyword arguments in a kernel", name);
+    }
+    if (args->count != (size_t)math_functions[function].operands) {
+        if (function != MATH_hypot && (function != MATH_log || args->count != 2)) {
+            refuse(self, "%s cannot take %zu arguments", name, args->count);
+        }
+        return call_standard(self, function == MATH_log ? "_log_in_base" : "_hypot_of", args);
+    }
+    const value *first = as_real(self, args->items[0], name);
+    const value *second = args->count == 2 ? as_real(self, args->items[1], name) : NULL;
+    bool rounds = function == MATH_floor || function == MATH_ceil || function == MATH_trunc;
+    if (rounds && value_is_integer(first)) {
+        return first->big ? first : convert(self, first, JIBE_PY_INT, CONVERT_EXACT);
+    }
+    const value *overloaded =
+        try_overloaded(self, arena_format(self->memory, "math::%s", name), args);
+    if (overloaded) {
+        return overloaded;
+    }
+    jibe_kind kind = promote(first->dtype, second ? second->dtype : first->dtype);
+    kind = kind == JIBE_F32 ? JIBE_F32 : JIBE_PY_FLOAT;
+    const value *result = scalar_math(self, function, convert(self, first, kind, CONVERT_UNSAFE),
+                                      second ? convert(self, second, kind, CONVERT_UNSAFE) : NULL);
+    return rounds ? convert(self, result, JIBE_PY_INT, CONVERT_STORE) : result;
+}
+
+static const value *call_listed(typer *self, const builtin *listed, const char *path,
+                                const arguments *args) {
+    while (listed->path && strcmp(listed->path, path) != 0) {
+        listed++;
+    }
+    if (!listed->path) {
+        return NULL;
+    }
+    const char *name = strrchr(path, '.') + 1;
+    if (args->keywords && listed->most >= 0) {
+        refuse(self, "%s takes no keyword arguments in a kernel", name);
+    }
+    if (args->count < (size_t)listed->least ||
+        (listed->most >= 0 && args->count > (size_t)listed->most)) {
+        refuse(self, "%s cannot take %zu arguments", name, args->count);
+    }
+    return listed->call(self, args);
+}
+
+const value *call_library(typer *self, const char *path, const arguments *args) {
+    const value *result = call_listed(
+        self, after_prefix(path, "jibe.primitives.") ? primitives : python_builtins, path, args);
+    if (!result && after_prefix(path, "math.")) {
+        result = call_math(self, after_prefix(path, "math."), args);
+    }
+    if (result) {
+        return result;
+    }
+    const char *name = namespace_operator_at(self->memory, path);
+    jibe_op *op = name ? find_standard(self, name) : NULL;
+    if (!op && name && after_prefix(path, "jibe.ops.")) {
+        refuse(self, "nothing implements the operator %s", name);
+    }
+    if (!op) {
+        refuse_missing(self, path);
+    }
+    return call_op(self, op, args);
+}

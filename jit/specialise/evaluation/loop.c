@@ -1,0 +1,314 @@
+/* Running loops. The body is specialised again until the abstract values of the variables that it
+ * carries hold all that comes round. */
+#include "jit/specialise/evaluation/evaluation.h"
+
+/* Abstract values only widen, so this is reached only by a type that grows for ever. */
+enum { MAX_PASSES = 100 };
+
+enum { MAX_UNROLLED_COUNT = 7, MAX_UNROLLED_SIZE = 160, MAX_UNROLLED_EFFORT = 4096 };
+
+typedef struct loop_run {
+    const stmt *statement;
+    const value *iterated; /* NULL for `while` */
+    inst *position;
+    inst *construct;
+    join_point breaks;
+    bool can_finish;
+    const value **coming_round; /* the locals at the end of an iteration; NULL if none ends */
+} loop_run;
+
+static void start_iteration(typer *self, void *context) {
+    loop_run *run = context;
+    program *code = self->code;
+    if (run->iterated) {
+        assign(self, run->statement->targets.items[0],
+               iteration_item(self, run->iterated, run->position));
+        return;
+    }
+    inst *finished = ir_not(code, evaluate_condition(self, run->statement->value));
+    run->can_finish = !ir_is(finished, 0);
+    if (run->can_finish) {
+        cursor after = ir_enter_if(code, finished, 0);
+        ir_emit(code, OP_LEAVE, TYPE_VOID, NULL)->target = run->construct;
+        code->cursor = after;
+    }
+    if (ir_is(finished, 1)) {
+        dead_end(self);
+    }
+}
+
+static void run_iteration(typer *self, loop_run *run) {
+    const assigned_list *assigned = &run->statement->assigned;
+    activation *current = self->activation;
+    const loop_exits *outer = current->loop;
+    join_point continues = join_point_open(self);
+    current->loop = &(loop_exits){assigned, &run->breaks, &continues};
+    if (reaches_end(self, start_iteration, run) && run_statements(self, &run->statement->body)) {
+        join_point_enter(self, &continues, live_locals(self, assigned, true), false);
+    }
+    current->loop = outer;
+    current->origin.where = run->statement->where;
+    run->coming_round = join_point_merge(self, &continues, assigned->count);
+}
+
+/* With a `abstract`, variables have the types that they would have in a loop that is not unrolled.
+ */
+static void take_types(typer *self, const loop_run *run, const value *abstract,
+                       const value **values) {
+    if (abstract) {
+        part_list parts = abstract_split(
+            self, abstract, value_compound(self, VALUE_TUPLE, abstract->count, values));
+        values = abstract_assemble(self, abstract, &parts)->items;
+    }
+    restore_locals(self, &run->statement->assigned, values);
+}
+
+static bool run_unrolled(typer *self, loop_run *run, int64_t length, const value *abstract) {
+    struct settled_loop *around = self->settled;
+    for (int64_t i = 0; i < length; i++) {
+        if (!abstract) {
+            self->settled = NULL; /* the next item may have quite another type */
+        }
+        run->position = ir_index(self->code, i);
+        run_iteration(self, run);
+        self->settled = abstract ? self->settled : around;
+        if (!run->coming_round) {
+            return false;
+        }
+        take_types(self, run, abstract, run->coming_round);
+    }
+    return true;
+}
+
+/* A first guess that usually holds: numbers change, and a count stays on its side of zero. */
+static const value *first_guess(typer *self, const value *abstract) {
+    if (abstract->kind == VALUE_NONE) {
+        return value_new(self,
+                         (value){.kind = VALUE_MAYBE_NONE, .real = ir_bool(self->code, false)});
+    }
+    value guess = *abstract;
+    if (abstract->kind == VALUE_SCALAR && !abstract->big) {
+        guess = *abstract_generalise(self, abstract);
+        if (abstract->variants) { /* their literal keeps its value until it is seen to change */
+            variants *both = ARENA_NEW(self->memory, variants);
+            *both = (variants){NULL, abstract->variants->python, guess.variants->numpy};
+            guess.variants = both;
+        }
+        guess.low = abstract->low >= 0 && abstract->dtype != JIBE_U64 ? 0 : INT64_MIN;
+    } else if (abstract->kind == VALUE_TUPLE) {
+        guess.items = ARENA_ARRAY(self->memory, const value *, abstract->count);
+        for (size_t i = 0; i < abstract->count; i++) {
+            guess.items[i] = first_guess(self, abstract->items[i]);
+        }
+    }
+    return value_new(self, guess);
+}
+
+static void read_carried(typer *self, const loop_run *run, const value *abstract,
+                         const inst_list *variables) {
+    part_list parts = abstract_split(self, abstract, NULL);
+    for (size_t i = 0; i < variables->count; i++) {
+        parts.items[i].content = ir_get(self->code, variables->items[i]);
+    }
+    restore_locals(self, &run->statement->assigned,
+                   abstract_assemble(self, abstract, &parts)->items);
+}
+
+/* Memory from inside the loop moves to a slot of its own, as its first slot is about to be reused.
+ */
+static void write_carried(typer *self, const value *abstract, const value **values,
+                          const inst_list *variables, uint32_t boundary) {
+    program *code = self->code;
+    part_list parts =
+        abstract_split(self, abstract, value_compound(self, VALUE_TUPLE, abstract->count, values));
+    inst_list slots = {0};
+    for (size_t i = 0; i < variables->count; i++) {
+        const part *written = &parts.items[i];
+        if (written->is_owner && written->held_since > boundary) {
+            ARENA_PUSH(self->memory, slots, function_slot(self));
+            ir_call(code, TYPE_VOID, "jibe_rt_stage", 2,
+                    (inst *[]){slots.items[slots.count - 1], written->content});
+        }
+        ir_set(code, variables->items[i], written->content);
+    }
+    for (size_t i = 0; i < slots.count; i++) {
+        ir_call(code, TYPE_VOID, "jibe_rt_commit", 2,
+                (inst *[]){self->function->state, slots.items[i]});
+    }
+}
+
+/* The abstract values widened to hold what came round, or NULL if they already do. */
+static const value *widened(typer *self, const value *abstract, const value **values,
+                            uint32_t boundary) {
+    const value **joined = ARENA_ARRAY(self->memory, const value *, abstract->count);
+    for (size_t i = 0; i < abstract->count; i++) {
+        joined[i] =
+            abstract_join(self, abstract->items[i], abstract_of(self, values[i], boundary), true);
+    }
+    const value *wider = value_compound(self, VALUE_TUPLE, abstract->count, joined);
+    return abstract_equal(abstract, wider) ? NULL : wider;
+}
+
+/* What a loop's abstract values came to when it was last entered with the same types. */
+typedef struct settled_loop {
+    const stmt *statement;
+    const activation *activation;
+    const value *entering, *abstract;
+    UT_hash_handle hh;
+} settled_loop;
+
+/* Each pass over a loop runs the loops inside it again, so a deep nest would take exponential time
+ * if they all began afresh. Shallow ones do, as that keeps more of what is known about their
+ * arrays. */
+static settled_loop *recall(typer *self, const stmt *statement, const value *abstract) {
+    enum { SHALLOW = 3 };
+    int depth = 0;
+    for (const inst *outer = self->loop; outer;
+         outer = outer->parent ? outer->parent->owner : NULL) {
+        depth += ir_is_loop(outer);
+    }
+    settled_loop *known;
+    HASH_FIND_PTR(self->settled, (const void *)&statement, known);
+    if (!known) {
+        known = ARENA_NEW(self->memory, settled_loop);
+        known->statement = statement;
+        arena *table_memory = self->memory;
+        HASH_ADD_PTR(self->settled, statement, known);
+    }
+    const value *entering = abstract_generalise(self, abstract);
+    if (depth < SHALLOW || !known->abstract || known->activation != self->activation ||
+        !abstract_equal(known->entering, entering)) {
+        known->abstract = NULL;
+    }
+    known->activation = self->activation;
+    known->entering = entering;
+    return known;
+}
+
+static void open_construct(typer *self, loop_run *run, inst *length) {
+    run->construct = run->position = length ? ir_emit(self->code, OP_FOR, JIBE_I64, length)
+                                            : ir_emit(self->code, OP_LOOP, TYPE_VOID, NULL);
+    run->construct->site = site_here(self, JIBE_ERROR_INTERNAL, NULL);
+    run->construct->flags = self->activation->is_library ? INST_LIBRARY : 0;
+    if (length) {
+        run->construct->flags |= run->iterated->flags;
+        range_narrow(run->construct, 0, length->high > 0 ? length->high - 1 : 0);
+    }
+    self->code->cursor = (cursor){&run->construct->body, NULL};
+}
+
+/* Counts a body's instructions, or gives up at a loop or a call. */
+static int64_t plain_size(const block *body) {
+    int64_t size = 0;
+    FOR_EACH_INST (each, body) {
+        bool is_heavy = ir_is_loop(each) || each->op == OP_CALL;
+        size += is_heavy ? MAX_UNROLLED_SIZE
+                         : 1 + plain_size(&each->body) + plain_size(&each->otherwise);
+    }
+    return size;
+}
+
+/* A few iterations inside another loop, as over a pixel's neighbours, are best written out: their
+ * tests fold, and the loop around them can have the lanes. The instructions that the last pass
+ * made, kept or not, are its effort, which a nest would otherwise multiply at every level. */
+static bool is_worth_unrolling(const typer *self, const loop_run *run, const inst *length) {
+    int64_t effort = self->code->inst_count - run->construct->id;
+    return self->loop && length && ir_is_constant(length) &&
+           range_within(length, 2, MAX_UNROLLED_COUNT) &&
+           length->integer * effort < MAX_UNROLLED_EFFORT &&
+           length->integer * plain_size(&run->construct->body) < MAX_UNROLLED_SIZE;
+}
+
+/* Throws away the loop that has just been specialised. */
+static void discard(typer *self, loop_run *run, size_t earlier_returns) {
+    self->code->cursor = (cursor){run->construct->parent, run->construct->next};
+    ir_remove(run->construct);
+    run->breaks.edges.count = 0;
+    self->activation->returns.edges.count = earlier_returns;
+}
+
+static bool run_repeating(typer *self, loop_run *run, inst *length) {
+    program *code = self->code;
+    const assigned_list *assigned = &run->statement->assigned;
+    const value **entering = live_locals(self, assigned, true);
+    const value *abstract = first_guess(
+        self, abstract_of(self, value_compound(self, VALUE_TUPLE, assigned->count, entering),
+                          UINT32_MAX));
+    settled_loop *settled = recall(self, run->statement, abstract);
+    if (settled->abstract) {
+        const value *wider = abstract_join(self, abstract, settled->abstract, true);
+        abstract = wider->kind == VALUE_TUPLE ? wider : abstract;
+    }
+    const value *entering_types = settled->entering;
+    uint32_t boundary = code->inst_count;
+    cursor after = code->cursor;
+    size_t earlier_returns = self->activation->returns.edges.count;
+    inst *outer = self->loop, *stack_floor = self->stack_floor;
+    if (length && (run->iterated->flags & INST_PARALLEL)) {
+        self->stack_floor = NULL; /* each thread has its own */
+    }
+    inst_list variables;
+    for (int pass = 0;; pass++) {
+        variables = (inst_list){0};
+        part_list parts = abstract_split(self, abstract, NULL);
+        for (size_t i = 0; i < parts.count; i++) {
+            ARENA_PUSH(self->memory, variables, ir_variable(code, parts.items[i].type));
+        }
+        open_construct(self, run, length);
+        self->loop = run->construct;
+        read_carried(self, run, abstract, &variables);
+        run_iteration(self, run);
+        self->loop = outer;
+        const value *wider =
+            run->coming_round ? widened(self, abstract, run->coming_round, boundary) : NULL;
+        if (!wider) {
+            break;
+        }
+        if (pass == MAX_PASSES) {
+            refuse(self, "the types of this loop's variables keep changing; give each one type");
+        }
+        abstract = wider;
+        discard(self, run, earlier_returns);
+    }
+    self->stack_floor = stack_floor;
+    settled->activation = self->activation;
+    settled->entering = entering_types;
+    settled->abstract = abstract;
+    if (is_worth_unrolling(self, run, length)) {
+        discard(self, run, earlier_returns);
+        take_types(self, run, abstract, entering);
+        return run_unrolled(self, run, length->integer, abstract);
+    }
+    if (run->coming_round) {
+        write_carried(self, abstract, run->coming_round, &variables, boundary);
+    }
+    code->cursor = (cursor){after.block, run->construct};
+    write_carried(self, abstract, entering, &variables, UINT32_MAX);
+    code->cursor = after;
+    read_carried(self, run, abstract, &variables);
+    return run->can_finish;
+}
+
+bool run_loop(typer *self, const stmt *loop) {
+    loop_run run = {.statement = loop};
+    inst *length = NULL;
+    if (loop->kind == STMT_FOR) {
+        run.iterated = iteration_prepare(self, evaluate(self, loop->value));
+        run.can_finish = true;
+        length = iteration_length(self, run.iterated);
+    }
+    self->activation->origin.where = loop->where;
+    run.breaks = join_point_open(self);
+    bool finishes = length && ir_is_constant(length) && iteration_unrolls(run.iterated)
+                        ? run_unrolled(self, &run, length->integer, NULL)
+                        : run_repeating(self, &run, length);
+    if (finishes && run_statements(self, &loop->otherwise)) {
+        join_point_enter(self, &run.breaks, live_locals(self, &loop->assigned, false), false);
+    }
+    self->activation->origin.where = loop->where;
+    const value **after = join_point_merge(self, &run.breaks, loop->assigned.count);
+    if (after) {
+        restore_locals(self, &loop->assigned, after);
+    }
+    return after != NULL;
+}

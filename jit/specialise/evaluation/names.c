@@ -1,0 +1,78 @@
+/* Global names: what the host, a module's constants and Python's built-ins give them. */
+#include "jit/specialise/evaluation/evaluation.h"
+
+#include <string.h>
+
+/* A name is resolved once, so that it means one thing throughout a compile. */
+typedef struct known_global {
+    const value *found;
+    UT_hash_handle hh;
+} known_global;
+
+static bool is_python_builtin(typer *self, const char *name) {
+    jibe_error_kind kind;
+    return exception_named(arena_format(self->memory, ".%s", name), &kind) ||
+           is_listed("abs all any bool complex dict divmod enumerate filter float hash input int "
+                     "isinstance iter len list map max min next open ord pow print range reversed "
+                     "round set slice sorted str sum tuple type zip",
+                     name);
+}
+
+static const value *symbol_value(typer *self, const value *name) {
+    symbol found = {0};
+    must(self, self->host->find_symbol(self->host->context, self->memory, name->unit, name->text,
+                                       name->before, &found));
+    switch (found.kind) {
+    case SYMBOL_VALUE: return host_value(self, &found.value);
+    case SYMBOL_LIBRARY: return library_value(self, found.path);
+    case SYMBOL_NAMESPACE: return name;
+    case SYMBOL_GLOBAL: return binding_value(self, found.unit, found.binding);
+    case SYMBOL_INTEGER: return bigint_parse(self, found.path, 10);
+    case SYMBOL_TUPLE_CLASS: {
+        const value *pair = host_value(self, &found.value);
+        const value *instance = pair->items[0], *defaults = pair->items[1];
+        const value **items = ARENA_ARRAY(self->memory, const value *, instance->count + 1);
+        for (size_t i = 0, required = instance->count - defaults->count; i < instance->count; i++) {
+            items[i] = i < required ? &value_unbound : defaults->items[i - required];
+        }
+        return value_new(self, (value){.kind = VALUE_TUPLE_CLASS,
+                                       .items = items,
+                                       .count = instance->count,
+                                       .fields = instance->fields});
+    }
+    default: break;
+    }
+    if (!is_python_builtin(self, name->text)) {
+        refuse(self, "the name `%s` is not defined", name->text);
+    }
+    return library_value(self, arena_format(self->memory, "builtins.%s", name->text));
+}
+
+static const value *resolve_name(typer *self, const unit *source, size_t before, const char *name) {
+    size_t length = strlen(name) + sizeof(const unit *) + sizeof before;
+    char *key = arena_allocate(self->memory, length, 1);
+    memcpy(
+        mempcpy(mempcpy(key, (const void *)&source, sizeof(const unit *)), &before, sizeof before),
+        name, strlen(name));
+    known_global *known;
+    HASH_FIND(hh, self->globals, key, length, known);
+    if (!known) {
+        known = ARENA_NEW(self->memory, known_global);
+        known->found = symbol_value(self, value_new(self, (value){.kind = VALUE_NAMESPACE,
+                                                                  .text = name,
+                                                                  .unit = source,
+                                                                  .before = before}));
+        arena *table_memory = self->memory;
+        HASH_ADD_KEYPTR(hh, self->globals, key, length, known);
+    }
+    return known->found;
+}
+
+const value *global_value(typer *self, const char *name) {
+    return resolve_name(self, self->activation->origin.unit, self->activation->before, name);
+}
+
+const value *namespace_member(typer *self, const value *space, const char *name) {
+    return resolve_name(self, space->unit, space->before,
+                        arena_format(self->memory, "%s.%s", space->text, name));
+}

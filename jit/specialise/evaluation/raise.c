@@ -1,0 +1,105 @@
+/* `raise` and `assert`, and the text of their errors. A kernel builds no strings at run time, but
+ * an error can show a few numbers, so the usual ways of putting one in a message are read here. */
+#include "jit/specialise/evaluation/evaluation.h"
+
+#include <string.h>
+
+typedef struct message {
+    const char *text;
+    inst *numbers[SITE_MAX_NUMBERS];
+    size_t count;
+} message;
+
+static void append_text(typer *self, message *built, const char *piece) {
+    built->text = arena_format(self->memory, "%s%s", built->text, piece);
+}
+
+static void append_value(typer *self, message *built, const value *shown) {
+    if (shown->kind == VALUE_STRING) {
+        append_text(self, built, plain_text(self, shown->text));
+    } else if (shown->kind == VALUE_SCALAR && shown->real && !shown->imaginary &&
+               built->count < SITE_MAX_NUMBERS) {
+        append_text(self, built, number_mark(shown->real->type));
+        built->numbers[built->count++] = shown->real;
+    } else {
+        append_text(self, built, "...");
+    }
+}
+
+static bool is_call_of_str(const expr *node) {
+    return node->kind == EXPR_CALL && node->left->kind == EXPR_NAME &&
+           node->left->local == NOT_LOCAL && strcmp(node->left->text, "str") == 0 &&
+           node->items.count == 1 && node->items.items[0]->kind != EXPR_STARRED &&
+           node->items.items[0]->kind != EXPR_KEYWORD;
+}
+
+/* The template of `"..." % values` or `"...".format(values)`, or NULL. */
+static const expr *template_of(const expr *node) {
+    if (node->kind == EXPR_CALL && node->left->kind == EXPR_ATTRIBUTE &&
+        strcmp(node->left->text, "format") == 0) {
+        node = node->left;
+    } else if (node->kind != EXPR_BINARY || node->operation != JIBE_REMAINDER) {
+        return NULL;
+    }
+    return node->left->kind == EXPR_STRING ? node->left : NULL;
+}
+
+static bool is_joined_text(const expr *node) {
+    return node->kind == EXPR_BINARY && node->operation == JIBE_ADD &&
+           (node->left->kind == EXPR_STRING || is_call_of_str(node->left) ||
+            is_joined_text(node->left));
+}
+
+static void append_expression(typer *self, message *built, const expr *node) {
+    if (is_joined_text(node)) {
+        append_expression(self, built, node->left);
+        append_expression(self, built, node->right);
+        return;
+    }
+    node = is_call_of_str(node) ? node->items.items[0] : node;
+    append_value(self, built,
+                 evaluate_optional(self, template_of(node) ? template_of(node) : node));
+}
+
+static void raise_with(typer *self, jibe_error_kind kind, const expr_list *reasons) {
+    message built = {.text = ""};
+    location where = self->activation->origin.where;
+    for (size_t i = 0; i < reasons->count; i++) {
+        append_text(self, &built, i ? ", " : "");
+        append_expression(self, &built, reasons->items[i]);
+    }
+    self->activation->origin.where = where;
+    fail_with(self, ir_bool(self->code, true), kind, built.text, built.count, built.numbers);
+}
+
+void run_raise(typer *self, const stmt *statement) {
+    const expr *raised = statement->value;
+    const value *class = evaluate(self, raised->kind == EXPR_CALL ? raised->left : raised);
+    jibe_error_kind kind;
+    if (class->kind != VALUE_LIBRARY || !exception_named(strrchr(class->text, '.'), &kind)) {
+        refuse(self, "a kernel raises a built-in exception such as ValueError, not %s",
+               value_describe(self, class));
+    }
+    self->activation->origin.where = statement->where;
+    raise_with(self, kind, raised->kind == EXPR_CALL ? &raised->items : &(expr_list){0});
+}
+
+static const value **run_assert_arm(typer *self, bool holds, void *context) {
+    static const value *nothing[1];
+    const stmt *statement = context;
+    const expr *message = statement->message;
+    self->activation->origin.where = statement->where;
+    if (holds) {
+        return nothing;
+    }
+    if (!message) {
+        raise_here(self, JIBE_ERROR_ASSERTION, "assertion failed");
+    }
+    raise_with(self, JIBE_ERROR_ASSERTION, &(expr_list){&message, 1});
+    return NULL;
+}
+
+bool run_assert(typer *self, const stmt *statement) {
+    return branch(self, evaluate_condition(self, statement->value), 0, run_assert_arm,
+                  (void *)statement) != NULL;
+}

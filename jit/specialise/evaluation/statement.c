@@ -1,0 +1,167 @@
+/* Running statements, loops apart. */
+#include "jit/specialise/evaluation/evaluation.h"
+
+static value_list unpack(typer *self, const value *packed, size_t wanted, bool has_star) {
+    packed = iteration_prepare(self, packed);
+    inst *length = iteration_length(self, packed);
+    if (has_star || ir_is_constant(length)) {
+        value_list items = iteration_items(self, packed);
+        if (has_star ? items.count + 1 < wanted : items.count != wanted) {
+            refuse(self, "cannot unpack %zu values into %zu targets", items.count, wanted);
+        }
+        return items;
+    }
+    fail_with(
+        self, ir_not(self->code, ir_with(self->code, OP_EQUAL, length, (int64_t)wanted)),
+        JIBE_ERROR_VALUE,
+        arena_format(self->memory, "cannot unpack " SITE_INT " values into %zu targets", wanted), 1,
+        &length);
+    value_list items = {0};
+    for (size_t i = 0; i < wanted; i++) {
+        ARENA_PUSH(self->memory, items,
+                   iteration_item(self, packed, ir_index(self->code, (int64_t)i)));
+    }
+    return items;
+}
+
+static void assign_each(typer *self, const expr_list *targets, const value *packed) {
+    bool has_star = false;
+    for (size_t i = 0; i < targets->count; i++) {
+        has_star |= targets->items[i]->kind == EXPR_STARRED;
+    }
+    value_list items = unpack(self, packed, targets->count, has_star);
+    const value **next = items.items;
+    for (size_t i = 0; i < targets->count; i++) {
+        const expr *target = targets->items[i];
+        if (target->kind == EXPR_STARRED) {
+            value rest = {.kind = VALUE_TUPLE,
+                          .items = next,
+                          .count = items.count + 1 - targets->count,
+                          .is_list = true};
+            assign(self, target->left, value_new(self, rest));
+            next += rest.count;
+        } else {
+            assign(self, target, *next++);
+        }
+    }
+}
+
+void assign(typer *self, const expr *target, const value *assigned) {
+    activation *current = self->activation;
+    current->origin.where = target->where;
+    if (target->kind == EXPR_NAME) {
+        const type **declared = current->kernel->options.local_types;
+        current->locals[target->local] =
+            declared && declared[target->local]
+                ? cast_declared(self, assigned, declared[target->local])
+                : assigned;
+    } else if (target->kind == EXPR_SUBSCRIPT) {
+        const value *base = evaluate(self, target->left), *index = evaluate(self, target->right);
+        current->origin.where = target->where;
+        subscript_write(self, base, index, value_present(self, assigned));
+    } else if (target->kind == EXPR_TUPLE || target->kind == EXPR_LIST) {
+        assign_each(self, &target->items, assigned);
+    } else {
+        refuse(self, "%s",
+               target->kind == EXPR_REFUSED
+                   ? target->text
+                   : "a kernel assigns to names and to elements of arrays, not to attributes");
+    }
+}
+
+static void run_augment(typer *self, const stmt *statement) {
+    const expr *target = statement->targets.items[0];
+    bool is_element = target->kind == EXPR_SUBSCRIPT;
+    const value *base = is_element ? evaluate(self, target->left) : NULL;
+    const value *index = is_element ? evaluate(self, target->right) : NULL;
+    self->activation->origin.where = target->where;
+    const value *old = is_element ? subscript_read(self, base, index) : evaluate(self, target);
+    const value *change = evaluate(self, statement->value);
+    self->activation->origin.where = statement->where;
+    const value *result = apply_in_place(self, statement->operation, old, change);
+    if (!is_element) {
+        assign(self, target, result);
+    } else if (old->kind != VALUE_ARRAY || subscript_copies(index)) {
+        subscript_write(self, base, index, result);
+    }
+}
+
+typedef struct if_run {
+    const stmt *statement;
+    const value **before;
+} if_run;
+
+static const value **run_if_arm(typer *self, bool taken, void *context) {
+    const if_run *run = context;
+    const stmt *statement = run->statement;
+    restore_locals(self, &statement->assigned, run->before);
+    bool goes_on = run_statements(self, taken ? &statement->body : &statement->otherwise);
+    self->activation->origin.where = statement->where;
+    return goes_on ? live_locals(self, &statement->assigned, false) : NULL;
+}
+
+static bool run_if(typer *self, const stmt *statement) {
+    inst *condition = evaluate_condition(self, statement->value);
+    if_run run = {statement, save_locals(self, &statement->assigned)};
+    const value **after = branch(self, condition, statement->assigned.count, run_if_arm, &run);
+    if (after) {
+        restore_locals(self, &statement->assigned, after);
+    }
+    return after != NULL;
+}
+
+static void run_return(typer *self, const value *result) {
+    activation *current = self->activation;
+    if (current->declared_result) {
+        result = cast_declared(self, result, current->declared_result);
+    }
+    join_point_enter(self, &current->returns, values_copy(self, 1, &result), true);
+}
+
+static bool run_statement(typer *self, const stmt *statement) {
+    const loop_exits *loop = self->activation->loop;
+    self->activation->origin.where = statement->where;
+    if (self->options->line_tables) {
+        self->code->origin = &site_here(self, JIBE_ERROR_INTERNAL, NULL)->origin;
+    }
+    check_limits(self);
+    switch (statement->kind) {
+    case STMT_EXPRESSION: evaluate_optional(self, statement->value); return true;
+    case STMT_ASSIGN: {
+        const value *assigned = evaluate_optional(self, statement->value);
+        for (size_t i = 0; i < statement->targets.count; i++) {
+            assign(self, statement->targets.items[i], assigned);
+        }
+        return true;
+    }
+    case STMT_AUGMENT: run_augment(self, statement); return true;
+    case STMT_IF: return run_if(self, statement);
+    case STMT_WHILE:
+    case STMT_FOR: return run_loop(self, statement);
+    case STMT_BREAK:
+        join_point_enter(self, loop->breaks, live_locals(self, loop->assigned, false), true);
+        return false;
+    case STMT_CONTINUE:
+        join_point_enter(self, loop->continues, live_locals(self, loop->assigned, true), true);
+        return false;
+    case STMT_RETURN: run_return(self, evaluate_optional(self, statement->value)); return false;
+    case STMT_ASSERT: return run_assert(self, statement);
+    default: run_raise(self, statement); return false;
+    }
+}
+
+static void run_each(typer *self, void *context) {
+    const stmt_list *statements = context;
+    for (size_t i = 0; i < statements->count; i++) {
+        if (!run_statement(self, statements->items[i])) {
+            dead_end(self);
+        }
+    }
+}
+
+bool run_statements(typer *self, const stmt_list *statements) {
+    const origin *outer = self->code->origin;
+    bool goes_on = reaches_end(self, run_each, (void *)statements);
+    self->code->origin = outer;
+    return goes_on;
+}

@@ -1,0 +1,475 @@
+/* Abstract values: the one type, and the shared facts, of all the values that may arrive somewhere.
+ */
+#include "jit/specialise/merging/merging.h"
+
+#include <string.h>
+
+static inst *outside_of(inst *known, uint32_t boundary) {
+    return known && known->newest <= boundary ? known : NULL;
+}
+
+static inst *if_same(inst *left, const inst *right) {
+    return left == right ? left : NULL;
+}
+
+static value *with_own_items(typer *self, const value *original) {
+    value *copy = ARENA_NEW(self->memory, value);
+    *copy = *original;
+    if (original->items) {
+        copy->items = values_copy(self, original->count, original->items);
+    }
+    return copy;
+}
+
+static size_t item_count(const value *compound) {
+    return compound->items ? compound->count : 0;
+}
+
+static const variants *variants_new(typer *self, variants content) {
+    variants *made = ARENA_NEW(self->memory, variants);
+    *made = content;
+    return made;
+}
+
+static const array *abstract_array(typer *self, const array *original, uint32_t boundary) {
+    array *abstract = array_copy(self, array_stored(self, original));
+    abstract->layout = array_layout(self, abstract);
+    abstract->data = outside_of(abstract->data, boundary);
+    abstract->owner = outside_of(abstract->owner, boundary);
+    abstract->readonly = outside_of(abstract->readonly, boundary);
+    abstract->held_since = abstract->held_since > boundary ? boundary + 1 : abstract->held_since;
+    for (int axis = 0; axis < abstract->rank; axis++) {
+        abstract->shape[axis] = outside_of(abstract->shape[axis], boundary);
+        abstract->strides[axis] = outside_of(abstract->strides[axis], boundary);
+    }
+    return abstract;
+}
+
+const value *abstract_of(typer *self, const value *original, uint32_t boundary) {
+    if (original == &value_unbound) {
+        return original; /* as most locals are, at the head of a deep nest's loops */
+    }
+    value *abstract = with_own_items(self, original);
+    for (size_t i = 0; i < item_count(abstract); i++) {
+        abstract->items[i] = abstract_of(self, original->items[i], boundary);
+    }
+    if (original->real) {
+        abstract->low = original->real->low;
+        abstract->high = original->real->high;
+    }
+    abstract->real = outside_of(abstract->real, boundary);
+    abstract->imaginary = outside_of(abstract->imaginary, boundary);
+    if (abstract->array) {
+        abstract->array = abstract_array(self, abstract->array, boundary);
+    }
+    const variants *both = original->variants;
+    if (both) {
+        abstract->variants = variants_new(
+            self, (variants){outside_of(both->is_python, boundary),
+                             abstract_of(self, both->python, boundary),
+                             both->numpy ? abstract_of(self, both->numpy, boundary) : NULL});
+    }
+    return abstract;
+}
+
+const value *abstract_generalise(typer *self, const value *abstract) {
+    if (abstract == &value_unbound) {
+        return abstract;
+    }
+    value *general = with_own_items(self, abstract);
+    for (size_t i = 0; i < item_count(abstract); i++) {
+        general->items[i] = abstract_generalise(self, abstract->items[i]);
+    }
+    general->real = general->imaginary = NULL;
+    general->low = INT64_MIN;
+    general->high = INT64_MAX;
+    if (abstract->array) {
+        const array *known = abstract->array;
+        general->array =
+            array_copy(self, &(array){.dtype = known->dtype,
+                                      .rank = known->rank,
+                                      .layout = known->layout,
+                                      .readonly = outside_of(known->readonly, 0),
+                                      .may_self_overlap = known->layout == LAYOUT_ANY});
+    }
+    if (abstract->variants) {
+        general->variants = variants_new(
+            self, (variants){NULL, abstract_generalise(self, abstract->variants->python),
+                             abstract_generalise(self, abstract->variants->numpy)});
+    }
+    return general;
+}
+
+static const value *conflict(typer *self, const value *left, const value *right) {
+    return value_text(self, VALUE_CONFLICT,
+                      arena_format(self->memory, "%s on one path and %s on another",
+                                   value_describe(self, left), value_describe(self, right)));
+}
+
+static bool is_literal(const value *abstract) {
+    return abstract->kind == VALUE_SCALAR && kind_is_weak(abstract->dtype) &&
+           (abstract->big || (abstract->real && ir_is_constant(abstract->real) &&
+                              (abstract->dtype != JIBE_PY_COMPLEX || abstract->imaginary)));
+}
+
+static bool part_survives(program *code, inst *number, jibe_dtype type) {
+    inst *converted = ir_convert(code, number, type);
+    return ir_convert(code, converted, number->type) == number &&
+           (!kind_is_unsigned(type) || number->integer >= 0);
+}
+
+bool holds_literal(typer *self, jibe_kind kind, const value *abstract) {
+    if (!is_literal(abstract) || kind_is_weak(kind) ||
+        kind_sort(abstract->dtype) > kind_sort(kind) || abstract->big) {
+        return false;
+    }
+    return part_survives(self->code, abstract->real, kind_part(kind)) &&
+           (!abstract->imaginary ||
+            part_survives(self->code, abstract->imaginary, kind_part(kind)));
+}
+
+static jibe_kind merged_kind(typer *self, const value *left, const value *right, bool carried) {
+    if (kind_is_weak(left->dtype) && kind_is_weak(right->dtype)) {
+        return promote(left->dtype, right->dtype);
+    }
+    if (!carried && holds_literal(self, left->dtype, right)) {
+        return left->dtype;
+    }
+    if (!carried && holds_literal(self, right->dtype, left)) {
+        return right->dtype;
+    }
+    jibe_kind kind = promote(kind_strong(left->dtype), kind_strong(right->dtype));
+    if (kind == JIBE_F64 && value_is_integer(left) && value_is_integer(right)) {
+        /* No type holds both, and a float would lose the low bits that uint64 is chosen for. */
+        return left->dtype == JIBE_PY_INT || right->dtype == JIBE_PY_INT ? JIBE_U64 : JIBE_I64;
+    }
+    return kind;
+}
+
+static bool big_fits(const value *abstract, jibe_kind kind) {
+    return !abstract->big ||
+           (kind_sort(kind) >= SORT_FLOAT && mp_count_bits(abstract->big) < 1000) ||
+           (kind == JIBE_U64 && !mp_isneg(abstract->big) && mp_count_bits(abstract->big) <= 64);
+}
+
+/* Whether arithmetic in `kind` can lose what it keeps on that Python number. */
+static bool narrows(const value *abstract, jibe_kind kind) {
+    jibe_kind own = abstract->dtype == JIBE_PY_BOOL ? JIBE_I64 : kind_strong(abstract->dtype);
+    return kind_is_weak(abstract->dtype) && !kind_is_weak(kind) && promote(own, kind) != kind;
+}
+
+static variants variants_of(const value *abstract) {
+    if (abstract->variants) {
+        return *abstract->variants;
+    }
+    return kind_is_weak(abstract->dtype) ? (variants){.python = abstract}
+                                         : (variants){.numpy = abstract};
+}
+
+/* A Python variable widens what it meets to 64 bits, so `s = 0` then `s += a[i]` does not wrap. */
+static bool widens_for_good(const value *abstract, jibe_kind kind, bool carried) {
+    return !abstract->variants && kind_is_weak(abstract->dtype) && !narrows(abstract, kind) &&
+           (carried || !is_literal(abstract));
+}
+
+static const value *join_either(typer *self, const value *left, const value *right, bool carried) {
+    return left && right ? abstract_join(self, left, right, carried) : (left ? left : right);
+}
+
+/* The library narrows its literals on purpose. */
+static const variants *join_variants(typer *self, const value *left, const value *right,
+                                     jibe_kind kind, bool carried) {
+    bool begins =
+        !carried && !self->activation->is_library && (narrows(left, kind) || narrows(right, kind));
+    if ((!begins && !left->variants && !right->variants) || left->big || right->big ||
+        widens_for_good(left, kind, carried) || widens_for_good(right, kind, carried)) {
+        return NULL;
+    }
+    variants first = variants_of(left), second = variants_of(right);
+    const value *numpy = join_either(self, first.numpy, second.numpy, carried);
+    if (!numpy || numpy->dtype == JIBE_I64 || numpy->dtype == JIBE_F64 ||
+        numpy->dtype == JIBE_C128) {
+        return NULL;
+    }
+    return variants_new(self,
+                        (variants){if_same(first.is_python, second.is_python),
+                                   join_either(self, first.python, second.python, carried), numpy});
+}
+
+static const value *join_scalars(typer *self, const value *left, const value *right, bool carried) {
+    if (left->big && right->big && mp_cmp(left->big, right->big) == MP_EQ) {
+        return left;
+    }
+    value joined = {.kind = VALUE_SCALAR, .dtype = merged_kind(self, left, right, carried)};
+    if (!big_fits(left, joined.dtype) || !big_fits(right, joined.dtype)) {
+        return value_text(self, VALUE_CONFLICT, "an int of more than 64 bits on one path only");
+    }
+    if (left->dtype == right->dtype) {
+        joined.real = if_same(left->real, right->real);
+        joined.imaginary = if_same(left->imaginary, right->imaginary);
+    }
+    joined.low = left->low < right->low ? left->low : right->low;
+    joined.high = left->high > right->high ? left->high : right->high;
+    if (carried || left->big || right->big) {
+        /* A bound that moved goes to its limit at once, so that a loop's abstract values settle. */
+        joined.low = joined.low < left->low || left->big || right->big ? INT64_MIN : joined.low;
+        joined.high = joined.high > left->high ? INT64_MAX : joined.high;
+    }
+    if (joined.dtype == JIBE_U64 && (joined.low < 0 || joined.high == INT64_MAX)) {
+        joined.low = INT64_MIN;
+        joined.high = INT64_MAX;
+    }
+    joined.variants = join_variants(self, left, right, joined.dtype, carried);
+    return value_new(self, joined);
+}
+
+static const value *join_arrays(typer *self, const array *left, const array *right) {
+    array *joined = array_copy(self, left);
+    joined->layout = left->layout == right->layout ? left->layout : LAYOUT_ANY;
+    joined->data = if_same(left->data, right->data);
+    joined->owner = if_same(left->owner, right->owner);
+    joined->readonly = if_same(left->readonly, right->readonly);
+    joined->may_self_overlap |= right->may_self_overlap;
+    joined->held_since =
+        left->held_since > right->held_since ? left->held_since : right->held_since;
+    for (int axis = 0; axis < left->rank; axis++) {
+        joined->shape[axis] = if_same(left->shape[axis], right->shape[axis]);
+        joined->strides[axis] = if_same(left->strides[axis], right->strides[axis]);
+    }
+    return value_array(self, joined);
+}
+
+/* What is left of a value when `absent` (unbound, or None) is ruled out; NULL for nothing. */
+static const value *when_present(const value *given, value_kind absent, value_kind maybe) {
+    if (given->kind == maybe) {
+        return given->count ? given->items[0] : NULL;
+    }
+    return given->kind == absent ? NULL : given;
+}
+
+static const value *join_maybe(typer *self, const value *left, const value *right,
+                               value_kind absent, value_kind maybe, bool carried) {
+    const value *first = when_present(left, absent, maybe);
+    const value *second = when_present(right, absent, maybe);
+    if (!first && !second) {
+        return left;
+    }
+    const value *inner = join_either(self, first, second, carried);
+    return inner->kind == VALUE_CONFLICT ? inner : value_compound(self, maybe, 1, &inner);
+}
+
+static bool same_text(const char *left, const char *right) {
+    return left == right || (left && right && strcmp(left, right) == 0);
+}
+
+/* Whether they are alike but for their items and instructions. */
+static bool same_outline(const value *left, const value *right) {
+    return left->kind == right->kind && left->dtype == right->dtype &&
+           left->count == right->count && left->op == right->op && left->unit == right->unit &&
+           left->is_list == right->is_list && left->flags == right->flags &&
+           (left->kind == VALUE_CONFLICT || same_text(left->text, right->text)) &&
+           (!left->array || left->array->rank == right->array->rank) &&
+           type_same_fields(&(type){.count = left->count, .fields = left->fields},
+                            &(type){.count = right->count, .fields = right->fields});
+}
+
+static bool is_either(const value *left, const value *right, value_kind one, value_kind other) {
+    return left->kind == one || left->kind == other || right->kind == one || right->kind == other;
+}
+
+const value *abstract_join(typer *self, const value *left, const value *right, bool carried) {
+    if (left->kind == VALUE_CONFLICT || right->kind == VALUE_CONFLICT) {
+        return left->kind == VALUE_CONFLICT ? left : right;
+    }
+    if (is_either(left, right, VALUE_UNBOUND, VALUE_MAYBE_UNBOUND)) {
+        return join_maybe(self, left, right, VALUE_UNBOUND, VALUE_MAYBE_UNBOUND, carried);
+    }
+    if (is_either(left, right, VALUE_NONE, VALUE_MAYBE_NONE)) {
+        return join_maybe(self, left, right, VALUE_NONE, VALUE_MAYBE_NONE, carried);
+    }
+    if (left->kind == VALUE_SCALAR && right->kind == VALUE_SCALAR) {
+        return join_scalars(self, left, right, carried);
+    }
+    if (!same_outline(left, right)) {
+        return conflict(self, left, right);
+    }
+    if (left->array) {
+        return join_arrays(self, left->array, right->array);
+    }
+    value *joined = with_own_items(self, left);
+    for (size_t i = 0; i < item_count(left); i++) {
+        joined->items[i] = abstract_join(self, left->items[i], right->items[i], carried);
+        if (joined->items[i]->kind == VALUE_CONFLICT) {
+            return joined->items[i];
+        }
+    }
+    return joined;
+}
+
+const value *abstract_of_all(typer *self, size_t count, const value *const *values,
+                             uint32_t boundary) {
+    /* Literals come last, so that each meets the type that all the others need. */
+    const value *abstract = NULL;
+    for (int literals = 0; literals < 2; literals++) {
+        for (size_t i = 0; i < count; i++) {
+            if (is_literal(values[i]) == literals) {
+                const value *next = abstract_of(self, values[i], boundary);
+                abstract = abstract ? abstract_join(self, abstract, next, false) : next;
+            }
+        }
+    }
+    return abstract;
+}
+
+static bool abstract_arrays_equal(const array *left, const array *right) {
+    size_t bytes = (size_t)left->rank * sizeof(inst *);
+    return left->layout == right->layout && left->data == right->data &&
+           left->owner == right->owner && left->readonly == right->readonly &&
+           left->held_since == right->held_since &&
+           left->may_self_overlap == right->may_self_overlap &&
+           memcmp((const void *)left->shape, (const void *)right->shape, bytes) == 0 &&
+           memcmp((const void *)left->strides, (const void *)right->strides, bytes) == 0;
+}
+
+static bool variants_equal(const variants *left, const variants *right) {
+    return left && right ? left->is_python == right->is_python &&
+                               abstract_equal(left->python, right->python) &&
+                               abstract_equal(left->numpy, right->numpy)
+                         : left == right;
+}
+
+bool abstract_equal(const value *left, const value *right) {
+    if (!same_outline(left, right) || left->real != right->real ||
+        left->imaginary != right->imaginary || !left->big != !right->big ||
+        (left->big && mp_cmp(left->big, right->big) != MP_EQ) ||
+        (value_is_integer(left) && (left->low != right->low || left->high != right->high)) ||
+        !variants_equal(left->variants, right->variants) ||
+        (left->array && !abstract_arrays_equal(left->array, right->array))) {
+        return false;
+    }
+    for (size_t i = 0; i < item_count(left); i++) {
+        if (!abstract_equal(left->items[i], right->items[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* One walk both takes a value apart and puts one together, so the two always agree on the order. */
+typedef struct part_walk {
+    typer *self;
+    part_list split;
+    const part_list *given; /* NULL while splitting */
+    size_t used;
+} part_walk;
+
+static inst *pass_part(part_walk *walk, inst *known, part passed) {
+    if (known) {
+        return known;
+    }
+    if (walk->given) {
+        return walk->given->items[walk->used++].content;
+    }
+    passed.content = passed.content ? passed.content : ir_number(walk->self->code, passed.type, 0);
+    ARENA_PUSH(walk->self->memory, walk->split, passed);
+    return passed.content;
+}
+
+/* Only a value made for this merge may be narrowed: a pure one is shared with other places. */
+static inst *pass_bounded(part_walk *walk, inst *known, part passed, int64_t low, int64_t high) {
+    inst *content = pass_part(walk, known, passed);
+    if (walk->given && !known && kind_is_integer(content->type) &&
+        (content->op == OP_GET || content->op == OP_PARAMETER || content->op == OP_LOAD) &&
+        (content->type != JIBE_U64 || low >= 0)) {
+        range_narrow(content, low, high);
+    }
+    return content;
+}
+
+static const array *walk_array(part_walk *walk, const array *abstract, const array *whole) {
+    array *made = array_copy(walk->self, abstract);
+    made->data = pass_part(walk, abstract->data, (part){TYPE_POINTER, .content = whole->data});
+    made->owner = pass_part(walk, abstract->owner,
+                            (part){TYPE_POINTER, true, whole->held_since, whole->owner});
+    made->readonly =
+        pass_part(walk, abstract->readonly, (part){JIBE_BOOL, .content = whole->readonly});
+    for (int axis = 0; axis < abstract->rank; axis++) {
+        made->shape[axis] =
+            pass_bounded(walk, abstract->shape[axis],
+                         (part){JIBE_I64, .content = whole->shape[axis]}, 0, JIBE_MAX_EXTENT);
+        if (abstract->layout == LAYOUT_ANY) {
+            made->strides[axis] = pass_part(walk, abstract->strides[axis],
+                                            (part){JIBE_I64, .content = whole->strides[axis]});
+        }
+    }
+    if (!walk->given) {
+        return made;
+    }
+    if (abstract->layout != LAYOUT_ANY) {
+        array_set_strides(walk->self, made, abstract->layout);
+    }
+    if (!abstract->data) {
+        array_mark_root(walk->self, made);
+    }
+    made->held_since = walk->given->held_since ? walk->given->held_since : made->held_since;
+    return made;
+}
+
+static const value *walk_value(part_walk *walk, const value *abstract, const value *whole);
+
+static const variants *walk_variants(part_walk *walk, const variants *abstract,
+                                     const value *whole) {
+    variants given = whole ? variants_of(whole) : (variants){0}, made;
+    inst *is_python =
+        given.is_python ? given.is_python : ir_bool(walk->self->code, given.python != NULL);
+    made.is_python = pass_part(walk, abstract->is_python, (part){JIBE_BOOL, .content = is_python});
+    made.python = walk_value(walk, abstract->python, given.python);
+    made.numpy = walk_value(walk, abstract->numpy, given.numpy);
+    return variants_new(walk->self, made);
+}
+
+static const value *walk_value(part_walk *walk, const value *abstract, const value *whole) {
+    typer *self = walk->self;
+    if (abstract->kind == VALUE_CONFLICT || abstract->kind == VALUE_UNBOUND || abstract->big) {
+        return abstract;
+    }
+    value *made = with_own_items(self, abstract);
+    if (abstract->kind == VALUE_SCALAR) {
+        made->variants = abstract->variants ? walk_variants(walk, abstract->variants, whole) : NULL;
+        whole = whole ? convert(self, whole, abstract->dtype, CONVERT_EXACT) : &value_none;
+        jibe_dtype type = kind_part(abstract->dtype);
+        made->real = pass_bounded(walk, abstract->real, (part){type, .content = whole->real},
+                                  abstract->low, abstract->high);
+        if (kind_sort(abstract->dtype) == SORT_COMPLEX) {
+            made->imaginary =
+                pass_part(walk, abstract->imaginary, (part){type, .content = whole->imaginary});
+        }
+    } else if (abstract->kind == VALUE_ARRAY) {
+        static const array nothing;
+        made->array =
+            walk_array(walk, abstract->array, whole ? array_stored(self, whole->array) : &nothing);
+    } else if (abstract->kind == VALUE_MAYBE_UNBOUND || abstract->kind == VALUE_MAYBE_NONE) {
+        value_kind absent = abstract->kind == VALUE_MAYBE_NONE ? VALUE_NONE : VALUE_UNBOUND;
+        const value *inner = whole ? when_present(whole, absent, abstract->kind) : NULL;
+        inst *present = inner && inner != whole ? whole->real : ir_bool(self->code, inner != NULL);
+        made->real = pass_part(walk, abstract->real, (part){JIBE_BOOL, .content = present});
+        if (abstract->count) {
+            made->items[0] = walk_value(walk, abstract->items[0], inner);
+        }
+    } else {
+        for (size_t i = 0; i < item_count(abstract); i++) {
+            made->items[i] = walk_value(walk, abstract->items[i], whole ? whole->items[i] : NULL);
+        }
+    }
+    return made;
+}
+
+part_list abstract_split(typer *self, const value *abstract, const value *whole) {
+    part_walk walk = {.self = self};
+    walk_value(&walk, abstract, whole);
+    return walk.split;
+}
+
+const value *abstract_assemble(typer *self, const value *abstract, const part_list *parts) {
+    return walk_value(&(part_walk){.self = self, .given = parts}, abstract, NULL);
+}

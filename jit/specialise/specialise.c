@@ -1,0 +1,157 @@
+/* The entry function of a specialisation, and the attempts that it takes to make it. */
+#include "jit/specialise/specialise.h"
+
+#include "jit/specialise/evaluation/evaluation.h"
+
+static bool is_real_scalar(jibe_kind kind) {
+    return kind_is_scalar(kind) && kind_sort(kind) != SORT_COMPLEX;
+}
+
+static const value *typed_parameter(typer *self, const type *expected) {
+    if (is_real_scalar(expected->kind)) {
+        return value_scalar(self, expected->kind,
+                            function_parameter(self, kind_part(expected->kind)));
+    }
+    inst *pointer = function_parameter(self, TYPE_POINTER);
+    if (expected->kind != JIBE_ARRAY) {
+        return unbox(self, expected, pointer, 0);
+    }
+    /* Nothing has dispatched on this array, so its type is checked here. */
+    program *code = self->code;
+    unsigned needed = 0, refused = JIBE_ARRAY_FAKE | (expected->readonly ? 0 : JIBE_ARRAY_READONLY);
+    if (expected->layout != LAYOUT_ANY) {
+        needed = expected->layout == LAYOUT_C ? JIBE_ARRAY_C_CONTIGUOUS : JIBE_ARRAY_F_CONTIGUOUS;
+    }
+    const char *message = "an array argument does not have the type that the function was made for";
+    fail_if(self, ir_binary(code, OP_EQUAL, pointer, ir_integer(code, TYPE_POINTER, 0)),
+            JIBE_ERROR_TYPE, message);
+    inst *flags = load_field(self, JIBE_U32, pointer, offsetof(jibe_array, flags));
+    inst *fits = ir_with(code, OP_EQUAL, ir_with(code, OP_AND, flags, needed | refused), needed);
+    inst *dtype = load_field(self, JIBE_I32, pointer, offsetof(jibe_array, dtype));
+    inst *rank = load_field(self, JIBE_I32, pointer, offsetof(jibe_array, rank));
+    fits = ir_binary(code, OP_AND, fits, ir_with(code, OP_EQUAL, dtype, expected->dtype));
+    fits = ir_binary(code, OP_AND, fits, ir_with(code, OP_EQUAL, rank, expected->rank));
+    fail_if(self, ir_not(code, fits), JIBE_ERROR_TYPE, message);
+    return unbox_array(self, expected, pointer, 0);
+}
+
+static arguments read_arguments(typer *self, inst *boxes) {
+    const compile_request *request = self->job->request;
+    const call_query *call = &request->call;
+    arguments args = {ARENA_ARRAY(self->memory, const value *, call->count + 1), call->count,
+                      call->keywords};
+    for (size_t i = 0; i < call->count; i++) {
+        if (self->restart_state->pinned_arguments >> i & 1) {
+            args.items[i] = host_value(self, &request->values[i]);
+            continue;
+        }
+        args.items[i] =
+            boxes
+                ? unbox(self, &call->args[i],
+                        ir_with(self->code, OP_OFFSET, boxes, (int64_t)(i * sizeof(jibe_value))), 0)
+                : typed_parameter(self, &call->args[i]);
+        offer_for_pinning(args.items[i], i);
+    }
+    return args;
+}
+
+/* Fake arrays have no elements to compute a NumPy scalar from, so it becomes a fake of rank 0. */
+static const value *as_fake(typer *self, const value *result) {
+    if (result->kind == VALUE_SCALAR && !kind_is_weak(result->dtype)) {
+        return value_array(self, array_allocate(self, result->dtype, 0, NULL, LAYOUT_C, false));
+    }
+    value fake = *result;
+    if (result->kind == VALUE_TUPLE) {
+        fake.items = ARENA_ARRAY(self->memory, const value *, result->count + 1);
+        for (size_t i = 0; i < result->count; i++) {
+            fake.items[i] = as_fake(self, result->items[i]);
+        }
+    }
+    return value_new(self, fake);
+}
+
+static void write_typed(typer *self, const value *result, inst *place) {
+    if (result->kind == VALUE_SCALAR) {
+        store_scalar(self, place, 0, convert(self, result, result->dtype, CONVERT_STORE));
+    } else if (result->kind == VALUE_ARRAY) {
+        call_fallible(self, "jibe_array_retain", 2,
+                      (inst *[]){box_array(self, result->array), place});
+    } else if (result->kind != VALUE_NONE) {
+        box_owned(self, result, place);
+    }
+}
+
+static inst *fresh_state(typer *self) {
+    inst *state = ir_stack(self->code, sizeof(run_state));
+    for (size_t offset = 0; offset < sizeof(run_state); offset += sizeof(int64_t)) {
+        store_field(self, state, offset, ir_index(self->code, 0));
+    }
+    return state;
+}
+
+static void run_entry(typer *self, void *context) {
+    (void)context;
+    const specialise_job *job = self->job;
+    entry_form form = job->constant ? ENTRY_BOXED : job->request->form;
+    function *entry = function_begin(self, ENTRY_NAME);
+    entry->state = form == ENTRY_TYPED ? fresh_state(self) : function_parameter(self, TYPE_POINTER);
+    inst *boxes = form == ENTRY_TYPED ? NULL : function_parameter(self, TYPE_POINTER);
+    arguments args = job->constant ? (arguments){0} : read_arguments(self, boxes);
+    inst *place = function_parameter(self, TYPE_POINTER);
+
+    const value *result;
+    if (job->constant) {
+        self->activation->origin = (origin){job->source, "", job->constant->where, NULL};
+        self->activation->before = job->constant->position;
+        result = evaluate(self, job->constant->value);
+    } else {
+        result = call_op(self, job->request->call.op, &args);
+        if (job->request->result) {
+            result = cast_declared(self, result, job->request->result);
+        }
+    }
+    result = job->constant ? result : as_numpy_operand(self, result);
+    result = form == ENTRY_TYPED ? value_present(self, result) : result;
+    result = form == ENTRY_SHAPES_ONLY ? as_fake(self, result) : result;
+    (form == ENTRY_TYPED ? write_typed : box_owned)(self, result, place);
+    if (result->array) {
+        result = value_array(self, array_stored(self, result->array));
+    }
+    self->result->result = value_type(self, result);
+}
+
+static void attempt(void *context) {
+    (void)reaches_end(context, run_entry, NULL);
+}
+
+specialisation *specialise_call(arena *memory, const specialise_job *job) {
+    restart_state *learnt = ARENA_NEW(memory, restart_state);
+    bool may_repeat = true;
+    for (;;) {
+        specialisation *made = ARENA_NEW(memory, specialisation);
+        *made = (specialisation){.code.memory = memory,
+                                 .result.kind = JIBE_NONE,
+                                 .pinned_arguments = learnt->pinned_arguments};
+        typer *self = ARENA_NEW(memory, typer);
+        *self = (typer){.memory = memory,
+                        .code = &made->code,
+                        .job = job,
+                        .host = &job->request->host,
+                        .options = &job->request->options,
+                        .result = made,
+                        .activation = ARENA_NEW(memory, activation),
+                        .own_stack_floor = jibe_rt_stack_floor(),
+                        .restart_state = learnt};
+        jibe_error *thrown = arena_try(memory, attempt, self);
+        if (thrown == (jibe_error *)&restart_mark) {
+            *learnt = (restart_state){.pinned_arguments = learnt->pinned_arguments};
+        } else if (thrown) {
+            arena_throw(memory, thrown);
+        } else if (learnt->eager.count && may_repeat) {
+            may_repeat = false;
+            learnt->known_eager = learnt->eager.count;
+        } else {
+            return made;
+        }
+    }
+}

@@ -1,0 +1,61 @@
+/* Matching types against the patterns of overloads. */
+#include "jit/types/type.h"
+
+#include "jit/runtime/values/kind.h"
+
+pattern pattern_of_type(const type *spelled) {
+    return (pattern){kind_is_weak(spelled->kind) ? PATTERN_NUMBER : PATTERN_TYPE, *spelled};
+}
+
+/* With `given_is_pattern`, a Python scalar in `given` stands for its whole sort. */
+static bool type_accepts(const type *wanted, const type *given, bool given_is_pattern) {
+    if (kind_is_weak(wanted->kind)) {
+        return kind_weak(given->kind) == wanted->kind;
+    }
+    if (wanted->kind != (given_is_pattern ? given->kind : kind_strong(given->kind))) {
+        return false;
+    }
+    switch (wanted->kind) {
+    case JIBE_ARRAY:
+        return wanted->dtype == given->dtype && wanted->rank == given->rank &&
+               (wanted->layout == LAYOUT_ANY || wanted->layout == given->layout) &&
+               (wanted->class == CLASS_NDARRAY || wanted->class == given->class) &&
+               (wanted->readonly || !given->readonly);
+    case JIBE_TUPLE: {
+        bool accepted =
+            wanted->fields ? type_same_fields(wanted, given) : wanted->count == given->count;
+        for (size_t i = 0; accepted && i < wanted->count; i++) {
+            accepted = type_accepts(&wanted->items[i], &given->items[i], given_is_pattern);
+        }
+        return accepted;
+    }
+    default: return kind_is_scalar(wanted->kind) || type_equal(wanted, given);
+    }
+}
+
+static bool accepts(const pattern *wanted, const type *given, bool given_is_pattern) {
+    switch (wanted->kind) {
+    case PATTERN_ANY: return true;
+    case PATTERN_ANY_ARRAY: return given->kind == JIBE_ARRAY;
+    default: return type_accepts(&wanted->type, given, given_is_pattern);
+    }
+}
+
+bool pattern_accepts(const pattern *wanted, const type *given) {
+    return accepts(wanted, given, false);
+}
+
+bool pattern_within(const pattern *narrow, const pattern *wide) {
+    if (narrow->kind == PATTERN_ANY || narrow->kind == PATTERN_ANY_ARRAY) {
+        return wide->kind == PATTERN_ANY || wide->kind == narrow->kind;
+    }
+    return accepts(wide, &narrow->type, true);
+}
+
+void pattern_print(text *out, const pattern *printed) {
+    switch (printed->kind) {
+    case PATTERN_ANY: text_puts(out, "any"); break;
+    case PATTERN_ANY_ARRAY: text_puts(out, "ndarray"); break;
+    default: type_print(out, &printed->type); break;
+    }
+}

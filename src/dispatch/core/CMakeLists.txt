@@ -1,2 +1,0 @@
-target_sources(jibe_objects PRIVATE counter.c journal.c reclaim.c registration.c
-                                    thread.c watch.c)

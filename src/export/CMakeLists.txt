@@ -1,0 +1,15 @@
+target_sources(jibe_objects PRIVATE build_folder.c export.c interface.c tables.c variants.c)
+
+# A library's header stands alone, so it holds the text of these, each after those that it includes.
+set(headers "")
+foreach(name export error kind array value)
+  set(header ${PROJECT_SOURCE_DIR}/include/jibe/${name}.h)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+  file(READ ${header} header_text)
+  string(APPEND headers "${header_text}\n")
+endforeach()
+string(REGEX REPLACE "#include <jibe/[a-z]+.h>\n+" "" headers "${headers}")
+string(HEX "${headers}" headers)
+string(REGEX REPLACE ".." "'\\\\x\\0'," headers "${headers}")
+file(CONFIGURE OUTPUT runtime_headers.c CONTENT "const char runtime_headers[] = {${headers} 0};\n")
+target_sources(jibe_objects PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/runtime_headers.c)

@@ -1,0 +1,188 @@
+#include "src/registry/key.h"
+
+#include "jit/runtime/values/array.h"
+#include "jit/runtime/values/kind.h"
+#include "src/core/hash.h"
+
+#include <limits.h>
+#include <string.h>
+
+/* Between the kinds of scalars and the codes of arrays. */
+enum { MAX_CODES = 2 * CODES_PER_WORD, FIRST_DTYPE_CODE = 64, FIRST_TUPLE_CODE = 128 };
+
+/* NO_CODE for a value that a short key cannot hold, or a malformed one. */
+enum { NO_CODE = -1 };
+static int code_of(const jibe_value *value) {
+    switch (value->kind) {
+    case JIBE_ARRAY:
+        return value->as.array && value->as.array->type_code > JIBE_NONE
+                   ? (int)value->as.array->type_code
+                   : NO_CODE;
+    case JIBE_DTYPE:
+        return kind_is_dtype(value->as.dtype) ? FIRST_DTYPE_CODE + (int)value->as.dtype : NO_CODE;
+    case JIBE_TUPLE:
+        return value->count < MAX_CODES && !value->as.tuple.fields &&
+                       (value->as.tuple.items || !value->count)
+                   ? FIRST_TUPLE_CODE + (int)value->count
+                   : NO_CODE;
+    default: return (unsigned)value->kind <= JIBE_NONE ? (int)value->kind : NO_CODE;
+    }
+}
+
+static bool add_codes(short_key *key, size_t *used, const jibe_value *values, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        int code = code_of(&values[i]);
+        if (code == NO_CODE || *used == MAX_CODES) {
+            return false;
+        }
+        uint64_t *word = (*used)++ < CODES_PER_WORD ? &key->first : &key->second;
+        *word = ((*word ? *word : 1) << CODE_BITS) + (uint64_t)code;
+        if (values[i].kind == JIBE_TUPLE &&
+            !add_codes(key, used, values[i].as.tuple.items, values[i].count)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool short_key_of(const jibe_value *args, size_t count, short_key *key) {
+    size_t used = 0;
+    *key = (short_key){1, 0};
+    return add_codes(key, &used, args, count);
+}
+
+static bool grow(long_key *key) {
+    uint64_t *words = memory_allocate(2 * key->capacity * sizeof *words);
+    if (!words) {
+        key->failed = true;
+        return false;
+    }
+    memcpy(words, key->words, key->count * sizeof *words);
+    long_key_free(key);
+    key->words = words;
+    key->capacity *= 2;
+    return true;
+}
+
+static inline void add_word(long_key *key, uint64_t word) {
+    if (key->count < key->capacity || grow(key)) {
+        key->words[key->count++] = word;
+    }
+}
+
+static void add_bytes(long_key *key, const void *bytes, size_t length) {
+    const unsigned char *next = bytes;
+    uint64_t word;
+    for (; length >= sizeof word; length -= sizeof word, next += sizeof word) {
+        memcpy(&word, next, sizeof word);
+        add_word(key, word);
+    }
+    /* Gathered in a register, since loading a word that was stored in pieces stalls. */
+    if (length) {
+        for (word = 0; length > 0; length--) {
+            word = word << CHAR_BIT | next[length - 1];
+        }
+        add_word(key, word);
+    }
+}
+
+static void add_string(long_key *key, const char *string) {
+    size_t length = strlen(string);
+    add_word(key, length);
+    add_bytes(key, string, length);
+}
+
+/* Each value starts with a word that has its kind in the low byte and `detail` above. */
+static inline void add_head(long_key *key, unsigned kind, uint64_t detail) {
+    add_word(key, kind | detail << 8);
+}
+
+static void add_compound_type(long_key *key, const jibe_value *value);
+
+static inline void add_type(long_key *key, const jibe_value *value) {
+    if (value->kind == JIBE_ARRAY) {
+        const jibe_array *array = value->as.array;
+        unsigned order = array->flags & JIBE_ARRAY_C_CONTIGUOUS ? JIBE_ARRAY_C_CONTIGUOUS
+                                                                : JIBE_ARRAY_F_CONTIGUOUS;
+        unsigned flags = array->flags & (JIBE_ARRAY_READONLY | ARRAY_BUFFER_FLAGS | order);
+        add_head(key, JIBE_ARRAY, array->dtype | (unsigned)array->rank << 8 | flags << 16);
+    } else if (value->kind <= JIBE_NONE) {
+        add_head(key, value->kind, 0);
+    } else {
+        add_compound_type(key, value);
+    }
+}
+
+static void add_compound_type(long_key *key, const jibe_value *value) {
+    if (value->kind == JIBE_TUPLE) {
+        const jibe_fields *fields = value->as.tuple.fields;
+        add_head(key, JIBE_TUPLE, (uint64_t)value->count << 1 | (fields != NULL));
+        if (fields) {
+            add_string(key, fields->class_name);
+        }
+        for (uint32_t i = 0; i < value->count; i++) {
+            if (fields) {
+                add_string(key, fields->names[i]);
+            }
+            add_type(key, &value->as.tuple.items[i]);
+        }
+        return;
+    }
+    add_head(key, value->kind, value->kind == JIBE_DTYPE ? value->as.dtype : 0);
+    if (value->kind == JIBE_STRING) {
+        add_string(key, value->as.string);
+    } else if (value->kind == JIBE_OP) {
+        add_word(key, (uintptr_t)value->as.op);
+    }
+}
+
+static void add_content(long_key *key, const jibe_value *value) {
+    if (kind_is_scalar(value->kind)) {
+        add_bytes(key, &value->as, dtype_bytes(kind_strong(value->kind)));
+    } else if (value->kind == JIBE_TUPLE) {
+        for (uint32_t i = 0; i < value->count; i++) {
+            add_content(key, &value->as.tuple.items[i]);
+        }
+    }
+}
+
+enum { HEAD_KEYWORD = JIBE_LIST + 1, HEAD_PINNED };
+
+void long_key_init(long_key *key, const jibe_invocation *call) {
+    key->call = call;
+    key->words = key->first_words;
+    key->count = 0;
+    key->capacity = COUNT_OF(key->first_words);
+    key->failed = false;
+    for (size_t i = 0; i < call->count; i++) {
+        if (call->keywords && call->keywords[i]) {
+            add_head(key, HEAD_KEYWORD, 0);
+            add_string(key, call->keywords[i]);
+        }
+        add_type(key, &call->args[i]);
+    }
+    key->type_count = key->count;
+}
+
+void long_key_free(long_key *key) {
+    if (key->words != key->first_words) {
+        memory_free(key->words);
+    }
+}
+
+void long_key_pin(long_key *key, uint64_t mask) {
+    key->count = key->type_count;
+    if (mask) {
+        add_head(key, HEAD_PINNED, 0);
+        add_word(key, mask);
+        for (size_t i = 0; mask && i < key->call->count; i++, mask >>= 1) {
+            if (mask & 1) {
+                add_content(key, &key->call->args[i]);
+            }
+        }
+    }
+}
+
+short_key long_key_hash(const long_key *key) {
+    return (short_key){XXH3_64bits(key->words, key->count * sizeof *key->words), UINT64_MAX};
+}

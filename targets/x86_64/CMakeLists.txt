@@ -1,0 +1,1 @@
+target_sources(jibe_objects PRIVATE levels.c machine.c)

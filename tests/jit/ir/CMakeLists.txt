@@ -1,2 +1,0 @@
-jibe_add_suite(type INTERNAL type.c)
-jibe_add_suite(kernel_ir INTERNAL builder.c declarations.c liveness.c unit.c)

@@ -1,0 +1,1 @@
+jibe_add_suite(type INTERNAL type.c)
