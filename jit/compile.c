@@ -43,7 +43,7 @@ static void make_typed_ir(void *context) {
 
 static void keep_result_type(void *context) {
     pipeline *run = context;
-    run->code->result = type_copy(&run->code->memory, &run->typed->result);
+    run->code->result = type_intern(&run->code->memory, run->typed->result);
 }
 
 static jibe_error *emit(const pipeline *run, backend_output wanted, text *out) {
@@ -174,7 +174,7 @@ static void show_typed(void *context) {
     make_typed_ir(&show->run);
     specialisation *typed = show->run.typed;
     if (show->stage == STAGE_RESULT_TYPE) {
-        type_print(show->out, &typed->result);
+        type_print(show->out, typed->result);
     } else if (show->stage == STAGE_TYPED) {
         program_print(show->out, &typed->code);
     } else if (show->stage == STAGE_EXPLAIN) {

@@ -14,7 +14,7 @@ typedef jibe_error *(*boxed_entry)(run_state *state, const jibe_value *args, jib
 /* Loaded machine code. It refers to no unit, but does to the natives and arrays it was given. */
 typedef struct compiled {
     void (*entry)(void); /* cast it as the request's form says */
-    type result;
+    const type *result;
 
     /* Bit i is set when a type depended on the value of argument i (an integer, a Boolean or a
      * tuple of them), so that the code is right for that value alone. */
@@ -36,7 +36,7 @@ void compiled_free(compiled *code);
 /* An object file that is not loaded. A zeroed one is empty. */
 typedef struct compiled_object {
     text bytes;
-    type result;
+    const type *result;
     const struct program *typed; /* for its externals and arrays */
     arena memory;
 } compiled_object;

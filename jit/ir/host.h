@@ -39,13 +39,13 @@ typedef struct native_callee {
     native_function function;
     void *context;
     type_list parameters; /* scalar arguments are converted to these */
-    type result;
+    const type *result;
     bool pure; /* writes no memory that the caller can see, and keeps no state */
 } native_callee;
 
 typedef struct call_query {
     jibe_op *op;
-    const type *args;
+    const type *const *args;
     const char *const *keywords; /* NULL, or a name or NULL for each argument */
     size_t count;
 

@@ -125,7 +125,9 @@ static void read_locals(const decoration *use, scoped_expr value) {
             reject(use, scoped_part(value, entry), "locals", wanted);
         }
         for (size_t k = 0; k < decorated->locals.count; k++) {
-            types[k] = strcmp(decorated->locals.items[k], entry->text) == 0 ? read : types[k];
+            types[k] = strcmp(decorated->locals.items[k], entry->text) == 0
+                           ? type_intern(memory, read)
+                           : types[k];
         }
     }
     decorated->options.local_types = types;

@@ -177,7 +177,7 @@ static bool read_own_type(arena *memory, const char *spelling, type *read) {
     }
     jibe_error_free(error);
     if (reading.types.count == 1) {
-        *read = reading.types.items[0];
+        *read = *reading.types.items[0];
     }
     return reading.types.count == 1;
 }
@@ -209,5 +209,6 @@ pattern meaning_pattern(scoped_expr annotation) {
     type read;
     bool known = read_own_type(builder->memory, spelling, &read) ||
                  numba_read_type(builder, spelling, &read);
-    return known ? pattern_of_type(&read) : (pattern){.kind = PATTERN_ANY};
+    return known ? pattern_of_type(type_intern(builder->memory, &read))
+                 : (pattern){.kind = PATTERN_ANY};
 }

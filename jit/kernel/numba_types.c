@@ -102,7 +102,7 @@ static bool take_types(type_reader *reader, type_list *read) {
         if (!take_type(reader, &item)) {
             return false;
         }
-        ARENA_PUSH(reader->builder->memory, *read, item);
+        ARENA_PUSH(reader->builder->memory, *read, type_intern(reader->builder->memory, &item));
         if (!take(reader, ",")) {
             return take(reader, ")");
         }
@@ -145,7 +145,7 @@ static bool take_unituple(type_reader *reader, type *read) {
     draft_use_nodes(reader->builder, count);
     type_list items = {0};
     while (items.count < count) {
-        ARENA_PUSH(reader->builder->memory, items, *read);
+        ARENA_PUSH(reader->builder->memory, items, type_intern(reader->builder->memory, read));
     }
     *read = tuple_of(items);
     return take(reader, ")") && reader->leaves <= MAX_TYPE_LEAVES;
@@ -207,9 +207,9 @@ bool numba_read_signature(jibe_builder *builder, const char *spelling, signature
         return false;
     }
     if (take(&reader, "(")) {
-        read->result = first;
+        read->result = type_intern(builder->memory, first);
     } else if (parenthesised && at_end(&reader)) {
-        read->parameters = (type_list){(type *)first->items, first->count};
+        read->parameters = (type_list){(const type **)first->items, first->count};
         return true;
     } else {
         reader.next = arena_format(builder->memory, "%s)", spelling);

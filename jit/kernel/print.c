@@ -226,11 +226,11 @@ static void print_block(text *out, stmt_list block, int depth) {
 /* In a signature `i8` would be read as Numba reads it, so this uses NumPy's names. */
 static void print_signature_type(text *out, const type *printed);
 
-static void print_signature_types(text *out, const type *items, size_t count) {
+static void print_signature_types(text *out, const type *const *items, size_t count) {
     text_puts(out, "(");
     for (size_t i = 0; i < count; i++) {
         text_puts(out, i > 0 ? ", " : "");
-        print_signature_type(out, &items[i]);
+        print_signature_type(out, items[i]);
     }
     text_puts(out, ")");
 }

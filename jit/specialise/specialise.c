@@ -47,9 +47,9 @@ static arguments read_arguments(typer *self, inst *boxes) {
         }
         args.items[i] =
             boxes
-                ? unbox(self, &call->args[i],
+                ? unbox(self, call->args[i],
                         ir_with(self->code, OP_OFFSET, boxes, (int64_t)(i * sizeof(jibe_value))), 0)
-                : typed_parameter(self, &call->args[i]);
+                : typed_parameter(self, call->args[i]);
         offer_for_pinning(args.items[i], i);
     }
     return args;
@@ -130,7 +130,7 @@ specialisation *specialise_call(arena *memory, const specialise_job *job) {
     for (;;) {
         specialisation *made = ARENA_NEW(memory, specialisation);
         *made = (specialisation){.code.memory = memory,
-                                 .result.kind = JIBE_NONE,
+                                 .result = type_plain(JIBE_NONE),
                                  .pinned_arguments = learnt->pinned_arguments};
         typer *self = ARENA_NEW(memory, typer);
         *self = (typer){.memory = memory,

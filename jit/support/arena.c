@@ -30,7 +30,18 @@ typedef struct arena_escape {
     jibe_error *volatile error;
 } arena_escape;
 
+typedef struct arena_holding {
+    struct arena_holding *previous;
+    void (*release)(void *held);
+    void *held;
+} arena_holding;
+
 void arena_free(arena *memory) {
+    for (; memory->holdings; memory->holdings = memory->holdings->previous) {
+        if (memory->holdings->held) {
+            memory->holdings->release(memory->holdings->held);
+        }
+    }
     while (memory->chunks) {
         arena_chunk *chunk = memory->chunks;
         memory->chunks = chunk->previous;
@@ -130,6 +141,13 @@ void *arena_grow(arena *memory, void *items, size_t count, size_t size) {
     }
     bool full = count >= FIRST_LIST_CAPACITY && (count & (count - 1)) == 0;
     return full ? memcpy(arena_allocate(memory, 2 * count, size), items, count * size) : items;
+}
+
+void **arena_hold(arena *memory, void (*release)(void *held)) {
+    arena_holding *holding = ARENA_NEW(memory, arena_holding);
+    *holding = (arena_holding){.previous = memory->holdings, .release = release};
+    memory->holdings = holding;
+    return &holding->held;
 }
 
 typedef struct text_move {

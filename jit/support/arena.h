@@ -15,6 +15,7 @@ typedef struct arena {
     char *next, *end;
     size_t bytes;                /* in all its chunks */
     struct arena_escape *escape; /* the innermost arena_try */
+    struct arena_holding *holdings;
 } arena;
 
 void arena_free(arena *memory);
@@ -28,6 +29,11 @@ void *arena_allocate(arena *memory, size_t count, size_t size);
 char *arena_copy_text(arena *memory, const char *text, size_t length);
 char *arena_copy_string(arena *memory, const char *string); /* NULL for NULL */
 char *arena_format(arena *memory, const char *format, ...) JIBE_PRINTF(2);
+
+/* Gives a place for something outside the arena, which arena_free passes to `release` unless it is
+ * still NULL. Asking for the place first means that nothing can throw between taking and holding.
+ */
+void **arena_hold(arena *memory, void (*release)(void *held));
 
 /* Copies a text to the arena and frees it, also when it throws. */
 const char *arena_take_text(arena *memory, text *taken);

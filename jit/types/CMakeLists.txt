@@ -1,1 +1,1 @@
-target_sources(jibe_objects PRIVATE pattern.c type.c type_parse.c)
+target_sources(jibe_objects PRIVATE intern.c pattern.c type.c type_parse.c)

@@ -4,7 +4,7 @@
 #include "jit/runtime/values/kind.h"
 
 pattern pattern_of_type(const type *spelled) {
-    return (pattern){kind_is_weak(spelled->kind) ? PATTERN_NUMBER : PATTERN_TYPE, *spelled};
+    return (pattern){kind_is_weak(spelled->kind) ? PATTERN_NUMBER : PATTERN_TYPE, spelled};
 }
 
 /* With `given_is_pattern`, a Python scalar in `given` stands for its whole sort. */
@@ -23,13 +23,14 @@ static bool type_accepts(const type *wanted, const type *given, bool given_is_pa
                (wanted->readonly || !given->readonly);
     case JIBE_TUPLE: {
         bool accepted =
-            wanted->fields ? type_same_fields(wanted, given) : wanted->count == given->count;
+            wanted->count == given->count &&
+            (!wanted->fields || fields_equal(wanted->fields, given->fields, given->count));
         for (size_t i = 0; accepted && i < wanted->count; i++) {
-            accepted = type_accepts(&wanted->items[i], &given->items[i], given_is_pattern);
+            accepted = type_accepts(wanted->items[i], given->items[i], given_is_pattern);
         }
         return accepted;
     }
-    default: return kind_is_scalar(wanted->kind) || type_equal(wanted, given);
+    default: return kind_is_scalar(wanted->kind) || wanted == given;
     }
 }
 
@@ -37,7 +38,7 @@ static bool accepts(const pattern *wanted, const type *given, bool given_is_patt
     switch (wanted->kind) {
     case PATTERN_ANY: return true;
     case PATTERN_ANY_ARRAY: return given->kind == JIBE_ARRAY;
-    default: return type_accepts(&wanted->type, given, given_is_pattern);
+    default: return type_accepts(wanted->type, given, given_is_pattern);
     }
 }
 
@@ -49,13 +50,13 @@ bool pattern_within(const pattern *narrow, const pattern *wide) {
     if (narrow->kind == PATTERN_ANY || narrow->kind == PATTERN_ANY_ARRAY) {
         return wide->kind == PATTERN_ANY || wide->kind == narrow->kind;
     }
-    return accepts(wide, &narrow->type, true);
+    return accepts(wide, narrow->type, true);
 }
 
 void pattern_print(text *out, const pattern *printed) {
     switch (printed->kind) {
     case PATTERN_ANY: text_puts(out, "any"); break;
     case PATTERN_ANY_ARRAY: text_puts(out, "ndarray"); break;
-    default: type_print(out, &printed->type); break;
+    default: type_print(out, printed->type); break;
     }
 }

@@ -5,23 +5,6 @@
 
 #include <string.h>
 
-static const char *copy_string(arena *memory, const char *string) {
-    return string ? arena_copy_text(memory, string, strlen(string)) : NULL;
-}
-
-static const jibe_fields *copy_fields(arena *memory, const jibe_fields *fields, size_t count) {
-    if (!fields) {
-        return NULL;
-    }
-    const char **names = ARENA_ARRAY(memory, const char *, count);
-    for (size_t i = 0; i < count; i++) {
-        names[i] = copy_string(memory, fields->names[i]);
-    }
-    jibe_fields *copy = ARENA_NEW(memory, jibe_fields);
-    *copy = (jibe_fields){copy_string(memory, fields->class_name), names};
-    return copy;
-}
-
 array_class array_class_of(const jibe_array *array) {
     if (array->rank > 0 && (array->flags & JIBE_ARRAY_SEQUENCE)) {
         return CLASS_SEQUENCE;
@@ -30,7 +13,7 @@ array_class array_class_of(const jibe_array *array) {
                                                                      : CLASS_NDARRAY;
 }
 
-static type type_of_checked_value(arena *memory, const jibe_value *value) {
+static const type *type_of_checked_value(arena *memory, const jibe_value *value) {
     type result = {.kind = value->kind};
     switch (value->kind) {
     case JIBE_ARRAY: {
@@ -45,78 +28,33 @@ static type type_of_checked_value(arena *memory, const jibe_value *value) {
         break;
     }
     case JIBE_TUPLE: {
-        type *items = ARENA_ARRAY(memory, type, value->count);
+        const type **items = ARENA_ARRAY(memory, const type *, value->count);
         for (size_t i = 0; i < value->count; i++) {
             items[i] = type_of_checked_value(memory, &value->as.tuple.items[i]);
         }
         result.items = items;
         result.count = value->count;
-        result.fields = copy_fields(memory, value->as.tuple.fields, value->count);
+        result.fields = value->as.tuple.fields;
         break;
     }
-    case JIBE_STRING: result.string = copy_string(memory, value->as.string); break;
-    case JIBE_OBJECT: result.string = copy_string(memory, value->as.object.of_class->name); break;
+    case JIBE_STRING: result.string = value->as.string; break;
+    case JIBE_OBJECT: result.string = value->as.object.of_class->name; break;
     case JIBE_DTYPE: result.dtype = value->as.dtype; break;
-    case JIBE_OP: result.op = value->as.op; break;
+    case JIBE_OP:
+        result.op = value->as.op;
+        result.string = value_operator_name(result.op);
+        break;
     default: break;
     }
-    return result;
+    return type_intern(memory, &result);
 }
 
-type type_of_value(arena *memory, const jibe_value *value) {
+const type *type_of_value(arena *memory, const jibe_value *value) {
     jibe_error *error = value_check(value);
     if (error) {
         arena_throw(memory, error);
     }
     return type_of_checked_value(memory, value);
-}
-
-type type_copy(arena *memory, const type *original) {
-    type copy = *original;
-    copy.string = copy_string(memory, original->string);
-    if (original->kind == JIBE_TUPLE) {
-        type *items = ARENA_ARRAY(memory, type, original->count);
-        for (size_t i = 0; i < original->count; i++) {
-            items[i] = type_copy(memory, &original->items[i]);
-        }
-        copy.items = items;
-        copy.fields = copy_fields(memory, original->fields, original->count);
-    }
-    return copy;
-}
-
-bool type_same_fields(const type *a, const type *b) {
-    if (a->count != b->count || !a->fields || !b->fields) {
-        return a->count == b->count && a->fields == b->fields;
-    }
-    for (size_t i = 0; i < a->count; i++) {
-        if (strcmp(a->fields->names[i], b->fields->names[i]) != 0) {
-            return false;
-        }
-    }
-    return strcmp(a->fields->class_name, b->fields->class_name) == 0;
-}
-
-bool type_equal(const type *a, const type *b) {
-    if (a->kind != b->kind) {
-        return false;
-    }
-    switch (a->kind) {
-    case JIBE_ARRAY:
-        return a->dtype == b->dtype && a->rank == b->rank && a->layout == b->layout &&
-               a->readonly == b->readonly && a->class == b->class;
-    case JIBE_TUPLE: {
-        bool equal = type_same_fields(a, b);
-        for (size_t i = 0; equal && i < a->count; i++) {
-            equal = type_equal(&a->items[i], &b->items[i]);
-        }
-        return equal;
-    }
-    case JIBE_STRING: return strcmp(a->string, b->string) == 0;
-    case JIBE_DTYPE: return a->dtype == b->dtype;
-    case JIBE_OP: return a->op == b->op;
-    default: return true;
-    }
 }
 
 void type_print_array(text *out, const type *array, const char *element) {
@@ -137,16 +75,22 @@ void type_print(text *out, const type *printed) {
     case JIBE_TUPLE:
         for (size_t i = 0; i < printed->count; i++) {
             value_print_tuple_joint(out, printed->fields, i, printed->count);
-            type_print(out, &printed->items[i]);
+            type_print(out, printed->items[i]);
         }
         value_print_tuple_joint(out, printed->fields, printed->count, printed->count);
         break;
     case JIBE_STRING: text_quoted(out, printed->string); break;
     case JIBE_DTYPE: text_printf(out, "dtype(%s)", kind_spelling(printed->dtype)); break;
-    case JIBE_OP: text_printf(out, "<operator %s>", value_operator_name(printed->op)); break;
+    case JIBE_OP: text_printf(out, "<operator %s>", printed->string); break;
     case JIBE_OBJECT: text_puts(out, printed->string ? printed->string : "object"); break;
     default: text_puts(out, kind_spelling(printed->kind)); break;
     }
+}
+
+const char *type_spelling(arena *memory, const type *spelled) {
+    text out = {0};
+    type_print(&out, spelled);
+    return arena_take_text(memory, &out);
 }
 
 typedef struct type_formatting {
@@ -157,8 +101,7 @@ typedef struct type_formatting {
 
 static void format_type(void *context) {
     type_formatting *job = context;
-    type described = type_of_value(&job->memory, job->value);
-    type_print(&job->out, &described);
+    type_print(&job->out, type_of_value(&job->memory, job->value));
 }
 
 jibe_error *jibe_value_format_type(const jibe_value *value, char **text) {

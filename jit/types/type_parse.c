@@ -104,7 +104,7 @@ static type read_type(type_reader *reader);
 static type_list read_list(type_reader *reader, char closer) {
     type_list list = {0};
     while (peek(reader) != closer) {
-        ARENA_PUSH(reader->memory, list, read_type(reader));
+        ARENA_PUSH(reader->memory, list, type_intern(reader->memory, (type[]){read_type(reader)}));
         if (!take(reader, ",")) {
             break;
         }
@@ -180,5 +180,5 @@ const type *type_parse_one(arena *memory, const char *spelled) {
     if (found.count != 1) {
         arena_throw(memory, jibe_error_new(JIBE_ERROR_VALUE, "'%s' is not one type", spelled));
     }
-    return found.items;
+    return found.items[0];
 }

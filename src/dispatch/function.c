@@ -17,7 +17,7 @@ static jibe_error *compile_function(session *current, void *context) {
         return NULL;
     }
     text spelled = {0};
-    type_print(&spelled, &current->code->compiled->result);
+    type_print(&spelled, current->code->compiled->result);
     TRY(text_finish(&spelled, &function->result_type));
     function->code = current->code;
     shared_retain(&function->code->shared);

@@ -166,7 +166,7 @@ static void fill_signatures(listing *list) {
         if (entry->role != ENTRY_SHORTCUT &&
             !(entry->route & (ROUTE_OBSERVED | ROUTE_SHAPES_ONLY))) {
             text result = {0};
-            type_print(&result, &entry->code->compiled->result);
+            type_print(&result, entry->code->compiled->result);
             add_row(list,
                     (const char *[]){entry->code->target->info.name, entry->code->argument_types,
                                      arena_take_text(&list->memory, &result)},

@@ -72,7 +72,7 @@ static void write_parameters(text *out, const exported_function *function, bool 
     size_t count = function->parameters.count;
     text_puts(out, count || with_result ? "(" : "(void");
     for (size_t i = 0; i < count; i++) {
-        jibe_kind kind = function->parameters.items[i].kind;
+        jibe_kind kind = function->parameters.items[i]->kind;
         if (kind == JIBE_ARRAY || is_boxed(kind)) {
             text_puts(out, kind == JIBE_ARRAY ? "const jibe_array *" : "const jibe_value *");
         } else {
@@ -111,7 +111,7 @@ static const char *describe(library *built, size_t index) {
                 about[0].kind == JIBE_STRING ? about[0].as.string : "");
     for (size_t i = 0; i < function->parameters.count; i++) {
         text_puts(&out, i ? ", " : "");
-        type_print(&out, &function->parameters.items[i]);
+        type_print(&out, function->parameters.items[i]);
     }
     text_puts(&out, ") -> ");
     type_print(&out, function->result);
@@ -195,7 +195,7 @@ static void write_function(library *built, size_t index) {
     const char *arguments = "";
     for (size_t i = 0; i < function->parameters.count; i++) {
         const char *argument = arena_format(&built->memory, "argument%zu", i + 1);
-        if (is_boxed(function->parameters.items[i].kind)) {
+        if (is_boxed(function->parameters.items[i]->kind)) {
             write_null_check(built, function->name, argument);
         }
         arguments = arena_format(&built->memory, "%s%s, ", arguments, argument);

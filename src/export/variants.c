@@ -65,13 +65,13 @@ static void compile_variant(library *built, const jibe_context *context, variant
                                    .result = asked->result,
                                    .form = ENTRY_TYPED};
         THROW_IF(memory, session_run(&plan, make_object, object));
-        if (function->result && !type_equal(function->result, &object->compiled.result)) {
+        if (function->result && function->result != object->compiled.result) {
             arena_throw(memory, jibe_error_new(JIBE_ERROR_TYPING,
                                                "'%s' has another result type for target '%s', and "
                                                "a C function has only one",
                                                function->name, object->target->info.name));
         }
-        function->result = &object->compiled.result;
+        function->result = object->compiled.result;
 
         /* Outside any scope, fixed kernels bring their own targets. */
         const machine *needs = &object->target->machine;

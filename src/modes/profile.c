@@ -1,9 +1,9 @@
 /* The profile mode: counts and times for each operator, and a timeline of the calls. */
 #include "jit/support/clock.h"
 #include "jit/support/fork.h"
+#include "jit/support/hash.h"
 #include "jit/support/text.h"
 #include "src/core/check.h"
-#include "src/core/hash.h"
 #include "src/modes/shipped.h"
 #include "src/modes/span.h"
 

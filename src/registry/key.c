@@ -2,7 +2,7 @@
 
 #include "jit/runtime/values/array.h"
 #include "jit/runtime/values/kind.h"
-#include "src/core/hash.h"
+#include "jit/support/hash.h"
 
 #include <limits.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #ifndef SRC_REGISTRY_OP_H
 #define SRC_REGISTRY_OP_H
 
-#include "src/core/hash.h"
+#include "jit/support/hash.h"
 #include "src/core/watch.h"
 
 #include <jibe/module.h>

@@ -35,7 +35,7 @@ static native_callee read_native(arena *memory, const overload *added, const jib
         .function = native->function,
         .context = native->context,
         .parameters = type_parse_list(memory, native->parameters),
-        .result = *type_parse_one(memory, native->result),
+        .result = type_parse_one(memory, native->result),
         .pure = native->pure,
     };
 }
@@ -130,10 +130,10 @@ void overload_print(text *out, const overload *printed) {
     text_puts(out, "native (");
     for (size_t i = 0; i < printed->native.parameters.count; i++) {
         text_puts(out, i ? ", " : "");
-        type_print(out, &printed->native.parameters.items[i]);
+        type_print(out, printed->native.parameters.items[i]);
     }
     text_puts(out, ") -> ");
-    type_print(out, &printed->native.result);
+    type_print(out, printed->native.result);
 }
 
 static jibe_error *add_definition_of(jibe_op *op, const char *target, jibe_op *source,

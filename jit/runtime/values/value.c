@@ -66,7 +66,7 @@ jibe_error *value_check(const jibe_value *value) {
     return value ? check_at_depth(value, 0, &(size_t){0}) : require(false, "a NULL pointer");
 }
 
-static size_t fields_size(const jibe_fields *fields, size_t count) {
+size_t fields_size(const jibe_fields *fields, size_t count) {
     size_t size = sizeof *fields + strlen(fields->class_name) + 1;
     for (size_t i = 0; i < count; i++) {
         size += sizeof(char *) + strlen(fields->names[i]) + 1;
@@ -74,8 +74,8 @@ static size_t fields_size(const jibe_fields *fields, size_t count) {
     return size;
 }
 
-/* Fills fields_size bytes at `copy`. */
-static const jibe_fields *copy_fields(const jibe_fields *fields, size_t count, jibe_fields *copy) {
+const jibe_fields *fields_copy(const jibe_fields *fields, size_t count, void *place) {
+    jibe_fields *copy = place;
     const char **names = (const char **)(copy + 1);
     char *next = (char *)(names + count);
     *copy = (jibe_fields){.class_name = next, .names = names};
@@ -108,7 +108,7 @@ static jibe_error *own_tuple(jibe_value *tuple) {
         }
     }
     if (fields) {
-        owned.as.tuple.fields = copy_fields(fields, count, (jibe_fields *)(items + count));
+        owned.as.tuple.fields = fields_copy(fields, count, items + count);
     }
     *tuple = owned;
     return NULL;

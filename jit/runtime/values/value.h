@@ -21,6 +21,10 @@ static inline const char *value_operator_name(const jibe_op *op) {
 /* Refuses unknown kinds, NULL contents and tuples that nest too deeply. */
 jibe_error *value_check(const jibe_value *value);
 
+/* A copy of a named tuple's names takes fields_size bytes at `place`. */
+size_t fields_size(const jibe_fields *fields, size_t count);
+const jibe_fields *fields_copy(const jibe_fields *fields, size_t count, void *place);
+
 /* Appends a checked value as a Python literal. */
 jibe_error *value_print(text *out, const jibe_value *value);
 

@@ -83,7 +83,7 @@ void box_into(typer *self, const value *boxed, inst *place) {
         return;
     }
     boxed = boxed->kind == VALUE_BUFFER ? boxed->items[0] : boxed;
-    jibe_kind kind = value_type(self, boxed).kind;
+    jibe_kind kind = value_type(self, boxed)->kind;
     size_t count = 0;
     switch (kind) {
     case JIBE_NONE: break;
@@ -197,7 +197,7 @@ const value *unbox(typer *self, const type *expected, inst *place, uint32_t held
         value tuple = {.kind = VALUE_TUPLE, .count = expected->count, .fields = expected->fields};
         tuple.items = ARENA_ARRAY(self->memory, const value *, tuple.count + 1);
         for (size_t i = 0; i < tuple.count; i++) {
-            tuple.items[i] = unbox(self, &expected->items[i],
+            tuple.items[i] = unbox(self, expected->items[i],
                                    field_address(self, first, i * sizeof(jibe_value)), held_since);
         }
         return value_new(self, tuple);

@@ -18,12 +18,6 @@ static const value *cast_array(typer *self, const value *given, const type *decl
     return value_array(self, stored);
 }
 
-static const char *type_spelling(typer *self, const type *spelled) {
-    text out = {0};
-    type_print(&out, spelled);
-    return arena_take_text(self->memory, &out);
-}
-
 const value *cast_declared(typer *self, const value *given, const type *declared) {
     given = value_present(self, given);
     const value *cast = NULL;
@@ -39,15 +33,15 @@ const value *cast_declared(typer *self, const value *given, const type *declared
         value tuple = *given;
         tuple.items = ARENA_ARRAY(self->memory, const value *, given->count);
         for (size_t i = 0; i < given->count; i++) {
-            tuple.items[i] = cast_declared(self, given->items[i], &declared->items[i]);
+            tuple.items[i] = cast_declared(self, given->items[i], declared->items[i]);
         }
         cast = value_new(self, tuple);
-    } else if (value_type(self, given).kind == declared->kind && declared->kind != JIBE_TUPLE) {
+    } else if (value_type(self, given)->kind == declared->kind && declared->kind != JIBE_TUPLE) {
         cast = given;
     }
     if (!cast) {
         refuse(self, "%s does not fit the declared type %s", value_describe(self, given),
-               type_spelling(self, declared));
+               type_spelling(self->memory, declared));
     }
     return cast;
 }
@@ -73,22 +67,22 @@ static fit fit_of(typer *self, const value *given, const type *declared) {
     if (given->kind == VALUE_SCALAR && kind_is_scalar(declared->kind)) {
         return scalar_fit(given->dtype, declared->kind);
     }
-    type found = value_type(self, given);
-    if (found.kind != declared->kind || found.count != declared->count) {
+    const type *found = value_type(self, given);
+    if (found->kind != declared->kind || found->count != declared->count) {
         return FIT_NONE;
     }
-    if (found.kind == JIBE_ARRAY) {
-        if (found.dtype != declared->dtype || found.rank != declared->rank) {
+    if (found->kind == JIBE_ARRAY) {
+        if (found->dtype != declared->dtype || found->rank != declared->rank) {
             return FIT_NONE;
         }
-        if (found.layout == declared->layout) {
+        if (found->layout == declared->layout) {
             return FIT_EXACT;
         }
         return declared->layout == LAYOUT_ANY ? FIT_SAFE : FIT_UNSAFE;
     }
     fit worst = FIT_EXACT;
-    for (size_t i = 0; i < found.count; i++) {
-        fit next = fit_of(self, given->items[i], &declared->items[i]);
+    for (size_t i = 0; i < found->count; i++) {
+        fit next = fit_of(self, given->items[i], declared->items[i]);
         worst = next > worst ? next : worst;
     }
     return worst;
@@ -116,7 +110,7 @@ static const signature *cheapest_signature(typer *self, const kernel *called,
         const signature *candidate = &called->options.signatures.items[i];
         int64_t cost = 0;
         for (size_t j = 0; j < called->parameters.count; j++) {
-            cost += cost_of(fit_of(self, parameters[j], &candidate->parameters.items[j]));
+            cost += cost_of(fit_of(self, parameters[j], candidate->parameters.items[j]));
         }
         is_tied = cost == least || (is_tied && cost > least);
         if (cost < least) {
@@ -163,7 +157,7 @@ static const signature *first_safe_signature(typer *self, const kernel *called,
         bool is_safe = true;
         for (size_t j = 0; j < called->parameters.count; j++) {
             const value *given = parameters[j];
-            const type *declared = &candidate->parameters.items[j];
+            const type *declared = candidate->parameters.items[j];
             is_safe &= are_weak && kind_is_weak(given->dtype) && kind_is_scalar(declared->kind)
                            ? kind_sort(given->dtype) <= kind_sort(declared->kind)
                            : fit_of(self, given, declared) <= FIT_SAFE;

@@ -60,7 +60,7 @@ const value *host_value(typer *self, const jibe_value *given) {
                                        .items = items,
                                        .count = given->count,
                                        .is_list = given->kind == JIBE_LIST,
-                                       .fields = type_of_value(self->memory, given).fields});
+                                       .fields = type_of_value(self->memory, given)->fields});
     }
     default: {
         jibe_dtype type = kind_part(given->kind);

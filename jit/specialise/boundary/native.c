@@ -23,7 +23,7 @@ const value *call_native(typer *self, const native_callee *called, const argumen
     }
     const value **items = ARENA_ARRAY(self->memory, const value *, args->count + 1);
     for (size_t i = 0; i < args->count; i++) {
-        items[i] = cast_declared(self, args->items[i], &called->parameters.items[i]);
+        items[i] = cast_declared(self, args->items[i], called->parameters.items[i]);
     }
     inst *boxes = box_all(self, args->count, items), *place = ir_stack(code, sizeof(jibe_value));
     box_into(self, &value_none, place);
@@ -34,12 +34,12 @@ const value *call_native(typer *self, const native_callee *called, const argumen
     if (!called->pure) {
         note_write(self, NULL);
     }
-    if (kind_is_scalar(called->result.kind) || called->result.kind == JIBE_NONE) {
-        return take_scalar(self, &called->result, place);
+    if (kind_is_scalar(called->result->kind) || called->result->kind == JIBE_NONE) {
+        return take_scalar(self, called->result, place);
     }
     inst *slot = function_slot(self);
     call_fallible(self, "jibe_rt_keep_value", 3, (inst *[]){self->function->state, slot, place});
-    return unbox(self, &called->result, place, slot->id);
+    return unbox(self, called->result, place, slot->id);
 }
 
 static bool can_be_boxed(typer *self, const value *tested) {
@@ -48,7 +48,7 @@ static bool can_be_boxed(typer *self, const value *tested) {
             return false;
         }
     }
-    return !tested->big && value_type(self, tested).kind != JIBE_OBJECT;
+    return !tested->big && value_type(self, tested)->kind != JIBE_OBJECT;
 }
 
 void observe_enter(typer *self, jibe_op *op, const arguments *args) {

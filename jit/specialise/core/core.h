@@ -78,7 +78,7 @@ array *array_copy(typer *self, const array *original);
 const value **values_copy(typer *self, size_t count, const value *const *items);
 bool value_is_constant(const value *tested);
 bool value_is_integer(const value *tested);
-type value_type(typer *self, const value *described);
+const type *value_type(typer *self, const value *described);
 const char *value_describe(typer *self, const value *described);
 
 /* The value inside one that may be None, which is then a run-time error. */

@@ -7,7 +7,7 @@
 
 typedef struct specialisation {
     program code;
-    type result;
+    const type *result;
     uint64_t pinned_arguments;
     struct {
         const char **items; /* what each call resolved to, when asked to explain */

@@ -118,13 +118,16 @@ static const char *describe_other(typer *self, const value *described) {
     }
 }
 
-type value_type(typer *self, const value *described) {
+static type draft_type(typer *self, const value *described) {
     switch (described->kind) {
     case VALUE_NONE: return (type){.kind = JIBE_NONE};
     case VALUE_SCALAR: return (type){.kind = described->dtype};
     case VALUE_STRING: return (type){.kind = JIBE_STRING, .string = described->text};
     case VALUE_DTYPE: return (type){.kind = JIBE_DTYPE, .dtype = described->dtype};
-    case VALUE_OP: return (type){.kind = JIBE_OP, .op = described->op};
+    case VALUE_OP:
+        return (type){.kind = JIBE_OP,
+                      .op = described->op,
+                      .string = self->host->operator_name(self->host->context, described->op)};
     case VALUE_ARRAY: {
         const array *content = described->array;
         return (type){.kind = JIBE_ARRAY,
@@ -134,12 +137,12 @@ type value_type(typer *self, const value *described) {
                       .readonly = content->readonly && ir_is(content->readonly, 1)};
     }
     case VALUE_BUFFER: {
-        type buffer = value_type(self, described->items[0]);
+        type buffer = draft_type(self, described->items[0]);
         buffer.class = (array_class)described->flags;
         return buffer;
     }
     case VALUE_TUPLE: {
-        type *items = ARENA_ARRAY(self->memory, type, described->count);
+        const type **items = ARENA_ARRAY(self->memory, const type *, described->count);
         for (size_t i = 0; i < described->count; i++) {
             items[i] = value_type(self, described->items[i]);
         }
@@ -152,14 +155,14 @@ type value_type(typer *self, const value *described) {
     }
 }
 
+const type *value_type(typer *self, const value *described) {
+    type draft = draft_type(self, described);
+    return type_intern(self->memory, &draft);
+}
+
 const char *value_describe(typer *self, const value *described) {
-    type found = value_type(self, described);
-    if (found.kind == JIBE_OBJECT) {
-        return found.string;
-    }
-    text out = {0};
-    type_print(&out, &found);
-    return arena_take_text(self->memory, &out);
+    const type *found = value_type(self, described);
+    return found->kind == JIBE_OBJECT ? found->string : type_spelling(self->memory, found);
 }
 
 const value *value_present(typer *self, const value *optional) {

@@ -97,7 +97,7 @@ static const value *call_kernel(typer *self, const kernel *called, const argumen
     if (called->options.signatures.count) {
         const signature *chosen = choose_signature(self, called, parameters);
         for (size_t i = 0; i < called->parameters.count; i++) {
-            parameters[i] = cast_declared(self, parameters[i], &chosen->parameters.items[i]);
+            parameters[i] = cast_declared(self, parameters[i], chosen->parameters.items[i]);
         }
         declared_result = chosen->result;
     }
@@ -192,7 +192,7 @@ static const value *call_resolved(typer *self, jibe_op *op, const kernel *called
 
 static const value *resolve_and_call(typer *self, jibe_op *op, const arguments *args,
                                      bool only_if_overloaded) {
-    type *types = ARENA_ARRAY(self->memory, type, args->count + 1);
+    const type **types = ARENA_ARRAY(self->memory, const type *, args->count + 1);
     for (size_t i = 0; i < args->count; i++) {
         types[i] = value_type(self, args->items[i]);
     }

@@ -33,8 +33,7 @@ static bool repeats_arguments(typer *self, const activation *running, const valu
         if ((old->kind == VALUE_TUPLE || new->kind == VALUE_TUPLE) && old->count != new->count) {
             return false; /* without the cost of describing a long table for each of its items */
         }
-        type old_type = value_type(self, old), new_type = value_type(self, new);
-        if (!type_equal(&old_type, &new_type) ||
+        if (value_type(self, old) != value_type(self, new) ||
             (running->is_library && value_is_constant(old) && value_is_constant(new) &&
              !abstract_equal(abstract_of(self, old, 0), abstract_of(self, new, 0)))) {
             return false;

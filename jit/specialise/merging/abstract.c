@@ -269,8 +269,7 @@ static bool same_outline(const value *left, const value *right) {
            left->is_list == right->is_list && left->flags == right->flags &&
            (left->kind == VALUE_CONFLICT || same_text(left->text, right->text)) &&
            (!left->array || left->array->rank == right->array->rank) &&
-           type_same_fields(&(type){.count = left->count, .fields = left->fields},
-                            &(type){.count = right->count, .fields = right->fields});
+           fields_equal(left->fields, right->fields, left->count);
 }
 
 static bool is_either(const value *left, const value *right, value_kind one, value_kind other) {

@@ -32,7 +32,7 @@ void resolve_print_arguments(text *out, const call_query *call) {
         if (call->keywords && call->keywords[i]) {
             text_printf(out, "%s=", call->keywords[i]);
         }
-        type_print(out, &call->args[i]);
+        type_print(out, call->args[i]);
     }
 }
 
@@ -62,7 +62,7 @@ static const char *bind_native(arena *memory, const call_query *call, candidate 
         if (call->keywords && call->keywords[i]) {
             return "it takes no keywords";
         }
-        tried->patterns[i] = pattern_of_type(&parameters->items[i]);
+        tried->patterns[i] = pattern_of_type(parameters->items[i]);
     }
     return NULL;
 }
@@ -100,20 +100,20 @@ static const char *match_types(arena *memory, const call_query *call, candidate 
     for (size_t i = 0; i < call->count; i++) {
         const pattern *wanted = &tried->patterns[i];
         if (tried->tier == TIER_USER && wanted->kind == PATTERN_ANY &&
-            call->args[i].kind == JIBE_ARRAY && maps_over_elements(call->op)) {
+            call->args[i]->kind == JIBE_ARRAY && maps_over_elements(call->op)) {
             return "it is applied to each element, as it does not ask for an array";
         }
-        if (pattern_accepts(wanted, &call->args[i])) {
+        if (pattern_accepts(wanted, call->args[i])) {
             continue;
         }
         if (!tried->overload->kernel && !call->only_if_overloaded &&
-            converts(&call->args[i], &wanted->type)) {
+            converts(call->args[i], wanted->type)) {
             tried->tier = TIER_CONVERTING;
             continue;
         }
         text why = {0};
         text_printf(&why, "argument %zu is ", i + 1);
-        type_print(&why, &call->args[i]);
+        type_print(&why, call->args[i]);
         text_puts(&why, ", not ");
         pattern_print(&why, wanted);
         return arena_take_text(memory, &why);

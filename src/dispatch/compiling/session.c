@@ -21,7 +21,7 @@ enum { MAX_NESTED_SESSIONS = 16 };
 
 static void check_dtypes(session *opened, const type *given) {
     for (size_t i = 0; given->kind == JIBE_TUPLE && i < given->count; i++) {
-        check_dtypes(opened, &given->items[i]);
+        check_dtypes(opened, given->items[i]);
     }
     jibe_kind dtype = given->kind == JIBE_ARRAY ? given->dtype : given->kind;
     if (kind_is_dtype(dtype) && !(opened->target->info.dtypes >> dtype & 1)) {
@@ -42,7 +42,7 @@ static void read_arguments(session *opened) {
                                            COMPILE_MAX_ARGUMENTS, types.count));
     }
     if (plan->call) {
-        types.items = ARENA_ARRAY(memory, type, types.count);
+        types.items = ARENA_ARRAY(memory, const type *, types.count);
         for (size_t i = 0; i < types.count; i++) {
             types.items[i] = type_of_value(memory, &plan->call->args[i]);
             THROW_IF(memory, answers_use_ops_in(opened, &plan->call->args[i]));
@@ -123,7 +123,7 @@ static void settle_target(void *context) {
         cache_is_wanted(root && root->options.cache && module_of(root)->options.trusted);
     obey_limits(options, root);
     for (size_t i = 0; i < opened->request.call.count; i++) {
-        const type *argument = &opened->request.call.args[i];
+        const type *argument = opened->request.call.args[i];
         obey_limits(options, argument->kind == JIBE_OP ? overload_definition(argument->op) : NULL);
     }
 }
@@ -141,7 +141,7 @@ static void open_session(void *context) {
     THROW_IF(memory, answers_retarget(opened, &opened->root));
     THROW_IF(memory, registry_try(memory, settle_target, opened));
     for (size_t i = 0; !opened->yielded && i < opened->request.call.count; i++) {
-        check_dtypes(opened, &opened->request.call.args[i]);
+        check_dtypes(opened, opened->request.call.args[i]);
     }
 }
 

@@ -12,8 +12,8 @@ static void parse_and_copy(void *context) {
     parsed *job = context;
     job->types = type_parse_list(&job->memory, job->spelling);
     for (size_t i = 0; i < job->types.count; i++) {
-        type copy = type_copy(&job->memory, &job->types.items[i]);
-        ck_assert(type_equal(&copy, &job->types.items[i]));
+        type copy = *job->types.items[i];
+        ck_assert_ptr_eq(type_intern(&job->memory, &copy), job->types.items[i]);
     }
 }
 
@@ -34,7 +34,7 @@ TEST_EACH(types_read_and_print, COUNT_OF(spellings)) {
     text out = {0};
     text_puts(&out, "");
     for (size_t i = 0; i < job.types.count; i++) {
-        type_print(&out, &job.types.items[i]);
+        type_print(&out, job.types.items[i]);
     }
     ck_assert_str_eq(out.bytes, spellings[row][1]);
     text_free(&out);
@@ -79,12 +79,12 @@ static const struct {
 TEST_EACH(patterns_match, COUNT_OF(matches)) {
     parsed job = {.spelling = matches[row].pair};
     ASSERT_OK(arena_try(&job.memory, parse_and_copy, &job));
-    pattern wide = pattern_of_type(&job.types.items[0]);
-    pattern narrow = pattern_of_type(&job.types.items[1]);
-    ck_assert_int_eq(pattern_accepts(&wide, &narrow.type), matches[row].accepts);
+    pattern wide = pattern_of_type(job.types.items[0]);
+    pattern narrow = pattern_of_type(job.types.items[1]);
+    ck_assert_int_eq(pattern_accepts(&wide, narrow.type), matches[row].accepts);
     ck_assert_int_eq(pattern_within(&narrow, &wide), matches[row].contains);
     pattern any_array = {.kind = PATTERN_ANY_ARRAY};
-    ck_assert_int_eq(pattern_within(&narrow, &any_array), narrow.type.kind == JIBE_ARRAY);
+    ck_assert_int_eq(pattern_within(&narrow, &any_array), narrow.type->kind == JIBE_ARRAY);
     ck_assert(!pattern_within(&any_array, &narrow));
     arena_free(&job.memory);
 }

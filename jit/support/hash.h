@@ -1,6 +1,6 @@
 /* uthash, on Jibe's allocator and xxHash. After an add that ran out of memory, `hh.tbl` is NULL. */
-#ifndef SRC_CORE_HASH_H
-#define SRC_CORE_HASH_H
+#ifndef JIT_SUPPORT_HASH_H
+#define JIT_SUPPORT_HASH_H
 
 #include "jit/support/memory.h"
 
