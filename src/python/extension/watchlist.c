@@ -8,14 +8,21 @@ void watchlist_clear(watchlist *list) {
     Py_XDECREF(old.unguarded);
 }
 
-/* It starts out failing, so that the first call checks the bindings themselves. */
-static void add_guard(watchlist *list, const binding_word *word) {
+static int compare_guards(const void *left, const void *right) {
+    uintptr_t first = (uintptr_t)((const guard *)left)->word,
+              second = (uintptr_t)((const guard *)right)->word;
+    return (first > second) - (first < second);
+}
+
+static void drop_repeated_guards(watchlist *list) {
+    qsort(list->guards, (size_t)(list->guards_end - list->guards), sizeof(guard), compare_guards);
+    guard *kept_end = list->guards;
     for (const guard *each = list->guards; each != list->guards_end; each++) {
-        if (each->word == word) {
-            return;
+        if (kept_end == list->guards || kept_end[-1].word != each->word) {
+            *kept_end++ = *each;
         }
     }
-    *list->guards_end++ = (guard){word, UINT64_MAX};
+    list->guards_end = kept_end;
 }
 
 static bool add_binding(watchlist *list, PyObject *added) {
@@ -26,7 +33,8 @@ static bool add_binding(watchlist *list, PyObject *added) {
     const binding_word *words[MAX_BINDING_WORDS];
     size_t count = binding_words((binding *)added, words);
     for (size_t i = 0; i < count; i++) {
-        add_guard(list, words[i]);
+        /* It starts out failing, so that the first call checks the bindings themselves. */
+        *list->guards_end++ = (guard){words[i], UINT64_MAX};
     }
     PyObject **kept = count ? &list->guarded : &list->unguarded;
     if (!*kept) {
@@ -51,6 +59,7 @@ bool watchlist_fill(watchlist *list, PyObject *bindings) {
         filled = add_binding(&other, PyTuple_GET_ITEM(bindings, i));
     }
     if (filled) {
+        drop_repeated_guards(&other);
         watchlist old = *list;
         *list = other;
         other = old;

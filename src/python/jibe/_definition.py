@@ -5,6 +5,7 @@ import copy
 import dataclasses
 import functools
 import inspect
+import itertools
 import linecache
 import os
 import re
@@ -18,6 +19,7 @@ from types import CodeType, FunctionType
 import numpy as np
 
 from ._errors import TypingError
+from ._extent import Extent, extent_of_node, scan_def
 from .types import Type
 
 _Node = ast.FunctionDef | ast.Lambda
@@ -80,16 +82,45 @@ def _without_positions(code: CodeType) -> CodeType:
 
 
 class _File:
-    def __init__(self, name: str, text: str) -> None:
+    """Each view of the text is worked out once, and only if it is needed."""
+
+    def __init__(self, name: str, pieces: list[str]) -> None:
         self.name = name
-        self.text = text
-        self.lines = text.split("\n")
-        self.functions: dict[int, list[_Node]] = {}
-        self.tree: ast.Module = self._compile(ast.PyCF_ONLY_AST)
+        self._pieces = pieces
+
+    # `linecache` gives the same list until it reads the file again.
+    def __hash__(self) -> int:
+        return id(self._pieces)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, _File) and other._pieces is self._pieces and other.name == self.name
+        )
+
+    @functools.cached_property
+    def text(self) -> str:
+        return "".join(self._pieces) + "\n"
+
+    @functools.cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    @functools.cached_property
+    def _line_offsets(self) -> list[int]:
+        return list(itertools.accumulate((len(line) + 1 for line in self.lines[:-1]), initial=0))
+
+    @functools.cached_property
+    def tree(self) -> ast.Module:
+        return typing.cast(ast.Module, self._compile(ast.PyCF_ONLY_AST))
+
+    @functools.cached_property
+    def _functions(self) -> dict[int, list[_Node]]:
+        by_first_line: dict[int, list[_Node]] = {}
         for node in ast.walk(self.tree):
             if isinstance(node, _Node):
                 first = [*getattr(node, "decorator_list", ()), node][0]
-                self.functions.setdefault(first.lineno, []).append(node)
+                by_first_line.setdefault(first.lineno, []).append(node)
+        return by_first_line
 
     def _compile(self, flags: int) -> typing.Any:
         with _silencing, warnings.catch_warnings(action="ignore"):  # Python has given them once.
@@ -109,8 +140,16 @@ class _File:
             return True
         return not edited or code in self._code
 
-    def find(self, code: CodeType) -> _Node | None:
-        nodes = self.functions.get(code.co_firstlineno, [])
+    def find(self, code: CodeType) -> Extent | None:
+        if 0 < code.co_firstlineno <= len(self._line_offsets):
+            offset = self._line_offsets[code.co_firstlineno - 1]
+            if code.co_name != "<lambda>" and (extent := scan_def(self.text, offset, code)):
+                return extent
+        node = self._find_node(code)
+        return extent_of_node(node) if node else None
+
+    def _find_node(self, code: CodeType) -> _Node | None:
+        nodes = self._functions.get(code.co_firstlineno, [])
         nodes = [node for node in nodes if getattr(node, "name", "<lambda>") == code.co_name]
         if len(nodes) > 1:
             nodes = [node for node in nodes if isinstance(node, ast.Lambda) and _holds(node, code)]
@@ -120,7 +159,8 @@ class _File:
         wanted = _without_positions(code)
         namesakes = (each for each in self._code if each.co_name == code.co_name)
         matches = [each for each in namesakes if _without_positions(each) == wanted]
-        return self.find(min(matches, key=lambda each: each.co_firstlineno)) if matches else None
+        first = min(matches, key=lambda each: each.co_firstlineno, default=None)
+        return self._find_node(first) if first else None
 
     def find_moved(self, code: CodeType) -> _Node | None:
         """The function that compiles to this code, whatever lines the code claims."""
@@ -130,7 +170,7 @@ class _File:
         for statement in self.tree.body:
             nodes = [node for node in ast.walk(statement) if isinstance(node, _Node)]
             if any(getattr(node, "name", "<lambda>") == code.co_name for node in nodes):
-                alone = _File(self.name, ast.unparse(statement))
+                alone = _File(self.name, [ast.unparse(statement)])
                 if node := alone._find_equivalent(code):
                     copies = [each for each in ast.walk(alone.tree) if isinstance(each, _Node)]
                     return nodes[copies.index(node)]
@@ -148,10 +188,12 @@ def _holds(node: ast.Lambda, code: CodeType) -> bool:
     )
 
 
-_read_file = functools.lru_cache(maxsize=16)(_File)
+@functools.lru_cache(maxsize=16)
+def _remembered(file: _File) -> _File:
+    return file
 
 
-def _locate(function: FunctionType, is_doubtful: bool) -> tuple[_File, _Node]:
+def _locate(function: FunctionType, is_doubtful: bool) -> tuple[_File, Extent]:
     code = function.__code__
     lines: list[str] = []
     for reread in (False, True):
@@ -159,11 +201,11 @@ def _locate(function: FunctionType, is_doubtful: bool) -> tuple[_File, _Node]:
             linecache.checkcache(code.co_filename)
         lines = linecache.getlines(code.co_filename, function.__globals__)
         try:
-            file = _read_file(code.co_filename, "".join(lines))
-            if (node := file.find(code)) and file.defines(code, is_doubtful):
-                return file, node
+            file = _remembered(_File(code.co_filename, lines))
+            if (extent := file.find(code)) and file.defines(code, is_doubtful):
+                return file, extent
             if reread and (node := file.find_moved(code)):
-                return file, node
+                return file, extent_of_node(node)
         except SyntaxError:
             continue
     if lines:
@@ -227,12 +269,12 @@ def _write_parameters(
     return ast.unparse(made)
 
 
-def _refuse_private_names(node: _Node, code: CodeType) -> None:
+def _refuse_private_names(definition: Definition, code: CodeType) -> None:
     """Inside a class, Python reads `__name` as `_Class__name`, which the text does not show."""
     outer_names = code.co_names + code.co_freevars
     private = [name for name in outer_names if re.fullmatch(r"_[^_]\w*__\w*[^_]_?", name)]
     for name in private:
-        if name not in ast.unparse(node):
+        if name not in ast.unparse(_File(definition.file, [definition.text]).tree):
             raise TypingError(
                 f"{code.co_qualname} uses a private name of its class; write it in full, as {name}"
             )
@@ -244,15 +286,17 @@ def definition_of(function: FunctionType, earlier_code: CodeType | None = None) 
         raise TypingError(f"{function.__qualname__} is `async`, which a kernel cannot be")
     # Other code from the same place may have been altered with `replace`, and so have no source.
     is_doubtful = earlier_code is not None and _place_of(earlier_code) == _place_of(code)
-    file, node = _locate(function, is_doubtful)
-    _refuse_private_names(node, code)
-    parameters = _write_parameters(node.args, defaults_of(function), _spell_annotations(function))
-    return _write_definition(file, node, parameters)
+    file, extent = _locate(function, is_doubtful)
+    annotations = _spell_annotations(function)
+    parameters = _write_parameters(extent.parameters, defaults_of(function), annotations)
+    definition = _write_definition(file, extent, parameters)
+    _refuse_private_names(definition, code)
+    return definition
 
 
 def with_defaults(definition: Definition, defaults: dict[str, object]) -> Definition:
     """Needs no file, which an unpickled function lacks."""
-    file = _File(definition.file, "\n" * (definition.line - 1) + definition.text)
+    file = _File(definition.file, ["\n" * (definition.line - 1), definition.text])
     (node,) = file.tree.body
     assert isinstance(node, ast.FunctionDef)
     annotations = {
@@ -260,25 +304,27 @@ def with_defaults(definition: Definition, defaults: dict[str, object]) -> Defini
         for each in ast.walk(node.args)
         if isinstance(each, ast.arg) and each.annotation
     }
-    return _write_definition(file, node, _write_parameters(node.args, defaults, annotations))
+    parameters = _write_parameters(node.args, defaults, annotations)
+    return _write_definition(file, extent_of_node(node), parameters)
 
 
 def _place_of(code: CodeType) -> tuple[str, int, str]:
     return code.co_filename, code.co_firstlineno, code.co_name
 
 
-def _write_definition(file: _File, node: _Node, parameters: str) -> Definition:
-    first = node.body if isinstance(node, ast.Lambda) else node.body[0]
-    lines = [line.encode() for line in file.lines[first.lineno - 1 : node.end_lineno]]
-    before_body = lines[0][: first.col_offset]
-    gap = "\n" * (first.lineno - node.lineno)
+def _write_definition(file: _File, extent: Extent, parameters: str) -> Definition:
+    lines = [line.encode() for line in file.lines[extent.body_line - 1 : extent.last_line]]
+    lines[-1] = lines[-1][: extent.end_column]
+    written = b"\n".join(lines)
+    before_body, body = written[: extent.body_column], written[extent.body_column :].decode()
+    gap = "\n" * (extent.body_line - extent.line)
 
-    name = "_lambda" if isinstance(node, ast.Lambda) else node.name
+    name = extent.name or "_lambda"
     header = f"def {name}({parameters}"
-    if isinstance(node, ast.Lambda):
-        text = f"{header}): return ({gap}{ast.get_source_segment(file.text, first)})"
+    if not extent.name:
+        text = f"{header}): return ({gap}{body})"
     elif before_body.strip():
-        text = f"{header}{gap}): " + b"\n".join(lines)[first.col_offset :].decode()
+        text = f"{header}{gap}): {body}"
     else:
-        text = f"{header}):{gap}" + b"\n".join(lines).decode()
-    return Definition(name, file.name, node.lineno, text + "\n")
+        text = f"{header}):{gap}{written.decode()}"
+    return Definition(name, file.name, extent.line, text + "\n")
