@@ -27,8 +27,9 @@ static void make_typed_ir(void *context) {
     if (request->form == ENTRY_SHAPES_ONLY && !run->job.constant) {
         prune_to_shapes(code);
     }
+    place_releases(code);
+    lower_ownership(code, &request->options);
     prune(code);
-    release_early(code);
     jibe_error *broken = program_verify(code);
     if (broken) {
         arena_throw(&run->memory, broken);

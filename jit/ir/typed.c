@@ -169,6 +169,31 @@ void ir_check(program *code, const site *raised, size_t count, inst *const *args
     ir_place(code, ir_new(code, OP_CHECK, TYPE_VOID, count, args))->site = raised;
 }
 
+inst *ir_slot(program *code) {
+    code->has_slots = true;
+    return ir_new(code, OP_SLOT, TYPE_POINTER, 0, NULL);
+}
+
+inst *ir_allocate(program *code, inst *bytes, bool zeroed, const site *failing) {
+    inst *slot = ir_slot(code), *args[] = {bytes, ir_index(code, zeroed)};
+    inst *buffer = ir_place(code, ir_new(code, OP_ALLOCATE, TYPE_POINTER, 2, args));
+    buffer->target = slot;
+    buffer->site = failing;
+    return buffer;
+}
+
+inst *ir_keep(program *code, inst *slot, inst *buffer) {
+    inst *keep = ir_emit(code, OP_KEEP, TYPE_VOID, buffer);
+    keep->target = slot;
+    return keep;
+}
+
+inst *ir_release(program *code, inst *slot) {
+    inst *release = ir_emit(code, OP_RELEASE, TYPE_VOID, NULL);
+    release->target = slot;
+    return release;
+}
+
 inst *ir_call(program *code, jibe_kind type, const char *name, size_t count, inst *const *args) {
     inst *call = ir_place(code, ir_new(code, OP_CALL, type, count, args));
     call->name = name;

@@ -16,52 +16,56 @@
 #define TYPE_VOID JIBE_NONE
 
 /* Enumerator, spelling, operand count (-1 for any). The floating ones come first. */
-#define OPCODES(X)                                                                               \
-    X(OP_CONSTANT, "constant", 0)                                                                \
-    X(OP_PARAMETER, "parameter", 0)                                                              \
-    X(OP_SYMBOL, "symbol", 0) /* the address of `name`, which the linker supplies */             \
-    X(OP_BYTES, "bytes", 0)   /* the address of `integer` constant bytes, held in `name` */      \
-    X(OP_STACK, "stack", 0)   /* the address of `integer` bytes of scratch memory */             \
-    X(OP_SLOT, "slot", 0)     /* the address of a buffer_slot, released as the function ends */  \
-    X(OP_VARIABLE, "variable", 0)                                                                \
-    X(OP_ADD, "add", 2) /* integers wrap */                                                      \
-    X(OP_SUBTRACT, "subtract", 2)                                                                \
-    X(OP_MULTIPLY, "multiply", 2)                                                                \
-    X(OP_DIVIDE, "divide", 2)       /* integers round down, and give 0 for a zero divisor */     \
-    X(OP_REMAINDER, "remainder", 2) /* integers only; likewise */                                \
-    X(OP_NEGATE, "negate", 1)       /* floats only */                                            \
-    X(OP_AND, "and", 2)                                                                          \
-    X(OP_OR, "or", 2)                                                                            \
-    X(OP_XOR, "xor", 2)                                                                          \
-    X(OP_SHIFT_LEFT, "shift_left", 2) /* a count out of range shifts everything out */           \
-    X(OP_SHIFT_RIGHT, "shift_right", 2)                                                          \
-    X(OP_MINIMUM, "minimum", 2) /* a NaN wins */                                                 \
-    X(OP_MAXIMUM, "maximum", 2)                                                                  \
-    X(OP_EQUAL, "equal", 2)                                                                      \
-    X(OP_LESS, "less", 2)                                                                        \
-    X(OP_LESS_EQUAL, "less_equal", 2)                                                            \
-    X(OP_ADD_OVERFLOWS, "add_overflows", 2)                                                      \
-    X(OP_SUBTRACT_OVERFLOWS, "subtract_overflows", 2)                                            \
-    X(OP_MULTIPLY_OVERFLOWS, "multiply_overflows", 2)                                            \
-    X(OP_OUTSIDE, "outside", 2) /* index, size: the index is not in [0, size) */                 \
-    X(OP_WRAP, "wrap", 2)       /* index, size: a negative index counts from the end */          \
-    X(OP_SELECT, "select", 3)                                                                    \
-    X(OP_CONVERT, "convert", 1) /* floats saturate as they become integers, with NaN as 0 */     \
-    X(OP_BITCAST, "bitcast", 1)                                                                  \
-    X(OP_MATH, "math", -1)     /* `integer` is a math_function */                                \
-    X(OP_OFFSET, "offset", 2)  /* pointer, bytes */                                              \
-    X(OP_ANCHOR, "anchor", -1) /* computes its operand here if it is used; or marks a place */   \
-    X(OP_LOAD, "load", 1)                                                                        \
-    X(OP_STORE, "store", 2) /* pointer, value */                                                 \
-    X(OP_GET, "get", 0)     /* `target` is the variable */                                       \
-    X(OP_SET, "set", 1)                                                                          \
-    X(OP_POLL, "poll", 1) /* ends the function if its jibe_cancel says so; placed last of all */ \
-    X(OP_CHECK, "fail_if", -1) /* condition, then the numbers in the site's message */           \
-    X(OP_CALL, "call", -1)     /* the symbol `name`; with a site, it returns an error */         \
-    X(OP_IF, "if", 1)                                                                            \
-    X(OP_FOR, "for", 1) /* its value counts from 0 up to its operand */                          \
-    X(OP_LOOP, "loop", 0)                                                                        \
-    X(OP_BLOCK, "block", 0)                                                                      \
+#define OPCODES(X)                                                                                 \
+    X(OP_CONSTANT, "constant", 0)                                                                  \
+    X(OP_PARAMETER, "parameter", 0)                                                                \
+    X(OP_SYMBOL, "symbol", 0) /* the address of `name`, which the linker supplies */               \
+    X(OP_BYTES, "bytes", 0)   /* the address of `integer` constant bytes, held in `name` */        \
+    X(OP_STACK, "stack", 0)   /* the address of `integer` bytes of scratch memory */               \
+    X(OP_SLOT, "slot", 0)     /* the address of a buffer_slot, released as the function ends */    \
+    X(OP_VARIABLE, "variable", 0)                                                                  \
+    X(OP_ADD, "add", 2) /* integers wrap */                                                        \
+    X(OP_SUBTRACT, "subtract", 2)                                                                  \
+    X(OP_MULTIPLY, "multiply", 2)                                                                  \
+    X(OP_DIVIDE, "divide", 2)       /* integers round down, and give 0 for a zero divisor */       \
+    X(OP_REMAINDER, "remainder", 2) /* integers only; likewise */                                  \
+    X(OP_NEGATE, "negate", 1)       /* floats only */                                              \
+    X(OP_AND, "and", 2)                                                                            \
+    X(OP_OR, "or", 2)                                                                              \
+    X(OP_XOR, "xor", 2)                                                                            \
+    X(OP_SHIFT_LEFT, "shift_left", 2) /* a count out of range shifts everything out */             \
+    X(OP_SHIFT_RIGHT, "shift_right", 2)                                                            \
+    X(OP_MINIMUM, "minimum", 2) /* a NaN wins */                                                   \
+    X(OP_MAXIMUM, "maximum", 2)                                                                    \
+    X(OP_EQUAL, "equal", 2)                                                                        \
+    X(OP_LESS, "less", 2)                                                                          \
+    X(OP_LESS_EQUAL, "less_equal", 2)                                                              \
+    X(OP_ADD_OVERFLOWS, "add_overflows", 2)                                                        \
+    X(OP_SUBTRACT_OVERFLOWS, "subtract_overflows", 2)                                              \
+    X(OP_MULTIPLY_OVERFLOWS, "multiply_overflows", 2)                                              \
+    X(OP_OUTSIDE, "outside", 2) /* index, size: the index is not in [0, size) */                   \
+    X(OP_WRAP, "wrap", 2)       /* index, size: a negative index counts from the end */            \
+    X(OP_SELECT, "select", 3)                                                                      \
+    X(OP_CONVERT, "convert", 1) /* floats saturate as they become integers, with NaN as 0 */       \
+    X(OP_BITCAST, "bitcast", 1)                                                                    \
+    X(OP_MATH, "math", -1)     /* `integer` is a math_function */                                  \
+    X(OP_OFFSET, "offset", 2)  /* pointer, bytes */                                                \
+    X(OP_ANCHOR, "anchor", -1) /* computes its operand here if it is used; or marks a place */     \
+    X(OP_LOAD, "load", 1)                                                                          \
+    X(OP_STORE, "store", 2) /* pointer, value */                                                   \
+    X(OP_GET, "get", 0)     /* `target` is the variable */                                         \
+    X(OP_SET, "set", 1)                                                                            \
+    X(OP_POLL, "poll", 1) /* ends the function if its jibe_cancel says so; placed last of all */   \
+    X(OP_CHECK, "fail_if", -1)    /* condition, then the numbers in the site's message */          \
+    X(OP_CALL, "call", -1)        /* the symbol `name`; with a site, it returns an error */        \
+    X(OP_ALLOCATE, "allocate", 2) /* bytes, whether zeroed: a buffer, kept in the slot `target` */ \
+    X(OP_RETAIN, "retain", 1)   /* makes one more reference to a buffer, or to nothing for NULL */ \
+    X(OP_KEEP, "keep", 1)       /* the slot `target` takes over a reference, and drops its last */ \
+    X(OP_RELEASE, "release", 0) /* the slot `target` drops its reference, if it has one */         \
+    X(OP_IF, "if", 1)                                                                              \
+    X(OP_FOR, "for", 1) /* its value counts from 0 up to its operand */                            \
+    X(OP_LOOP, "loop", 0)                                                                          \
+    X(OP_BLOCK, "block", 0)                                                                        \
     X(OP_LEAVE, "leave", 0) /* goes on after `target`, an enclosing loop or block */
 
 typedef enum opcode {
@@ -84,6 +88,8 @@ typedef enum inst_flags {
     INST_CHECKED = 1 << 10,    /* a `wrap` whose every use follows a check of its result */
     INST_MAP = 1 << 11,        /* the outermost `for` of an element-wise operation */
     INST_UNCHECKED = 1 << 12,  /* a `for` in which the user indexes with no bounds check */
+    INST_OWNER = 1 << 13,      /* a variable that holds a buffer */
+    INST_RECYCLES = 1 << 14,   /* a `release` in a loop, whose buffer is worth allocating again */
 } inst_flags;
 
 /* A place in the source with the chain of inlined calls that led to it. */
@@ -119,6 +125,7 @@ typedef struct region {
     int item_bytes, rank;
     inst *const *shape, *const *strides;
     bool may_self_overlap;
+    inst *owner; /* the buffer that keeps the memory alive, or NULL if that is not known */
 } region;
 
 /* Everything that tells one pure instruction from another. It has no padding. */
@@ -196,6 +203,7 @@ typedef struct program {
         size_t count;
     } arrays;
     uint32_t inst_count;
+    bool has_slots;
     uint32_t live_count; /* of those, how many pruning left */
     inst *pure_table;
     const origin *origin; /* for the instructions that are made next */
@@ -223,6 +231,10 @@ inst *ir_variable(program *code, jibe_kind type);
 inst *ir_get(program *code, inst *variable);
 void ir_set(program *code, inst *variable, inst *stored);
 void ir_check(program *code, const site *raised, size_t count, inst *const *args);
+inst *ir_slot(program *code);
+inst *ir_allocate(program *code, inst *bytes, bool zeroed, const site *failing);
+inst *ir_keep(program *code, inst *slot, inst *buffer);
+inst *ir_release(program *code, inst *slot);
 inst *ir_call(program *code, jibe_kind type, const char *name, size_t count, inst *const *args);
 
 /* Moves the cursor into a new `if` that has no `else`, and returns the place after that. */
@@ -234,6 +246,11 @@ static inline bool ir_is_floating(const inst *tested) {
 
 static inline bool ir_is_loop(const inst *tested) {
     return tested->op == OP_FOR || tested->op == OP_LOOP;
+}
+
+/* Whether it runs code outside the function, as each instruction of ownership does too. */
+static inline bool ir_is_call(const inst *tested) {
+    return tested->op >= OP_CALL && tested->op <= OP_RELEASE;
 }
 
 /* Whether it is computed only from what was made before the loop, and so does not change in it. */

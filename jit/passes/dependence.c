@@ -31,7 +31,8 @@ static region swept_by(analysis *loop, const inst *access) {
                     1,
                     loop->loop->args,
                     &value_facts(loop, address)->step,
-                    false};
+                    false,
+                    NULL};
 }
 
 static bool has_small_step(analysis *loop, inst *address) {

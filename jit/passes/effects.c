@@ -112,7 +112,8 @@ static void add_boxed_array(collection *all, inst *box, bool may_write) {
                      rank,
                      shape,
                      strides,
-                     false};
+                     false,
+                     NULL};
     bool is_readonly =
         ir_is(stored_field(effects, box, offsetof(jibe_array, flags)), JIBE_ARRAY_READONLY);
     add_traced(all, (memory_effect){view->data, view, may_write && !is_readonly});
@@ -192,7 +193,7 @@ static memory_effect in_caller(program *code, const function *callee, const inst
         data = shape[axis] && strides[axis] ? data : NULL;
     }
     region *view = ARENA_NEW(code->memory, region);
-    *view = (region){data, effect.view->item_bytes, rank, shape, strides, false};
+    *view = (region){data, effect.view->item_bytes, rank, shape, strides, false, NULL};
     return data ? (memory_effect){data, view, effect.writes} : anywhere;
 }
 

@@ -11,8 +11,11 @@ void prune(program *code);
 /* Removes all work on elements, for a fake call. Throws if the result depends on any. */
 void prune_to_shapes(program *code);
 
-/* Frees each temporary array after its last use, instead of at the function's end. */
-void release_early(program *code);
+/* Releases each buffer after its last use, and counts references where a borrow would not last. */
+void place_releases(program *code);
+
+/* Numbers the slots, and turns the instructions of ownership into calls of the runtime. */
+void lower_ownership(program *code, const codegen_options *options);
 
 /* Gives each `for` a plan: which checks leave it, and whether it runs in vector lanes. */
 void plan_loops(program *code, const codegen_options *options);

@@ -109,7 +109,7 @@ void prune(program *code) {
 }
 
 static bool describes_result(const inst *tested) {
-    return (tested->op == OP_STORE || tested->op == OP_CALL) &&
+    return (tested->op == OP_STORE || ir_is_call(tested)) &&
            !(tested->flags & (INST_ELEMENT | INST_OPAQUE)) && tested->type == TYPE_VOID;
 }
 

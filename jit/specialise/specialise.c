@@ -14,7 +14,7 @@ static const value *typed_parameter(typer *self, const type *expected) {
     }
     inst *pointer = function_parameter(self, TYPE_POINTER);
     if (expected->kind != JIBE_ARRAY) {
-        return unbox(self, expected, pointer, 0);
+        return unbox(self, expected, pointer, false);
     }
     /* Nothing has dispatched on this array, so its type is checked here. */
     program *code = self->code;
@@ -32,7 +32,7 @@ static const value *typed_parameter(typer *self, const type *expected) {
     fits = ir_binary(code, OP_AND, fits, ir_with(code, OP_EQUAL, dtype, expected->dtype));
     fits = ir_binary(code, OP_AND, fits, ir_with(code, OP_EQUAL, rank, expected->rank));
     fail_if(self, ir_not(code, fits), JIBE_ERROR_TYPE, message);
-    return unbox_array(self, expected, pointer, 0);
+    return unbox_array(self, expected, pointer, false);
 }
 
 static arguments read_arguments(typer *self, inst *boxes) {
@@ -48,7 +48,7 @@ static arguments read_arguments(typer *self, inst *boxes) {
         args.items[i] =
             boxes
                 ? unbox(self, call->args[i],
-                        ir_with(self->code, OP_OFFSET, boxes, (int64_t)(i * sizeof(jibe_value))), 0)
+                        ir_with(self->code, OP_OFFSET, boxes, (int64_t)(i * sizeof(jibe_value))), false)
                 : typed_parameter(self, call->args[i]);
         offer_for_pinning(args.items[i], i);
     }

@@ -33,27 +33,25 @@ jibe_error *jibe_rt_check_stack(uint64_t bytes);
 /* Python's `left / right` on integers, rounded once. */
 double jibe_rt_true_divide(int64_t left, int64_t right);
 
-/* Each place in a function that gets hold of memory has a slot, which keeps the memory until that
- * place runs again or the function ends. Arrays borrow from slots, so views cost nothing. */
+/* Each place in a function that gets hold of memory has a slot, which keeps it until it is
+ * released, that place runs again or the function ends. Arrays borrow from slots, so views cost
+ * nothing. */
 typedef struct buffer_slot {
     jibe_buffer *held;
-    jibe_buffer *spare;
+    jibe_buffer *spare; /* an earlier one, which the function no longer uses through this slot */
+    int64_t is_dead;    /* nor does it use `held` */
 } buffer_slot;
 
-/* Reuses the slot's earlier memory if nothing else holds it. `limit` is 0 for none. */
+/* Reuses memory that nothing else holds: the slot's own or, for a large array, what another of the
+ * function's `count` slots no longer uses. `limit` is 0 for none. */
 jibe_error *jibe_rt_allocate(run_state *state, buffer_slot *slot, int64_t bytes, int64_t zeroed,
-                             int64_t limit);
+                             int64_t limit, buffer_slot *slots, int64_t count);
 
-/* Arrays that a loop carries move between slots in two steps, so that they can change places. */
-void jibe_rt_stage(buffer_slot *slot, jibe_buffer *next);
-void jibe_rt_commit(run_state *state, buffer_slot *slot);
-
-/* Hands a callee's reference to its caller's slot. */
 void jibe_rt_retain(jibe_buffer *buffer);
 void jibe_rt_keep(run_state *state, buffer_slot *slot, jibe_buffer *owned);
 
-/* Moves a native callee's result into a slot. `*result` stays readable while it is there. */
-jibe_error *jibe_rt_keep_value(run_state *state, buffer_slot *slot, jibe_value *result);
+/* Moves a native callee's result into a buffer. `*result` stays readable while that lives. */
+jibe_error *jibe_rt_hold_value(jibe_value *result, jibe_buffer **holder);
 
 /* Makes an owned value of an array that need not be described. If `slot`, which may be NULL, holds
  * the memory, its reference moves to the value. After an error, `result` is as it was. */

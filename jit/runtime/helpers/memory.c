@@ -12,6 +12,9 @@
 /* A buffer is reused for a smaller array only while little of it would go to waste. */
 enum { TOLERATED_WASTE_BYTES = 4096 };
 
+/* So that searching the slots costs less than filling the array. */
+enum { BYTES_FOR_EACH_SLOT_SEARCHED = 256 };
+
 static void drop(run_state *state, jibe_buffer **held) {
     if (!*held) {
         return;
@@ -23,21 +26,53 @@ static void drop(run_state *state, jibe_buffer **held) {
     *held = NULL;
 }
 
-jibe_error *jibe_rt_allocate(run_state *state, buffer_slot *slot, int64_t bytes, int64_t zeroed,
-                             int64_t limit) {
-    /* In `u = step(u)` the last result is still in use, so the slot alternates between two. */
-    if (slot->held && !buffer_is_unshared(slot->held)) {
-        *slot = (buffer_slot){slot->spare, slot->held};
+static bool can_reuse(const jibe_buffer *buffer, int64_t bytes) {
+    return buffer_is_unshared(buffer) && buffer->capacity >= bytes &&
+           buffer->capacity - bytes <= bytes + TOLERATED_WASTE_BYTES;
+}
+
+/* Takes a buffer that fits from those that the function no longer uses. Failing that it frees the
+ * ones that the new buffer could stand in for, or with `frees_all` every one. */
+static jibe_buffer *take_unused(run_state *state, buffer_slot *slots, int64_t count, int64_t bytes,
+                                bool frees_all) {
+    for (int frees = 0; frees < 2; frees++) {
+        for (buffer_slot *slot = slots; slot < slots + count; slot++) {
+            jibe_buffer **unused[] = {&slot->spare, &slot->held};
+            for (int i = 0; i < 1 + (slot->is_dead != 0); i++) {
+                jibe_buffer *found = *unused[i];
+                if (!frees && can_reuse(found, bytes)) {
+                    *unused[i] = NULL;
+                    return found;
+                }
+                if (frees && buffer_is_unshared(found) &&
+                    (frees_all || (found->capacity < bytes && found->capacity >= bytes / 2))) {
+                    drop(state, unused[i]);
+                }
+            }
+        }
     }
-    jibe_buffer *buffer = slot->held;
-    if (buffer_is_unshared(buffer) && buffer->capacity >= bytes &&
-        buffer->capacity - bytes <= bytes + TOLERATED_WASTE_BYTES) {
+    return NULL;
+}
+
+jibe_error *jibe_rt_allocate(run_state *state, buffer_slot *slot, int64_t bytes, int64_t zeroed,
+                             int64_t limit, buffer_slot *slots, int64_t count) {
+    /* In `u = step(u)` the last result is still in use, so the slot alternates between two. */
+    bool alternates = slot->held && !buffer_is_unshared(slot->held);
+    *slot = alternates ? (buffer_slot){slot->spare, slot->held, false}
+                       : (buffer_slot){slot->held, slot->spare, false};
+    if (!can_reuse(slot->held, bytes)) {
+        drop(state, &slot->held);
+        bool is_over_limit = limit && bytes > limit - state->charged_bytes;
+        if (is_over_limit || bytes > BYTES_FOR_EACH_SLOT_SEARCHED * count + TOLERATED_WASTE_BYTES) {
+            slot->held = take_unused(state, slots, count, bytes, is_over_limit);
+        }
+    }
+    if (slot->held) {
         if (zeroed) {
-            memset(buffer->data, 0, (size_t)bytes);
+            memset(slot->held->data, 0, (size_t)bytes);
         }
         return NULL;
     }
-    drop(state, &slot->held);
     if (limit && bytes > limit - state->charged_bytes) {
         return jibe_error_new(JIBE_ERROR_MEMORY,
                               "an array of %" PRId64 " bytes would pass this module's memory limit "
@@ -56,16 +91,6 @@ jibe_error *jibe_rt_allocate(run_state *state, buffer_slot *slot, int64_t bytes,
     return NULL;
 }
 
-void jibe_rt_stage(buffer_slot *slot, jibe_buffer *next) {
-    buffer_retain(next);
-    slot->spare = next;
-}
-
-void jibe_rt_commit(run_state *state, buffer_slot *slot) {
-    jibe_rt_keep(state, slot, slot->spare);
-    slot->spare = NULL;
-}
-
 void jibe_rt_retain(jibe_buffer *buffer) {
     buffer_retain(buffer);
 }
@@ -80,16 +105,15 @@ static void release_kept_value(void *kept) {
     memory_free(kept);
 }
 
-jibe_error *jibe_rt_keep_value(run_state *state, buffer_slot *slot, jibe_value *result) {
+jibe_error *jibe_rt_hold_value(jibe_value *result, jibe_buffer **holder) {
     jibe_value *kept = memory_allocate(sizeof *kept);
-    jibe_buffer *holder = kept ? buffer_adopt(release_kept_value, kept) : NULL;
-    if (!holder) {
+    *holder = kept ? buffer_adopt(release_kept_value, kept) : NULL;
+    if (!*holder) {
         memory_free(kept);
         jibe_value_release(result);
         return error_out_of_memory();
     }
     *kept = *result;
-    jibe_rt_keep(state, slot, holder);
     return NULL;
 }
 

@@ -4,7 +4,7 @@
 
 region array_region(const array *stored) {
     return (region){stored->data,    dtype_bytes(stored->dtype), stored->rank, stored->shape,
-                    stored->strides, stored->may_self_overlap};
+                    stored->strides, stored->may_self_overlap,   stored->owner};
 }
 
 void array_mark_root(typer *self, const array *whole) {
@@ -44,13 +44,8 @@ const array *array_allocate(typer *self, jibe_dtype dtype, int rank, inst *const
         made->data = made->owner = ir_integer(code, TYPE_POINTER, 0);
         return made;
     }
-    inst *slot = function_slot(self);
     inst *bytes = ir_with(code, OP_MULTIPLY, array_size(self, made), dtype_bytes(dtype));
-    call_fallible(self, "jibe_rt_allocate", 5,
-                  (inst *[]){self->function->state, slot, bytes, ir_index(code, zeroed),
-                             ir_index(code, self->options->memory_limit)});
-    made->held_since = slot->id;
-    made->owner = load_field(self, TYPE_POINTER, slot, offsetof(buffer_slot, held));
+    made->owner = ir_allocate(code, bytes, zeroed, site_here(self, JIBE_ERROR_INTERNAL, NULL));
     made->data = load_field(self, TYPE_POINTER, made->owner, offsetof(jibe_buffer, data));
     made->data->flags |= INST_FRESH;
     array_mark_root(self, made);

@@ -145,9 +145,9 @@ typedef struct trial {
 
 static void inspect_trial(trial *run, const block *emitted) {
     FOR_EACH_INST (each, emitted) {
-        run->source->is_ordered |= each->op == OP_STORE || each->op == OP_CALL;
-        run->has_effects |= each->op == OP_LOAD || each->op == OP_STORE || each->op == OP_CHECK ||
-                            each->op == OP_CALL;
+        run->source->is_ordered |= each->op == OP_STORE || ir_is_call(each);
+        run->has_effects |=
+            each->op == OP_LOAD || each->op == OP_STORE || each->op == OP_CHECK || ir_is_call(each);
         run->source->is_costly |=
             each->op == OP_ANCHOR || each->op == OP_LOOP || each->op == OP_FOR;
         inspect_trial(run, &each->body);

@@ -28,10 +28,10 @@ inst *box_array(typer *self, const array *boxed);
 /* Writes a function's result, which its reader must release. No array may be used after it. */
 void box_owned(typer *self, const value *boxed, inst *place);
 
-/* `held_since` is 0 for an argument, whose type is trusted. Otherwise it is the id of the slot that
- * holds a native callee's result, whose type is checked. */
-const value *unbox(typer *self, const type *expected, inst *place, uint32_t held_since);
-const value *unbox_array(typer *self, const type *expected, inst *descriptor, uint32_t held_since);
+/* An argument's type is trusted. That of a native callee's result is checked, and the function
+ * takes a reference to each of its arrays. */
+const value *unbox(typer *self, const type *expected, inst *place, bool is_result);
+const value *unbox_array(typer *self, const type *expected, inst *descriptor, bool is_result);
 inst *box_lacks_scalar(typer *self, inst *place, jibe_kind kind);
 #define WRONG_RESULT "the native overload's result does not have the type that it declared"
 

@@ -106,12 +106,10 @@ void box_into(typer *self, const value *boxed, inst *place) {
                 ir_index(self->code, (int64_t)(count << 32 | kind)));
 }
 
-/* The slot that an array's owner was read from, or a null pointer. */
+/* The slot that an array was allocated in, or a null pointer. */
 static inst *slot_of(typer *self, const array *stored) {
     const inst *owner = stored->owner;
-    return owner->op == OP_LOAD && owner->args[0]->op == OP_SLOT
-               ? owner->args[0]
-               : ir_integer(self->code, TYPE_POINTER, 0);
+    return owner->op == OP_ALLOCATE ? owner->target : ir_integer(self->code, TYPE_POINTER, 0);
 }
 
 void box_owned(typer *self, const value *boxed, inst *place) {
@@ -129,19 +127,20 @@ void box_owned(typer *self, const value *boxed, inst *place) {
     }
 }
 
-const value *unbox_array(typer *self, const type *expected, inst *descriptor, uint32_t held_since) {
+const value *unbox_array(typer *self, const type *expected, inst *descriptor, bool is_result) {
     program *code = self->code;
     array *made = ARENA_NEW(self->memory, array);
     *made = (array){.dtype = expected->dtype,
                     .rank = expected->rank,
-                    .readonly = ir_bool(code, expected->readonly),
-                    .held_since = held_since};
+                    .readonly = ir_bool(code, expected->readonly)};
     made->data = load_field(self, TYPE_POINTER, descriptor, offsetof(jibe_array, data));
     made->owner = load_field(self, TYPE_POINTER, descriptor, offsetof(jibe_array, owner));
-    if (held_since) {
+    if (is_result) {
         inst *flags = load_field(self, JIBE_U32, descriptor, offsetof(jibe_array, flags));
         made->readonly =
             ir_convert(code, ir_with(code, OP_AND, flags, JIBE_ARRAY_READONLY), JIBE_BOOL);
+        ir_emit(code, OP_RETAIN, TYPE_VOID, made->owner);
+        ir_keep(code, ir_slot(code), made->owner);
     } else {
         made->data->flags |= INST_ARGUMENT;
     }
@@ -154,7 +153,7 @@ const value *unbox_array(typer *self, const type *expected, inst *descriptor, ui
         range_narrow(made->shape[axis], 0, JIBE_MAX_EXTENT);
         made->shape[axis]->flags |= made->data->flags & INST_ARGUMENT;
     }
-    if (expected->layout != LAYOUT_ANY && !held_since) {
+    if (expected->layout != LAYOUT_ANY && !is_result) {
         array_set_strides(self, made, expected->layout);
     } else {
         made->may_self_overlap = true;
@@ -169,8 +168,8 @@ static void check_field(typer *self, inst *pointer, size_t offset, int64_t expec
             JIBE_ERROR_TYPE, WRONG_RESULT);
 }
 
-const value *unbox(typer *self, const type *expected, inst *place, uint32_t held_since) {
-    if (held_since && !kind_is_scalar(expected->kind)) {
+const value *unbox(typer *self, const type *expected, inst *place, bool is_result) {
+    if (is_result && !kind_is_scalar(expected->kind)) {
         check_field(self, place, offsetof(jibe_value, kind), expected->kind);
     }
     switch (expected->kind) {
@@ -183,14 +182,14 @@ const value *unbox(typer *self, const type *expected, inst *place, uint32_t held
         refuse(self, "a kernel cannot take a host object of class %s", expected->string);
     case JIBE_ARRAY: {
         inst *descriptor = load_field(self, TYPE_POINTER, place, PAYLOAD);
-        if (held_since) {
+        if (is_result) {
             check_field(self, descriptor, offsetof(jibe_array, dtype), expected->dtype);
             check_field(self, descriptor, offsetof(jibe_array, rank), expected->rank);
         }
-        return unbox_array(self, expected, descriptor, held_since);
+        return unbox_array(self, expected, descriptor, is_result);
     }
     case JIBE_TUPLE: {
-        if (held_since) {
+        if (is_result) {
             check_field(self, place, offsetof(jibe_value, count), (int64_t)expected->count);
         }
         inst *first = load_field(self, TYPE_POINTER, place, offsetof(jibe_value, as.tuple.items));
@@ -198,13 +197,13 @@ const value *unbox(typer *self, const type *expected, inst *place, uint32_t held
         tuple.items = ARENA_ARRAY(self->memory, const value *, tuple.count + 1);
         for (size_t i = 0; i < tuple.count; i++) {
             tuple.items[i] = unbox(self, expected->items[i],
-                                   field_address(self, first, i * sizeof(jibe_value)), held_since);
+                                   field_address(self, first, i * sizeof(jibe_value)), is_result);
         }
         return value_new(self, tuple);
     }
     default: break;
     }
-    if (held_since) {
+    if (is_result) {
         fail_if(self, box_lacks_scalar(self, place, expected->kind), JIBE_ERROR_TYPE, WRONG_RESULT);
     }
     jibe_dtype type = kind_part(expected->kind);

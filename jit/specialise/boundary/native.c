@@ -12,7 +12,7 @@ static const value *take_scalar(typer *self, const type *declared, inst *place) 
     ir_call(code, TYPE_VOID, "jibe_value_release", 1, &place);
     fail_if(self, ir_bool(code, true), JIBE_ERROR_TYPE, WRONG_RESULT);
     code->cursor = after;
-    return unbox(self, declared, place, 0);
+    return unbox(self, declared, place, false);
 }
 
 const value *call_native(typer *self, const native_callee *called, const arguments *args) {
@@ -37,9 +37,12 @@ const value *call_native(typer *self, const native_callee *called, const argumen
     if (kind_is_scalar(called->result->kind) || called->result->kind == JIBE_NONE) {
         return take_scalar(self, called->result, place);
     }
-    inst *slot = function_slot(self);
-    call_fallible(self, "jibe_rt_keep_value", 3, (inst *[]){self->function->state, slot, place});
-    return unbox(self, called->result, place, slot->id);
+    inst *held = ir_stack(code, sizeof(jibe_buffer *)), *slot = ir_slot(code);
+    call_fallible(self, "jibe_rt_hold_value", 2, (inst *[]){place, held});
+    ir_keep(code, slot, load_field(self, TYPE_POINTER, held, 0));
+    const value *result = unbox(self, called->result, place, true);
+    ir_release(code, slot);
+    return result;
 }
 
 static bool can_be_boxed(typer *self, const value *tested) {

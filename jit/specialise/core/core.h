@@ -40,7 +40,6 @@ const char *plain_text(typer *self, const char *string);
 
 function *function_begin(typer *self, const char *name);
 inst *function_parameter(typer *self, jibe_kind type);
-inst *function_slot(typer *self);
 
 /* A call whose error, if it returns one, ends the function. */
 inst *call_fallible(typer *self, const char *name, size_t count, inst *const *args);

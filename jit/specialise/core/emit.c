@@ -17,12 +17,6 @@ inst *function_parameter(typer *self, jibe_kind type) {
     return made;
 }
 
-inst *function_slot(typer *self) {
-    inst *slot = ir_new(self->code, OP_SLOT, TYPE_POINTER, 0, NULL);
-    slot->integer = self->function->slot_count++;
-    return slot;
-}
-
 inst *call_fallible(typer *self, const char *name, size_t count, inst *const *args) {
     inst *call = ir_call(self->code, TYPE_VOID, name, count, args);
     call->site = site_here(self, JIBE_ERROR_INTERNAL, NULL);

@@ -52,7 +52,6 @@ typedef struct array {
 
     inst *data, *owner, *strides[JIBE_MAX_RANK];
     bool may_self_overlap; /* its strides came from outside, and two elements may share bytes */
-    uint32_t held_since;   /* the id of the slot that keeps the memory; 0 when the caller does */
 
     struct lazy *source;
     pick picks[JIBE_MAX_RANK];

@@ -114,26 +114,12 @@ static void read_carried(typer *self, const loop_run *run, const value *abstract
                    abstract_assemble(self, abstract, &parts)->items);
 }
 
-/* Memory from inside the loop moves to a slot of its own, as its first slot is about to be reused.
- */
 static void write_carried(typer *self, const value *abstract, const value **values,
-                          const inst_list *variables, uint32_t boundary) {
-    program *code = self->code;
+                          const inst_list *variables) {
     part_list parts =
         abstract_split(self, abstract, value_compound(self, VALUE_TUPLE, abstract->count, values));
-    inst_list slots = {0};
     for (size_t i = 0; i < variables->count; i++) {
-        const part *written = &parts.items[i];
-        if (written->is_owner && written->held_since > boundary) {
-            ARENA_PUSH(self->memory, slots, function_slot(self));
-            ir_call(code, TYPE_VOID, "jibe_rt_stage", 2,
-                    (inst *[]){slots.items[slots.count - 1], written->content});
-        }
-        ir_set(code, variables->items[i], written->content);
-    }
-    for (size_t i = 0; i < slots.count; i++) {
-        ir_call(code, TYPE_VOID, "jibe_rt_commit", 2,
-                (inst *[]){self->function->state, slots.items[i]});
+        ir_set(self->code, variables->items[i], parts.items[i].content);
     }
 }
 
@@ -201,7 +187,7 @@ static void open_construct(typer *self, loop_run *run, inst *length) {
 static int64_t plain_size(const block *body) {
     int64_t size = 0;
     FOR_EACH_INST (each, body) {
-        bool is_heavy = ir_is_loop(each) || each->op == OP_CALL;
+        bool is_heavy = ir_is_loop(each) || ir_is_call(each);
         size += is_heavy ? MAX_UNROLLED_SIZE
                          : 1 + plain_size(&each->body) + plain_size(&each->otherwise);
     }
@@ -252,7 +238,7 @@ static bool run_repeating(typer *self, loop_run *run, inst *length) {
         variables = (inst_list){0};
         part_list parts = abstract_split(self, abstract, NULL);
         for (size_t i = 0; i < parts.count; i++) {
-            ARENA_PUSH(self->memory, variables, ir_variable(code, parts.items[i].type));
+            ARENA_PUSH(self->memory, variables, part_variable(self, &parts.items[i]));
         }
         open_construct(self, run, length);
         self->loop = run->construct;
@@ -280,10 +266,10 @@ static bool run_repeating(typer *self, loop_run *run, inst *length) {
         return run_unrolled(self, run, length->integer, abstract);
     }
     if (run->coming_round) {
-        write_carried(self, abstract, run->coming_round, &variables, boundary);
+        write_carried(self, abstract, run->coming_round, &variables);
     }
     code->cursor = (cursor){after.block, run->construct};
-    write_carried(self, abstract, entering, &variables, UINT32_MAX);
+    write_carried(self, abstract, entering, &variables);
     code->cursor = after;
     read_carried(self, run, abstract, &variables);
     return run->can_finish;

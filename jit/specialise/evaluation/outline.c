@@ -90,7 +90,7 @@ static void write_result(typer *self, const outlined *built, const value *result
     for (size_t i = 0; i < parts.count; i++) {
         store_field(self, place, i * PART_BYTES, parts.items[i].content);
         if (parts.items[i].is_owner) {
-            ir_call(self->code, TYPE_VOID, "jibe_rt_retain", 1, &parts.items[i].content);
+            ir_emit(self->code, OP_RETAIN, TYPE_VOID, parts.items[i].content);
         }
     }
 }
@@ -192,17 +192,12 @@ const value *call_outlined(typer *self, const kernel *called, const value **para
     if (!found->result) {
         raise_here(self, JIBE_ERROR_INTERNAL, "a kernel that cannot return has returned");
     }
-    uint32_t held_since = 0;
     for (size_t i = 0; i < results.count; i++) {
         inst *content = load_field(self, results.items[i].type, place, i * PART_BYTES);
         results.items[i].content = content;
         if (results.items[i].is_owner) {
-            inst *slot = function_slot(self);
-            held_since = slot->id;
-            ir_call(code, TYPE_VOID, "jibe_rt_keep", 3,
-                    (inst *[]){self->function->state, slot, content});
+            ir_keep(code, ir_slot(code), content);
         }
     }
-    results.held_since = held_since;
     return abstract_assemble(self, found->result, &results);
 }

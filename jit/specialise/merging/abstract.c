@@ -37,7 +37,6 @@ static const array *abstract_array(typer *self, const array *original, uint32_t 
     abstract->data = outside_of(abstract->data, boundary);
     abstract->owner = outside_of(abstract->owner, boundary);
     abstract->readonly = outside_of(abstract->readonly, boundary);
-    abstract->held_since = abstract->held_since > boundary ? boundary + 1 : abstract->held_since;
     for (int axis = 0; axis < abstract->rank; axis++) {
         abstract->shape[axis] = outside_of(abstract->shape[axis], boundary);
         abstract->strides[axis] = outside_of(abstract->strides[axis], boundary);
@@ -230,8 +229,6 @@ static const value *join_arrays(typer *self, const array *left, const array *rig
     joined->owner = if_same(left->owner, right->owner);
     joined->readonly = if_same(left->readonly, right->readonly);
     joined->may_self_overlap |= right->may_self_overlap;
-    joined->held_since =
-        left->held_since > right->held_since ? left->held_since : right->held_since;
     for (int axis = 0; axis < left->rank; axis++) {
         joined->shape[axis] = if_same(left->shape[axis], right->shape[axis]);
         joined->strides[axis] = if_same(left->strides[axis], right->strides[axis]);
@@ -324,7 +321,6 @@ static bool abstract_arrays_equal(const array *left, const array *right) {
     size_t bytes = (size_t)left->rank * sizeof(inst *);
     return left->layout == right->layout && left->data == right->data &&
            left->owner == right->owner && left->readonly == right->readonly &&
-           left->held_since == right->held_since &&
            left->may_self_overlap == right->may_self_overlap &&
            memcmp((const void *)left->shape, (const void *)right->shape, bytes) == 0 &&
            memcmp((const void *)left->strides, (const void *)right->strides, bytes) == 0;
@@ -388,8 +384,7 @@ static inst *pass_bounded(part_walk *walk, inst *known, part passed, int64_t low
 static const array *walk_array(part_walk *walk, const array *abstract, const array *whole) {
     array *made = array_copy(walk->self, abstract);
     made->data = pass_part(walk, abstract->data, (part){TYPE_POINTER, .content = whole->data});
-    made->owner = pass_part(walk, abstract->owner,
-                            (part){TYPE_POINTER, true, whole->held_since, whole->owner});
+    made->owner = pass_part(walk, abstract->owner, (part){TYPE_POINTER, true, whole->owner});
     made->readonly =
         pass_part(walk, abstract->readonly, (part){JIBE_BOOL, .content = whole->readonly});
     for (int axis = 0; axis < abstract->rank; axis++) {
@@ -410,7 +405,6 @@ static const array *walk_array(part_walk *walk, const array *abstract, const arr
     if (!abstract->data) {
         array_mark_root(walk->self, made);
     }
-    made->held_since = walk->given->held_since ? walk->given->held_since : made->held_since;
     return made;
 }
 
@@ -461,6 +455,12 @@ static const value *walk_value(part_walk *walk, const value *abstract, const val
         }
     }
     return made;
+}
+
+inst *part_variable(typer *self, const part *held) {
+    inst *variable = ir_variable(self->code, held->type);
+    variable->flags = held->is_owner ? INST_OWNER : 0;
+    return variable;
 }
 
 part_list abstract_split(typer *self, const value *abstract, const value *whole) {

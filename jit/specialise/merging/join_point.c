@@ -29,6 +29,16 @@ static bool needs_no_branch(const inst *construct) {
     return construct->op == OP_IF && !construct->body.first && !construct->otherwise.first;
 }
 
+/* A select keeps both its buffers alive, so a chain of them would keep all. */
+static bool chains_owners(const part_list *arms) {
+    bool found = false;
+    for (size_t i = 0; i < 2 * arms[0].count; i++) {
+        const part *each = &arms[i % 2].items[i / 2];
+        found |= each->is_owner && (each->content->op == OP_SELECT || each->content->op == OP_GET);
+    }
+    return found;
+}
+
 /* When both arms of an `if` end by storing to one element, the value is merged and stored once.
  * That often leaves no branch, and in vector lanes it leaves no mask. Returns the store, out of its
  * arm. */
@@ -69,10 +79,10 @@ static const value **merge_edges(typer *self, const join_point *meeting, size_t 
             abstract_split(self, abstract, value_compound(self, VALUE_TUPLE, count, way->values));
     }
     const inst *lifted = lift_common_store(self, construct, parts);
-    bool selects = needs_no_branch(construct);
+    bool selects = needs_no_branch(construct) && !chains_owners(parts);
     cursor after = cursor_after(construct);
     for (size_t i = 0; i < parts[0].count; i++) {
-        inst *variable = selects ? NULL : ir_variable(code, parts[0].items[i].type);
+        inst *variable = selects ? NULL : part_variable(self, &parts[0].items[i]);
         for (size_t path = 0; variable && path < paths; path++) {
             code->cursor = cursor_of(&meeting->edges.items[path]);
             ir_set(code, variable, parts[path].items[i].content);

@@ -24,15 +24,16 @@ const value *abstract_generalise(typer *self, const value *abstract);
 typedef struct part {
     jibe_kind type;
     bool is_owner;
-    uint32_t held_since;
     inst *content;
 } part;
 
 typedef struct part_list {
     part *items;
     size_t count;
-    uint32_t held_since; /* for assembling: of slots that have taken over the arrays' memory */
 } part_list;
+
+/* A variable that can hold the part. */
+inst *part_variable(typer *self, const part *held);
 
 /* Takes a value apart, converting it to the abstract value. With NULL, every part is zero. */
 part_list abstract_split(typer *self, const value *abstract, const value *whole);
