@@ -46,10 +46,10 @@ static arguments read_arguments(typer *self, inst *boxes) {
             continue;
         }
         args.items[i] =
-            boxes
-                ? unbox(self, call->args[i],
-                        ir_with(self->code, OP_OFFSET, boxes, (int64_t)(i * sizeof(jibe_value))), false)
-                : typed_parameter(self, call->args[i]);
+            boxes ? unbox(self, call->args[i],
+                          ir_with(self->code, OP_OFFSET, boxes, (int64_t)(i * sizeof(jibe_value))),
+                          false)
+                  : typed_parameter(self, call->args[i]);
         offer_for_pinning(args.items[i], i);
     }
     return args;
