@@ -122,7 +122,11 @@ static jibe_error *compute_constant(const specialise_job *job, jibe_value *resul
     own.request = &request;
     compiled *code;
     TRY(run_pipeline(&own, &code));
-    jibe_error *error = ((boxed_entry)code->entry)(&(run_state){0}, NULL, result);
+    jibe_error *error =
+        request.host.keep_operators(request.host.context, job->source, code->result);
+    if (!error) {
+        error = ((boxed_entry)code->entry)(&(run_state){0}, NULL, result);
+    }
     compiled_free(code);
     return error;
 }

@@ -109,7 +109,8 @@ JIBE_API jibe_error *jibe_import_module(const char *name, const char *path, jibe
 JIBE_API void jibe_module_free(jibe_module *module);
 
 /* The operator that a top-level name stands for: a `def`, an imported one, or an alias. An unnamed
- * module's operators must not be used once it is freed. */
+ * module's operators must not be used once it is freed. Others are handles, as from jibe_op_find.
+ */
 JIBE_API jibe_error *jibe_module_find(jibe_module *module, const char *name, jibe_op **op);
 
 /* Gives an owned tuple of the names of the module's `def`s, in source order. */

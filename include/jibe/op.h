@@ -13,8 +13,13 @@ JIBE_BEGIN_DECLS
 
 /* Finds `namespace::name` or `namespace::name.overload`; `.default` means the bare name. The entry
  * is made if need be, so a handle may come before any implementation, and it stays valid for the
- * life of the process. */
+ * life of the process, unless it is released. */
 JIBE_API jibe_error *jibe_op_find(const char *name, jibe_op **op);
+
+/* Gives back one handle from jibe_op_find or jibe_module_find, which only a host that makes ever
+ * new names needs to do. No call may be using it, and no module may have it as a constant. The
+ * entry is freed once it has no handle, no registration and no compiled caller. NULL is allowed. */
+JIBE_API void jibe_op_release(jibe_op *op);
 
 /* Whether a kernel, an overload or a host function implements the name. Makes no entry. */
 JIBE_API bool jibe_op_is_registered(const char *name);

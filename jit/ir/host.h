@@ -106,6 +106,9 @@ typedef struct compile_host {
 
     /* What a call runs. This is where fixed targets and host functions are refused. */
     jibe_error *(*resolve)(void *context, arena *memory, const call_query *call, callee *found);
+
+    /* A constant of `source` has this type, and its operators must last as long as `source`. */
+    jibe_error *(*keep_operators)(void *context, const unit *source, const type *constant);
 } compile_host;
 
 typedef enum entry_form {

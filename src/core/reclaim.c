@@ -114,16 +114,22 @@ static shared *take_unseen(void) {
     return taken;
 }
 
-void jibe_collect(void) {
-    if (this_thread.lock_depth) {
-        return;
-    }
+static bool release_unseen(void) {
     registry_lock();
     shared *object = take_unseen();
     registry_unlock();
+    bool found = object != NULL;
     while (object) {
         shared *following = object->next_retired;
         shared_release(object);
         object = following;
+    }
+    return found;
+}
+
+/* Freeing code can retire the operators that it mentioned, hence the second round. */
+void jibe_collect(void) {
+    if (!this_thread.lock_depth && release_unseen()) {
+        release_unseen();
     }
 }

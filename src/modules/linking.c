@@ -91,6 +91,24 @@ static void load_import(void *context) {
     }
 }
 
+static jibe_error *check_may_overload(const jibe_module *module, const jibe_op *op) {
+    if (module->options.trusted) {
+        return NULL;
+    }
+    bool is_own = op->owner && op->owner->origin.root == module->origin.root;
+    if (!is_own && !module->origin.root->options.name) {
+        return jibe_error_new(JIBE_ERROR_VALUE,
+                              "an unnamed module that is not trusted may not overload '%s'",
+                              op->name);
+    }
+    /* The library's unchecked loops, and every other module, rely on what these give. */
+    if (op_is_of_library(op)) {
+        return jibe_error_new(JIBE_ERROR_VALUE, "source that is not trusted may not overload '%s'",
+                              op->name);
+    }
+    return NULL;
+}
+
 static void add_overload(void *context) {
     step_work *work = context;
     jibe_module *module = work->module;
@@ -101,18 +119,10 @@ static void add_overload(void *context) {
     jibe_op *op =
         symbol_find_op(&work->scratch, module,
                        symbol_dotted_name(&work->scratch, added->overload_of), added->position);
-    bool is_own = op->owner && op->owner->origin.root == module->origin.root;
-    if (!is_own && !module->options.trusted && !module->origin.root->options.name) {
-        arena_throw(&work->scratch,
-                    jibe_error_new(JIBE_ERROR_VALUE,
-                                   "an unnamed module that is not trusted may not overload '%s'",
-                                   op->name));
-    }
-    /* The library's unchecked loops, and every other module, rely on what these give. */
-    if (!module->options.trusted && op_is_of_library(op)) {
-        arena_throw(&work->scratch,
-                    jibe_error_new(JIBE_ERROR_VALUE,
-                                   "source that is not trusted may not overload '%s'", op->name));
+    jibe_error *refusal = check_may_overload(module, op);
+    if (refusal) {
+        op_remove_if_unused(op);
+        arena_throw(&work->scratch, refusal);
     }
     THROW_IF(&work->scratch, overload_add_kernel(op, added->overload_target, added, false, NULL));
 }

@@ -161,6 +161,7 @@ void jibe_module_free(jibe_module *module) {
 static void find_op(void *context) {
     request *asked = context;
     asked->op = symbol_find_op(&asked->memory, asked->module, asked->name, SIZE_MAX);
+    op_add_handle(asked->op);
 }
 
 jibe_error *jibe_module_find(jibe_module *module, const char *name, jibe_op **op) {

@@ -84,6 +84,28 @@ jibe_error *module_take_name(jibe_module *module) {
     return NULL;
 }
 
+typedef struct kept_op {
+    shared *reference;
+    struct kept_op *next;
+} kept_op;
+
+jibe_error *module_keep_ops_in(jibe_module *module, const type *held) {
+    for (size_t i = 0; i < held->count; i++) {
+        TRY(module_keep_ops_in(module, held->items[i]));
+    }
+    jibe_op *op = held->op;
+    if (!op || (op->owner && op->owner->origin.root == module->origin.root)) {
+        return NULL;
+    }
+    kept_op *kept = memory_allocate(sizeof *kept);
+    if (!kept) {
+        return error_out_of_memory();
+    }
+    *kept = (kept_op){op_retain(op), module->kept_ops};
+    module->kept_ops = kept;
+    return NULL;
+}
+
 static void destroy(shared *object) {
     jibe_module *module = (jibe_module *)object;
     const jibe_module_options *options = &module->options;
@@ -101,6 +123,13 @@ static void destroy(shared *object) {
     }
     for (size_t i = 0; i < module->private_ops.count; i++) {
         table_free(module->private_ops.items[i]);
+    }
+    for (kept_op *kept = module->kept_ops, *following; kept; kept = following) {
+        following = kept->next;
+        if (kept->reference) {
+            shared_release(kept->reference);
+        }
+        memory_free(kept);
     }
     if (module->origin.root != module) {
         shared_release(&module->origin.root->shared);

@@ -42,6 +42,7 @@ struct jibe_module {
         jibe_op **items;
         size_t count;
     } private_ops;
+    struct kept_op *kept_ops; /* other modules' operators, which its computed constants hold */
 
     struct {
         module_import *items;
@@ -75,6 +76,9 @@ jibe_module *module_shared_by(const jibe_module *root, const char *real_path,
 
 /* Whether its source may use a namespace, given as the first `length` bytes of `name`. */
 bool module_may_use(const jibe_module *module, const char *name, size_t length);
+
+/* Keeps the operators in a type from being freed before the module is. */
+jibe_error *module_keep_ops_in(jibe_module *module, const type *held);
 
 /* Turns the old module's importers to its successor, and unloads it whoever holds it. */
 void module_replace(jibe_module *old, jibe_module *successor);

@@ -56,6 +56,9 @@ static void unlink_callback(jibe_registration *withdrawn) {
         if (*link == removed) {
             *link = removed->older;
             announce(removed);
+            if (removed->op) {
+                op_remove_if_unused(removed->op);
+            }
             return;
         }
     }

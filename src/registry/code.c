@@ -79,9 +79,12 @@ jibe_error *code_hold_value(code *holder, jibe_value value) {
 }
 
 jibe_error *code_use_op(code *user, jibe_op *op) {
-    if (op->owner) {
-        TRY(op_watch_lifetime(op, &user->inputs));
-        TRY(code_hold(user, &op->owner->shared));
+    TRY(op_watch_lifetime(op, &user->inputs));
+    shared *kept = op_retain(op);
+    if (kept) {
+        jibe_error *error = code_hold(user, kept);
+        shared_release(kept);
+        TRY(error);
     }
     return watch(&user->inputs, &op->changed);
 }

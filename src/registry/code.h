@@ -32,7 +32,7 @@ jibe_error *code_hold(code *holder, shared *held);
 /* Takes over an owned value, which it releases on failure too. */
 jibe_error *code_hold_value(code *holder, jibe_value value);
 
-/* Makes the code depend on the operator's implementations, and keep a private one's memory. Needs
+/* Makes the code depend on the operator's implementations, and keep it from being freed. Needs
  * the lock. */
 jibe_error *code_use_op(code *user, jibe_op *op);
 

@@ -79,6 +79,61 @@ void op_init_private(jibe_op *op, const char *name, jibe_module *owner) {
     atomic_init(&op->table, table_empty());
 }
 
+static void free_entry(shared *memory) {
+    jibe_op *op = CONTAINER_OF(memory, jibe_op, memory);
+    table_free(op);
+    memory_free(op);
+}
+
+void op_remove_if_unused(jibe_op *op) {
+    if (op->owner || op->standard || op->removed || op->handles || op->mention_spans ||
+        op->overloads || op->callbacks) {
+        return;
+    }
+    HASH_DEL(registry, op);
+    op->removed = true;
+    event_fire(&op->changed);
+    shared_retire(&op->memory);
+}
+
+/* References are released without the lock, so other code may have taken one again by now. */
+static void end_mention_span(shared *mentions) {
+    jibe_op *op = CONTAINER_OF(mentions, jibe_op, mentions);
+    registry_lock();
+    op->mention_spans--;
+    op_remove_if_unused(op);
+    registry_unlock();
+}
+
+shared *op_retain(jibe_op *op) {
+    if (op->owner) {
+        shared_retain(&op->owner->shared);
+        return &op->owner->shared;
+    }
+    if (op->standard) {
+        return NULL;
+    }
+    op->mention_spans += atomic_fetch_add(&op->mentions.references, 1) == 0;
+    return &op->mentions;
+}
+
+void op_add_handle(jibe_op *op) {
+    op->handles++;
+}
+
+void op_reveal(jibe_op *op) {
+    op->handles += !op->handles;
+}
+
+void op_reveal_in(const type *shown) {
+    for (size_t i = 0; i < shown->count; i++) {
+        op_reveal_in(shown->items[i]);
+    }
+    if (shown->kind == JIBE_OP) {
+        op_reveal(shown->op);
+    }
+}
+
 jibe_error *op_intern(const char *name, jibe_op **op) {
     name_buffer buffer;
     name = entry_name(name, &buffer);
@@ -99,6 +154,8 @@ jibe_error *op_intern(const char *name, jibe_op **op) {
     }
     op_init_private(made, memcpy(made + 1, name, length), NULL);
     made->standard = standard_defines(made->name);
+    made->mentions.destroy = end_mention_span;
+    shared_init(&made->memory, free_entry);
     HASH_ADD_KEYPTR(hh, registry, made->name, length, made);
     if (!made->hh.tbl) {
         memory_free(made);
@@ -118,7 +175,7 @@ bool op_is_of_library(const jibe_op *op) {
 }
 
 jibe_error *op_watch_lifetime(jibe_op *op, watcher *dependent) {
-    if (op->owner && !op->owner->loaded) {
+    if (op->owner ? !op->owner->loaded : op->removed) {
         return jibe_error_new(JIBE_ERROR_LOOKUP, "the module of '%s' has been freed", op->name);
     }
     return op->owner ? watch(dependent, &op->owner->unloaded) : NULL;
@@ -129,8 +186,21 @@ jibe_error *jibe_op_find(const char *name, jibe_op **op) {
     REQUIRE(op);
     registry_lock();
     jibe_error *error = op_intern(name, op);
+    if (!error) {
+        op_add_handle(*op);
+    }
     registry_unlock();
     return error;
+}
+
+void jibe_op_release(jibe_op *op) {
+    if (op) {
+        registry_lock();
+        op->handles -= op->handles > 0;
+        op_remove_if_unused(op);
+        registry_unlock();
+        jibe_collect();
+    }
 }
 
 bool jibe_op_is_registered(const char *name) {

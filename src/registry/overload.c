@@ -13,6 +13,7 @@ static void unlink_overload(jibe_registration *withdrawn) {
         DL_DELETE(removed->op->overloads, removed);
         event_fire(&removed->op->changed);
     }
+    op_remove_if_unused(removed->op);
 }
 
 typedef struct addition {
@@ -63,6 +64,7 @@ static jibe_error *add(jibe_op *op, const char *target, const kernel *implementa
                        bool is_definition, const jibe_native *native, overload **out) {
     overload *added = registration_new(sizeof *added, unlink_overload);
     if (!added) {
+        op_remove_if_unused(op);
         return error_out_of_memory();
     }
     added->op = op;

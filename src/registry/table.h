@@ -74,7 +74,7 @@ jibe_error *table_add_short(jibe_op *op, short_key key, route by, code *added, e
 jibe_error *table_add_long(jibe_op *op, long_key *key, route by, code *added, event *until,
                            entry_role role);
 
-/* For a private operator that has no entries left, and that no thread can reach. */
+/* For an operator that has no entries left, and that no thread can reach. */
 void table_free(jibe_op *op);
 
 #endif

@@ -61,13 +61,17 @@ jibe_error *retarget_apply(jibe_retarget *retarget, jibe_op *op, jibe_op **repla
     const retarget_answer *known = find_answer(retarget, op);
     *replacement = known ? known->replacement : op;
     retarget->misses += !known;
+    bool asks = !known && retarget->callback.function && !op_is_of_library(op);
+    if (asks) {
+        op_reveal(op);
+    }
     registry_unlock();
     TRY(error);
     if (known) {
         counter_increment(retarget->hits);
         return NULL;
     }
-    if (retarget->callback.function && !op_is_of_library(op)) {
+    if (asks) {
         TRY(retarget->callback.function(retarget->callback.context, op, replacement));
         if (!*replacement) {
             return jibe_error_new(JIBE_ERROR_TARGET, "the retarget callback gave NULL for '%s'",

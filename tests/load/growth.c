@@ -20,7 +20,9 @@ static const char *source_of(long serial) {
 
 static void use_module(const char *name, long serial) {
     jibe_module *module = load(name, source_of(serial));
-    ck_assert_int_eq(call_op(op_in(module, "f"), ARGS(jibe_int(1))), serial + 1);
+    jibe_op *op = op_in(module, "f");
+    ck_assert_int_eq(call_op(op, ARGS(jibe_int(1))), serial + 1);
+    jibe_op_release(op);
     jibe_module_free(module);
 }
 
@@ -32,6 +34,31 @@ static void under_new_names(long serial) {
     char name[32];
     (void)snprintf(name, sizeof name, "m%ld", serial);
     use_module(name, serial);
+}
+
+/* The host never has a handle to the named module's operators. */
+static void imported_under_new_names(long serial) {
+    char name[32], source[96];
+    (void)snprintf(name, sizeof name, "m%ld", serial);
+    (void)snprintf(source, sizeof source, "import %s\ndef g(x): return %s.f(x)\n", name, name);
+    jibe_module *named = load(name, source_of(serial)), *importer = load(NULL, source);
+    ck_assert_int_eq(call_op(op_in(importer, "g"), ARGS(jibe_int(1))), serial + 1);
+    jibe_module_free(named);
+    jibe_module_free(importer);
+}
+
+static void missing_names(long serial) {
+    char source[96];
+    (void)snprintf(source, sizeof source, "def f(x): return numpy.missing%ld(x)\n", serial);
+    jibe_module *module = load(NULL, source);
+    ASSERT_ERROR(jibe_call(op_in(module, "f"), ARGS(jibe_int(1)), &(jibe_value){0}),
+                 JIBE_ERROR_TYPING, "missing");
+    jibe_module_free(module);
+    (void)snprintf(source, sizeof source,
+                   "from jibe import overload\n@overload(numpy.absent%ld)\ndef f(x): return x\n",
+                   serial);
+    ASSERT_ERROR(jibe_module_from_source(NULL, source, &module), JIBE_ERROR_VALUE,
+                 "may not overload");
 }
 
 static void replaced(long serial) {
@@ -61,18 +88,16 @@ static void mapped(long serial) {
     jibe_module_free(module);
 }
 
-/* An operator's handle lasts as long as the process, so each new name in the registry stays. */
-enum { BYTES_PER_NAME = 256 };
-
 static const struct {
     const char *name;
     void (*use)(long serial);
-    long new_names;
 } ways[] = {
-    {"unnamed", unnamed, 0},
-    {"replaced", replaced, 0},
-    {"mapped", mapped, 0},
-    {"under new names", under_new_names, 2},
+    {"unnamed", unnamed},
+    {"replaced", replaced},
+    {"mapped", mapped},
+    {"under new names", under_new_names},
+    {"imported under new names", imported_under_new_names},
+    {"missing names", missing_names},
 };
 
 TEST_EACH(memory_and_mappings_level_off, COUNT_OF(ways)) {
@@ -92,9 +117,8 @@ TEST_EACH(memory_and_mappings_level_off, COUNT_OF(ways)) {
            before.resident_bytes >> 10, after.resident_bytes >> 10, before.mappings,
            after.mappings);
     (void)fflush(stdout);
-    long kept = count * ways[row].new_names * BYTES_PER_NAME;
-    ck_assert_int_lt(after.heap_bytes - before.heap_bytes, kept + HEAP_NOISE);
-    ck_assert_int_lt(after.resident_bytes - before.resident_bytes, kept + RESIDENT_NOISE);
+    ck_assert_int_lt(after.heap_bytes - before.heap_bytes, HEAP_NOISE);
+    ck_assert_int_lt(after.resident_bytes - before.resident_bytes, RESIDENT_NOISE);
     ck_assert_int_le(after.mappings - before.mappings, MAPPINGS_NOISE);
 }
 

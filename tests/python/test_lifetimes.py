@@ -231,3 +231,28 @@ def test_a_daemon_thread_calls_back_after_python_has_gone(run_script):
         libc["__cxa_atexit"](libc.usleep, ctypes.c_void_p(300_000), None)  # It lingers.
     """)
     assert done.stderr == ""
+
+
+def test_an_entry_outlasts_its_module_only_if_something_refers_to_it(unique):
+    module = jibe.compile("def kept(x): return 1\ndef dropped(x): return 2", unique)
+    namespace = getattr(jibe.ops, unique)
+    kept, dropped = namespace.kept, weakref.ref(namespace.dropped)
+    assert (kept(0), dropped()(0)) == (1, 2)
+    jibe.unload(module)
+    del module, namespace
+    gc.collect()
+    assert dropped() is None
+    module = jibe.compile("def kept(x): return 3", unique)
+    assert module.kept is kept is getattr(jibe.ops, unique).kept
+    assert kept(0) == 3
+    jibe.unload(module)
+
+
+def test_registrations_by_name_last_though_nothing_refers_to_their_entry(unique):
+    jibe.register_overload(f"{unique}::kernel", lambda x: x + 1)
+    jibe.register(f"{unique}::host", lambda x: x + 2)
+    gc.collect()
+    namespace = getattr(jibe.ops, unique)
+    assert (namespace.kernel(1), namespace.host(1)) == (2, 3)
+    with pytest.raises(TypeError, match="does not fit"):
+        jibe.register_fake(namespace.host, lambda: None)

@@ -9,6 +9,8 @@ WAYS = {
     "compile": "jibe.compile(f'def f(x): return x + {serial}').f(1)",
     "closure": "jibe.jit(lambda x: x + serial)(1)",
     "registered": "call_registered(serial)",
+    "named": "call_under_new_name(serial)",
+    "registered under new names": "call_overload_under_new_name(serial)",
 }
 
 
@@ -28,6 +30,18 @@ def test_memory_and_mappings_level_off(way, run_script):
         def call_registered(serial):
             with jibe.register_overload("load::f", lambda x: x + serial):
                 return jibe.ops.load.f(1)
+
+        def call_under_new_name(serial):
+            text = f"def step(x): return x + {{serial}}\\ndef f(x): return step(x)"
+            module = jibe.compile(text, f"load{{serial}}")
+            result = getattr(jibe.ops, f"load{{serial}}").f(1)
+            jibe.unload(module)
+            return result
+
+        def call_overload_under_new_name(serial):
+            with jibe.register_overload(f"load::f{{serial}}", lambda x: x + serial):
+                text = f"def f(x): return jibe.ops.load.f{{serial}}(x)"
+                return jibe.compile(text, trusted=True).f(1)
 
         def use(serial):
             assert {WAYS[way]} == serial + 1

@@ -200,6 +200,9 @@ static void run_target_hooks(void *context) {
     for (const jibe_target *target = asked->asked_by->target; target;
          target = target->info.parent) {
         if (target->check_kernel) {
+            registry_lock();
+            op_reveal(asked->call.op);
+            registry_unlock();
             jibe_kernel_info info = {
                 .op = asked->call.op,
                 .name = checked->name,
@@ -215,6 +218,15 @@ static void run_target_hooks(void *context) {
     }
 }
 
+static void reveal_to_observer(const call_query *call) {
+    registry_lock();
+    op_reveal(call->op);
+    for (size_t i = 0; i < call->count; i++) {
+        op_reveal_in(call->args[i]);
+    }
+    registry_unlock();
+}
+
 static jibe_error *resolve(void *context, arena *memory, const call_query *call, callee *found) {
     session *asking = context;
     question asked = {.asked_by = asking, .memory = memory, .call = *call};
@@ -224,6 +236,9 @@ static jibe_error *resolve(void *context, arena *memory, const call_query *call,
         TRY(answers_retarget(asking, &asked.call.op));
     }
     TRY(choose_in_scratch(&asked));
+    if (asking->plan->observe) {
+        reveal_to_observer(call);
+    }
     const overload *chosen = asked.resolution.chosen;
     *found = (callee){.reason = asked.resolution.reason};
     if (chosen && chosen->kernel) {
@@ -236,6 +251,14 @@ static jibe_error *resolve(void *context, arena *memory, const call_query *call,
         found->native = &chosen->native;
     }
     return NULL;
+}
+
+static jibe_error *keep_operators(void *context, const unit *source, const type *constant) {
+    (void)context;
+    registry_lock();
+    jibe_error *error = module_keep_ops_in(source->owner, constant);
+    registry_unlock();
+    return error;
 }
 
 const kernel *answers_root_kernel(session *asking) {
@@ -253,5 +276,6 @@ compile_host answers_host(session *asking) {
         .operator_name = operator_name,
         .is_overloaded = is_overloaded,
         .resolve = resolve,
+        .keep_operators = keep_operators,
     };
 }

@@ -163,7 +163,11 @@ jibe_error *session_compile(session *compiling) {
     resolve_print_arguments(&spelled, &compiling->request.call);
     TRY(text_finish(&spelled, &made->argument_types));
     made->target = compiling->target;
-    return compile(&compiling->request, &made->compiled);
+    TRY(compile(&compiling->request, &made->compiled));
+    registry_lock();
+    op_reveal_in(made->compiled->result);
+    registry_unlock();
+    return NULL;
 }
 
 static jibe_error *attempt_until_settled(const session_plan *plan,

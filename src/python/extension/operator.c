@@ -132,6 +132,8 @@ static PyObject *operator_new(PyTypeObject *type, PyObject *args, PyObject *Py_U
         self->op = op;
         self->module = Py_NewRef(module);
         self->body = Py_NewRef(module);
+    } else if (module == Py_None) {
+        jibe_op_release(op);
     }
     return (PyObject *)self;
 }
@@ -155,8 +157,12 @@ static int operator_clear(PyObject *object) {
 static void operator_dealloc(PyObject *object) {
     PyObject_GC_UnTrack(object);
     operator_clear(object);
-    Py_XDECREF(((operator_object *)object)->module);
-    Py_XDECREF(((operator_object *)object)->body);
+    operator_object *self = (operator_object *)object;
+    if (self->module == Py_None) {
+        jibe_op_release(self->op);
+    }
+    Py_XDECREF(self->module);
+    Py_XDECREF(self->body);
     Py_TYPE(object)->tp_free(object);
 }
 

@@ -9,7 +9,7 @@ typedef struct operator_object {
     jibe_op *op;
     uint64_t epoch;     /* the bindings_epoch at which `bindings` was gathered */
     watchlist bindings; /* all that its code may depend on */
-    PyObject *module;   /* keeps `op` alive, or is None */
+    PyObject *module;   /* keeps `op` alive, or is None and `op` is a handle */
     PyObject *body;     /* the module that has its current `def`, at first the same */
 } operator_object;
 

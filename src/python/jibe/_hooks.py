@@ -22,13 +22,17 @@ __all__ = [
     "summarize_exception",
 ]
 
+# Entries that the library showed before Python asked. It keeps them for good, and so does this.
+_revealed: set[Operator] = set()
+
 
 def operator_at(address: int, name: str) -> Operator:
     if operator := operators_by_address.get(address):
         return operator
     if "::" not in name:
         raise LookupError(f"the kernel {name} belongs to a module that Python did not load")
-    return find_entry(name)
+    _revealed.add(entry := find_entry(name))
+    return entry
 
 
 def make_tuple_class(name: str, fields: tuple[str, ...]) -> type:

@@ -9,7 +9,7 @@ from typing import Any
 from ._globals import Globals, load_source
 from ._kernel import kernel_of
 from ._operator import Operator, Source, make_ambient, read_signature
-from ._ops import find_entry
+from ._ops import find_entry, forget_namespace
 from ._parameters import check_definition_fits
 
 # The registry reaches these, so they stay until they are unloaded.
@@ -36,10 +36,10 @@ class _SourceKernel(Operator):
     _owner: "Module"
 
 
-def _check_registrations(name: str, loaded: Source) -> None:
+def _check_registrations(loaded: Source) -> None:
     try:
-        for kernel_name in loaded.list_kernels():
-            check_definition_fits(find_entry(f"{name}::{kernel_name}"))
+        for entry in loaded.entries:
+            check_definition_fits(entry)
     except TypeError:
         loaded.unload_named()
         raise
@@ -66,8 +66,9 @@ class Module(ModuleType):
             else:
                 setattr(self, kernel_name, find_entry(f"{name}::{kernel_name}"))
         if name is not None:
+            loaded.entries = tuple(getattr(self, each) for each in loaded.list_kernels())
             if name not in _named_sources:  # A replaced module could not be brought back.
-                _check_registrations(name, loaded)
+                _check_registrations(loaded)
             _named_sources[name] = loaded
         # Its kernels may be reached through the registry, or as overloads of what is there.
         if names and (name is not None or options["trusted"]):
@@ -118,4 +119,5 @@ def unload(module: Module) -> None:
         raise ValueError("an unnamed module is freed once nothing refers to it or to its kernels")
     if _named_sources.get(module.__name__) is source:
         del _named_sources[module.__name__]
+        forget_namespace(module.__name__)
     source.unload_named()

@@ -34,6 +34,7 @@ class RegisteredOverload:
         kernel._current_sources()
         self._handle = _core.register_overload(operator, target, kernel)
         operator._registered_overloads().append(self)
+        operator._note_registrations()
         kernel._serves_as.add(self)
         if operator._module is None:
             make_ambient(kernel)
@@ -50,6 +51,7 @@ class RegisteredOverload:
         self.kernel._serves_as.discard(self)
         if (operator := self.operator()) and self in operator._registered_overloads():
             operator._registered_overloads().remove(self)
+            operator._note_registrations()
 
 
 class Source(_core.Module):
@@ -57,6 +59,7 @@ class Source(_core.Module):
 
     dependencies: dict[Any, Dependency]
     overloads: list[RegisteredOverload]  # of its operators
+    entries: tuple[Operator, ...] = ()  # those of the registry that it defines
     origin: tuple[_core.Binding, ...] = ()  # the function that its text was written from
 
     def current_dependencies(self) -> list[Dependency]:
@@ -72,6 +75,9 @@ class Source(_core.Module):
 _ambient: weakref.WeakKeyDictionary[Source | Operator, None] = weakref.WeakKeyDictionary()
 
 operators_by_address: weakref.WeakValueDictionary[int, Operator] = weakref.WeakValueDictionary()
+
+# The entries that own a registration's Python side, and so must last as long as it does.
+_entries_in_use: set[Operator] = set()
 
 
 def make_ambient(reachable: Source | Operator) -> None:
@@ -97,6 +103,12 @@ class Operator(_core.Operator):
 
     def _registered_overloads(self) -> list[RegisteredOverload]:
         return self._module.overloads if self._module else self._overloads
+
+    def _note_registrations(self) -> None:
+        if self._module is None and (self._overloads or self._host_functions or self._fakes):
+            _entries_in_use.add(self)
+        else:
+            _entries_in_use.discard(self)
 
     def _current_sources(self) -> tuple[Source, ...]:
         """The source behind it, brought up to date."""

@@ -1,12 +1,19 @@
 """`jibe.ops`: the registry's operators as attributes."""
 
 import inspect
+import os
+import threading
+import weakref
 from typing import Any
 
 from . import _core
 from ._operator import Operator, read_signature
 
-_entries: dict[str, "Entry"] = {}
+_entries: weakref.WeakValueDictionary[str, "Entry"] = weakref.WeakValueDictionary()
+_adding = threading.RLock()
+os.register_at_fork(
+    before=_adding.acquire, after_in_parent=_adding.release, after_in_child=_adding.release
+)
 
 
 class Entry(Operator):
@@ -50,7 +57,8 @@ def find_entry(name: str) -> Entry:
     if known := _entries.get(name):
         return known
     made = Entry(None, name)
-    return _entries.setdefault(name, _entries.setdefault(made.name, made))
+    with _adding:
+        return _entries.setdefault(name, _entries.setdefault(made.name, made))
 
 
 def is_registered(name: str) -> bool:
@@ -109,3 +117,8 @@ class Registry:
 
 
 ops = Registry()
+
+
+def forget_namespace(name: str) -> None:
+    """Lets its entries go, unless something else refers to them."""
+    vars(ops).pop(name, None)

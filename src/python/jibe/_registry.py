@@ -96,10 +96,14 @@ def overload(
 
 
 def _listed_while_registered(
-    handle: _core.RegistrationHandle, listed: list[Callable[..., Any]], function: Callable[..., Any]
+    handle: _core.RegistrationHandle,
+    operator: Operator,
+    listed: list[Callable[..., Any]],
+    function: Callable[..., Any],
 ) -> Registration:
     listed.append(function)
-    return Registration(handle, lambda: listed.remove(function))
+    operator._note_registrations()
+    return Registration(handle, lambda: listed.remove(function), operator._note_registrations)
 
 
 def _register_now_or_later(
@@ -133,7 +137,7 @@ def register(
         label = label_of(host_function)
         check_host_function_fits(operator, host_function)
         handle = _core.register_function(operator, target, host_function, label)
-        return _listed_while_registered(handle, operator._host_functions, host_function)
+        return _listed_while_registered(handle, operator, operator._host_functions, host_function)
 
     return _register_now_or_later(function, add)
 
@@ -149,7 +153,7 @@ def register_fake(operator: OperatorLike, fake: Callable[..., Any] | None = None
         faked, label = _as_operator(operator), label_of(function)
         check_fake_fits(faked, function)
         handle = _core.register_fake(faked, function, label)
-        return _listed_while_registered(handle, faked._fakes, function)
+        return _listed_while_registered(handle, faked, faked._fakes, function)
 
     return _register_now_or_later(fake, add)
 
