@@ -114,8 +114,10 @@ static jibe_error *compute_constant(const specialise_job *job, jibe_value *resul
     const codegen_options *host = request.options.host;
     request.options = (codegen_options){.backend = host->backend,
                                         .host = host,
+                                        .triple = host->triple,
                                         .cpu = host->cpu,
                                         .features = host->features,
+                                        .instruction_alignment = host->instruction_alignment,
                                         .vector_bits = 128,
                                         .memory_limit = request.options.memory_limit};
     specialise_job own = *job;

@@ -138,6 +138,7 @@ static void add_program(hasher *self, const program *code) {
 
 static void add_options(hasher *self, const codegen_options *options) {
     add_string(self, options->backend->version());
+    add_string(self, options->triple);
     add_string(self, options->cpu);
     add_string(self, options->features);
     add_string(self, options->passes);
@@ -147,7 +148,7 @@ static void add_options(hasher *self, const codegen_options *options) {
         options->vector_bits, options->cheap_masks,      options->vector_math_bits,
         options->fastmath,    options->unchecked_bounds, options->checked_arithmetic,
         options->observe,     options->memory_limit,     options->thread_limit,
-        options->line_tables, options->never_polls};
+        options->line_tables, options->never_polls,      options->instruction_alignment};
     add_bytes(self, numbers, sizeof numbers);
 }
 

@@ -10,12 +10,14 @@ typedef struct codegen_options {
     const struct backend *backend;
     const struct codegen_options *host; /* of this machine, which computes a program's constants */
 
+    const char *triple;   /* LLVM's name for the architecture and the system */
     const char *cpu;      /* already checked: LLVM aborts on some names */
     const char *features; /* "+avx2,-avx512f", or "" */
     const char *passes;   /* LLVM's pipeline syntax, or NULL for Jibe's own list */
     const char *target_version;
-    int vector_bits;  /* 0 keeps every loop scalar */
-    bool cheap_masks; /* masked loads and stores of any element cost what plain ones do */
+    int instruction_alignment; /* in bytes */
+    int vector_bits;           /* 0 keeps every loop scalar */
+    bool cheap_masks;          /* masked loads and stores of any element cost what plain ones do */
 
     /* libmvec's widest variant that the CPU runs: "_ZGVeN" with 512 bits, for example. */
     const char *vector_math_prefix;

@@ -45,11 +45,13 @@ static jibe_error *from_message(bool failed, char *message, const char *doing) {
 
 /* Each object is loaded at the start of a page. With entries that all share their low address bits,
  * the CPU can neither cache nor predict calls that alternate among them, and they cost five times
- * as much. Padding spreads the entries over the page, byte by byte; loops keep their alignment. */
+ * as much. Padding spreads the entries over the page, as finely as instructions may be
+ * placed; loops keep their alignment. */
 static void stagger(const lowering *self) {
     enum { STEP = 37, OFFSETS = 4093 }; /* primes, so that every Nth object is spread too */
     static atomic_uint objects;
     unsigned padding = objects++ * STEP % OFFSETS;
+    padding -= padding % (unsigned)self->options->instruction_alignment;
     LLVMValueRef first = LLVMGetFirstFunction(self->module);
     while (first && LLVMIsDeclaration(first)) {
         first = LLVMGetNextFunction(first);
@@ -94,9 +96,8 @@ static jibe_error *emit(emission *work, const target_machine *target) {
     lowering *self = &work->lowering;
     const backend_output wanted = work->wanted;
     text *out = work->out;
-    char *triple = LLVMGetTargetMachineTriple(target->handle), *message = NULL;
-    LLVMSetTarget(self->module, triple);
-    LLVMDisposeMessage(triple);
+    char *message = NULL;
+    LLVMSetTarget(self->module, self->options->triple);
     LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(target->handle);
     LLVMSetModuleDataLayout(self->module, layout);
     LLVMDisposeTargetData(layout);

@@ -41,9 +41,14 @@ static target_machine *take_idle(const char *key) {
 }
 
 jibe_error *target_machine_take(const codegen_options *options, target_machine **taken) {
+    LLVMTargetRef architecture;
+    if (LLVMGetTargetFromTriple(options->triple, &architecture, NULL)) {
+        return jibe_error_new(JIBE_ERROR_TARGET, "this build of Jibe cannot make code for %s",
+                              options->triple);
+    }
     text spelled = {0};
     char *key;
-    text_printf(&spelled, "%s %s", options->cpu, options->features);
+    text_printf(&spelled, "%s %s %s", options->triple, options->cpu, options->features);
     TRY(text_finish(&spelled, &key));
     *taken = take_idle(key);
     if (*taken) {
@@ -56,13 +61,9 @@ jibe_error *target_machine_take(const codegen_options *options, target_machine *
         return error_out_of_memory();
     }
     (*taken)->key = key;
-    LLVMTargetRef target = NULL;
-    char *triple = LLVMGetDefaultTargetTriple();
-    (void)LLVMGetTargetFromTriple(triple, &target, NULL); /* the native one is always there */
     (*taken)->handle =
-        LLVMCreateTargetMachine(target, triple, options->cpu, options->features,
+        LLVMCreateTargetMachine(architecture, options->triple, options->cpu, options->features,
                                 LLVMCodeGenLevelDefault, LLVMRelocPIC, LLVMCodeModelSmall);
-    LLVMDisposeMessage(triple);
     return NULL;
 }
 

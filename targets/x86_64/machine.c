@@ -246,8 +246,10 @@ codegen_options machine_options(arena *memory, const machine *described) {
         variant++;
     }
     return (codegen_options){
+        .triple = "x86_64-pc-linux-gnu",
         .cpu = described->cpu,
         .features = spell_features(memory, described),
+        .instruction_alignment = 1,
         .vector_bits = bits,
         .cheap_masks = has(described->features, BIT(AVX512BW) | BIT(AVX512VL)),
         .vector_math_prefix = vector_math[variant].prefix,

@@ -6,6 +6,7 @@
 #include <jibe/jibe.h>
 
 static int emits, loads, unloads;
+static uintptr_t entry_bits; /* of every entry loaded so far, or-ed together */
 
 static jibe_error *count_emit(struct program *code, const codegen_options *options,
                               backend_output wanted, text *out) {
@@ -15,7 +16,9 @@ static jibe_error *count_emit(struct program *code, const codegen_options *optio
 
 static jibe_error *count_load(const load_request *request, loaded_object *loaded) {
     loads++;
-    return cpu_backend.load(request, loaded);
+    JIBE_TRY(cpu_backend.load(request, loaded));
+    entry_bits |= (uintptr_t)loaded->entry;
+    return NULL;
 }
 
 static void count_unload(void *handle) {
@@ -31,6 +34,7 @@ static jibe_target *counting_target(void) {
     counting.load = count_load;
     counting.unload = count_unload;
     emits = loads = unloads = 0;
+    entry_bits = 0;
     jibe_target *target;
     ASSERT_OK(jibe_register_target(&(jibe_target_spec){.name = "counted"}, NULL));
     ASSERT_OK(jibe_target_find("counted", &target));
@@ -75,4 +79,18 @@ TEST(constants_are_computed_by_the_host_s_back_end) {
                                 "SUMS = np.cumsum(np.arange(4))\n"
                                 "def f(): return int(SUMS[3])\n"));
     ck_assert_int_eq(emits, 1);
+}
+
+TEST_EACH(entries_are_spread_as_finely_as_instructions_may_be_placed, 2) {
+    int alignment = row ? 4 : 1;
+    counting_target()->options.instruction_alignment = alignment;
+    for (int i = 0; i < 8; i++) {
+        ASSERT_OK(run_on("counted", plain));
+    }
+    ck_assert_int_eq(1 << __builtin_ctzl(entry_bits), alignment);
+}
+
+TEST(an_architecture_that_is_not_linked_in_is_an_error) {
+    counting_target()->options.triple = "sparc-unknown-linux-gnu";
+    ASSERT_ERROR(run_on("counted", plain), JIBE_ERROR_TARGET, "cannot make code for sparc");
 }
