@@ -2,7 +2,7 @@
  * mode, as the constants that it folds are kept for callers in any mode. */
 #include "jit/compile.h"
 
-#include "jit/cache/cache.h"
+#include "jit/finish.h"
 #include "jit/ir/backend.h"
 #include "jit/passes/passes.h"
 #include "jit/specialise/specialise.h"
@@ -10,41 +10,49 @@
 #include "jit/support/float_mode.h"
 #include "jit/support/memory.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 typedef struct pipeline {
     arena memory;
     specialise_job job;
+    call_graph graph;
+    femode_t outer_mode;
     specialisation *typed;
-    compiled *code;
-    cache_key key;
-    bool has_key;
+    callable_work_list callees; /* when they all go into one object */
 } pipeline;
+
+static jibe_error *compute_constant(const specialise_job *job, jibe_value *result);
+
+static void pipeline_open(pipeline *run, const specialise_job *job, bool shares_callees) {
+    const char *inlines = secure_getenv("JIBE_INLINE");
+    *run = (pipeline){.job = *job,
+                      .graph = {.is_shared = shares_callees,
+                                .never_inlines = inlines && strcmp(inlines, "0") == 0},
+                      .outer_mode = float_mode_use_default()};
+    run->job.graph = &run->graph;
+    run->job.compute = compute_constant;
+    run->job.flush = finish_pending;
+}
+
+static void pipeline_close(pipeline *run) {
+    call_graph_free(&run->graph);
+    arena_free(&run->memory);
+    (void)fesetmode(&run->outer_mode);
+}
 
 static void make_typed_ir(void *context) {
     pipeline *run = context;
-    const compile_request *request = run->job.request;
     run->typed = specialise_call(&run->memory, &run->job);
-    program *code = &run->typed->code;
-    if (request->form == ENTRY_SHAPES_ONLY && !run->job.constant) {
-        prune_to_shapes(code);
-    }
-    place_releases(code);
-    lower_ownership(code, &request->options);
-    prune(code);
-    jibe_error *broken = program_verify(code);
-    if (broken) {
-        arena_throw(&run->memory, broken);
-    }
-    run->has_key =
-        run->code && request->uses_cache && cache_key_of(code, &request->options, &run->key);
-    plan_loops(code, &request->options);
-    if (!request->options.never_polls) {
-        place_polls(code);
+    if (!run->graph.is_shared) {
+        run->callees = gather_callees(&run->typed->code);
     }
 }
 
-static void keep_result_type(void *context) {
+static void make_final_ir(void *context) {
     pipeline *run = context;
-    run->code->result = type_intern(&run->code->memory, run->typed->result);
+    make_typed_ir(run);
+    run_all_passes(&run->job, &run->typed->code);
 }
 
 static jibe_error *emit(const pipeline *run, backend_output wanted, text *out) {
@@ -52,59 +60,34 @@ static jibe_error *emit(const pipeline *run, backend_output wanted, text *out) {
     return options->backend->emit(&run->typed->code, options, wanted, out);
 }
 
-static jibe_error *load_object(pipeline *run, const text *object) {
-    const compile_request *request = run->job.request;
-    const compile_host *host = &request->host;
-    const char *name = run->job.constant ? run->job.constant->name
-                                         : host->operator_name(host->context, request->call.op);
-    loaded_object loaded;
-    TRY(request->options.backend->load(&(load_request){object, &run->typed->code, name}, &loaded));
-    run->code->backend = request->options.backend;
-    run->code->handle = loaded.handle;
-    run->code->entry = loaded.entry;
-    return NULL;
+static void keep_result_type(void *context) {
+    compiled *code = context;
+    code->result = type_intern(&code->memory, code->result);
 }
 
-/* An entry that does not link is as good as none. */
-static bool load_from_cache(pipeline *run, text *object) {
-    bool is_loaded = cache_load(run->key, object);
-    if (is_loaded) {
-        jibe_error *error = load_object(run, object);
-        is_loaded = !error;
-        jibe_error_free(error);
-    }
-    cache_count(is_loaded);
-    text_free(object);
-    return is_loaded;
-}
-
-static jibe_error *make_code(pipeline *run, text *object) {
+static jibe_error *make_code(pipeline *run, compiled *code) {
+    const specialise_job *job = &run->job;
+    const compile_host *host = &job->request->host;
     TRY(arena_try(&run->memory, make_typed_ir, run));
-    program *typed = &run->typed->code;
-    compiled *code = run->code;
     code->pinned_arguments = run->typed->pinned_arguments;
-    code->brief_extent = brief_extent(typed);
-    TRY(arena_try(&code->memory, keep_result_type, run));
-    if (run->has_key && load_from_cache(run, object)) {
-        return NULL;
-    }
-    TRY(emit(run, OUTPUT_OBJECT, object));
-    if (run->has_key) {
-        cache_store(run->key, object);
-    }
-    return load_object(run, object);
+    code->result = run->typed->result;
+    TRY(arena_try(&code->memory, keep_result_type, code));
+    TRY(run->graph.is_shared ? finish_callees(job, &run->typed->code) : NULL);
+    const char *name = job->constant ? job->constant->name
+                                     : host->operator_name(host->context, job->request->call.op);
+    return finish_program(job, &run->typed->code, name, &code->loaded, &code->brief_extent);
 }
 
 static jibe_error *run_pipeline(const specialise_job *job, compiled **code) {
-    pipeline run = {.job = *job, .code = memory_zeroed(sizeof *run.code)};
-    text object = {0};
-    jibe_error *error = run.code ? make_code(&run, &object) : error_out_of_memory();
-    text_free(&object);
-    arena_free(&run.memory);
+    pipeline run;
+    pipeline_open(&run, job, !job->constant);
+    compiled *made = memory_zeroed(sizeof *made);
+    jibe_error *error = made ? make_code(&run, made) : error_out_of_memory();
+    pipeline_close(&run);
     if (error) {
-        compiled_free(run.code);
+        compiled_free(made);
     }
-    *code = error ? NULL : run.code;
+    *code = error ? NULL : made;
     return error;
 }
 
@@ -127,40 +110,39 @@ static jibe_error *compute_constant(const specialise_job *job, jibe_value *resul
     jibe_error *error =
         request.host.keep_operators(request.host.context, job->source, code->result);
     if (!error) {
-        error = ((boxed_entry)code->entry)(&(run_state){0}, NULL, result);
+        error = ((boxed_entry)code->loaded.entry)(&(run_state){0}, NULL, result);
     }
     compiled_free(code);
     return error;
 }
 
 jibe_error *compile(const compile_request *request, compiled **code) {
-    femode_t outer = float_mode_use_default();
-    jibe_error *error =
-        run_pipeline(&(specialise_job){.request = request, .compute = compute_constant}, code);
-    (void)fesetmode(&outer);
-    return error;
+    return run_pipeline(&(specialise_job){.request = request}, code);
 }
 
 void compiled_free(compiled *code) {
     if (code) {
-        if (code->handle) {
-            code->backend->unload(code->handle);
-        }
+        machine_code_free(&code->loaded);
         arena_free(&code->memory);
         memory_free(code);
     }
 }
 
+void compiled_callable_free(callable *freed) {
+    callable_free(freed);
+}
+
 jibe_error *compile_object(const compile_request *request, compiled_object *object) {
-    pipeline run = {.job = {.request = request, .compute = compute_constant}};
-    femode_t outer = float_mode_use_default();
-    jibe_error *error = arena_try(&run.memory, make_typed_ir, &run);
+    pipeline run;
+    pipeline_open(&run, &(specialise_job){.request = request}, false);
+    jibe_error *error = arena_try(&run.memory, make_final_ir, &run);
     if (!error) {
         *object = (compiled_object){.result = run.typed->result, .typed = &run.typed->code};
         error = emit(&run, OUTPUT_OBJECT, &object->bytes);
     }
-    (void)fesetmode(&outer);
     object->memory = run.memory;
+    run.memory = (arena){0};
+    pipeline_close(&run);
     return error;
 }
 
@@ -176,35 +158,56 @@ typedef struct showing {
     text *out;
 } showing;
 
+static void explain_callee(text *out, const callable *callee) {
+    const callable_effects *effects = &callee->effects;
+    bool writes = effects->writes || effects->writes_anywhere;
+    bool reads = effects->reads || effects->reads_anywhere || callee->globals.length;
+    const global_effect *globals = (const global_effect *)callee->globals.bytes;
+    for (size_t i = 0; i < callee->globals.length / sizeof *globals; i++) {
+        writes |= globals[i].writes;
+    }
+    text_printf(out, "`%s` is not inlined: it %s arrays from outside%s%s\n", callee->kernel->name,
+                writes  ? "writes to"
+                : reads ? "only reads"
+                        : "uses no",
+                effects->allocates ? ", allocates" : "", effects->raises ? ", may raise" : "");
+}
+
+static void explain(text *out, specialisation *typed) {
+    for (size_t i = 0; i < typed->notes.count; i++) {
+        text_name(out, typed->notes.items[i]);
+        text_puts(out, "\n");
+    }
+    explain_loops(out, &typed->code);
+}
+
 static void show_typed(void *context) {
     showing *show = context;
-    make_typed_ir(&show->run);
-    specialisation *typed = show->run.typed;
+    pipeline *run = &show->run;
+    make_final_ir(run);
     if (show->stage == STAGE_RESULT_TYPE) {
-        type_print(show->out, typed->result);
+        type_print(show->out, run->typed->result);
     } else if (show->stage == STAGE_TYPED) {
-        program_print(show->out, &typed->code);
-    } else if (show->stage == STAGE_EXPLAIN) {
-        for (size_t i = 0; i < typed->notes.count; i++) {
-            text_name(show->out, typed->notes.items[i]);
-            text_puts(show->out, "\n");
+        for (const program *each = &run->typed->code; each; each = each->next) {
+            program_print(show->out, each);
         }
-        explain_loops(show->out, &typed->code);
+    } else if (show->stage == STAGE_EXPLAIN) {
+        explain(show->out, run->typed);
+        for (size_t i = 0; i < run->callees.count; i++) {
+            explain_callee(show->out, run->callees.items[i]->subject);
+            explain(show->out, run->callees.items[i]->typed);
+        }
     }
 }
 
 jibe_error *compile_show(const compile_request *request, compile_stage stage, text *out) {
-    showing show = {.run.job = {.request = request,
-                                .explain = stage == STAGE_EXPLAIN,
-                                .compute = compute_constant},
-                    .stage = stage,
-                    .out = out};
-    femode_t outer = float_mode_use_default();
+    showing show = {.stage = stage, .out = out};
+    pipeline_open(&show.run,
+                  &(specialise_job){.request = request, .explain = stage == STAGE_EXPLAIN}, false);
     jibe_error *error = arena_try(&show.run.memory, show_typed, &show);
     if (!error && stage >= STAGE_LLVM) {
         error = emit(&show.run, stage == STAGE_LLVM ? OUTPUT_LLVM_IR : OUTPUT_ASSEMBLY, out);
     }
-    (void)fesetmode(&outer);
-    arena_free(&show.run.memory);
+    pipeline_close(&show.run);
     return error;
 }

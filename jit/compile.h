@@ -4,7 +4,7 @@
 #ifndef JIT_COMPILE_H
 #define JIT_COMPILE_H
 
-#include "jit/ir/host.h"
+#include "jit/ir/backend.h"
 #include "jit/runtime/values/state.h"
 
 /* Trusts that `args` have the types it was compiled for. Writes `result` only on success, and only
@@ -13,7 +13,7 @@ typedef jibe_error *(*boxed_entry)(run_state *state, const jibe_value *args, jib
 
 /* Loaded machine code. It refers to no unit, but does to the natives and arrays it was given. */
 typedef struct compiled {
-    void (*entry)(void); /* cast it as the request's form says */
+    machine_code loaded; /* cast its entry as the request's form says */
     const type *result;
 
     /* Bit i is set when a type depended on the value of argument i (an integer, a Boolean or a
@@ -22,8 +22,6 @@ typedef struct compiled {
 
     int64_t brief_extent; /* see run_is_brief */
     arena memory;
-    const struct backend *backend;
-    void *handle; /* the back end's, once the code is loaded */
 } compiled;
 
 enum { COMPILE_MAX_ARGUMENTS = 64 };
@@ -32,6 +30,7 @@ jibe_error *compile(const compile_request *request, compiled **code);
 
 /* Unmaps the code. No thread may still be running it. */
 void compiled_free(compiled *code);
+void compiled_callable_free(struct callable *freed);
 
 /* An object file that is not loaded. A zeroed one is empty. */
 typedef struct compiled_object {

@@ -1,7 +1,8 @@
 /* The disk cache: object files, named by a hash of all that they were made from.
  *
- * Specialising is quick and LLVM is slow, so the hash is of the typed IR. Callees, overloads and
- * captured constants are in it by then, and nothing has to track them. */
+ * Specialising is quick and LLVM is slow, so the hash is of the typed IR. Inlined callees,
+ * overloads and captured constants are in it by then, and nothing has to track them. A callee that
+ * is not inlined has an entry of its own. Messages and line numbers are not in the object. */
 #ifndef JIT_CACHE_CACHE_H
 #define JIT_CACHE_CACHE_H
 

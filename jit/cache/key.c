@@ -76,6 +76,7 @@ static void add_plain_fields(hasher *self, const inst *added) {
     plain.args = NULL;
     plain.name = NULL;
     plain.site = NULL;
+    plain.kernel_call = NULL;
     plain.origin = NULL;
     plain.region = NULL;
     plain.parent = NULL;
@@ -83,6 +84,16 @@ static void add_plain_fields(hasher *self, const inst *added) {
     plain.body = plain.otherwise = (block){0};
     memset((void *)plain.key.operands, 0, sizeof plain.key.operands);
     add_bytes(self, &plain, offsetof(inst, hh));
+}
+
+static void add_region(hasher *self, const region *covered) {
+    add_number(self, covered ? covered->item_bytes : -1);
+    if (covered) {
+        add_number(self, covered->may_self_overlap);
+        add_reference(self, covered->data);
+        add_references(self, covered->shape, (size_t)covered->rank);
+        add_references(self, covered->strides, (size_t)covered->rank);
+    }
 }
 
 static void add_inst(hasher *self, const inst *added) {
@@ -100,23 +111,21 @@ static void add_inst(hasher *self, const inst *added) {
         add_string(self, added->name);
     }
     add_number(self, added->site ? (int64_t)added->site->kind : -1);
-    if (added->site) {
-        add_string(self, added->site->message);
-        add_origin(self, &added->site->origin);
-    }
+    add_number(self, added->site ? (int64_t)added->site->table_offset : 0);
     add_origin(self, added->origin);
-    const region *covered = added->region;
-    add_number(self, covered ? covered->item_bytes : -1);
-    if (covered) {
-        add_number(self, covered->may_self_overlap);
-        add_reference(self, covered->data);
-        add_references(self, covered->shape, (size_t)covered->rank);
-        add_references(self, covered->strides, (size_t)covered->rank);
+    add_region(self, added->region);
+    effect_list effects =
+        added->kernel_call ? added->kernel_call->summary.memory : (effect_list){0};
+    add_number(self, (int64_t)effects.count);
+    for (size_t i = 0; i < effects.count; i++) {
+        add_number(self, effects.items[i].writes);
+        add_region(self, effects.items[i].view);
     }
 }
 
 static void add_program(hasher *self, const program *code) {
     add_number(self, code->inst_count);
+    add_number(self, code->is_callee | code->calls_kernels << 1);
     add_number(self, (int64_t)code->functions.count);
     for (size_t i = 0; i < code->functions.count; i++) {
         const function *added = code->functions.items[i];

@@ -54,4 +54,20 @@ typedef struct backend {
     void (*unload)(void *handle);
 } backend;
 
+/* Machine code in memory, and what it needs for as long as it is there. */
+typedef struct machine_code {
+    void (*entry)(void);
+    const backend *backend;
+    void *handle; /* the back end's, once the code is loaded */
+    text sites;
+} machine_code;
+
+/* No thread may still be running the code. */
+static inline void machine_code_free(machine_code *code) {
+    if (code->handle) {
+        code->backend->unload(code->handle);
+    }
+    text_free(&code->sites);
+}
+
 #endif

@@ -84,6 +84,8 @@ typedef struct symbol {
     binding *binding;
 } symbol;
 
+struct callable;
+
 /* The callbacks run on the compiling thread, and may put their answers in `memory`, which lasts as
  * long as the compile. The compiler adds the location and the chain of calls to their errors. The
  * host records what they answered, to know later when the code is stale. */
@@ -108,6 +110,25 @@ typedef struct compile_host {
 
     /* What a call runs. This is where fixed targets and host functions are refused. */
     jibe_error *(*resolve)(void *context, arena *memory, const call_query *call, callee *found);
+
+    /* Functions that are not inlined are shared between compiles. Each has a *record*, in which the
+     * host keeps what the answers given for it relied on; the compile has one too. A record that is
+     * made or found lasts at least as long as the compile's own. */
+
+    /* Makes a record for a function of `source`. On success it frees `made` when it ends. */
+    jibe_error *(*new_record)(void *context, const kernel *source, struct callable *made,
+                              void **record);
+
+    /* Sends later answers to a record, or for NULL to the compile's own. */
+    void (*switch_record)(void *context, void *record);
+
+    /* Makes the current record keep `used` alive, and go stale with it. */
+    jibe_error *(*use_record)(void *context, void *used);
+
+    /* Offers a finished function to later compiles for the same target, under its key. */
+    jibe_error *(*publish)(void *context, void *record, const void *key, size_t length);
+    jibe_error *(*find_published)(void *context, const void *key, size_t length,
+                                  struct callable **found);
 
     /* A constant of `source` has this type, and its operators must last as long as `source`. */
     jibe_error *(*keep_operators)(void *context, const unit *source, const type *constant);

@@ -21,4 +21,9 @@ jibe_error *origin_trace(jibe_error *error, const origin *place);
 /* The constant that the run-time helpers read; see jit/runtime/helpers/helpers.h. */
 inst *site_bytes(program *code, const site *encoded);
 
+/* Gathers the program's sites in a table, which its object will know as the symbol SITES_NAME. So
+ * the object is the same wherever in a file the source stands. Appends to an empty `table`. */
+#define SITES_NAME "jibe.sites"
+void sites_gather(program *code, text *table);
+
 #endif

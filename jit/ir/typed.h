@@ -90,6 +90,7 @@ typedef enum inst_flags {
     INST_UNCHECKED = 1 << 12,  /* a `for` in which the user indexes with no bounds check */
     INST_OWNER = 1 << 13,      /* a variable that holds a buffer */
     INST_RECYCLES = 1 << 14,   /* a `release` in a loop, whose buffer is worth allocating again */
+    INST_INDIRECT = 1 << 15,   /* a call of the function whose address the symbol `name` holds */
 } inst_flags;
 
 /* A place in the source with the chain of inlined calls that led to it. */
@@ -105,6 +106,7 @@ typedef struct site {
     origin origin;
     jibe_error_kind kind;
     const char *message; /* with SITE_INT and the like for the check's numbers */
+    size_t table_offset; /* once the program has a table of sites: one more than its place there */
 } site;
 
 typedef struct inst inst;
@@ -127,6 +129,31 @@ typedef struct region {
     bool may_self_overlap;
     inst *owner; /* the buffer that keeps the memory alive, or NULL if that is not known */
 } region;
+
+/* Array elements that may be read, or written too. */
+typedef struct memory_effect {
+    inst *pointer;      /* NULL if they may be anywhere */
+    const region *view; /* all of this view, which starts at `pointer`; NULL for one element */
+    bool writes;
+} memory_effect;
+
+typedef struct effect_list {
+    memory_effect *items;
+    size_t count;
+} effect_list;
+
+/* What a function does besides giving its result, with all that it calls. */
+typedef struct function_summary {
+    effect_list memory; /* on its parameters and on globals, but not on its own arrays */
+    bool allocates;
+    bool raises; /* other than by running out of stack */
+} function_summary;
+
+/* A call of a kernel that is compiled in a program of its own. */
+typedef struct kernel_call {
+    struct callable *callee;
+    function_summary summary; /* in the caller's values. Only the planning of threads reads them. */
+} kernel_call;
 
 /* Everything that tells one pure instruction from another. It has no padding. */
 typedef struct inst_key {
@@ -151,6 +178,7 @@ struct inst {
     const char *name;
     inst *target;
     const site *site;
+    const kernel_call *kernel_call;
     const origin *origin; /* its statement, if there are to be line tables */
     const region *region; /* of a root pointer, when known: all that is reached through it */
     inst *stands_for;     /* of a pointer that may be to a temporary: where the elements end up */
@@ -190,6 +218,10 @@ typedef struct external {
 
 typedef struct program {
     arena *memory;
+    struct program
+        *next;      /* another that goes into the same object, and whose entry stays private */
+    bool is_callee; /* its entry is called by other compiled code, and not by the host */
+    bool calls_kernels;
     struct {
         function **items; /* the entry comes first */
         size_t count;

@@ -2,8 +2,8 @@
 #ifndef JIT_PASSES_ANALYSIS_H
 #define JIT_PASSES_ANALYSIS_H
 
+#include "jit/ir/effects.h"
 #include "jit/ir/host.h"
-#include "jit/passes/effects.h"
 #include "jit/passes/plan.h"
 #include "jit/types/scalar.h"
 

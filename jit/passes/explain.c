@@ -1,6 +1,5 @@
 /* Telling the user what became of each loop. */
 #include "jit/ir/site.h"
-#include "jit/passes/effects.h"
 #include "jit/passes/passes.h"
 #include "jit/passes/plan.h"
 
@@ -87,24 +86,8 @@ static void explain_within(text *out, const block *body, bool is_in_lanes) {
     }
 }
 
-static void explain_function(text *out, const function *called, const function_summary *summary) {
-    bool writes = false;
-    for (size_t i = 0; i < summary->memory.count; i++) {
-        writes |= summary->memory.items[i].writes;
-    }
-    const char *use = writes ? "writes to" : "only reads";
-    text_printf(out, "`%.*s` is not inlined: it %s arrays from outside%s%s\n",
-                (int)strcspn(called->name, "$"), called->name,
-                summary->memory.count ? use : "uses no", summary->allocates ? ", allocates" : "",
-                summary->raises ? ", may raise" : "");
-}
-
 void explain_loops(text *out, program *code) {
-    program_effects *effects = effects_begin(code);
     for (size_t i = 0; i < code->functions.count; i++) {
-        if (i > 0) {
-            explain_function(out, code->functions.items[i], effects_summary(effects, i));
-        }
         explain_within(out, &code->functions.items[i]->body, false);
     }
 }

@@ -3,7 +3,7 @@
 #ifndef JIT_PASSES_FOOTPRINT_H
 #define JIT_PASSES_FOOTPRINT_H
 
-#include "jit/passes/effects.h"
+#include "jit/ir/effects.h"
 #include "jit/passes/span.h"
 
 typedef struct footprint {

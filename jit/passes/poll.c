@@ -74,11 +74,11 @@ static inst *token_of(poller *self) {
     if (!self->token) {
         code->cursor = (cursor){&self->within->body, self->statement};
         inst *place = ir_with(code, OP_OFFSET, self->within->state, offsetof(run_state, cancel));
-        if (self->within != code->functions.items[0]) {
+        if (code->is_callee) {
             self->token = ir_load(code, TYPE_POINTER, place, 0);
         } else {
             self->token = ir_call(code, TYPE_POINTER, "jibe_rt_watched", 0, NULL);
-            if (code->functions.count > 1) {
+            if (code->calls_kernels) {
                 ir_store(code, place, self->token, 0);
             }
         }
@@ -147,9 +147,9 @@ static void add_stretch(arena *memory, stretch *total, stretch added) {
 /* Recursion needs no loop to take for ever, so a function looks before its first call of another.
  * The entry only has to pass the token on. */
 static void place_before_call(poller *self, inst *call) {
-    if (self->within != self->code->functions.items[0]) {
+    if (self->code->is_callee) {
         poll_before(self, call->parent, call);
-    } else if (self->code->functions.count > 1) {
+    } else if (self->code->calls_kernels) {
         token_of(self);
     }
 }

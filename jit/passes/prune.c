@@ -145,7 +145,6 @@ static void keep_shape_checks(pruning *pass, const block *body, verdict *verdict
 
 void prune_to_shapes(program *code) {
     block *body = &code->functions.items[0]->body;
-    code->functions.count = 1;
     pruning pass = pruning_begin(code);
     find_roots(&pass, body, describes_result);
     keep_what_is_needed(&pass);

@@ -120,38 +120,6 @@ static void run_entry(typer *self, void *context) {
     self->result->result = value_type(self, result);
 }
 
-static void attempt(void *context) {
-    (void)reaches_end(context, run_entry, NULL);
-}
-
 specialisation *specialise_call(arena *memory, const specialise_job *job) {
-    restart_state *learnt = ARENA_NEW(memory, restart_state);
-    bool may_repeat = true;
-    for (;;) {
-        specialisation *made = ARENA_NEW(memory, specialisation);
-        *made = (specialisation){.code.memory = memory,
-                                 .result = type_plain(JIBE_NONE),
-                                 .pinned_arguments = learnt->pinned_arguments};
-        typer *self = ARENA_NEW(memory, typer);
-        *self = (typer){.memory = memory,
-                        .code = &made->code,
-                        .job = job,
-                        .host = &job->request->host,
-                        .options = &job->request->options,
-                        .result = made,
-                        .activation = ARENA_NEW(memory, activation),
-                        .own_stack_floor = jibe_rt_stack_floor(),
-                        .restart_state = learnt};
-        jibe_error *thrown = arena_try(memory, attempt, self);
-        if (thrown == (jibe_error *)&restart_mark) {
-            *learnt = (restart_state){.pinned_arguments = learnt->pinned_arguments};
-        } else if (thrown) {
-            arena_throw(memory, thrown);
-        } else if (learnt->eager.count && may_repeat) {
-            may_repeat = false;
-            learnt->known_eager = learnt->eager.count;
-        } else {
-            return made;
-        }
-    }
+    return specialise_with(&(typer){.memory = memory, .job = job}, run_entry, NULL);
 }

@@ -51,7 +51,7 @@ jibe_error *jibe_function_new(const jibe_context *context, jibe_op *op, const ch
 }
 
 jibe_function_pointer jibe_function_get_pointer(const jibe_function *function) {
-    return function ? function->code->compiled->entry : NULL;
+    return function ? function->code->compiled->loaded.entry : NULL;
 }
 
 const char *jibe_function_result_type(const jibe_function *function) {

@@ -80,7 +80,7 @@ static jibe_error *run_code(const jibe_context *context, const compiled *found,
                             const jibe_invocation *call, jibe_value *result) {
     nested_observer nested = {{enter_nested, leave_nested}, context->observer, 0};
     run_state state = {.observer = nested.top ? &nested.observer : NULL};
-    boxed_entry entry = (boxed_entry)found->entry;
+    boxed_entry entry = (boxed_entry)found->loaded.entry;
 
     /* What the observers themselves call is not observed. */
     const jibe_mode_scope *thread_observer = this_thread.context.observer;

@@ -3,6 +3,7 @@
 #include "jit/runtime/values/kind.h"
 #include "jit/support/error.h"
 #include "src/modules/module.h"
+#include "src/registry/callees.h"
 #include "src/registry/op.h"
 
 typedef struct holding {
@@ -15,10 +16,12 @@ static void destroy(shared *object) {
     code *freed = (code *)object;
     registry_lock();
     watch_nothing(&freed->inputs);
+    callees_withdraw(freed);
     registry_unlock();
     if (freed->compiled) {
         compiled_free(freed->compiled);
     }
+    compiled_callable_free(freed->callable);
     while (freed->holdings) {
         holding *held = freed->holdings;
         freed->holdings = held->next;
@@ -34,6 +37,7 @@ static void destroy(shared *object) {
 
 void code_make_stale(code *dropped) {
     dropped->stale = true;
+    callees_withdraw(dropped);
     event_fire(&dropped->went_stale);
 }
 
@@ -94,4 +98,12 @@ jibe_error *code_use_ops_in(code *user, const jibe_value *value) {
         TRY(code_use_ops_in(user, &value->as.tuple.items[i]));
     }
     return value->kind == JIBE_OP ? code_use_op(user, value->as.op) : NULL;
+}
+
+jibe_error *code_use_code(code *user, code *used) {
+    TRY(code_hold(user, &used->shared));
+    if (used->stale) {
+        code_make_stale(user);
+    }
+    return watch(&user->inputs, &used->went_stale);
 }

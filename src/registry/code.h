@@ -9,7 +9,8 @@
 /* Made before the compile, which fills it in. */
 typedef struct code {
     shared shared;
-    compiled *compiled;
+    compiled *compiled;        /* of an entry */
+    struct callable *callable; /* or of a function that compiled code calls */
     const jibe_target *target;
     char *argument_types;
     struct holding *holdings;
@@ -18,6 +19,7 @@ typedef struct code {
     watcher inputs;
     event went_stale;
     bool stale;
+    struct publication *publication;
 } code;
 
 /* NULL without memory. */
@@ -38,5 +40,8 @@ jibe_error *code_use_op(code *user, jibe_op *op);
 
 /* The same for each operator in a value. */
 jibe_error *code_use_ops_in(code *user, const jibe_value *value);
+
+/* Makes `user` keep `used` alive, and go stale with it. Needs the lock. */
+jibe_error *code_use_code(code *user, code *used);
 
 #endif

@@ -136,7 +136,7 @@ static jibe_error *add(const table_entry *model, const uint64_t *words, event *u
     for (size_t i = 0; i < model->word_count; i++) {
         entry->words[i] = words[i];
     }
-    entry->run = (boxed_entry)entry->code->compiled->entry;
+    entry->run = (boxed_entry)entry->code->compiled->loaded.entry;
     entry->brief_extent = entry->code->compiled->brief_extent;
     entry->lifetime.notify = remove_entry;
     jibe_error *error = watch(&entry->lifetime, &entry->code->went_stale);

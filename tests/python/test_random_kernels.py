@@ -28,6 +28,7 @@ def test_random_kernels_agree_with_cpython_and_numpy():
     assert 0.05 < counts["calls that raise"] / counts["calls"] < 0.2
     assert counts["kernels that always raise"] < 0.07 * counts["kernels"]
     assert counts["runs"] - counts["runs with 1 thread"] > 20
+    assert counts["kernels also run without inlining"] > 200
     for feature in ("captured arguments", "a buffer", "signatures"):
         assert counts[f"kernels with {feature}"] > 20
 

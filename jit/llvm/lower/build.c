@@ -159,6 +159,11 @@ void jump_if_likely(lowering *self, LLVMValueRef condition, LLVMBasicBlockRef ta
         LLVMMetadataAsValue(self->context, LLVMMDNodeInContext2(self->context, weights, 3)));
 }
 
+LLVMValueRef symbol_named(lowering *self, const char *name) {
+    LLVMValueRef known = LLVMGetNamedGlobal(self->module, name);
+    return known ? known : LLVMAddGlobal(self->module, self->i8, name);
+}
+
 LLVMValueRef constant_bytes(lowering *self, const inst *bytes) {
     LLVMValueRef content =
         LLVMConstStringInContext2(self->context, bytes->name, (size_t)bytes->integer, true);

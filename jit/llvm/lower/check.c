@@ -3,6 +3,14 @@
 #include "jit/llvm/lower/lower.h"
 #include "jit/runtime/helpers/helpers.h"
 
+static LLVMValueRef lower_site(lowering *self, const site *raised) {
+    if (!raised->table_offset) {
+        return constant_bytes(self, site_bytes(self->code, raised));
+    }
+    LLVMValueRef offset = LLVMConstInt(self->i64, raised->table_offset - 1, false);
+    return LLVMBuildGEP2(self->builder, self->i8, symbol_named(self, SITES_NAME), &offset, 1, "");
+}
+
 void fail_through(lowering *self, LLVMValueRef condition, const inst *placed,
                   LLVMValueRef callee_error) {
     LLVMBasicBlockRef failing = new_block(self);
@@ -11,7 +19,7 @@ void fail_through(lowering *self, LLVMValueRef condition, const inst *placed,
     LLVMPositionBuilderAtEnd(self->builder, failing);
     scope_open(self);
     self->is_cold = true;
-    LLVMValueRef site = constant_bytes(self, site_bytes(self->code, placed->site));
+    LLVMValueRef site = lower_site(self, placed->site);
     LLVMValueRef args[1 + SITE_MAX_NUMBERS] = {site};
     for (size_t i = 1; i <= SITE_MAX_NUMBERS; i++) {
         args[i] = !callee_error && i < placed->count ? lower_value(self, placed->args[i])
@@ -55,14 +63,29 @@ void lower_check(lowering *self, const inst *check) {
     }
 }
 
+static LLVMValueRef call_through(lowering *self, const inst *call, LLVMValueRef *args) {
+    LLVMTypeRef *types = ARENA_ARRAY(self->code->memory, LLVMTypeRef, call->count);
+    for (size_t i = 0; i < call->count; i++) {
+        types[i] = LLVMTypeOf(args[i]);
+    }
+    LLVMValueRef address =
+        LLVMBuildLoad2(self->builder, self->pointer, symbol_named(self, call->name), "");
+    return LLVMBuildCall2(self->builder,
+                          LLVMFunctionType(self->pointer, types, (unsigned)call->count, false),
+                          address, args, (unsigned)call->count, "");
+}
+
 void lower_call(lowering *self, const inst *call) {
     LLVMValueRef *args = ARENA_ARRAY(self->code->memory, LLVMValueRef, call->count + 1);
     for (size_t i = 0; i < call->count; i++) {
         args[i] = lower_value(self, call->args[i]);
     }
     LLVMValueRef result =
-        call_named(self, call->name, call->site ? self->pointer : machine_type(self, call->type),
-                   (unsigned)call->count, args);
+        call->flags & INST_INDIRECT
+            ? call_through(self, call, args)
+            : call_named(self, call->name,
+                         call->site ? self->pointer : machine_type(self, call->type),
+                         (unsigned)call->count, args);
     define(self, call, VIEW_NATURAL, result);
     if (call->site) {
         fail_through(self, LLVMBuildIsNotNull(self->builder, result, ""), call, result);

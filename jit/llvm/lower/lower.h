@@ -170,6 +170,7 @@ LLVMValueRef call_named(lowering *self, const char *name, LLVMTypeRef result, un
 LLVMValueRef intrinsic(lowering *self, const char *name, unsigned count, LLVMTypeRef *overloads);
 LLVMValueRef call_intrinsic(lowering *self, const char *name, unsigned count, LLVMValueRef *args);
 void add_attribute(lowering *self, LLVMValueRef function, const char *name);
+LLVMValueRef symbol_named(lowering *self, const char *name);
 LLVMValueRef constant_bytes(lowering *self, const inst *bytes);
 LLVMValueRef word_at(lowering *self, LLVMBuilderRef builder, LLVMValueRef words, size_t position);
 LLVMValueRef active_lanes(lowering *self);

@@ -36,11 +36,16 @@ void lower_program(lowering *self) {
     self->i32 = LLVMInt32TypeInContext(self->context);
     self->i64 = LLVMInt64TypeInContext(self->context);
     self->pointer = LLVMPointerTypeInContext(self->context, 0);
-    self->table = ARENA_ARRAY(code->memory, lowered, code->inst_count + 1);
-    for (size_t i = 0; i < code->functions.count; i++) {
-        declare_function(self, code->functions.items[i], i == 0);
+    for (const program *each = code; each; each = each->next) {
+        for (size_t i = 0; i < each->functions.count; i++) {
+            declare_function(self, each->functions.items[i], each == code && i == 0);
+        }
     }
-    for (size_t i = 0; i < code->functions.count; i++) {
-        lower_function(self, code->functions.items[i]);
+    for (self->code = code; self->code; self->code = self->code->next) {
+        self->table = ARENA_ARRAY(code->memory, lowered, self->code->inst_count + 1);
+        for (size_t i = 0; i < self->code->functions.count; i++) {
+            lower_function(self, self->code->functions.items[i]);
+        }
     }
+    self->code = code;
 }

@@ -13,10 +13,7 @@ static LLVMValueRef emit_leaf(lowering *self, const inst *leaf) {
         }
         return leaf->integer ? constant_like(LLVMConstNull(type), leaf->integer)
                              : LLVMConstNull(type);
-    case OP_SYMBOL: {
-        LLVMValueRef known = LLVMGetNamedGlobal(self->module, leaf->name);
-        return known ? known : LLVMAddGlobal(self->module, self->i8, leaf->name);
-    }
+    case OP_SYMBOL: return symbol_named(self, leaf->name);
     case OP_BYTES: return *storage ? *storage : (*storage = constant_bytes(self, leaf));
     case OP_SLOT: {
         LLVMValueRef offset =

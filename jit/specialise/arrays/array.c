@@ -155,5 +155,6 @@ void array_check_writable(typer *self, const array *written) {
 }
 
 void note_write(typer *self, inst *pointer) {
+    self->result->may_write_anywhere |= !pointer;
     ARENA_PUSH(self->memory, self->written, pointer ? ir_root(pointer) : NULL);
 }

@@ -37,7 +37,10 @@ static void note_consumer(typer *self, lazy *source, size_t consumer) {
 const value *apply_rule(typer *self, const lazy *source, const arguments *elements) {
     activation *outer = self->activation, own = *source->activation;
     self->activation = &own;
+    bool was_in_rule = self->is_in_element_rule;
+    self->is_in_element_rule = true;
     const value *element = value_present(self, source->rule.apply(self, &source->rule, elements));
+    self->is_in_element_rule = was_in_rule;
     if (element->kind != VALUE_SCALAR) {
         refuse(self, "an element-wise function must give a number, not %s",
                value_describe(self, element));

@@ -27,6 +27,7 @@ bool reaches_end(typer *self, void (*work)(typer *self, void *context), void *co
 
 /* Refuses a kernel that would exhaust the compiler's stack or patience. */
 void check_limits(typer *self);
+_Noreturn void refuse_limit(typer *self, const char *message);
 
 /* Tuples share their items, so `t = (t, t)` doubles the work of each later walk for nothing. */
 const value *check_size(typer *self, const value *made);
@@ -91,8 +92,37 @@ const value *require_constant(typer *self, const value *needed, const char *role
 /* Lets require_constant trace numbers back to an argument, if that can be a constant. */
 void offer_for_pinning(const value *argument, size_t position);
 
-/* Only its address matters: it is thrown to start again with more arguments pinned. */
+/* ---- Starting again (attempt.c) ---- */
+
+/* Runs `work` on a fresh copy of `model`, again after each restart. Throws on the model's arena. */
+specialisation *specialise_with(const typer *model, void (*work)(typer *self, void *context),
+                                void *context);
+
+/* Call it once `restart_state` says what to do otherwise. It throws the address of the mark. */
+_Noreturn void restart(typer *self);
 extern max_align_t restart_mark;
+
+/* ---- Values that are constants to the source but not to the code (assumed.c) ---- */
+
+/* The `argument` of a number that is an item of a tuple, in a loop that is not unrolled. */
+enum { TUPLE_ITEM_ARGUMENT = -1 };
+
+/* The parts of the function's arguments that would make the value a constant, or 0. */
+part_set constant_sources(typer *self, const inst *subject);
+void part_sets_add(part_sets *sets, part_set added);
+
+/* The code would differ if this number were a constant. */
+void note_deciding(typer *self, const inst *number);
+void note_sources(typer *self, part_set sources, bool unrolls);
+void note_overflow_check(typer *self, const inst *condition);
+void note_branch(typer *self, const inst *construct);
+
+/* The code would differ if the branches from this id on were decided. */
+void note_branches_since(typer *self, uint32_t construct, bool unrolls);
+
+/* Tells whether the merge did more to a type than take a number to 64 bits. */
+bool note_merge(typer *self, const inst *construct, size_t count, const value *const *arriving,
+                const value *merged);
 
 /* ---- Names (spelling.c) ---- */
 

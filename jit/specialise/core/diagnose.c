@@ -38,7 +38,7 @@ void refuse(typer *self, const char *format, ...) {
 
 const site *site_here(typer *self, jibe_error_kind kind, const char *message) {
     site *made = ARENA_NEW(self->memory, site);
-    *made = (site){self->activation->origin, kind, message};
+    *made = (site){.origin = self->activation->origin, .kind = kind, .message = message};
     return made;
 }
 
@@ -90,16 +90,21 @@ bool reaches_end(typer *self, void (*work)(typer *self, void *context), void *co
     return !thrown;
 }
 
+void refuse_limit(typer *self, const char *message) {
+    self->job->graph->is_exhausted = true;
+    refuse(self, "%s", message);
+}
+
 void check_limits(typer *self) {
     if ((uintptr_t)__builtin_frame_address(0) < self->own_stack_floor) {
-        refuse(self, "calls and expressions nest too deeply here for this thread's stack");
+        refuse_limit(self, "calls and expressions nest too deeply here for this thread's stack");
     }
     if (self->code->inst_count > MAX_INSTRUCTIONS) {
-        refuse(self, "the kernel is too large: with its calls inlined and its tuples unrolled, "
-                     "the limit is 2 million operations");
+        refuse_limit(self, "the kernel is too large: with its calls inlined and its tuples "
+                           "unrolled, the limit is 2 million operations");
     }
-    if (self->memory->bytes > MAX_WORKING_BYTES) {
-        refuse(self, "the kernel is too large: working out its types takes over 1 GiB");
+    if (self->memory->bytes + self->job->graph->pending_bytes > MAX_WORKING_BYTES) {
+        refuse_limit(self, "the kernel is too large: working out its types takes over 1 GiB");
     }
 }
 

@@ -23,6 +23,11 @@ inst *call_fallible(typer *self, const char *name, size_t count, inst *const *ar
     return call;
 }
 
+/* Programs that share an object must not share names. Others must not depend on their order. */
+static size_t own_number(const typer *self) {
+    return self->callable && !self->job->graph->is_shared ? self->callable->work->serial : 0;
+}
+
 inst *external_address(typer *self, const char *name, const void *address) {
     program *code = self->code;
     if (!address) {
@@ -33,7 +38,8 @@ inst *external_address(typer *self, const char *name, const void *address) {
             return ir_symbol(code, code->externals.items[i].name);
         }
     }
-    name = arena_format(self->memory, "jibe.%s.%zu", name ? name : "global", code->externals.count);
+    name = arena_format(self->memory, "jibe.%s.%zu.%zu", name ? name : "global", own_number(self),
+                        code->externals.count);
     ARENA_PUSH(self->memory, code->externals, (external){name, address});
     return ir_symbol(code, name);
 }

@@ -3,12 +3,14 @@
 #define JIT_SPECIALISE_CORE_JOB_H
 
 #include "jit/ir/host.h"
-#include "jit/ir/typed.h"
+#include "jit/specialise/core/callable.h"
 
 typedef struct specialisation {
     program code;
     const type *result;
     uint64_t pinned_arguments;
+    size_t inlined_calls;    /* of users' kernels. They take time even if they leave no code. */
+    bool may_write_anywhere; /* through a native overload or a callee */
     struct {
         const char **items; /* what each call resolved to, when asked to explain */
         size_t count;
@@ -18,6 +20,11 @@ typedef struct specialisation {
 typedef struct specialise_job {
     const compile_request *request;
     bool explain;
+    call_graph *graph;
+
+    /* Makes machine code for the callables that wait for it, and frees the IR of all but `spared`.
+     */
+    jibe_error *(*flush)(const struct specialise_job *job, const callable_work *spared);
 
     /* Compiles and runs `source` in place of the request's call, for a module's constant. */
     jibe_error *(*compute)(const struct specialise_job *job, jibe_value *result);

@@ -1,14 +1,12 @@
 /* Specialising on the value of an argument, when a type depends on it. */
 #include "jit/specialise/core/core.h"
 
-max_align_t restart_mark;
-
 static void find_arguments(const inst *needed, bool *seen, uint64_t *found, int depth) {
     if (seen[needed->id] || depth == 0) {
         return;
     }
     seen[needed->id] = true;
-    *found |= needed->argument ? UINT64_C(1) << (needed->argument - 1) : 0;
+    *found |= needed->argument > 0 ? UINT64_C(1) << (needed->argument - 1) : 0;
     for (size_t i = 0; ir_is_floating(needed) && i < needed->count; i++) {
         find_arguments(needed->args[i], seen, found, depth - 1);
     }
@@ -32,12 +30,19 @@ const value *require_constant(typer *self, const value *needed, const char *role
     }
     uint64_t behind =
         arguments_behind(needed, ARENA_ARRAY(self->memory, bool, self->code->inst_count + 1));
-    if (behind && self->job->request->values) {
+    if (behind && !self->callable && self->job->request->values) {
         self->restart_state->pinned_arguments |= behind;
-        arena_throw(self->memory, (jibe_error *)&restart_mark);
+        restart(self);
+    }
+    if (self->hides_constants && !self->restart_state->inlines_on_constants && !behind) {
+        self->restart_state->inlines_on_constants = true;
+        restart(self);
+    }
+    if (self->callable) {
+        self->callable->constants.required |= behind;
     }
     refuse(self, "%s decides a type, so it must be a constant%s", role,
-           behind ? ", and here only the argument's type is known" : "");
+           behind && !self->callable ? ", and here only the argument's type is known" : "");
 }
 
 static bool can_be_pinned(const value *given) {

@@ -32,6 +32,8 @@ typedef struct activation {
     size_t before; /* globals are those bound before this position */
     const value **locals;
     const value **parameters; /* as they arrived */
+    const type *signature;    /* their types, as a tuple; NULL in the library */
+    const struct typer *typer;
     join_point returns;
     const type *declared_result;
     const loop_exits *loop;
@@ -56,19 +58,28 @@ typedef struct typer {
     uintptr_t own_stack_floor;
 
     struct restart_state *restart_state; /* kept when specialising starts again */
-    struct outlined *outlined;
-    struct inlined_kernel *inlined;
+    struct constant_table *tables;
     struct known_global *globals;
     struct settled_loop *settled;
     struct syntax_operators *syntax;
     const unit *settling; /* whose constants are being computed */
     inst_list written;    /* roots of the memory written so far; NULL for "anything" */
     size_t lazy_count, consumer_count;
+
+    /* What would differ if certain values were constants; see assumed.c. */
+    callable *callable; /* that is being typed; NULL for the entry */
+    struct assumptions *assumptions;
+    int64_t unrolled_copies; /* of the code at the cursor; 0 counts as 1 */
+    bool rolls_tuples, hides_constants;
+    bool is_rolling; /* the items being taken are those of a loop that is not unrolled */
+    bool is_in_element_rule;
 } typer;
 
 /* What one attempt learns for the next. */
 typedef struct restart_state {
     uint64_t pinned_arguments;
+    bool unrolls_tuples;       /* however long they are */
+    bool inlines_on_constants; /* every call that has one among its arguments */
     struct {
         size_t *items; /* lazy arrays, by order of making, that are cheaper to store at once */
         size_t count;

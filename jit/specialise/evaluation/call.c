@@ -46,7 +46,9 @@ const value *call_inline(typer *self, const kernel *called, const value **parame
                          const type *declared_result, bool is_entry) {
     activation *outer = self->activation, *inner = ARENA_NEW(self->memory, activation);
     if (outer->depth == MAX_INLINE_DEPTH) {
-        refuse(self, "calls nest more than %d deep, each with new types", MAX_INLINE_DEPTH);
+        refuse_limit(self,
+                     arena_format(self->memory, "calls nest more than %d deep, each with new types",
+                                  MAX_INLINE_DEPTH));
     }
     origin *caller = is_entry ? NULL : ARENA_NEW(self->memory, origin);
     if (caller) {
@@ -60,6 +62,7 @@ const value *call_inline(typer *self, const kernel *called, const value **parame
         .before = SIZE_MAX,
         .locals = ARENA_ARRAY(self->memory, const value *, called->locals.count + 1),
         .parameters = parameters,
+        .typer = self,
         .declared_result = declared_result,
         .caller = outer,
         .depth = outer->depth + 1,
@@ -68,6 +71,11 @@ const value *call_inline(typer *self, const kernel *called, const value **parame
         .numpy_errors = options->numpy_errors || (is_library && outer->numpy_errors),
         .is_library = is_library,
     };
+    if (!is_library) {
+        self->result->inlined_calls++;
+        inner->signature = value_type(
+            self, value_compound(self, VALUE_TUPLE, called->parameters.count, parameters));
+    }
     self->activation = inner;
     for (size_t i = 0; i < called->locals.count; i++) {
         inner->locals[i] = &value_unbound;
@@ -101,9 +109,7 @@ static const value *call_kernel(typer *self, const kernel *called, const argumen
         }
         declared_result = chosen->result;
     }
-    return should_outline(self, called, parameters)
-               ? call_outlined(self, called, parameters, declared_result)
-               : call_inline(self, called, parameters, declared_result, false);
+    return call_bound(self, called, parameters, declared_result);
 }
 
 static const value *resolve_and_call(typer *self, jibe_op *op, const arguments *args,

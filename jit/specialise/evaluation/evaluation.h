@@ -34,6 +34,9 @@ inst *iteration_length(typer *self, const value *iterated);
 const value *iteration_item(typer *self, const value *iterated, inst *position);
 bool iteration_unrolls(const value *iterated);
 
+/* Whether each tuple in it has constant items of one type, so that a real loop could read them. */
+bool iteration_can_roll(typer *self, const value *iterated);
+
 /* A loop can take a length that stops at the largest int. Counting from the end cannot. */
 inst *iteration_exact_length(typer *self, const value *iterated);
 
@@ -113,7 +116,7 @@ bool run_assert(typer *self, const stmt *statement);
 void run_raise(typer *self, const stmt *statement);
 void assign(typer *self, const expr *target, const value *assigned);
 
-/* ---- Calls (call.c, outline.c) ---- */
+/* ---- Calls (call.c, inlining.c, call_graph.c, callee.c) ---- */
 
 const value *call_value(typer *self, const value *called, const arguments *args);
 const value *call_op(typer *self, jibe_op *op, const arguments *args);
@@ -128,9 +131,39 @@ jibe_op *find_standard(typer *self, const char *name);
  */
 const value *call_inline(typer *self, const kernel *called, const value **parameters,
                          const type *declared_result, bool is_entry);
-bool should_outline(typer *self, const kernel *called, const value **parameters);
-const value *call_outlined(typer *self, const kernel *called, const value **parameters,
-                           const type *declared_result);
+
+/* Inlines the kernel or calls it as a function, as its size decides. */
+const value *call_bound(typer *self, const kernel *called, const value **parameters,
+                        const type *declared_result);
+
+/* What tells one callable from another. */
+typedef struct call_pattern {
+    const kernel *kernel;
+    const type *declared_result;
+    const value *parameters; /* an abstract tuple */
+    part_list parts;         /* of the arguments of one call */
+    part_set pinned;         /* those of them that are constants to the function too */
+    bool is_recursive;       /* so it cannot be inlined, and failing to type it is an error */
+} call_pattern;
+
+/* Finds the callable, or types it. With `needs_code`, it is also sure to get machine code. */
+callable *callable_for(typer *self, const call_pattern *wanted, bool needs_code);
+
+/* Types the body once, in the callable's own arena. Tells whether its result or effects grew. */
+jibe_error *callable_type_once(typer *caller, callable *subject, const call_pattern *wanted,
+                               const char *packed_parameters, bool *has_grown);
+const value *callable_call(typer *self, callable *callee, const call_pattern *given);
+
+/* ---- Long constant tuples (table.c) ---- */
+
+/* A tuple is kept as a table in memory from this many items on. */
+enum { LEAST_TABLE_ITEMS = 9 };
+
+/* Whether the items are constants of one type. */
+bool table_is_uniform(typer *self, const value *tuple);
+
+/* The item at a position that is in range; NULL unless the items are constants that merge. */
+const value *table_item(typer *self, const value *tuple, inst *position);
 
 /* ---- Python's and NumPy's names (library.c, builtins.c, primitives.c) ---- */
 

@@ -84,6 +84,14 @@ bool iteration_unrolls(const value *iterated) {
     return iterated->kind == VALUE_TUPLE || (iterated->kind == VALUE_ZIP && iterated->count == 0);
 }
 
+bool iteration_can_roll(typer *self, const value *iterated) {
+    bool can = iterated->kind != VALUE_TUPLE || table_is_uniform(self, iterated);
+    for (size_t i = 0; i < inner_count(iterated); i++) {
+        can &= iteration_can_roll(self, iterated->items[i]);
+    }
+    return can;
+}
+
 inst *iteration_length(typer *self, const value *iterated) {
     switch (iterated->kind) {
     case VALUE_ARRAY: return iterated->array->shape[0];
@@ -137,6 +145,12 @@ static const value *tuple_item(typer *self, const value *tuple, inst *position) 
     }
     if (tuple->count == 0) {
         dead_end(self);
+    }
+    const value *listed = tuple->count >= LEAST_TABLE_ITEMS || self->is_rolling
+                              ? table_item(self, tuple, position)
+                              : NULL;
+    if (listed) {
+        return listed;
     }
     const value *abstract = abstract_of_all(self, tuple->count, tuple->items, UINT32_MAX);
     if (abstract->kind == VALUE_CONFLICT) {

@@ -11,6 +11,7 @@ typedef struct loop_run {
     const stmt *statement;
     const value *iterated; /* NULL for `while` */
     inst *position;
+    int64_t first; /* the position of the first iteration: 1 once one has been peeled off */
     inst *construct;
     join_point breaks;
     bool can_finish;
@@ -21,8 +22,11 @@ static void start_iteration(typer *self, void *context) {
     loop_run *run = context;
     program *code = self->code;
     if (run->iterated) {
-        assign(self, run->statement->targets.items[0],
-               iteration_item(self, run->iterated, run->position));
+        self->is_rolling = run->first > 0;
+        const value *item =
+            iteration_item(self, run->iterated, ir_with(code, OP_ADD, run->position, run->first));
+        self->is_rolling = false;
+        assign(self, run->statement->targets.items[0], item);
         return;
     }
     inst *finished = ir_not(code, evaluate_condition(self, run->statement->value));
@@ -63,9 +67,10 @@ static void take_types(typer *self, const loop_run *run, const value *abstract,
     restore_locals(self, &run->statement->assigned, values);
 }
 
-static bool run_unrolled(typer *self, loop_run *run, int64_t length, const value *abstract) {
+static bool run_unrolled(typer *self, loop_run *run, int64_t start, int64_t length,
+                         const value *abstract) {
     struct settled_loop *around = self->settled;
-    for (int64_t i = 0; i < length; i++) {
+    for (int64_t i = start; i < length; i++) {
         if (!abstract) {
             self->settled = NULL; /* the next item may have quite another type */
         }
@@ -199,7 +204,7 @@ static int64_t plain_size(const block *body) {
  * made, kept or not, are its effort, which a nest would otherwise multiply at every level. */
 static bool is_worth_unrolling(const typer *self, const loop_run *run, const inst *length) {
     int64_t effort = self->code->inst_count - run->construct->id;
-    return self->loop && length && ir_is_constant(length) &&
+    return self->loop && !run->first && length && ir_is_constant(length) &&
            range_within(length, 2, MAX_UNROLLED_COUNT) &&
            length->integer * effort < MAX_UNROLLED_EFFORT &&
            length->integer * plain_size(&run->construct->body) < MAX_UNROLLED_SIZE;
@@ -247,6 +252,10 @@ static bool run_repeating(typer *self, loop_run *run, inst *length) {
         self->loop = outer;
         const value *wider =
             run->coming_round ? widened(self, abstract, run->coming_round, boundary) : NULL;
+        if (wider && note_merge(self, run->construct, 1, &abstract, wider) && run->first) {
+            self->restart_state->unrolls_tuples = true;
+            restart(self);
+        }
         if (!wider) {
             break;
         }
@@ -263,7 +272,7 @@ static bool run_repeating(typer *self, loop_run *run, inst *length) {
     if (is_worth_unrolling(self, run, length)) {
         discard(self, run, earlier_returns);
         take_types(self, run, abstract, entering);
-        return run_unrolled(self, run, length->integer, abstract);
+        return run_unrolled(self, run, 0, length->integer, abstract);
     }
     if (run->coming_round) {
         write_carried(self, abstract, run->coming_round, &variables);
@@ -273,6 +282,34 @@ static bool run_repeating(typer *self, loop_run *run, inst *length) {
     code->cursor = after;
     read_carried(self, run, abstract, &variables);
     return run->can_finish;
+}
+
+/* A loop over a tuple is unrolled, so that its items stay constants and may differ in type. A long
+ * one, or one inside others that are unrolled, is a real loop if that changes no type. Its first
+ * iteration is peeled off, since that is where `total = 0` takes the type of what is added. */
+static bool run_over_tuple(typer *self, loop_run *run, int64_t length) {
+    enum { MOST_UNROLLED = 16, MOST_COPIES = 64, MOST_FOLDED = 4096 };
+    int64_t copies = self->unrolled_copies ? self->unrolled_copies : 1;
+    bool may_roll = (length > MOST_UNROLLED || (length > 2 && copies * length > MOST_COPIES)) &&
+                    !self->activation->is_library && !self->restart_state->unrolls_tuples &&
+                    iteration_can_roll(self, run->iterated);
+    self->unrolled_copies = may_roll || copies > MOST_FOLDED ? copies : copies * length;
+    const block *body = self->code->cursor.block;
+    bool goes_on = run_unrolled(self, run, 0, may_roll ? 1 : length, NULL);
+    if (goes_on && may_roll) {
+        /* A loop that has only worked out constants keeps them exact, and makes no code. */
+        const assigned_list *assigned = &run->statement->assigned;
+        bool folds = !body->first && copies * length <= MOST_FOLDED &&
+                     value_is_constant(value_compound(self, VALUE_TUPLE, assigned->count,
+                                                      live_locals(self, assigned, true)));
+        self->unrolled_copies = folds ? copies * length : copies;
+        self->rolls_tuples |= !folds;
+        run->first = !folds;
+        goes_on = folds ? run_unrolled(self, run, 1, length, NULL)
+                        : run_repeating(self, run, ir_index(self->code, length - 1));
+    }
+    self->unrolled_copies = copies;
+    return goes_on;
 }
 
 bool run_loop(typer *self, const stmt *loop) {
@@ -286,7 +323,7 @@ bool run_loop(typer *self, const stmt *loop) {
     self->activation->origin.where = loop->where;
     run.breaks = join_point_open(self);
     bool finishes = length && ir_is_constant(length) && iteration_unrolls(run.iterated)
-                        ? run_unrolled(self, &run, length->integer, NULL)
+                        ? run_over_tuple(self, &run, length->integer)
                         : run_repeating(self, &run, length);
     if (finishes && run_statements(self, &loop->otherwise)) {
         join_point_enter(self, &run.breaks, live_locals(self, &loop->assigned, false), false);

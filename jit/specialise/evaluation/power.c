@@ -77,6 +77,7 @@ const value *scalar_power(typer *self, const value *base, const value *exponent,
     if (folded) {
         return folded;
     }
+    note_deciding(self, exponent->real);
     jibe_kind kind = operand_kind(JIBE_POWER, base->dtype, exponent->dtype);
     bool is_whole_literal =
         value_is_integer(exponent) && !exponent->big && value_is_constant(exponent);

@@ -383,8 +383,10 @@ static inst *pass_bounded(part_walk *walk, inst *known, part passed, int64_t low
 
 static const array *walk_array(part_walk *walk, const array *abstract, const array *whole) {
     array *made = array_copy(walk->self, abstract);
-    made->data = pass_part(walk, abstract->data, (part){TYPE_POINTER, .content = whole->data});
-    made->owner = pass_part(walk, abstract->owner, (part){TYPE_POINTER, true, whole->owner});
+    made->data = pass_part(walk, abstract->data,
+                           (part){TYPE_POINTER, .content = whole->data, .array = whole});
+    made->owner =
+        pass_part(walk, abstract->owner, (part){TYPE_POINTER, true, .content = whole->owner});
     made->readonly =
         pass_part(walk, abstract->readonly, (part){JIBE_BOOL, .content = whole->readonly});
     for (int axis = 0; axis < abstract->rank; axis++) {

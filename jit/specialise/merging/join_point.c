@@ -68,6 +68,7 @@ static const value **merge_edges(typer *self, const join_point *meeting, size_t 
             arriving[path] = meeting->edges.items[path].values[i];
         }
         abstracts[i] = abstract_of_all(self, paths, arriving, construct->id - 1);
+        note_merge(self, construct, paths, arriving, abstracts[i]);
     }
     const value *abstract = value_compound(self, VALUE_TUPLE, count, abstracts);
 
@@ -160,6 +161,7 @@ const value **branch(typer *self, inst *condition, size_t count, branch_arm arm,
         return arm(self, ir_is(condition, 1), context);
     }
     join_point meeting = {.construct = ir_emit(self->code, OP_IF, TYPE_VOID, condition)};
+    note_branch(self, meeting.construct);
     arm_run runs[] = {{arm, true, context, NULL}, {arm, false, context, NULL}};
     for (int i = 0; i < 2; i++) {
         self->code->cursor =

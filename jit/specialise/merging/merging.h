@@ -25,6 +25,7 @@ typedef struct part {
     jibe_kind type;
     bool is_owner;
     inst *content;
+    const array *array; /* of the part that is its data */
 } part;
 
 typedef struct part_list {
@@ -38,6 +39,20 @@ inst *part_variable(typer *self, const part *held);
 /* Takes a value apart, converting it to the abstract value. With NULL, every part is zero. */
 part_list abstract_split(typer *self, const value *abstract, const value *whole);
 const value *abstract_assemble(typer *self, const value *abstract, const part_list *parts);
+
+/* ---- Between programs (packed.c) ---- */
+
+typedef struct byte_list {
+    char *items;
+    size_t count, capacity;
+} byte_list;
+
+void bytes_append(arena *memory, byte_list *list, const void *bytes, size_t size);
+
+/* Appends an abstract value as bytes. It keeps constants, but no other instruction and no bounds.
+ */
+void abstract_pack(typer *self, byte_list *out, const value *abstract);
+const value *abstract_unpack(typer *self, const char *bytes);
 
 /* ---- Branches (join_point.c) ---- */
 

@@ -147,6 +147,9 @@ static const value *complex_binary(typer *self, jibe_operator operation, const v
 
 static void check_overflow(typer *self, jibe_kind kind, inst *overflows) {
     if (!ir_is(overflows, 0)) {
+        if (kind_is_weak(kind)) {
+            note_overflow_check(self, overflows);
+        }
         fail_if(self, overflows, JIBE_ERROR_OVERFLOW,
                 kind_is_weak(kind)
                     ? int_overflow

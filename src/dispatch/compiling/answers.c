@@ -3,6 +3,7 @@
 #include "jit/kernel/namespace.h"
 #include "jit/runtime/values/value.h"
 #include "src/core/check.h"
+#include "src/dispatch/compiling/records.h"
 #include "src/dispatch/compiling/resolve.h"
 #include "src/modules/standard.h"
 #include "src/modules/symbol.h"
@@ -26,13 +27,13 @@ typedef struct question {
 
 static void use_module(void *context) {
     question *asked = context;
-    THROW_IF(asked->memory, symbol_use_module(asked->asked_by->code, asked->module));
+    THROW_IF(asked->memory, symbol_use_module(asked->asked_by->record, asked->module));
 }
 
 static void find_in_module(void *context) {
     question *asked = context;
     asked->symbol = symbol_find(asked->memory, asked->module, asked->name, asked->before,
-                                asked->asked_by->code);
+                                asked->asked_by->record);
 }
 
 static bool is_tuple_class(const jibe_value *value) {
@@ -69,14 +70,14 @@ static jibe_error *ask_host(question *asked) {
         return error;
     }
     if (given.value.kind > JIBE_NONE) {
-        TRY(code_hold_value(asked->asked_by->code, given.value));
+        TRY(code_hold_value(asked->asked_by->record, given.value));
     }
     return read_host_symbol(asked->name, &given, &asked->symbol);
 }
 
 jibe_error *answers_use_ops_in(session *user, const jibe_value *value) {
     registry_lock();
-    jibe_error *error = code_use_ops_in(user->code, value);
+    jibe_error *error = code_use_ops_in(user->record, value);
     registry_unlock();
     return error;
 }
@@ -114,7 +115,7 @@ static jibe_error *find_operator(void *context, const char *name, jibe_op **foun
         op = op_look_up(name);
     }
     if (op) {
-        error = code_use_op(asking->code, op);
+        error = code_use_op(asking->record, op);
     }
     *found = op && op_is_implemented(op) ? op : NULL;
     registry_unlock();
@@ -141,14 +142,14 @@ static bool is_overloaded(void *context, const jibe_op *op) {
 static void choose_overload(void *context) {
     question *asked = context;
     const session *asking = asked->asked_by;
-    THROW_IF(asked->memory, code_use_op(asking->code, asked->call.op));
+    THROW_IF(asked->memory, code_use_op(asking->record, asked->call.op));
     asked->resolution = resolve_call(asked->memory, &asked->call, asking->target,
                                      asking->plan->form == ENTRY_SHAPES_ONLY);
     overload *chosen = asked->resolution.chosen;
     if (chosen) {
         THROW_IF(asked->memory,
-                 code_hold(asking->code, chosen->kernel ? &module_of(chosen->kernel)->shared
-                                                        : &chosen->registration.shared));
+                 code_hold(asking->record, chosen->kernel ? &module_of(chosen->kernel)->shared
+                                                          : &chosen->registration.shared));
     }
 }
 
@@ -276,6 +277,11 @@ compile_host answers_host(session *asking) {
         .operator_name = operator_name,
         .is_overloaded = is_overloaded,
         .resolve = resolve,
+        .new_record = records_new,
+        .switch_record = records_switch,
+        .use_record = records_use,
+        .publish = records_publish,
+        .find_published = records_find,
         .keep_operators = keep_operators,
     };
 }

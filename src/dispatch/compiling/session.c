@@ -176,6 +176,7 @@ static jibe_error *attempt_until_settled(const session_plan *plan,
     for (int attempt = 1;; attempt++) {
         session current = {
             .plan = plan, .code = code_new(), .may_retry = attempt < ATTEMPTS_FOR_FRESH_CODE};
+        current.record = current.code;
         if (!current.code) {
             return error_out_of_memory();
         }

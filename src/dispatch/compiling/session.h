@@ -24,6 +24,7 @@ typedef struct session {
     arena memory;
     compile_request request;
     code *code;
+    code *record; /* what the answers now go to: `code`, or that of a callee */
     jibe_target *current_target;
     jibe_target *target; /* another, for a fixed kernel that is called outside any scope */
     jibe_retarget *retarget;

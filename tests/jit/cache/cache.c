@@ -191,7 +191,7 @@ TEST(errors_show_the_source_as_it_is_now) {
         ASSERT_ERROR(jibe_call(op, &zero, 1, &result), JIBE_ERROR_ZERO_DIVISION, sources[i]);
         jibe_module_free(module);
     }
-    ck_assert_uint_eq(jibe_cache_get_stats().hits, 1);
+    ck_assert_uint_eq(jibe_cache_get_stats().hits, 2);
 }
 
 TEST(the_target_is_in_the_key) {

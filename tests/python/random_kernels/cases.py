@@ -25,6 +25,10 @@ class Case(NamedTuple):
     buffer: str | None = None  # which of BUFFERS comes before the other arguments
 
     @property
+    def has_helpers(self):
+        return len(self.tree.children) > 1
+
+    @property
     def parameters(self):
         return self.tree.children[-1].children[0].children
 

@@ -3,8 +3,10 @@
 import collections
 import functools
 import itertools
+import os
 import warnings
 from typing import NamedTuple
+from unittest import mock
 
 import numpy as np
 
@@ -134,11 +136,11 @@ def compile_case(case):
     return call
 
 
-def run_in_jibe(kernel, call, case, target, threads):
+def run_in_jibe(kernel, call, case, target, threads, inlines):
     before = jibe.get_num_threads()
     jibe.set_num_threads(threads)
     try:
-        with jibe.switch_target(target):
+        with jibe.switch_target(target), mock.patch.dict(os.environ, JIBE_INLINE=str(int(inlines))):
             return run(kernel, call, case)
     finally:
         jibe.set_num_threads(before)
@@ -151,7 +153,10 @@ def judge(case):
     counts = collections.Counter(f"kernels on {target}" for target in targets)
     with warnings.catch_warnings(action="ignore"):
         reference = Reference(case.tree)
-        kernel = compile_case(case)
+        kernels = {True: compile_case(case)} | (
+            {False: compile_case(case)} if case.has_helpers else {}
+        )
+        counts["kernels also run without inlining"] += case.has_helpers
         counts["kernels with captured arguments"] += bool(case.captured)
         counts["kernels with a buffer"] += bool(case.buffer)
         counts["kernels with signatures"] += any(n.role == "signatures" for n in case.tree.children)
@@ -163,10 +168,10 @@ def judge(case):
                 continue
             counts["calls"] += 1
             counts["calls that raise"] += expected.error is not None
-            for target, threads in itertools.product(targets, call.threads):
-                found = run_in_jibe(kernel, call, case, target, threads)
+            for target, threads, inlines in itertools.product(targets, call.threads, kernels):
+                found = run_in_jibe(kernels[inlines], call, case, target, threads, inlines)
                 counts.update(["runs", f"runs with {threads} thread{'s' * (threads > 1)}"])
                 if fault := difference(found, expected, not reference.is_in_prange):
-                    return Verdict(*fault, counts)
+                    return Verdict(fault[0] + " without inlining" * (not inlines), fault[1], counts)
     counts["kernels that always raise"] += counts["calls that raise"] == counts["calls"]
     return Verdict(counts=counts)

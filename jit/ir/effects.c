@@ -1,4 +1,4 @@
-#include "jit/passes/effects.h"
+#include "jit/ir/effects.h"
 
 #include "jit/runtime/values/kind.h"
 
@@ -6,7 +6,6 @@
 
 struct program_effects {
     program *code;
-    function_summary *summaries; /* NULL until first needed */
 
     /* By id: the `set`s of a variable or the stores into scratch memory, as linked lists; and
      * whether scratch memory holds a jibe_array. */
@@ -21,9 +20,6 @@ typedef struct collection {
     const inst *scope; /* the loop whose own arrays do not count; NULL for the whole function */
     effect_list found;
 } collection;
-
-/* A function's parameters start with the state, the stack's floor and the place for its result. */
-enum { FIRST_ARGUMENT = 3 };
 
 static void index_writes(program_effects *effects, const block *body) {
     FOR_EACH_INST (each, body) {
@@ -146,66 +142,12 @@ static void add_foreign_call(collection *all, const inst *call) {
     }
 }
 
-/* ---- Calls of the program's own functions ---- */
-
-/* The position of the function that is called, or 0: nothing calls the entry. */
-static size_t callee_of(const program *code, const inst *call) {
-    bool may_be_own = call->op == OP_CALL && (call->flags & INST_OPAQUE);
-    for (size_t position = 1; may_be_own && position < code->functions.count; position++) {
-        if (strcmp(code->functions.items[position]->name, call->name) == 0) {
-            return position;
-        }
-    }
-    return 0;
-}
-
-/* A pointer, length or stride of the callee's in the caller's terms, or NULL. */
-static inst *substituted(program *code, const function *callee, const inst *call, inst *value) {
-    if (ir_is_constant(value) || value->op == OP_SYMBOL) {
-        return value;
-    }
-    if (value->op == OP_MULTIPLY || value->op == OP_MAXIMUM) {
-        inst *left = substituted(code, callee, call, value->args[0]);
-        inst *right = substituted(code, callee, call, value->args[1]);
-        return left && right ? ir_binary(code, value->op, left, right) : NULL;
-    }
-    for (size_t i = FIRST_ARGUMENT; i < callee->parameters.count; i++) {
-        if (callee->parameters.items[i] == value) {
-            return call->args[i];
-        }
-    }
-    return NULL;
-}
-
-static memory_effect in_caller(program *code, const function *callee, const inst *call,
-                               memory_effect effect) {
-    const memory_effect anywhere = {.writes = effect.writes};
-    if (!effect.pointer) {
-        return anywhere;
-    }
-    int rank = effect.view->rank;
-    inst **shape = ARENA_ARRAY(code->memory, inst *, 2 * (size_t)rank + 1),
-         **strides = shape + rank;
-    inst *data = substituted(code, callee, call, effect.pointer);
-    for (int axis = 0; axis < rank; axis++) {
-        shape[axis] = substituted(code, callee, call, effect.view->shape[axis]);
-        strides[axis] = substituted(code, callee, call, effect.view->strides[axis]);
-        data = shape[axis] && strides[axis] ? data : NULL;
-    }
-    region *view = ARENA_NEW(code->memory, region);
-    *view = (region){data, effect.view->item_bytes, rank, shape, strides, false, NULL};
-    return data ? (memory_effect){data, view, effect.writes} : anywhere;
-}
-
 static effect_list collect(program_effects *effects, const inst *placed, const inst *scope) {
-    program *code = effects->code;
     collection all = {.effects = effects, .scope = scope};
-    size_t callee = callee_of(code, placed);
-    if (callee) {
-        const effect_list *inside = &effects->summaries[callee].memory;
+    if (placed->kernel_call) {
+        const effect_list *inside = &placed->kernel_call->summary.memory;
         for (size_t i = 0; i < inside->count; i++) {
-            add_traced(&all,
-                       in_caller(code, code->functions.items[callee], placed, inside->items[i]));
+            add_traced(&all, inside->items[i]);
         }
     } else if (placed->op == OP_CALL && (placed->flags & (INST_ELEMENT | INST_OPAQUE))) {
         add_foreign_call(&all, placed);
@@ -215,58 +157,18 @@ static effect_list collect(program_effects *effects, const inst *placed, const i
     return all.found;
 }
 
-/* ---- Summaries ---- */
-
-/* Tells whether that is news. */
-static bool merge_effect(arena *memory, effect_list *known, memory_effect added) {
-    for (size_t i = 0; i < known->count; i++) {
-        if (known->items[i].pointer == added.pointer) {
-            bool is_news = added.writes && !known->items[i].writes;
-            known->items[i].writes |= added.writes;
-            return is_news;
-        }
-    }
-    ARENA_PUSH(memory, *known, added);
-    return true;
+program_effects *effects_begin(program *code) {
+    program_effects *effects = ARENA_NEW(code->memory, program_effects);
+    effects->code = code;
+    return effects;
 }
 
-static function_summary summary_of_step(program_effects *effects, const inst *placed) {
-    size_t callee = callee_of(effects->code, placed);
-    function_summary step = callee ? effects->summaries[callee] : (function_summary){0};
-    if (!callee && (placed->op == OP_CALL || placed->op == OP_CHECK) && placed->site) {
-        step.raises = placed->site->kind != JIBE_ERROR_RECURSION;
-        step.allocates = placed->op == OP_CALL && strcmp(placed->name, "jibe_rt_allocate") == 0;
-    }
-    step.memory = collect(effects, placed, NULL);
-    return step;
-}
-
-/* Tells whether the summary grew. */
-static bool summarise(program_effects *effects, const block *body, function_summary *total) {
-    bool grew = false;
-    FOR_EACH_INST (each, body) {
-        function_summary step = summary_of_step(effects, each);
-        for (size_t i = 0; i < step.memory.count; i++) {
-            grew |= merge_effect(effects->code->memory, &total->memory, step.memory.items[i]);
-        }
-        grew |= (step.allocates && !total->allocates) || (step.raises && !total->raises);
-        total->allocates |= step.allocates;
-        total->raises |= step.raises;
-        grew |= summarise(effects, &each->body, total);
-        grew |= summarise(effects, &each->otherwise, total);
-    }
-    return grew;
-}
-
-/* Summaries start empty and grow to a fixed point, which recursion needs. A callee mostly comes
- * after its caller, so the last function goes first. */
-static void summarise_once(program_effects *effects) {
-    if (effects->summaries) {
+static void index_once(program_effects *effects) {
+    if (effects->first_write) {
         return;
     }
     const program *code = effects->code;
     size_t ids = code->inst_count + 1;
-    effects->summaries = ARENA_ARRAY(code->memory, function_summary, code->functions.count);
     effects->first_write = ARENA_ARRAY(code->memory, inst *, ids);
     effects->next_write = ARENA_ARRAY(code->memory, inst *, ids);
     effects->holds_array = ARENA_ARRAY(code->memory, bool, ids);
@@ -274,26 +176,45 @@ static void summarise_once(program_effects *effects) {
     for (size_t i = 0; i < code->functions.count; i++) {
         index_writes(effects, &code->functions.items[i]->body);
     }
-    for (bool grew = true; grew;) {
-        grew = false;
-        for (size_t i = code->functions.count - 1; i > 0; i--) {
-            grew |= summarise(effects, &code->functions.items[i]->body, &effects->summaries[i]);
-        }
-    }
-}
-
-program_effects *effects_begin(program *code) {
-    program_effects *effects = ARENA_NEW(code->memory, program_effects);
-    effects->code = code;
-    return effects;
-}
-
-const function_summary *effects_summary(program_effects *effects, size_t position) {
-    summarise_once(effects);
-    return &effects->summaries[position];
 }
 
 effect_list effects_of(program_effects *effects, const inst *placed, const inst *loop) {
-    summarise_once(effects);
+    index_once(effects);
     return collect(effects, placed, loop);
+}
+
+/* ---- Summaries ---- */
+
+static void merge_effect(arena *memory, effect_list *known, memory_effect added) {
+    for (size_t i = 0; i < known->count; i++) {
+        if (known->items[i].pointer == added.pointer) {
+            known->items[i].writes |= added.writes;
+            return;
+        }
+    }
+    ARENA_PUSH(memory, *known, added);
+}
+
+static void summarise(program_effects *effects, const block *body, function_summary *total) {
+    FOR_EACH_INST (each, body) {
+        effect_list found = effects_of(effects, each, NULL);
+        for (size_t i = 0; i < found.count; i++) {
+            merge_effect(effects->code->memory, &total->memory, found.items[i]);
+        }
+        if (each->kernel_call) {
+            total->allocates |= each->kernel_call->summary.allocates;
+            total->raises |= each->kernel_call->summary.raises;
+        } else if (each->site && !ir_is_loop(each)) {
+            total->allocates |= each->op == OP_ALLOCATE;
+            total->raises |= each->site->kind != JIBE_ERROR_RECURSION;
+        }
+        summarise(effects, &each->body, total);
+        summarise(effects, &each->otherwise, total);
+    }
+}
+
+function_summary effects_summarise(program *code) {
+    function_summary total = {0};
+    summarise(effects_begin(code), &code->functions.items[0]->body, &total);
+    return total;
 }
