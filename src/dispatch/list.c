@@ -96,21 +96,27 @@ static void add_if_wanted(listing *list, const char *name, const jibe_op *op) {
     }
 }
 
-/* An operator with a short name is listed under its long one only if the prefix asks for that. */
+/* An operator is listed under a name other than its own only if the prefix asks for that. */
+static void enter_standard_op(listing *list, const char *space, const char *name) {
+    const char *qualified = arena_format(&list->memory, "%s::%s", space, name);
+    jibe_op *op;
+    THROW_IF(&list->memory, op_intern(qualified, &op));
+    if (*list->prefix && strcmp(op->name, qualified) != 0) {
+        add_if_wanted(list, qualified, op);
+    }
+}
+
 static void enter_standard_ops(listing *list) {
     for (const standard_file *file = standard_files; file->name; file++) {
         const char *space = namespace_name(namespace_of_path(file->module));
         for (const char *const *name = file->defines; *name; name++) {
-            if (**name == '_') {
-                continue;
-            }
-            const char *qualified = arena_format(&list->memory, "%s::%s", space, *name);
-            jibe_op *op;
-            THROW_IF(&list->memory, op_intern(qualified, &op));
-            if (*list->prefix && strcmp(op->name, qualified) != 0) {
-                add_if_wanted(list, qualified, op);
+            if (**name != '_') {
+                enter_standard_op(list, space, *name);
             }
         }
+    }
+    for (const standard_alias *each = standard_aliases; each->alias; each++) {
+        enter_standard_op(list, "numpy", each->alias);
     }
 }
 

@@ -9,6 +9,37 @@
 
 #include <string.h>
 
+const standard_alias standard_aliases[] = {
+    {"abs", "absolute"},
+    {"acos", "arccos"},
+    {"acosh", "arccosh"},
+    {"asin", "arcsin"},
+    {"asinh", "arcsinh"},
+    {"atan", "arctan"},
+    {"atan2", "arctan2"},
+    {"atanh", "arctanh"},
+    {"bitwise_invert", "invert"},
+    {"bitwise_left_shift", "left_shift"},
+    {"bitwise_not", "invert"},
+    {"bitwise_right_shift", "right_shift"},
+    {"concat", "concatenate"},
+    {"conj", "conjugate"},
+    {"mod", "remainder"},
+    {"permute_dims", "transpose"},
+    {"pow", "power"},
+    {"true_divide", "divide"},
+    {0},
+};
+
+/* The name that an alias stands for, or NULL. */
+static const char *resolve_alias(const char *name) {
+    const standard_alias *each = standard_aliases;
+    while (each->alias && (*each->alias != *name || strcmp(each->alias, name) != 0)) {
+        each++;
+    }
+    return each->name;
+}
+
 /* The first file from `file` on that has a `def` of that name, or NULL. */
 static const standard_file *next_defining(const standard_file *file, const char *name) {
     for (; file->name; file++) {
@@ -54,22 +85,21 @@ bool standard_defines(const char *qualified) {
  * `math.remainder` rounds to the nearest. */
 static const char *short_name_in_math(const char *name) {
     static const char *const renamed[][2] = {
-        {"asin", "arcsin"},   {"acos", "arccos"},   {"atan", "arctan"},   {"atan2", "arctan2"},
-        {"asinh", "arcsinh"}, {"acosh", "arccosh"}, {"atanh", "arctanh"}, {"pow", "power"},
-        {"gamma", "gamma"},   {"floor", NULL},      {"ceil", NULL},       {"trunc", NULL},
-        {"remainder", NULL},  {"rint", NULL},       {"tgamma", NULL},
+        {"gamma", "gamma"},  {"floor", NULL}, {"ceil", NULL},   {"trunc", NULL},
+        {"remainder", NULL}, {"rint", NULL},  {"tgamma", NULL},
     };
     for (size_t i = 0; i < COUNT_OF(renamed); i++) {
         if (strcmp(renamed[i][0], name) == 0) {
             return renamed[i][1];
         }
     }
-    return math_find(name) < 0 ? NULL : name;
+    const char *aliased = resolve_alias(name);
+    return math_find(name) < 0 ? NULL : aliased ? aliased : name;
 }
 
 const char *standard_short_name(const char *qualified) {
     standard_namespace space = namespace_of_operator(qualified);
-    if (space == NAMESPACE_STD || space > NAMESPACE_MATH) {
+    if (space > NAMESPACE_MATH) {
         return NULL;
     }
     const char *name = qualified + strlen(namespace_name(space)) + 1;
@@ -78,6 +108,10 @@ const char *standard_short_name(const char *qualified) {
     }
     if (space == NAMESPACE_MATH) {
         return short_name_in_math(name);
+    }
+    const char *aliased = space <= NAMESPACE_NUMPY ? resolve_alias(name) : NULL;
+    if (aliased || space == NAMESPACE_STD) {
+        return aliased;
     }
     /* A host may implement a function of NumPy's that no file does, under either name. */
     const standard_file *home = find_public(NAMESPACE_STD, name);

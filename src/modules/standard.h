@@ -4,6 +4,13 @@
 
 #include <jibe/module.h>
 
+/* Names that NumPy binds to one function, such as `mod` for `remainder`. A NULL alias ends them. */
+typedef struct standard_alias {
+    const char *alias, *name;
+} standard_alias;
+
+extern const standard_alias standard_aliases[];
+
 /* The NAME for which `std::NAME` is the same operator as a qualified name, or NULL. */
 const char *standard_short_name(const char *qualified);
 

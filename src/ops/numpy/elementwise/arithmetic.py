@@ -31,11 +31,6 @@ def divide(x1, x2, out=None):
     return _operate("/", x1, x2, out)
 
 
-def true_divide(x1, x2, out=None):
-    """Another name for `divide`."""
-    return np.divide(x1, x2, out)
-
-
 def floor_divide(x1, x2, out=None):
     """`x1 // x2`, element by element."""
     return _operate("//", x1, x2, out)
@@ -44,11 +39,6 @@ def floor_divide(x1, x2, out=None):
 def remainder(x1, x2, out=None):
     """`x1 % x2`, element by element."""
     return _operate("%", x1, x2, out)
-
-
-def mod(x1, x2, out=None):
-    """Another name for `remainder`."""
-    return np.remainder(x1, x2, out)
 
 
 def divmod(x1, x2):
@@ -60,11 +50,6 @@ def divmod(x1, x2):
 def power(x1, x2):
     """`x1 ** x2`, element by element."""
     return _operate("**", x1, x2, None)
-
-
-def pow(x1, x2, out=None):
-    """Another name for `power`."""
-    return np.power(x1, x2, out)
 
 
 @vectorize
@@ -89,11 +74,6 @@ def positive(x):
 def absolute(x):
     """The absolute value of each element."""
     return builtins.abs(_beside(x))
-
-
-def abs(x, out=None):
-    """Another name for `absolute`."""
-    return np.absolute(x, out)
 
 
 @vectorize

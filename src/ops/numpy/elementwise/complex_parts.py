@@ -26,11 +26,6 @@ def conjugate(x):
     return np.int8(x) if _sort_of(x) == "b" else x
 
 
-def conj(x, out=None):
-    """Another name for `conjugate`."""
-    return np.conjugate(x, out)
-
-
 def _phase(z):
     return np.arctan2(z.imag, z.real) if _is_complex(z) else np.arctan2(0, z)
 

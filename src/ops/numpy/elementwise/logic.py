@@ -82,16 +82,6 @@ def invert(x):
     return ~_beside(x)
 
 
-def bitwise_not(x, out=None):
-    """Another name for `invert`."""
-    return np.invert(x, out)
-
-
-def bitwise_invert(x, out=None):
-    """Another name for `invert`."""
-    return np.invert(x, out)
-
-
 def left_shift(x1, x2, out=None):
     """`x1 << x2`, element by element."""
     return _operate("<<", x1, x2, out)
@@ -100,16 +90,6 @@ def left_shift(x1, x2, out=None):
 def right_shift(x1, x2, out=None):
     """`x1 >> x2`, element by element."""
     return _operate(">>", x1, x2, out)
-
-
-def bitwise_left_shift(x1, x2, out=None):
-    """Another name for `left_shift`."""
-    return np.left_shift(x1, x2, out)
-
-
-def bitwise_right_shift(x1, x2, out=None):
-    """Another name for `right_shift`."""
-    return np.right_shift(x1, x2, out)
 
 
 @vectorize

@@ -1,6 +1,5 @@
 """The inverses of the circular and hyperbolic functions."""
 
-import numpy as np
 
 from jibe import primitives as p
 from jibe import vectorize
@@ -56,38 +55,3 @@ def arctanh(x):
 def arctan2(x1, x2):
     """The angle of each point whose y is `x1` and whose x is `x2`."""
     return p.math("atan2", x1, x2)
-
-
-def asin(x, out=None):
-    """Another name for `arcsin`."""
-    return np.arcsin(x, out)
-
-
-def acos(x, out=None):
-    """Another name for `arccos`."""
-    return np.arccos(x, out)
-
-
-def atan(x, out=None):
-    """Another name for `arctan`."""
-    return np.arctan(x, out)
-
-
-def asinh(x, out=None):
-    """Another name for `arcsinh`."""
-    return np.arcsinh(x, out)
-
-
-def acosh(x, out=None):
-    """Another name for `arccosh`."""
-    return np.arccosh(x, out)
-
-
-def atanh(x, out=None):
-    """Another name for `arctanh`."""
-    return np.arctanh(x, out)
-
-
-def atan2(x1, x2, out=None):
-    """Another name for `arctan2`."""
-    return np.arctan2(x1, x2, out)
