@@ -194,6 +194,7 @@ struct unit {
     pid_t settling_in; /* the process that is doing so now, or 0 */
     bool is_settled;   /* it has once come to the end */
     bool is_standard;  /* it holds standard operators, which alone may use the primitives */
+    bool is_trusted;   /* otherwise it must not see memory that nothing has written */
     void *owner;       /* for whoever loads the unit; the compiler only hands it back */
 };
 

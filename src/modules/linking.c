@@ -162,6 +162,7 @@ static void prepare(void *context) {
         .look_up_first = given->look_up_first,
         .context = given->context,
     };
+    module->unit->is_trusted = given->trusted;
     module->options.name = arena_copy_string(memory, given->name);
     module->options.import_path = arena_copy_string(memory, given->import_path);
     module->options.namespaces = arena_copy_string(memory, given->namespaces);

@@ -51,6 +51,9 @@ const value *apply_unary(typer *self, jibe_operator operation, const value *oper
 
 /* An operator as its ufunc applies it, with the target's overloads for numbers. */
 const value *apply_ufunc(typer *self, jibe_operator operation, const arguments *operands);
+
+/* An operator on arrays. In the library's own code it follows no overload. */
+const value *apply_elementwise(typer *self, jibe_operator operation, const arguments *operands);
 const value *apply_in_place(typer *self, jibe_operator operation, const value *left,
                             const value *right);
 const value *scalar_power(typer *self, const value *base, const value *exponent, bool elementwise);

@@ -62,8 +62,7 @@ const value *apply_ufunc(typer *self, jibe_operator operation, const arguments *
                         operands);
 }
 
-static const value *apply_elementwise(typer *self, jibe_operator operation,
-                                      const arguments *operands) {
+const value *apply_elementwise(typer *self, jibe_operator operation, const arguments *operands) {
     const value *dispatched = syntax_dispatch(self, operation, operands);
     element_rule rule = {.apply = apply_to_elements, .operation = operation};
     return dispatched ? dispatched : map_operator(self, rule, operands);

@@ -109,13 +109,39 @@ static const value *fail(typer *self, const arguments *args) {
     dead_end(self);
 }
 
-static const value *operate(typer *self, const arguments *args) {
-    const char *spelling = string_argument(self, args->items[0]);
-    jibe_operator operation = args->count == 2 ? JIBE_NEGATE : JIBE_ADD;
+/* The first operator from `first` on with that spelling. */
+static jibe_operator operator_argument(typer *self, const value *given, jibe_operator first) {
+    const char *spelling = string_argument(self, given);
+    jibe_operator operation = first;
     while (operation < JIBE_NOT && strcmp(grammar_spelling(operation), spelling) != 0) {
         operation++;
     }
-    return apply_ufunc(self, operation, &(arguments){args->items + 1, args->count - 1, NULL});
+    return operation;
+}
+
+static const value *operate(typer *self, const arguments *args) {
+    jibe_operator operation =
+        operator_argument(self, args->items[0], args->count == 2 ? JIBE_NEGATE : JIBE_ADD);
+    return apply_elementwise(self, operation, &(arguments){args->items + 1, args->count - 1, NULL});
+}
+
+static const value *ufunc(typer *self, const arguments *args) {
+    return apply_ufunc(self, operator_argument(self, args->items[0], JIBE_ADD),
+                       ARGUMENTS(args->items[1], args->items[2]));
+}
+
+/* As if the caller of the running function had written the operator, so it follows overloads. */
+static const value *operate_as_caller(typer *self, const arguments *args) {
+    activation *running = self->activation, *stand_in = ARENA_NEW(self->memory, activation);
+    const activation *caller = running->caller;
+    bool is_for_constant = !caller->kernel && caller->origin.unit;
+    *stand_in = *running;
+    stand_in->is_library = caller->is_library || is_for_constant;
+    self->activation = stand_in;
+    const value *result = apply_binary(self, operator_argument(self, args->items[0], JIBE_ADD),
+                                       args->items[1], args->items[2]);
+    self->activation = running;
+    return result;
 }
 
 static const value *math(typer *self, const arguments *args) {
@@ -162,6 +188,15 @@ static const value *minimum(typer *self, const arguments *args) {
 
 static const value *maximum(typer *self, const arguments *args) {
     return extreme(self, args, OP_MAXIMUM);
+}
+
+static const value *is_trusted(typer *self, const arguments *args) {
+    (void)args;
+    const activation *each = self->activation;
+    while (each && (!each->origin.unit || each->origin.unit->is_trusted)) {
+        each = each->caller;
+    }
+    return value_bool(self, !each);
 }
 
 static const value *allocate(typer *self, const arguments *args) {
@@ -344,21 +379,40 @@ static const value *call(typer *self, const arguments *args) {
 #define PRIMITIVE(name, least, most) {"jibe.primitives." #name, least, most, name}
 
 const builtin primitives[] = {
-    PRIMITIVE(allocate, 2, 4),    PRIMITIVE(bitcast, 2, 2),
-    PRIMITIVE(broadcast, 2, 2),   PRIMITIVE(call, 2, -1),
-    PRIMITIVE(cast, 2, 2),        PRIMITIVE(common_shape, 1, -1),
-    PRIMITIVE(constant, 2, 2),    PRIMITIVE(fail, 2, -1),
-    PRIMITIVE(fuse, 1, 1),        PRIMITIVE(indices, 2, 2),
-    PRIMITIVE(is_constant, 1, 1), PRIMITIVE(is_contiguous, 1, 1),
-    PRIMITIVE(is_lazy, 1, 1),     PRIMITIVE(is_weak, 1, 1),
-    PRIMITIVE(kind, 1, 1),        PRIMITIVE(lanes, 1, 3),
-    PRIMITIVE(loop_shape, 1, -1), PRIMITIVE(make_complex, 2, 2),
-    PRIMITIVE(map, 2, -1),        PRIMITIVE(math, 2, 3),
-    PRIMITIVE(maximum, 2, 2),     PRIMITIVE(minimum, 2, 2),
-    PRIMITIVE(operate, 2, 3),     PRIMITIVE(overlaps, 2, 3),
-    PRIMITIVE(permute, 2, 2),     PRIMITIVE(prefers_fortran, 1, -1),
-    PRIMITIVE(readonly, 1, 1),    PRIMITIVE(runtime, 1, -1),
-    PRIMITIVE(store, 1, 1),       PRIMITIVE(stride, 2, 2),
-    PRIMITIVE(view, 2, 5),        {"jibe.primitives.refuse", 1, -1, refuse_call},
+    PRIMITIVE(allocate, 2, 4),
+    PRIMITIVE(bitcast, 2, 2),
+    PRIMITIVE(broadcast, 2, 2),
+    PRIMITIVE(call, 2, -1),
+    PRIMITIVE(cast, 2, 2),
+    PRIMITIVE(common_shape, 1, -1),
+    PRIMITIVE(constant, 2, 2),
+    PRIMITIVE(fail, 2, -1),
+    PRIMITIVE(fuse, 1, 1),
+    PRIMITIVE(indices, 2, 2),
+    PRIMITIVE(is_constant, 1, 1),
+    PRIMITIVE(is_contiguous, 1, 1),
+    PRIMITIVE(is_lazy, 1, 1),
+    PRIMITIVE(is_trusted, 0, 0),
+    PRIMITIVE(is_weak, 1, 1),
+    PRIMITIVE(kind, 1, 1),
+    PRIMITIVE(lanes, 1, 3),
+    PRIMITIVE(loop_shape, 1, -1),
+    PRIMITIVE(make_complex, 2, 2),
+    PRIMITIVE(map, 2, -1),
+    PRIMITIVE(math, 2, 3),
+    PRIMITIVE(maximum, 2, 2),
+    PRIMITIVE(minimum, 2, 2),
+    PRIMITIVE(operate, 2, 3),
+    PRIMITIVE(operate_as_caller, 3, 3),
+    PRIMITIVE(overlaps, 2, 3),
+    PRIMITIVE(permute, 2, 2),
+    PRIMITIVE(prefers_fortran, 1, -1),
+    PRIMITIVE(readonly, 1, 1),
+    PRIMITIVE(runtime, 1, -1),
+    PRIMITIVE(store, 1, 1),
+    PRIMITIVE(stride, 2, 2),
+    PRIMITIVE(ufunc, 3, 3),
+    PRIMITIVE(view, 2, 5),
+    {"jibe.primitives.refuse", 1, -1, refuse_call},
     {NULL, 0, 0, NULL},
 };

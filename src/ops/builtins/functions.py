@@ -34,7 +34,7 @@ def _modular_inverse(number, modulus):
 
 def pow(base, exp, mod=None):
     if mod is None:
-        return base**exp
+        return p.operate_as_caller("**", base, exp)
     if mod == 0:
         raise ValueError("the third argument of pow() cannot be 0")
     modulus = np.uint64(abs(mod))
@@ -52,7 +52,7 @@ def pow(base, exp, mod=None):
 
 
 def divmod(left, right):
-    return left // right, left % right
+    return p.operate_as_caller("//", left, right), p.operate_as_caller("%", left, right)
 
 
 def _round_decimal(number, digits):
@@ -112,7 +112,7 @@ def sum(iterable, start=0):
         else:
             start = start + iterable.dtype.type(0)
     for item in iterable:
-        start = start + item
+        start = p.operate_as_caller("+", start, item)
     return start
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from jibe import primitives as p
 from ops.numpy.elementwise.operands import _check_same_kind, _sort_of
+from ops.numpy.making import _allocate_like
 from ops.numpy.reductions.folding import _stored_in
 from ops.numpy.reshaping import _flattened
 from ops.numpy.views import _along, _constant_axis, _other_axes, _replaced
@@ -115,7 +116,7 @@ def _without_one(a, axis, index):
             IndexError, "index {} is out of bounds for axis {} with size {}", index, axis, length
         )
     gap = int(index) + length if index < 0 else int(index)
-    rest = np.empty_like(a, shape=_replaced(a.shape, axis, length - 1))
+    rest = _allocate_like(a, shape=_replaced(a.shape, axis, length - 1))
     rest[_along(axis, slice(gap))] = a[_along(axis, slice(gap))]
     rest[_along(axis, slice(gap, None))] = a[_along(axis, slice(gap + 1, None))]
     return rest

@@ -15,19 +15,23 @@ def _is_fortran(order):
     return order == "F"
 
 
+def _allocate(shape, dtype=None, order="C", zeroed=False):
+    return p.allocate(shape, np.float64 if dtype is None else dtype, zeroed, _is_fortran(order))
+
+
 def empty(shape, dtype=None, order="C"):
-    """An array whose elements are not set."""
-    return p.allocate(shape, np.float64 if dtype is None else dtype, False, _is_fortran(order))
+    """An array whose elements are not set. Source that is not trusted gets zeros."""
+    return _allocate(shape, dtype, order, not p.is_trusted())
 
 
 def zeros(shape, dtype=None, order="C"):
     """An array of zeros."""
-    return p.allocate(shape, np.float64 if dtype is None else dtype, True, _is_fortran(order))
+    return _allocate(shape, dtype, order, True)
 
 
 def full(shape, fill_value, dtype=None, order="C"):
     """An array with every element `fill_value`."""
-    made = empty(shape, np.result_type(fill_value) if dtype is None else dtype, order)
+    made = _allocate(shape, np.result_type(fill_value) if dtype is None else dtype, order)
     made[...] = fill_value
     return made
 
@@ -37,7 +41,7 @@ def ones(shape, dtype=None, order="C"):
     return full(shape, 1, np.float64 if dtype is None else dtype, order)
 
 
-def _allocate_like(a, dtype, order, shape, zeroed):
+def _allocate_like(a, dtype=None, order="K", shape=None, zeroed=False):
     a = asarray(a)
     fortran = p.prefers_fortran(a) if order == "K" else _is_fortran(order)
     dtype = a.dtype if dtype is None else dtype
@@ -45,8 +49,8 @@ def _allocate_like(a, dtype, order, shape, zeroed):
 
 
 def empty_like(a, dtype=None, order="K", *, shape=None):
-    """An array with the shape and type of `a`, whose elements are not set."""
-    return _allocate_like(a, dtype, order, shape, False)
+    """An array with the shape and type of `a`, whose elements are as from `empty`."""
+    return _allocate_like(a, dtype, order, shape, not p.is_trusted())
 
 
 def zeros_like(a, dtype=None, order="K", *, shape=None):
@@ -56,7 +60,7 @@ def zeros_like(a, dtype=None, order="K", *, shape=None):
 
 def full_like(a, fill_value, dtype=None, order="K", *, shape=None):
     """`fill_value` with the shape and type of `a`."""
-    made = empty_like(a, dtype, order, shape=shape)
+    made = _allocate_like(a, dtype, order, shape)
     made[...] = fill_value
     return made
 
@@ -100,7 +104,7 @@ def _fill_nested(made, items):
 
 def _from_nested(items, dtype, order):
     dtype = _nested_dtype(items) if dtype is None else dtype
-    made = empty(_nested_shape(items), dtype, "C" if order == "K" else order)
+    made = _allocate(_nested_shape(items), dtype, "C" if order == "K" else order)
     _fill_nested(made, items)
     return made
 
@@ -136,7 +140,7 @@ def _suits_block_copy(made, a):
 
 
 def _copy_as(a, dtype, order):
-    made = empty_like(a, dtype, order)
+    made = _allocate_like(a, dtype, order)
     if _suits_block_copy(made, a):
         p.runtime("copy_block", made, p.readonly(a))
     else:

@@ -243,7 +243,7 @@ def cross(a, b):
     a, b = np.asarray(a), np.asarray(b)
     if a.shape[-1] != 3 or b.shape[-1] != 3:
         raise ValueError("cross takes vectors of three elements")
-    product = np.empty((a + b).shape, np.result_type(a, b))
+    product = p.allocate((a + b).shape, np.result_type(a, b))
     for i, j, k in (0, 1, 2), (1, 2, 0), (2, 0, 1):
         product[..., i] = a[..., j] * b[..., k] - a[..., k] * b[..., j]
     return product

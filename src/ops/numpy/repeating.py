@@ -5,6 +5,7 @@ import numpy as np
 from jibe import jit
 from jibe import primitives as p
 from ops.numpy.indexing import _integers
+from ops.numpy.making import _allocate_like
 from ops.numpy.ranges import _counting
 from ops.numpy.reductions.folding import _on_axis
 from ops.numpy.reshaping import _flattened
@@ -12,7 +13,7 @@ from ops.numpy.views import _along, _as_tuple, _constant_axis, _replaced, _with_
 
 
 def _roll_axis(a, axis, shift):
-    rolled = np.empty_like(a)
+    rolled = _allocate_like(a)
     length = a.shape[axis]
     wrapped = int(shift) % max(length, 1)
     rolled[_along(axis, slice(wrapped))] = a[_along(axis, slice(length - wrapped, None))]
@@ -61,11 +62,14 @@ def _repeated_elements(elements, counts):
     for i in range(len(counts)):
         element, count = elements[i], p.cast(counts[i], np.int64)
         if p.cast(count, np.uint64) > p.cast(len(repeated) - start, np.uint64):
-            raise ValueError("the counts changed while the elements were being repeated")
+            break
         for j in p.lanes(count):
             repeated[start + j] = element
         start += count
-    return repeated
+    else:
+        if start == len(repeated):
+            return repeated
+    raise ValueError("the counts changed while the elements were being repeated")
 
 
 def repeat(a, repeats, axis=None):

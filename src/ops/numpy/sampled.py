@@ -5,6 +5,7 @@ import numpy as np
 from jibe import jit
 from jibe import primitives as p
 from ops.numpy.elementwise.operands import _is_complex, _is_inexact, _operand, _wide_type
+from ops.numpy.making import _allocate_like
 from ops.numpy.views import _along, _constant_axes
 
 _MOST_NARROW_TERMS = 256  # that are added in single precision, before their sum moves to double
@@ -115,7 +116,7 @@ def _slopes(f, spacing, axis):
         p.refuse("gradient takes one number as the spacing of each axis, not {}", spacing)
     if f.shape[axis] < 2:
         raise ValueError("a gradient needs at least two elements along the axis")
-    slopes = np.empty_like(f)
+    slopes = _allocate_like(f)
     inner = f[_along(axis, slice(2, None))] - f[_along(axis, slice(-2))]
     slopes[_along(axis, slice(1, -1))] = inner / (2.0 * spacing)
     slopes[_along(axis, 0)] = (f[_along(axis, 1)] - f[_along(axis, 0)]) / spacing

@@ -54,7 +54,7 @@ def flatnonzero(a):
 @jit(boundscheck=False)
 def _split_positions(positions, length):
     """Divides rising positions by `length`, and leaves the remainders in their place."""
-    quotients = np.empty_like(positions)
+    quotients = p.allocate(positions.shape, positions.dtype)
     quotient = start = np.int64(0)
     for i in range(len(positions)):
         while positions[i] - start >= length:

@@ -70,7 +70,7 @@ def _sorted_rows(a, ranks=None):
     if a.dtype == keys.dtype:
         return keys
     same_width = a.itemsize == keys.itemsize
-    result = p.view(keys, a.shape, None, 0, a.dtype) if same_width else np.empty(a.shape, a.dtype)
+    result = p.view(keys, a.shape, None, 0, a.dtype) if same_width else p.allocate(a.shape, a.dtype)
     result[...] = p.map(_keyed_number, keys, a.dtype)
     return result
 
@@ -132,7 +132,7 @@ def unique(ar, return_index=False, return_inverse=False, return_counts=False):
     if return_index:
         results += (order[is_first],)
     if return_inverse:
-        inverse = np.empty_like(order)
+        inverse = p.allocate(order.shape, order.dtype)
         inverse[order] = np.cumsum(is_first) - 1
         results += (p.view(inverse, np.shape(ar)),)
     if p.constant(return_counts, "return_counts"):

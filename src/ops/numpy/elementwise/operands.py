@@ -50,7 +50,7 @@ def _map_promoted(function, x1, x2, out):
 def _operate(symbol, x1, x2, out):
     if p.is_weak(x1) and p.is_weak(x2):
         x1 = _beside(x1, x2)
-    return _into(p.operate(symbol, x1, x2), out)
+    return _into(p.ufunc(symbol, x1, x2), out)
 
 
 def _into(result, out):

@@ -78,7 +78,7 @@ def quantile(a, q, axis=None, *, keepdims=False):
     if p.kind(q) == "scalar":
         return _with_kept_axes(_one_quantile(rising, q), a, axis, keepdims)
     fractions = _flattened(q)
-    found = np.empty((len(fractions), *rising.shape[1:]), np.result_type(rising, fractions))
+    found = p.allocate((len(fractions), *rising.shape[1:]), np.result_type(rising, fractions))
     for i, fraction in enumerate(fractions):
         found[i] = _one_quantile(rising, fraction)
     return _with_kept_axes(p.view(found, np.shape(q) + rising.shape[1:]), a, axis, keepdims)
