@@ -69,7 +69,7 @@ static bool fence_readers(void) {
            membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED) == 0;
 }
 
-static uint64_t oldest_section(void) {
+static uint64_t oldest_reader_epoch(void) {
     uint64_t oldest = EPOCH_IDLE;
     thread_state *thread;
     DL_FOREACH(all_threads, thread) {
@@ -81,7 +81,7 @@ static uint64_t oldest_section(void) {
     return oldest;
 }
 
-/* Ask after oldest_section: a thread makes its claim before it leaves its critical section. */
+/* Ask after oldest_reader_epoch: a thread makes its claim before it leaves its critical section. */
 static bool is_kept(const shared *object) {
     thread_state *thread = all_threads;
     while (thread && atomic_load(&thread->kept) != object) {
@@ -92,10 +92,10 @@ static bool is_kept(const shared *object) {
 
 static shared *take_unseen(void) {
     /* The first look at the slots only saves the system call. */
-    if (!retired || retired->retired_in >= oldest_section() || !fence_readers()) {
+    if (!retired || retired->retired_in >= oldest_reader_epoch() || !fence_readers()) {
         return NULL;
     }
-    const uint64_t oldest = oldest_section();
+    const uint64_t oldest = oldest_reader_epoch();
     shared *taken = NULL, **taken_end = &taken, **link = &retired;
     while (*link && (*link)->retired_in < oldest) {
         shared *object = *link;

@@ -1,7 +1,7 @@
 /* Freeing without waiting.
  *
- * A thread reads without the lock only inside a section, which it announces by writing the current
- * epoch to its own slot. What is unlinked is retired under the epoch of that moment, and is
+ * A thread reads without the lock only inside a critical section, which it announces by writing the
+ * current epoch to its own slot. What is unlinked is retired under the epoch of that moment, and is
  * released once every slot shows a later one. Readers use no fence: the collector forces one on all
  * of them with membarrier. */
 #ifndef SRC_CORE_RECLAIM_H
@@ -24,12 +24,12 @@ void shared_retain(shared *object);
 /* May run a host's release callback, so the lock must not be held if it can be the last. */
 void shared_release(shared *object);
 
-/* Releases one reference once the sections now open have ended. An object is retired at most once,
- * with the lock held, after it is unlinked. jibe_collect does the releasing. */
+/* Releases one reference once the critical sections now open have ended. An object is retired at
+ * most once, with the lock held, after it is unlinked. jibe_collect does the releasing. */
 void shared_retire(shared *object);
 
-/* A slot outside any section holds one of these. At EPOCH_SLOW the thread has yet to enrol, or the
- * system lacks membarrier, and critical_section_try_enter fails. */
+/* A slot outside any critical section holds one of these. At EPOCH_SLOW the thread has yet to
+ * enrol, or the system lacks membarrier, and critical_section_try_enter fails. */
 #define EPOCH_IDLE UINT64_MAX
 #define EPOCH_SLOW UINT64_C(0)
 
@@ -50,10 +50,10 @@ static inline void critical_section_leave(uint64_t outer) {
     atomic_store_explicit(&this_thread.epoch, outer, memory_order_release);
 }
 
-/* Trades the open section for a claim on one object, so that a kernel that runs for hours holds up
- * nothing but its own code. A thread has room for one claim; a nested call keeps its section.
- * Returns what critical_section_leave_narrowed needs. */
-static inline shared *section_narrow(shared *kept, uint64_t outer) {
+/* Trades the open critical section for a claim on one object, so that a kernel that runs for hours
+ * holds up nothing but its own code. A thread has room for one claim; a nested call keeps its
+ * critical section. Returns what critical_section_leave_narrowed needs. */
+static inline shared *critical_section_narrow(shared *kept, uint64_t outer) {
     shared *earlier = atomic_load_explicit(&this_thread.kept, memory_order_relaxed);
     if (__builtin_expect(!earlier, 1)) {
         atomic_store_explicit(&this_thread.kept, kept, memory_order_release);

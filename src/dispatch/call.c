@@ -28,7 +28,7 @@ call_by_key(const jibe_context *context, jibe_op *op, const jibe_value *args, si
     if (retarget) {
         counter_increment(retarget->hits);
     }
-    shared *earlier = section_narrow(&entry->shared, outer);
+    shared *earlier = critical_section_narrow(&entry->shared, outer);
     run_state state = {0};
     jibe_error *error =
         UNLIKELY(context->blocking) && !run_is_brief(entry->brief_extent, args, count)

@@ -142,7 +142,7 @@ jibe_error *run_kernel(const jibe_context *context, const jibe_invocation *call,
     table_entry *entry = find_warm(context, &key, form);
     jibe_error *error;
     if (entry) {
-        shared *earlier = section_narrow(&entry->shared, outer);
+        shared *earlier = critical_section_narrow(&entry->shared, outer);
         error = run_code(context, entry->code->compiled, call, result);
         critical_section_leave_narrowed(earlier, outer);
     } else {

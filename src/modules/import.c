@@ -174,7 +174,7 @@ jibe_module *import_module(arena *memory, jibe_module *importer, const char *nam
     depth--;
     if (work.found) {
         error = arena_try(&importer->memory, record_import, &work);
-        module_let_go(work.found);
+        module_drop_hold(work.found);
         shared_release(&work.found->shared);
     }
     THROW_IF(memory, error);

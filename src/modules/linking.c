@@ -236,11 +236,11 @@ jibe_error *module_load(unit *source, const jibe_module_options *options,
         } else {
             module_replace(old, module);
         }
-        module_let_go(old);
+        module_drop_hold(old);
         shared_release(&old->shared);
     }
     if (error) {
-        module_let_go(module);
+        module_drop_hold(module);
         shared_release(&module->shared);
         return error;
     }

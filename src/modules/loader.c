@@ -19,7 +19,7 @@ static void undo_hold(void *module) {
 }
 
 /* Gives the host a hold that was just taken. Needs the lock. */
-static jibe_error *hand_over(jibe_module *held, jibe_module **handle) {
+static jibe_error *give_to_host(jibe_module *held, jibe_module **handle) {
     jibe_error *error = journal_record(undo_hold, held);
     if (error) {
         jibe_module_free(held);
@@ -35,7 +35,7 @@ static jibe_error *load(unit *source, jibe_module_options options, const module_
     registry_lock();
     jibe_error *error = module_load(source, &options, origin, &module);
     if (!error) {
-        error = hand_over(module, handle);
+        error = give_to_host(module, handle);
     }
     registry_unlock();
     jibe_collect();
@@ -124,7 +124,7 @@ static void import_by_name(void *context) {
     jibe_module *known = module_named(asked->name);
     if (known) {
         module_hold(known);
-        THROW_IF(memory, hand_over(known, asked->handle));
+        THROW_IF(memory, give_to_host(known, asked->handle));
         return;
     }
     const char *directories =
@@ -151,7 +151,7 @@ void jibe_module_free(jibe_module *module) {
     if (module) {
         registry_lock();
         journal_forget(module);
-        module_let_go(module);
+        module_drop_hold(module);
         registry_unlock();
         shared_release(&module->shared);
         jibe_collect();

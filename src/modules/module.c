@@ -34,9 +34,10 @@ static bool same(const char *left, const char *right) {
 
 jibe_module *module_shared_by(const jibe_module *root, const char *real_path,
                               const char *import_name) {
-    for (jibe_module *kin = root->family; kin; kin = kin->next_kin) {
-        if (same(kin->origin.real_path, real_path) || same(kin->origin.import_name, import_name)) {
-            return kin;
+    for (jibe_module *each = root->members; each; each = each->next_of_root) {
+        if (same(each->origin.real_path, real_path) ||
+            same(each->origin.import_name, import_name)) {
+            return each;
         }
     }
     for (const name_slot *slot = real_path ? names : NULL; slot; slot = slot->hh.next) {
@@ -155,7 +156,7 @@ jibe_module *module_new(unit *source, const module_origin *origin) {
     }
     module->loaded = true;
     DL_APPEND(modules, module);
-    DL_PREPEND2(module->origin.root->family, module, previous_kin, next_kin);
+    DL_PREPEND2(module->origin.root->members, module, previous_of_root, next_of_root);
     return module;
 }
 
@@ -170,7 +171,7 @@ static void unload(jibe_module *module) {
     }
     module->loaded = false;
     DL_DELETE(modules, module);
-    DL_DELETE2(module->origin.root->family, module, previous_kin, next_kin);
+    DL_DELETE2(module->origin.root->members, module, previous_of_root, next_of_root);
     event_fire(&module->changed);
     event_fire(&module->unloaded);
     shared_retire(&module->shared);
@@ -227,7 +228,7 @@ void module_hold(jibe_module *module) {
     shared_retain(&module->shared);
 }
 
-void module_let_go(jibe_module *module) {
+void module_drop_hold(jibe_module *module) {
     if (--module->holds == 0 && module->loaded) {
         unload_unless_imported(module);
     }

@@ -54,8 +54,8 @@ struct jibe_module {
     event changed; /* its globals may mean something else now */
     module_search search;
     jibe_module *prev, *next; /* among the loaded modules */
-    jibe_module *family;      /* of a root: those of them that have it as theirs */
-    jibe_module *previous_kin, *next_kin;
+    jibe_module *members;     /* of a root: those of them that have it as theirs */
+    jibe_module *previous_of_root, *next_of_root;
 };
 
 static inline jibe_module *module_of(const kernel *member) {
@@ -87,6 +87,6 @@ void module_hold(jibe_module *module);
 
 /* Drops a hold, and unloads what is then out of reach. The caller must follow it with
  * shared_release. */
-void module_let_go(jibe_module *module);
+void module_drop_hold(jibe_module *module);
 
 #endif

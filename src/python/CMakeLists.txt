@@ -8,11 +8,11 @@ Python_add_library(
   extension/block.c
   extension/call.c
   extension/classes.c
+  extension/context_layer.c
   extension/core.c
   extension/dtypes.c
   extension/errors.c
   extension/fake_array.c
-  extension/frame.c
   extension/gil.c
   extension/handler.c
   extension/interop.c

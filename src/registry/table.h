@@ -1,5 +1,5 @@
-/* An operator's specialisations: an open-addressed table that is read in a section, with no lock,
- * and written with the lock held.
+/* An operator's specialisations: an open-addressed table that is read in a critical section, with
+ * no lock, and written with the lock held.
  *
  * Each piece of code has one primary entry, under a long key. Other entries lead to the same code
  * by a short key or by another route, and all of them go when it goes stale. */

@@ -138,8 +138,8 @@ TEST(old_values_make_way_and_endless_types_are_refused) {
     while (types < JIBE_MAX_SPECIALISATIONS - FOR_VALUES) {
         ASSERT_OK(call_with_types(op, types++));
     }
-    for (int turn = 0; turn < 6 * FOR_VALUES; turn++) {
-        int length = turn % (3 * FOR_VALUES);
+    for (int round = 0; round < 6 * FOR_VALUES; round++) {
+        int length = round % (3 * FOR_VALUES);
         ck_assert_int_eq(call_op(op, ARGS(jibe_none(), jibe_int(length))), length);
     }
     ck_assert_uint_eq(count_signatures(op), JIBE_MAX_SPECIALISATIONS);

@@ -57,7 +57,7 @@ TEST(compiling_caching_running_and_freeing_ask_for_none) {
     forbid_writable_code();
     ASSERT_OK(
         jibe_cache_configure(&(jibe_cache_options){JIBE_CACHE_ALL, scratch_path("cache"), 0}));
-    for (int turn = 0; turn < 2; turn++) {
+    for (int round = 0; round < 2; round++) {
         jibe_module *module = load("m", source);
         ck_assert_int_eq(call("m::f", 1000000), 21);
         ck_assert_int_eq(usage_now().writable_and_executable, 0);

@@ -18,7 +18,7 @@ typedef struct block {
     const void *opener, *runner, *context;
     block_state state;
     bool awaits_exit;  /* a generator may outlive the context, and end the block after that */
-    size_t references; /* from frames */
+    size_t references; /* from layers */
     struct block *next, **link; /* among the open ones, newest first */
 } block;
 

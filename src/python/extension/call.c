@@ -1,6 +1,6 @@
 #include "call.h"
 
-#include "frame.h"
+#include "context_layer.h"
 #include "operator.h"
 #include "to_python.h"
 
@@ -67,8 +67,8 @@ typedef jibe_error *(*call_action)(const jibe_context *context, jibe_op *op, con
 
 static inline __attribute__((always_inline)) PyObject *
 act(call_action action, PyObject *self, PyObject *const *args, size_t count, PyObject *names) {
-    PyObject *frame;
-    if (!operator_ensure_fresh((operator_object *)self) || !current_frame(&frame)) {
+    PyObject *layer;
+    if (!operator_ensure_fresh((operator_object *)self) || !current_layer(&layer)) {
         return NULL;
     }
     count += names ? (size_t)PyTuple_GET_SIZE(names) : 0;
@@ -86,7 +86,7 @@ act(call_action action, PyObject *self, PyObject *const *args, size_t count, PyO
         call.outer = innermost_call;
         innermost_call = &call;
         jibe_value result;
-        jibe_error *error = action(frame_context(frame), ((operator_object *)self)->op, call.values,
+        jibe_error *error = action(layer_context(layer), ((operator_object *)self)->op, call.values,
                                    count, keywords, &result);
         outcome = error ? raise_call_error(&call, error) : take_result(&call, &result);
         innermost_call = call.outer;
@@ -96,7 +96,7 @@ act(call_action action, PyObject *self, PyObject *const *args, size_t count, PyO
         jibe_value_release(&call.answer_value);
     }
     lender_close(&call.arguments);
-    Py_DECREF(frame);
+    Py_DECREF(layer);
     return outcome;
 }
 

@@ -53,7 +53,7 @@ bool add_bindings(PyObject *core);
 bool add_classes(PyObject *core);
 bool add_dtypes(PyObject *core);
 bool add_fake_array(PyObject *core);
-bool add_frames(PyObject *core);
+bool add_context_layers(PyObject *core);
 bool add_interop(PyObject *core);
 bool add_modes(PyObject *core);
 bool add_modules(PyObject *core);

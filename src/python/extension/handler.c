@@ -2,7 +2,7 @@
 
 #include "call.h"
 #include "classes.h"
-#include "frame.h"
+#include "context_layer.h"
 #include "operator.h"
 #include "to_python.h"
 
@@ -71,7 +71,7 @@ typedef PyObject *(*python_handler)(PyObject *receiver, const jibe_invocation *c
 /* Makes Python's calls use the context that the library has set up for a callback. Gives a token
  * for leave_callback. */
 static PyObject *enter_callback(const jibe_mode_scope *handled_by) {
-    frame *inside = frame_new(FRAME_HANDLER, NULL);
+    context_layer *inside = layer_new(LAYER_HANDLER, NULL);
     if (!inside) {
         return NULL;
     }
@@ -79,14 +79,14 @@ static PyObject *enter_callback(const jibe_mode_scope *handled_by) {
     inside->context = *jibe_thread_context();
     inside->context.blocking = blocking;
     inside->handled_by = handled_by;
-    PyObject *token = frame_set_current(inside);
+    PyObject *token = layer_set_current(inside);
     Py_DECREF(inside);
     return token;
 }
 
 /* Ends whatever blocks the callback left open. `token` may be NULL. */
 static void leave_callback(PyObject *token) {
-    if (token && PyContextVar_Reset(frame_variable, token) < 0) {
+    if (token && PyContextVar_Reset(layer_variable, token) < 0) {
         PyErr_WriteUnraisable(token);
     }
     Py_XDECREF(token);
@@ -144,7 +144,7 @@ static PyObject *run_wrapped_class(PyObject *Py_UNUSED(receiver), const jibe_inv
 
 static PyObject *run_rule(PyObject *rule, const jibe_invocation *call,
                           const python_invocation *converted) {
-    PyObject *receiver = call->mode_scope ? frame_find_mode(call->mode_scope)
+    PyObject *receiver = call->mode_scope ? layer_find_mode(call->mode_scope)
                                           : Py_NewRef(class_python_type(call->of_class));
     PyObject *args[] = {receiver, converted->op, converted->args, converted->kwargs};
     PyObject *answer = receiver ? PyObject_Vectorcall(rule, args, 4, NULL) : NULL;

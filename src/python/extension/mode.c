@@ -1,11 +1,11 @@
 /* Modes, and the blocks that put them in place. */
 #include "classes.h"
-#include "frame.h"
+#include "context_layer.h"
 #include "handler.h"
 #include "to_python.h"
 
 /* The library's side of a Python mode, or of a class of wrapped array that serves as one. It holds
- * no reference to that object, which each frame that uses it does. */
+ * no reference to that object, which each layer that uses it does. */
 typedef struct mode_handle {
     PyObject_HEAD jibe_mode *mode; /* `own`, or a shipped mode */
     jibe_mode own;
@@ -120,8 +120,8 @@ static int to_mode(PyObject *object, void *mode) {
     return 1;
 }
 
-static frame *new_mode_frame(PyObject *opener, PyObject *owner, const jibe_mode *mode) {
-    frame *inside = frame_new(FRAME_MODE, opener);
+static context_layer *new_mode_layer(PyObject *opener, PyObject *owner, const jibe_mode *mode) {
+    context_layer *inside = layer_new(LAYER_MODE, opener);
     if (inside) {
         inside->mode = Py_XNewRef(owner);
         inside->mode_handle = mode;
@@ -130,20 +130,20 @@ static frame *new_mode_frame(PyObject *opener, PyObject *owner, const jibe_mode 
 }
 
 /* `inside` may be NULL after a failure. */
-static PyObject *enter(frame *inside, frame_opener open) {
-    return inside && frame_enter(inside, open(inside), open) ? Py_NewRef(Py_None) : NULL;
+static PyObject *enter(context_layer *inside, layer_opener open) {
+    return inside && layer_enter(inside, open(inside), open) ? Py_NewRef(Py_None) : NULL;
 }
 
 /* For arguments (opener, mode, handle). */
-static PyObject *enter_with_mode(PyObject *args, frame_opener open) {
+static PyObject *enter_with_mode(PyObject *args, layer_opener open) {
     PyObject *opener, *owner;
     const jibe_mode *mode;
     return PyArg_ParseTuple(args, "OOO&", &opener, &owner, to_mode, &mode)
-               ? enter(new_mode_frame(opener, owner, mode), open)
+               ? enter(new_mode_layer(opener, owner, mode), open)
                : NULL;
 }
 
-static jibe_error *open_push(frame *inside) {
+static jibe_error *open_push(context_layer *inside) {
     return jibe_mode_push(&inside->context, &inside->mode_scope, inside->mode_handle);
 }
 
@@ -151,7 +151,7 @@ static PyObject *push_mode(PyObject *Py_UNUSED(core), PyObject *args) {
     return enter_with_mode(args, open_push);
 }
 
-static jibe_error *reopen_enable(frame *inside) {
+static jibe_error *reopen_enable(context_layer *inside) {
     return jibe_mode_enable(&inside->context, &inside->mode_scope, inside->mode_handle, NULL, true);
 }
 
@@ -160,33 +160,34 @@ static PyObject *enable_mode(PyObject *Py_UNUSED(core), PyObject *args) {
     PyObject *opener, *owner;
     const jibe_mode *mode, *replace;
     int ignore_active;
-    frame *inside = PyArg_ParseTuple(args, "OOO&O&p", &opener, &owner, to_mode, &mode, to_mode,
-                                     &replace, &ignore_active)
-                        ? new_mode_frame(opener, owner, mode)
-                        : NULL;
+    context_layer *inside = PyArg_ParseTuple(args, "OOO&O&p", &opener, &owner, to_mode, &mode,
+                                             to_mode, &replace, &ignore_active)
+                                ? new_mode_layer(opener, owner, mode)
+                                : NULL;
     if (!inside) {
         return NULL;
     }
     jibe_error *error =
         jibe_mode_enable(&inside->context, &inside->mode_scope, mode, replace, ignore_active);
-    return frame_enter(inside, error, reopen_enable) ? Py_NewRef(Py_None) : NULL;
+    return layer_enter(inside, error, reopen_enable) ? Py_NewRef(Py_None) : NULL;
 }
 
-static jibe_error *open_guard(frame *inside) {
+static jibe_error *open_guard(context_layer *inside) {
     return jibe_mode_guard(&inside->context, &inside->mode_scope);
 }
 
 static PyObject *guard_modes(PyObject *Py_UNUSED(core), PyObject *opener) {
-    return enter(new_mode_frame(opener, NULL, NULL), open_guard);
+    return enter(new_mode_layer(opener, NULL, NULL), open_guard);
 }
 
 /* The innermost scope of `mode` that is on the stack, or with `handling` whose handler runs. */
-static const jibe_mode_scope *find_scope(const frame *each, const jibe_mode *mode, bool handling) {
+static const jibe_mode_scope *find_scope(const context_layer *each, const jibe_mode *mode,
+                                         bool handling) {
     for (; each; each = each->outer) {
         const jibe_mode_scope *scope = NULL;
-        if (each->kind == FRAME_HANDLER) {
+        if (each->kind == LAYER_HANDLER) {
             scope = each->handled_by;
-        } else if (each->kind == FRAME_MODE && !handling) {
+        } else if (each->kind == LAYER_MODE && !handling) {
             scope = &each->mode_scope;
         }
         if (scope && scope->mode == mode) {
@@ -196,7 +197,7 @@ static const jibe_mode_scope *find_scope(const frame *each, const jibe_mode *mod
     return NULL;
 }
 
-static jibe_error *open_reinstate(frame *inside) {
+static jibe_error *open_reinstate(context_layer *inside) {
     jibe_invocation call = {.mode_scope = find_scope(inside->outer, inside->mode_handle, true)};
     return jibe_mode_reinstate(&inside->context, &inside->mode_scope, &call);
 }
@@ -209,21 +210,22 @@ static PyObject *reinstate_mode(PyObject *Py_UNUSED(core), PyObject *args) {
 static PyObject *mode_beneath(PyObject *Py_UNUSED(core), PyObject *handle) {
     const jibe_mode *above;
     PyObject *innermost;
-    if (!to_mode(handle, (void *)&above) || !current_frame(&innermost)) {
+    if (!to_mode(handle, (void *)&above) || !current_layer(&innermost)) {
         return NULL;
     }
-    const jibe_mode *wanted = jibe_active_mode(frame_context(innermost));
+    const jibe_mode *wanted = jibe_active_mode(layer_context(innermost));
     if (above) {
-        const jibe_mode_scope *scope = find_scope((frame *)innermost, above, false);
+        const jibe_mode_scope *scope = find_scope((context_layer *)innermost, above, false);
         wanted = scope && scope->beneath ? scope->beneath->mode : NULL;
     }
-    const jibe_mode_scope *scope = wanted ? find_scope((frame *)innermost, wanted, false) : NULL;
+    const jibe_mode_scope *scope =
+        wanted ? find_scope((context_layer *)innermost, wanted, false) : NULL;
     Py_DECREF(innermost);
-    return frame_find_mode(scope);
+    return layer_find_mode(scope);
 }
 
 static PyObject *leave_modes(PyObject *Py_UNUSED(core), PyObject *opener) {
-    return frame_exit(opener);
+    return layer_exit(opener);
 }
 
 static PyMethodDef functions[] = {

@@ -1,13 +1,13 @@
 #include "module.h"
 
-#include "anchor.h"
 #include "gil.h"
 #include "lend.h"
 #include "to_python.h"
+#include "weak_callback.h"
 
 typedef struct module_object {
     PyObject_HEAD jibe_module *module; /* NULL once unloaded */
-    anchor *anchor;
+    weak_callback *weak;
     PyObject *look_up; /* from a name to (kind of symbol, value), or None */
 } module_object;
 
@@ -30,7 +30,7 @@ static jibe_error *look_up(void *context, const char *name, jibe_symbol *symbol)
     if (!gil_take(&gil)) {
         return python_has_ended();
     }
-    PyObject *answer = anchor_call(context, PyUnicode_FromString(name));
+    PyObject *answer = weak_callback_call(context, PyUnicode_FromString(name));
     PyObject *value;
     int kind;
     jibe_error *error = NULL;
@@ -71,7 +71,7 @@ static PyObject *module_new(PyTypeObject *type, PyObject *args, PyObject *kwargs
     options.look_up_first = look_up_first;
     options.memory_limit = memory_limit;
     module_object *self = (module_object *)type->tp_alloc(type, 0);
-    options.context = self ? anchor_new(callback) : NULL;
+    options.context = self ? weak_callback_new(callback) : NULL;
     bool is_loaded = options.context && succeeded(jibe_module_from_text(source, (size_t)length,
                                                                         &options, &self->module));
     Py_DECREF(file);
@@ -81,7 +81,7 @@ static PyObject *module_new(PyTypeObject *type, PyObject *args, PyObject *kwargs
         Py_XDECREF(self);
         return NULL;
     }
-    self->anchor = options.context;
+    self->weak = options.context;
     self->look_up = Py_NewRef(callback);
     return (PyObject *)self;
 }
@@ -95,7 +95,7 @@ static void unload(module_object *self) {
     jibe_module *module = self->module;
     if (module) {
         self->module = NULL;
-        self->anchor->callback = NULL;
+        self->weak->callback = NULL;
         jibe_module_free(module);
     }
 }

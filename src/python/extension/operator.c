@@ -1,7 +1,7 @@
 #include "operator.h"
 
 #include "call.h"
-#include "frame.h"
+#include "context_layer.h"
 #include "module.h"
 #include "to_python.h"
 
@@ -36,9 +36,9 @@ int to_op(PyObject *object, void *op) {
 static PyObject *show(PyObject *self, PyObject *args) {
     int stage;
     const char *types;
-    PyObject *samples, *frame;
+    PyObject *samples, *layer;
     if (!PyArg_ParseTuple(args, "izO!", &stage, &types, &PyTuple_Type, &samples) ||
-        !operator_ensure_fresh((operator_object *)self) || !current_frame(&frame)) {
+        !operator_ensure_fresh((operator_object *)self) || !current_layer(&layer)) {
         return NULL;
     }
     lender from;
@@ -49,7 +49,7 @@ static PyObject *show(PyObject *self, PyObject *args) {
     if (values && from.refused) {
         raise_refusal(from.refused);
     } else if (values) {
-        const jibe_context *context = frame_context(frame);
+        const jibe_context *context = layer_context(layer);
         jibe_op *op = ((operator_object *)self)->op;
         char *text = NULL;
         PyThreadState *thread = PyEval_SaveThread();
@@ -60,7 +60,7 @@ static PyObject *show(PyObject *self, PyObject *args) {
         outcome = text_outcome(error, text);
     }
     lender_close(&from);
-    Py_DECREF(frame);
+    Py_DECREF(layer);
     return outcome;
 }
 

@@ -1,14 +1,14 @@
 /* Choosing the target: retargets, scopes and defaults. */
-#include "anchor.h"
-#include "frame.h"
+#include "context_layer.h"
 #include "gil.h"
 #include "operator.h"
 #include "registry.h"
 #include "target.h"
+#include "weak_callback.h"
 
 typedef struct retarget_object {
     PyObject_HEAD jibe_retarget *retarget;
-    anchor *anchor;
+    weak_callback *weak;
     PyObject *callback;
 } retarget_object;
 
@@ -20,7 +20,7 @@ static jibe_error *replace_kernel(void *context, jibe_op *kernel, jibe_op **repl
     if (!gil_take(&gil)) {
         return python_has_ended();
     }
-    PyObject *answer = anchor_call(context, operator_for(kernel));
+    PyObject *answer = weak_callback_call(context, operator_for(kernel));
     jibe_error *error = answer && to_op(answer, (void *)replacement) ? NULL : capture_exception();
     Py_XDECREF(answer);
     PyGILState_Release(gil);
@@ -34,12 +34,12 @@ static bool make_retarget(retarget_object *self, jibe_target *target, PyObject *
     /* The hook's wrapper keeps each answer alive for as long as the library remembers it. */
     self->callback = call_hook("keep_replacements", "(O)", function);
     jibe_retarget_callback callback = {
-        replace_kernel, self->callback ? anchor_new(self->callback) : NULL, PyMem_RawFree};
+        replace_kernel, self->callback ? weak_callback_new(self->callback) : NULL, PyMem_RawFree};
     if (!callback.context || !succeeded(jibe_retarget_new(target, &callback, &self->retarget))) {
         PyMem_RawFree(callback.context);
         return false;
     }
-    self->anchor = callback.context;
+    self->weak = callback.context;
     return true;
 }
 
@@ -65,8 +65,8 @@ static int retarget_traverse(PyObject *self, visitproc visit, void *arg) {
 static void retarget_dealloc(PyObject *object) {
     retarget_object *self = (retarget_object *)object;
     PyObject_GC_UnTrack(self);
-    if (self->anchor) {
-        self->anchor->callback = NULL;
+    if (self->weak) {
+        self->weak->callback = NULL;
     }
     jibe_retarget_free(self->retarget);
     Py_XDECREF(self->callback);
@@ -77,18 +77,18 @@ static jibe_retarget *retarget_of(PyObject *self) {
     return ((retarget_object *)self)->retarget;
 }
 
-static jibe_error *open_scope(frame *inside) {
+static jibe_error *open_scope(context_layer *inside) {
     return jibe_scope_enter_in(&inside->context, &inside->scope, retarget_of(inside->opener));
 }
 
 static PyObject *retarget_enter(PyObject *self, PyObject *Py_UNUSED(args)) {
-    frame *inside = frame_new(FRAME_SCOPE, self);
-    return inside && frame_enter(inside, open_scope(inside), open_scope) ? Py_NewRef(self) : NULL;
+    context_layer *inside = layer_new(LAYER_SCOPE, self);
+    return inside && layer_enter(inside, open_scope(inside), open_scope) ? Py_NewRef(self) : NULL;
 }
 
 static PyObject *retarget_exit(PyObject *self, PyObject *const *Py_UNUSED(args),
                                Py_ssize_t Py_UNUSED(count)) {
-    return frame_exit(self);
+    return layer_exit(self);
 }
 
 static PyObject *retarget_stats(PyObject *self, PyObject *Py_UNUSED(args)) {
@@ -160,10 +160,10 @@ static PyObject *switch_target(PyObject *Py_UNUSED(core), PyObject *chosen) {
 
 static PyObject *current_target(PyObject *Py_UNUSED(core), PyObject *Py_UNUSED(args)) {
     PyObject *innermost;
-    if (!current_frame(&innermost)) {
+    if (!current_layer(&innermost)) {
         return NULL;
     }
-    const char *name = jibe_target_name(jibe_current_target(frame_context(innermost)));
+    const char *name = jibe_target_name(jibe_current_target(layer_context(innermost)));
     Py_DECREF(innermost);
     return PyUnicode_FromString(name);
 }

@@ -130,9 +130,9 @@ class _File:
     def _code(self) -> set[CodeType]:
         return set(nested_code(self._compile(0)))
 
-    def defines(self, code: CodeType, is_doubtful: bool) -> bool:
+    def defines(self, code: CodeType, must_compare_code: bool) -> bool:
         """False if the file has been edited, so that it no longer says what Python is running."""
-        if is_doubtful:
+        if must_compare_code:
             return code in self._code
         try:
             edited = os.stat(self.name).st_mtime >= _process_start_time()
@@ -193,7 +193,7 @@ def _remembered(file: _File) -> _File:
     return file
 
 
-def _locate(function: FunctionType, is_doubtful: bool) -> tuple[_File, Extent]:
+def _locate(function: FunctionType, must_compare_code: bool) -> tuple[_File, Extent]:
     code = function.__code__
     lines: list[str] = []
     for reread in (False, True):
@@ -202,7 +202,7 @@ def _locate(function: FunctionType, is_doubtful: bool) -> tuple[_File, Extent]:
         lines = linecache.getlines(code.co_filename, function.__globals__)
         try:
             file = _remembered(_File(code.co_filename, lines))
-            if (extent := file.find(code)) and file.defines(code, is_doubtful):
+            if (extent := file.find(code)) and file.defines(code, must_compare_code):
                 return file, extent
             if reread and (node := file.find_moved(code)):
                 return file, extent_of_node(node)
@@ -285,8 +285,8 @@ def definition_of(function: FunctionType, earlier_code: CodeType | None = None) 
     if code.co_flags & (inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR):
         raise TypingError(f"{function.__qualname__} is `async`, which a kernel cannot be")
     # Other code from the same place may have been altered with `replace`, and so have no source.
-    is_doubtful = earlier_code is not None and _place_of(earlier_code) == _place_of(code)
-    file, extent = _locate(function, is_doubtful)
+    must_compare_code = earlier_code is not None and _place_of(earlier_code) == _place_of(code)
+    file, extent = _locate(function, must_compare_code)
     annotations = _spell_annotations(function)
     parameters = _write_parameters(extent.parameters, defaults_of(function), annotations)
     definition = _write_definition(file, extent, parameters)

@@ -8,7 +8,7 @@ from typing import Any
 
 from ._globals import Globals, load_source
 from ._kernel import kernel_of
-from ._operator import Operator, Source, make_ambient, read_signature
+from ._operator import Operator, Source, mark_globally_reachable, read_signature
 from ._ops import find_entry, forget_namespace
 from ._parameters import check_definition_fits
 
@@ -72,7 +72,7 @@ class Module(ModuleType):
             _named_sources[name] = loaded
         # Its kernels may be reached through the registry, or as overloads of what is there.
         if names and (name is not None or options["trusted"]):
-            make_ambient(loaded)
+            mark_globally_reachable(loaded)
 
     def __repr__(self) -> str:
         return f"<jibe module {self.__name__}>"

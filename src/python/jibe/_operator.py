@@ -37,7 +37,7 @@ class RegisteredOverload:
         operator._note_registrations()
         kernel._serves_as.add(self)
         if operator._module is None:
-            make_ambient(kernel)
+            mark_globally_reachable(kernel)
         _core.note_new_dependency()
 
     def renew(self) -> None:
@@ -72,7 +72,9 @@ class Source(_core.Module):
 
 # What a kernel can reach without naming it in Python: through the registry, or a retarget.
 # Unlike a WeakSet, this can be listed while another thread adds to it.
-_ambient: weakref.WeakKeyDictionary[Source | Operator, None] = weakref.WeakKeyDictionary()
+_globally_reachable: weakref.WeakKeyDictionary[Source | Operator, None] = (
+    weakref.WeakKeyDictionary()
+)
 
 operators_by_address: weakref.WeakValueDictionary[int, Operator] = weakref.WeakValueDictionary()
 
@@ -80,8 +82,8 @@ operators_by_address: weakref.WeakValueDictionary[int, Operator] = weakref.WeakV
 _entries_in_use: set[Operator] = set()
 
 
-def make_ambient(reachable: Source | Operator) -> None:
-    _ambient[reachable] = None
+def mark_globally_reachable(reachable: Source | Operator) -> None:
+    _globally_reachable[reachable] = None
     _core.note_new_dependency()
 
 
@@ -118,7 +120,10 @@ class Operator(_core.Operator):
         """Drops stale code, and gives the bindings that a call must check from now on."""
         bindings: list[_core.Binding] = []
         seen: set[Source | Operator] = set()
-        pending: list[Source | Operator | None] = [self, *(each() for each in _ambient.keyrefs())]
+        pending: list[Source | Operator | None] = [
+            self,
+            *(each() for each in _globally_reachable.keyrefs()),
+        ]
         while pending:
             reached = pending.pop()
             if reached is None or reached in seen:

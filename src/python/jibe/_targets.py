@@ -11,7 +11,7 @@ import numpy as np
 
 from . import _core
 from ._kernel import jit
-from ._operator import Operator, make_ambient
+from ._operator import Operator, mark_globally_reachable
 from ._registry import Registration
 
 
@@ -44,7 +44,7 @@ def keep_replacements(callback: Callable[[Operator], Any]) -> Callable[[Operator
         if replacement is not kernel:
             # Threads that ask at once each get an answer, and the library may keep any of them.
             replacements.setdefault(kernel, []).append(replacement)
-            make_ambient(replacement)
+            mark_globally_reachable(replacement)
         return replacement
 
     return replace

@@ -1,25 +1,25 @@
-#include "frame.h"
+#include "context_layer.h"
 
 #include "gil.h"
 
-PyObject *frame_variable;
+PyObject *layer_variable;
 
 /* Nonzero while allocating for a new stack. Before Python 3.12 that can run the collector, and so
  * end a generator's block, which the new stack would bring back unless it is revoked. */
 static int changes_under_way;
 
-static int frame_traverse(PyObject *object, visitproc visit, void *arg) {
-    frame *self = (frame *)object;
+static int layer_traverse(PyObject *object, visitproc visit, void *arg) {
+    context_layer *self = (context_layer *)object;
     Py_VISIT(self->outer);
     Py_VISIT(self->opener);
     Py_VISIT(self->mode);
     return 0;
 }
 
-static void frame_dealloc(PyObject *object) {
-    frame *self = (frame *)object;
+static void layer_dealloc(PyObject *object) {
+    context_layer *self = (context_layer *)object;
     PyObject_GC_UnTrack(self);
-    Py_TRASHCAN_BEGIN(self, frame_dealloc);
+    Py_TRASHCAN_BEGIN(self, layer_dealloc);
     block_release(self->block);
     Py_XDECREF(self->outer);
     Py_XDECREF(self->opener);
@@ -28,23 +28,23 @@ static void frame_dealloc(PyObject *object) {
     Py_TRASHCAN_END;
 }
 
-static PyTypeObject frame_type = {
+static PyTypeObject layer_type = {
     TYPE_HEAD,
-    .tp_name = "jibe._core.Frame",
-    .tp_basicsize = sizeof(frame),
+    .tp_name = "jibe._core.ContextLayer",
+    .tp_basicsize = sizeof(context_layer),
     .tp_flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_HAVE_GC,
-    .tp_traverse = frame_traverse,
-    .tp_dealloc = frame_dealloc,
+    .tp_traverse = layer_traverse,
+    .tp_dealloc = layer_dealloc,
 };
 
-static frame *new_inside(frame *outer, frame_kind kind, PyObject *opener) {
+static context_layer *new_inside(context_layer *outer, layer_kind kind, PyObject *opener) {
     changes_under_way++;
-    frame *made = PyObject_GC_New(frame, &frame_type);
+    context_layer *made = PyObject_GC_New(context_layer, &layer_type);
     changes_under_way--;
     if (made) {
         made->context = outer->context;
         made->revocations_seen = outer->revocations_seen;
-        made->outer = (frame *)Py_NewRef(outer);
+        made->outer = (context_layer *)Py_NewRef(outer);
         made->opener = Py_XNewRef(opener);
         made->block = NULL;
         made->mode = NULL;
@@ -55,30 +55,30 @@ static frame *new_inside(frame *outer, frame_kind kind, PyObject *opener) {
     return made;
 }
 
-frame *frame_new(frame_kind kind, PyObject *opener) {
+context_layer *layer_new(layer_kind kind, PyObject *opener) {
     PyObject *outer;
-    if (!current_frame(&outer)) {
+    if (!current_layer(&outer)) {
         return NULL;
     }
-    frame *made = new_inside((frame *)outer, kind, opener);
+    context_layer *made = new_inside((context_layer *)outer, kind, opener);
     Py_DECREF(outer);
     return made;
 }
 
-PyObject *frame_set_current(frame *innermost) {
+PyObject *layer_set_current(context_layer *innermost) {
     changes_under_way++;
-    PyObject *token = PyContextVar_Set(frame_variable, (PyObject *)innermost);
+    PyObject *token = PyContextVar_Set(layer_variable, (PyObject *)innermost);
     changes_under_way--;
     return token;
 }
 
-static bool make_current(frame *innermost) {
-    PyObject *token = frame_set_current(innermost);
+static bool make_current(context_layer *innermost) {
+    PyObject *token = layer_set_current(innermost);
     Py_XDECREF(token);
     return token != NULL;
 }
 
-bool frame_enter(frame *entered, jibe_error *error, frame_opener reopen) {
+bool layer_enter(context_layer *entered, jibe_error *error, layer_opener reopen) {
     entered->reopen = reopen;
     entered->block = succeeded(error) ? block_new(entered->opener) : NULL;
     bool done = entered->block && make_current(entered);
@@ -91,9 +91,9 @@ bool frame_enter(frame *entered, jibe_error *error, frame_opener reopen) {
     return done;
 }
 
-/* A frame for the same block as `original`, inside another one. */
-static frame *reopen_inside(frame *outer, const frame *original) {
-    frame *made = new_inside(outer, original->kind, original->opener);
+/* A layer for the same block as `original`, inside another one. */
+static context_layer *reopen_inside(context_layer *outer, const context_layer *original) {
+    context_layer *made = new_inside(outer, original->kind, original->opener);
     if (made) {
         made->block = original->block;
         made->block->references++;
@@ -109,20 +109,20 @@ static frame *reopen_inside(frame *outer, const frame *original) {
 
 /* Makes current, and gives, the stack without `left` (which may be NULL) and the revoked blocks. A
  * running handler keeps the blocks of its call, so those beneath it stay until it returns. */
-static frame *remove_blocks(frame *innermost, const block *left) {
+static context_layer *remove_blocks(context_layer *innermost, const block *left) {
     uint64_t revocations = block_revocations;
-    frame *kept = innermost;
+    context_layer *kept = innermost;
     size_t depth = 0, count = 0;
-    for (const frame *each = innermost; each->block; each = each->outer) {
+    for (const context_layer *each = innermost; each->block; each = each->outer) {
         depth++;
         if (each->block == left || each->block->state == BLOCK_REVOKED) {
             kept = each->outer;
             count = depth;
         }
     }
-    const frame **inner = PyMem_New(const frame *, count);
+    const context_layer **inner = PyMem_New(const context_layer *, count);
     if (!inner) {
-        return (frame *)PyErr_NoMemory();
+        return (context_layer *)PyErr_NoMemory();
     }
     for (size_t i = 0; i < count; i++) {
         inner[i] = i ? inner[i - 1]->outer : innermost;
@@ -141,15 +141,15 @@ static frame *remove_blocks(frame *innermost, const block *left) {
     return kept;
 }
 
-PyObject *frame_drop_revoked(PyObject *innermost) {
-    frame *kept = remove_blocks((frame *)innermost, NULL);
+PyObject *layer_drop_revoked(PyObject *innermost) {
+    context_layer *kept = remove_blocks((context_layer *)innermost, NULL);
     Py_DECREF(innermost);
     return (PyObject *)kept;
 }
 
 /* The innermost open block of `opener` on a stack that `runner` entered, or with NULL that any did.
  */
-static block *find_on_stack(const frame *each, const PyObject *opener, const void *runner) {
+static block *find_on_stack(const context_layer *each, const PyObject *opener, const void *runner) {
     for (; each; each = each->outer) {
         if (each->opener == opener && each->block->state == BLOCK_OPEN &&
             (!runner || each->block->runner == runner)) {
@@ -159,7 +159,7 @@ static block *find_on_stack(const frame *each, const PyObject *opener, const voi
     return NULL;
 }
 
-static block *find_block_to_end(const frame *innermost, const PyObject *opener) {
+static block *find_block_to_end(const context_layer *innermost, const PyObject *opener) {
     const void *runner = block_current_runner();
     block *found = find_on_stack(innermost, opener, runner);
     found = found ? found : block_find(opener, runner);
@@ -169,14 +169,14 @@ static block *find_block_to_end(const frame *innermost, const PyObject *opener) 
 }
 
 /* Whether this context entered the block, and no handler has started since. */
-static bool is_within_reach(const frame *each, const block *wanted) {
+static bool is_within_reach(const context_layer *each, const block *wanted) {
     while (each->block && each->block != wanted) {
         each = each->outer;
     }
     return each->block && wanted->context == PyThreadState_Get()->context;
 }
 
-static bool leave(frame *innermost, block *left) {
+static bool leave(context_layer *innermost, block *left) {
     if (changes_under_way || !is_within_reach(innermost, left)) {
         block_end(left, BLOCK_REVOKED);
         return true;
@@ -185,31 +185,31 @@ static bool leave(frame *innermost, block *left) {
     if (innermost->block == left) {
         return make_current(innermost->outer);
     }
-    frame *kept = remove_blocks(innermost, left);
+    context_layer *kept = remove_blocks(innermost, left);
     Py_XDECREF(kept);
     return kept != NULL;
 }
 
-PyObject *frame_exit(PyObject *opener) {
+PyObject *layer_exit(PyObject *opener) {
     PyObject *innermost;
-    if (!current_frame(&innermost)) {
+    if (!current_layer(&innermost)) {
         return NULL;
     }
-    block *left = find_block_to_end((frame *)innermost, opener);
+    block *left = find_block_to_end((context_layer *)innermost, opener);
     if (!left) {
         PyErr_Format(PyExc_RuntimeError, "%R has no open block here to leave", opener);
     }
-    bool done = left && leave((frame *)innermost, left);
+    bool done = left && leave((context_layer *)innermost, left);
     Py_DECREF(innermost);
     return done ? Py_NewRef(Py_None) : NULL;
 }
 
-PyObject *frame_find_mode(const jibe_mode_scope *scope) {
+PyObject *layer_find_mode(const jibe_mode_scope *scope) {
     PyObject *innermost;
-    if (!current_frame(&innermost)) {
+    if (!current_layer(&innermost)) {
         return NULL;
     }
-    const frame *each = (frame *)innermost;
+    const context_layer *each = (context_layer *)innermost;
     while (each->outer && &each->mode_scope != scope) {
         each = each->outer;
     }
@@ -218,13 +218,13 @@ PyObject *frame_find_mode(const jibe_mode_scope *scope) {
     return mode;
 }
 
-bool add_frames(PyObject *Py_UNUSED(core)) {
-    frame *root =
-        PyType_Ready(&frame_type) < 0 ? NULL : (frame *)PyType_GenericAlloc(&frame_type, 0);
+bool add_context_layers(PyObject *Py_UNUSED(core)) {
+    context_layer *root =
+        PyType_Ready(&layer_type) < 0 ? NULL : (context_layer *)PyType_GenericAlloc(&layer_type, 0);
     if (root) {
         root->context.blocking = &without_gil;
-        frame_variable = PyContextVar_New("jibe", (PyObject *)root);
+        layer_variable = PyContextVar_New("jibe", (PyObject *)root);
         Py_DECREF(root);
     }
-    return frame_variable != NULL;
+    return layer_variable != NULL;
 }
