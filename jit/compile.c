@@ -52,7 +52,7 @@ static void make_typed_ir(void *context) {
 static void make_final_ir(void *context) {
     pipeline *run = context;
     make_typed_ir(run);
-    run_all_passes(&run->job, &run->typed->code);
+    run_job_passes(&run->job, &run->typed->code, PHASE_LOWERED, NULL);
 }
 
 static jibe_error *emit(const pipeline *run, backend_output wanted, text *out) {
@@ -184,7 +184,10 @@ static void explain(text *out, specialisation *typed) {
 static void show_typed(void *context) {
     showing *show = context;
     pipeline *run = &show->run;
-    make_final_ir(run);
+    make_typed_ir(run);
+    run_job_passes(&run->job, &run->typed->code,
+                   show->stage < STAGE_PASSES ? PHASE_PLANNED : PHASE_LOWERED,
+                   show->stage == STAGE_PASSES ? show->out : NULL);
     if (show->stage == STAGE_RESULT_TYPE) {
         type_print(show->out, run->typed->result);
     } else if (show->stage == STAGE_TYPED) {

@@ -48,6 +48,7 @@ typedef enum compile_stage {
     STAGE_RESULT_TYPE,
     STAGE_TYPED,
     STAGE_EXPLAIN,
+    STAGE_PASSES,
     STAGE_LLVM,
     STAGE_ASSEMBLY,
 } compile_stage;

@@ -3,7 +3,6 @@
 #include "jit/cache/cache.h"
 #include "jit/ir/backend.h"
 #include "jit/ir/site.h"
-#include "jit/passes/passes.h"
 #include "jit/support/error.h"
 
 /* ---- One program ---- */
@@ -18,39 +17,15 @@ typedef struct finishing {
     bool has_key;
 } finishing;
 
-static void run_early_passes(const specialise_job *job, program *code) {
-    if (job->request->form == ENTRY_SHAPES_ONLY && !job->constant && !code->is_callee) {
-        prune_to_shapes(code);
-    }
-    place_releases(code);
-    lower_ownership(code, &job->request->options);
-    prune(code);
-    jibe_error *broken = program_verify(code);
-    if (broken) {
-        arena_throw(code->memory, broken);
-    }
-}
-
-static void run_late_passes(const specialise_job *job, program *code) {
-    plan_loops(code, &job->request->options);
-    if (!job->request->options.never_polls) {
-        place_polls(code);
-    }
-}
-
-void run_all_passes(const specialise_job *job, program *entry) {
-    for (program *each = entry; each; each = each->next) {
-        run_early_passes(job, each);
-        run_late_passes(job, each);
-    }
+void run_job_passes(const specialise_job *job, program *entry, pass_phase last, text *dump) {
+    bool is_fake = job->request->form == ENTRY_SHAPES_ONLY && !job->constant;
+    run_passes((pass_run){entry, &job->request->options, is_fake, dump}, last);
 }
 
 static void prepare(void *context) {
     finishing *run = context;
     const compile_request *request = run->job->request;
-    for (program *each = run->code; each; each = each->next) {
-        run_early_passes(run->job, each);
-    }
+    run_job_passes(run->job, run->code, PHASE_SIMPLIFIED, NULL);
     if (run->brief_extent) {
         *run->brief_extent = brief_extent(run->code);
     }
@@ -61,9 +36,7 @@ static void prepare(void *context) {
 
 static void optimise(void *context) {
     const finishing *run = context;
-    for (program *each = run->code; each; each = each->next) {
-        run_late_passes(run->job, each);
-    }
+    run_job_passes(run->job, run->code, PHASE_LOWERED, NULL);
 }
 
 static jibe_error *load_object(const finishing *run, const text *object) {

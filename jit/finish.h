@@ -2,6 +2,7 @@
 #ifndef JIT_FINISH_H
 #define JIT_FINISH_H
 
+#include "jit/passes/passes.h"
 #include "jit/specialise/core/job.h"
 
 /* Runs the passes, emits and loads, or takes the object from the disk cache. `name` is for
@@ -18,7 +19,7 @@ jibe_error *finish_pending(const specialise_job *job, const callable_work *spare
 /* For one object that holds the whole call graph: chains the callees' programs to `entry`, which
  * takes their externals, and returns them in that order. These two throw on the entry's arena. */
 callable_work_list gather_callees(program *entry);
-void run_all_passes(const specialise_job *job, program *entry);
+void run_job_passes(const specialise_job *job, program *entry, pass_phase last, text *dump);
 
 /* Frees what the compile has made, but for the callables that the host's records hold. */
 void call_graph_free(call_graph *graph);

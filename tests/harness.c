@@ -111,6 +111,7 @@ int main(void) {
         (void)fputs("no tests, or no scratch folder to run them in\n", stderr);
         return EXIT_FAILURE;
     }
+    (void)setenv("JIBE_VERIFY", "1", false);
     SRunner *runner = srunner_create(suite);
     srunner_run_all(runner, CK_ENV);
     bool passed = srunner_ntests_run(runner) > 0 && srunner_ntests_failed(runner) == 0;

@@ -15,6 +15,7 @@ typedef enum jibe_stage {
     JIBE_STAGE_EXPLAIN,
     JIBE_STAGE_LLVM,
     JIBE_STAGE_ASM,
+    JIBE_STAGE_PASSES, /* the typed IR after each pass of the optimiser, under "# after NAME" */
 } jibe_stage;
 
 /* Compiles a call as far as `stage` for the context's target, which this machine need not be able

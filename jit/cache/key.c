@@ -80,7 +80,7 @@ static void add_plain_fields(hasher *self, const inst *added) {
     plain.origin = NULL;
     plain.region = NULL;
     plain.parent = NULL;
-    plain.target = plain.stands_for = plain.implied_by = plain.previous = plain.next = NULL;
+    plain.target = plain.stands_for = plain.previous = plain.next = NULL;
     plain.body = plain.otherwise = (block){0};
     memset((void *)plain.key.operands, 0, sizeof plain.key.operands);
     add_bytes(self, &plain, offsetof(inst, hh));
@@ -101,7 +101,6 @@ static void add_inst(hasher *self, const inst *added) {
     add_references(self, added->args, added->count);
     add_reference(self, added->target);
     add_reference(self, added->stands_for);
-    add_reference(self, added->implied_by);
     add_reference(self, added->parent ? added->parent->owner : NULL);
     add_block(self, &added->body);
     add_block(self, &added->otherwise);

@@ -1,6 +1,6 @@
 /* Making the pure instructions of the typed IR: each is folded, then shared with its equals. */
+#include "jit/ir/lanes.h"
 #include "jit/ir/math.h"
-#include "jit/ir/typed.h"
 #include "jit/types/scalar.h"
 
 #include <math.h>
@@ -18,26 +18,36 @@ static bool is_costly(const inst *made) {
            !ir_is_constant(made->args[1]);
 }
 
-static inst *share(program *code, inst_key key) {
+static inst *make_pure(program *code, inst_key key, bool is_placed) {
+    size_t count = 0;
+    while (count < MAX_PURE_OPERANDS && key.operands[count]) {
+        count++;
+    }
+    inst *made = (is_placed ? ir_emit_all : ir_new)(code, (opcode)key.op, (jibe_kind)key.type,
+                                                    count, key.operands);
+    made->key = key;
+    made->lanes = key.lanes;
+    made->flags = key.flags;
+    made->integer = key.bits;
+    memcpy(&made->real, &key.bits, sizeof made->real);
+    for (size_t i = 0; i < count; i++) {
+        const inst *operand = key.operands[i];
+        uint32_t height = operand->height > MAX_HEIGHT ? 1 : operand->height + 1;
+        made->height = height > made->height ? height : made->height;
+        made->newest = operand->newest > made->newest ? operand->newest : made->newest;
+    }
+    range_infer(made);
+    return made;
+}
+
+inst *ir_share(program *code, inst_key key) {
+    if (code->is_scheduled && key.operands[0]) {
+        return make_pure(code, key, true);
+    }
     inst *made;
     HASH_FIND(hh, code->pure_table, &key, sizeof key, made);
     if (!made) {
-        size_t count = 0;
-        while (count < 3 && key.operands[count]) {
-            count++;
-        }
-        made = ir_new(code, (opcode)key.op, (jibe_kind)key.type, count, key.operands);
-        made->key = key;
-        made->flags = key.flags;
-        made->integer = key.bits;
-        memcpy(&made->real, &key.bits, sizeof made->real);
-        for (size_t i = 0; i < count; i++) {
-            const inst *operand = key.operands[i];
-            uint32_t height = operand->height > MAX_HEIGHT ? 1 : operand->height + 1;
-            made->height = height > made->height ? height : made->height;
-            made->newest = operand->newest > made->newest ? operand->newest : made->newest;
-        }
-        range_infer(made);
+        made = make_pure(code, key, false);
         arena *table_memory = code->memory;
         HASH_ADD(hh, code->pure_table, key, sizeof key, made);
     }
@@ -47,8 +57,21 @@ static inst *share(program *code, inst_key key) {
     return made;
 }
 
+/* For an operation on each lane by itself. Only an offset's base may stay a scalar beside a vector.
+ */
+static inst *share(program *code, inst_key key) {
+    for (size_t i = 0; i < MAX_PURE_OPERANDS && key.operands[i]; i++) {
+        key.lanes |= key.operands[i]->lanes;
+    }
+    for (size_t i = key.op == OP_OFFSET; key.lanes && i < MAX_PURE_OPERANDS && key.operands[i];
+         i++) {
+        key.operands[i] = ir_broadcast(code, key.operands[i], key.lanes);
+    }
+    return ir_share(code, key);
+}
+
 static inst *unary(program *code, opcode op, jibe_kind type, inst *operand) {
-    return share(code, (inst_key){op, type, 0, 0, {operand}});
+    return share(code, (inst_key){op, type, 0, 0, 0, {operand}});
 }
 
 inst *ir_integer(program *code, jibe_kind type, int64_t number) {
@@ -267,8 +290,8 @@ inst *ir_flagged(program *code, opcode op, inst *left, inst *right, unsigned fla
         folded = fold_integer(code, op, left, right, flags);
         folded = folded ? folded : fold_narrow(code, op, left, right);
     }
-    jibe_kind type = op >= OP_EQUAL && op <= OP_OUTSIDE ? JIBE_BOOL : left->type;
-    return folded ? folded : share(code, (inst_key){op, type, flags, 0, {left, right}});
+    jibe_kind type = ir_compares(op) ? JIBE_BOOL : left->type;
+    return folded ? folded : share(code, (inst_key){op, type, 0, flags, 0, {left, right}});
 }
 
 inst *ir_negate(program *code, inst *operand) {
@@ -305,7 +328,8 @@ inst *ir_select(program *code, inst *condition, inst *chosen, inst *otherwise) {
             return ir_binary(code, OP_MAXIMUM, chosen, otherwise);
         }
     }
-    return share(code, (inst_key){OP_SELECT, chosen->type, 0, 0, {condition, chosen, otherwise}});
+    return share(code,
+                 (inst_key){OP_SELECT, chosen->type, 0, 0, 0, {condition, chosen, otherwise}});
 }
 
 static int64_t saturate(double number, jibe_kind type) {
@@ -358,7 +382,7 @@ inst *ir_convert(program *code, inst *operand, jibe_kind type) {
 inst *ir_truncate(program *code, inst *operand, jibe_kind type) {
     return ir_is_constant(operand)
                ? convert_constant(code, operand, type)
-               : share(code, (inst_key){OP_CONVERT, type, INST_EXACT, 0, {operand}});
+               : share(code, (inst_key){OP_CONVERT, type, 0, INST_EXACT, 0, {operand}});
 }
 
 inst *ir_bitcast(program *code, inst *operand, jibe_kind type) {
@@ -374,5 +398,44 @@ inst *ir_math(program *code, int math_function, inst *first, inst *second) {
     if (math_function <= MATH_rint && ir_is_constant(first)) {
         return ir_real(code, first->type, exact[math_function](first->real));
     }
-    return share(code, (inst_key){OP_MATH, first->type, 0, math_function, {first, second}});
+    return share(code, (inst_key){OP_MATH, first->type, 0, 0, math_function, {first, second}});
+}
+
+static inst *refold(program *code, const inst *model, inst *const *args) {
+    inst_key key = {model->op, model->type, 0, model->key.flags, model->integer, {0}};
+    memcpy((void *)key.operands, (const void *)args, model->count * sizeof(inst *));
+    switch (model->op) {
+    case OP_NEGATE: return ir_negate(code, args[0]);
+    case OP_SELECT: return ir_select(code, args[0], args[1], args[2]);
+    case OP_CONVERT:
+        return (key.flags & INST_EXACT ? ir_truncate : ir_convert)(code, args[0], model->type);
+    case OP_BITCAST: return ir_bitcast(code, args[0], model->type);
+    case OP_MATH: return ir_math(code, (int)model->integer, args[0], key.operands[1]);
+    case OP_BROADCAST: return args[0];
+    default: break;
+    }
+    if (!ir_is_lanewise(model->op)) {
+        key.lanes = model->lanes;
+        return ir_share(code, key);
+    }
+    /* The order of the operands decides which product LLVM fuses into a sum, so it is kept. */
+    return kind_is_float(model->type) && !ir_is_constant(args[0]) && !ir_is_constant(args[1])
+               ? share(code, key)
+               : ir_flagged(code, model->op, args[0], args[1], key.flags);
+}
+
+/* The model's own anchor, if it needs one, serves for the result. */
+inst *ir_remake(program *code, const inst *model, inst *const *args) {
+    const cursor at = code->cursor;
+    const origin *made_for = code->origin;
+    uint32_t known = code->inst_count;
+    code->cursor = (cursor){0};
+    code->origin = model->origin;
+    inst *made = ir_broadcast(code, refold(code, model, args), model->lanes);
+    code->cursor = at;
+    code->origin = made_for;
+    if (made->id > known) {
+        range_narrow(made, model->low, model->high);
+    }
+    return made;
 }

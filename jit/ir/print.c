@@ -13,9 +13,14 @@ static const char *const spellings[] = {
 
 typedef struct printer {
     text *out;
-    bool *shown;
+    uint32_t *shown_in; /* by id: the last function that showed it, counted from 1 */
+    uint32_t function;
     int depth;
 } printer;
+
+const char *opcode_spelling(opcode op) {
+    return spellings[op];
+}
 
 static void print_inst(printer *to, const inst *printed);
 
@@ -40,24 +45,45 @@ static void print_block(printer *to, const block *printed) {
     text_printf(to->out, "%*s}", 2 * to->depth, "");
 }
 
+static void print_operands(text *out, const inst *printed) {
+    bool accesses = printed->op == OP_LOAD || printed->op == OP_STORE;
+    bool has_start = printed->op == OP_FOR && printed->count == 2;
+    for (size_t i = 0; i < printed->count; i++) {
+        text_puts(out, accesses && i + 1 == printed->count && ir_mask_of(printed) ? " mask" : "");
+        text_puts(out, has_start && i == 1 ? " from" : "");
+        print_operand(out, printed->args[i]);
+    }
+    if ((accesses || printed->op == OP_FOR) && printed->integer != 0 && printed->integer != 1) {
+        text_printf(out, " step %" PRId64, printed->integer);
+    }
+    if (printed->target && ir_names_handler(printed) && (printed->op != OP_CALL || printed->site)) {
+        text_puts(out, " handler");
+        print_operand(out, printed->target);
+    }
+}
+
 static void print_details(text *out, const inst *printed) {
     if (printed->op == OP_MATH) {
         text_printf(out, " %s", math_functions[printed->integer].name);
-    } else if (printed->op == OP_SYMBOL || printed->op == OP_CALL) {
+    } else if (printed->op == OP_REDUCE) {
+        text_printf(out, " %s", spellings[printed->integer]);
+    } else if (printed->op == OP_SYMBOL || printed->op == OP_CALL || printed->op == OP_CLOSURE) {
         text_printf(out, " %s", printed->name);
-    } else if (printed->op == OP_STACK || printed->op == OP_SLOT || printed->op == OP_BYTES) {
+    } else if (printed->op == OP_STACK || printed->op == OP_SLOT || printed->op == OP_BYTES ||
+               printed->op == OP_ALTERNATE || printed->op == OP_FIND_LANE) {
         text_printf(out, " %" PRId64, printed->integer);
-    } else if (printed->target) {
+    } else if (printed->target && !ir_names_handler(printed)) {
         print_operand(out, printed->target);
     }
-    for (size_t i = 0; i < printed->count; i++) {
-        print_operand(out, printed->args[i]);
-    }
+    print_operands(out, printed);
     if (printed->flags & INST_FAST_MATH) {
         text_printf(out, " fastmath");
     }
     if (printed->flags & (INST_INDEPENDENT | INST_PARALLEL)) {
         text_printf(out, " independent");
+    }
+    if (printed->flags & INST_RARE) {
+        text_printf(out, " rare");
     }
     if (printed->op == OP_CHECK) {
         text_printf(out, " %s", jibe_error_kind_name(printed->site->kind));
@@ -68,10 +94,12 @@ static void print_details(text *out, const inst *printed) {
 }
 
 static void print_inst(printer *to, const inst *printed) {
-    to->shown[printed->id] = true;
+    to->shown_in[printed->id] = to->function;
     for (size_t i = 0; i < printed->count; i++) {
-        if (!to->shown[printed->args[i]->id] && !ir_is_constant(printed->args[i])) {
-            print_inst(to, printed->args[i]);
+        const inst *operand = printed->args[i];
+        if (to->shown_in[operand->id] != to->function && !ir_is_constant(operand) &&
+            operand->op != OP_PARAMETER) {
+            print_inst(to, operand);
         }
     }
     if (printed->op == OP_ANCHOR) {
@@ -79,14 +107,18 @@ static void print_inst(printer *to, const inst *printed) {
     }
     text_printf(to->out, "%*s", 2 * to->depth, "");
     if (printed->type != TYPE_VOID) {
-        text_printf(to->out, "%%%" PRIu32 ": %s = ", printed->id,
+        text_printf(to->out, "%%%" PRIu32 ": %s", printed->id,
                     printed->type == TYPE_POINTER ? "pointer" : kind_spelling(printed->type));
+        if (printed->lanes) {
+            text_printf(to->out, " x %d", printed->lanes);
+        }
+        text_puts(to->out, " = ");
     } else if (printed->op == OP_LOOP || printed->op == OP_BLOCK) {
         text_printf(to->out, "%%%" PRIu32 ": ", printed->id);
     }
     text_printf(to->out, "%s", spellings[printed->op]);
     print_details(to->out, printed);
-    if (printed->op >= OP_IF && printed->op <= OP_BLOCK) {
+    if (ir_is_construct(printed)) {
         print_block(to, &printed->body);
     }
     if (printed->otherwise.first) {
@@ -97,12 +129,12 @@ static void print_inst(printer *to, const inst *printed) {
 }
 
 void program_print(text *out, const program *code) {
+    printer to = {out, ARENA_ARRAY(code->memory, uint32_t, code->inst_count + 1), 0, 0};
     for (size_t i = 0; i < code->functions.count; i++) {
         const function *printed = code->functions.items[i];
-        printer to = {out, ARENA_ARRAY(code->memory, bool, code->inst_count + 1), 0};
+        to.function++;
         text_printf(out, "function %s", printed->name);
         for (size_t j = 0; j < printed->parameters.count; j++) {
-            to.shown[printed->parameters.items[j]->id] = true;
             print_operand(out, printed->parameters.items[j]);
         }
         print_block(&to, &printed->body);

@@ -1,6 +1,8 @@
 /* Making and moving the placed instructions of the typed IR. */
 #include "jit/ir/typed.h"
 
+#include "jit/ir/lanes.h"
+
 #include <string.h>
 
 /* How far back to look for a load or check that makes a new one needless. A bound keeps the time
@@ -14,7 +16,8 @@ inst *ir_new(program *code, opcode op, jibe_kind type, size_t count, inst *const
     made->id = ++code->inst_count;
     made->origin = code->origin;
     made->count = count;
-    made->args = count <= 3 ? made->key.operands : ARENA_ARRAY(code->memory, inst *, count);
+    made->args =
+        count <= MAX_PURE_OPERANDS ? made->key.operands : ARENA_ARRAY(code->memory, inst *, count);
     for (size_t i = 0; i < count; i++) {
         made->args[i] = args[i];
     }
@@ -34,24 +37,62 @@ static void link_before(block *parent, inst *before, inst *placed) {
 
 static inst *ir_place(program *code, inst *placed) {
     link_before(code->cursor.block, code->cursor.before, placed);
+    if (ir_names_handler(placed)) {
+        placed->target = ir_handler(placed->parent);
+    }
     return placed;
 }
 
+inst *ir_emit_all(program *code, opcode op, jibe_kind type, size_t count, inst *const *args) {
+    inst *made = ir_place(code, ir_new(code, op, type, count, args));
+    made->newest = made->id;
+    return made;
+}
+
+inst *ir_copy(program *code, const inst *model) {
+    inst *copy = ir_emit_all(code, model->op, model->type, model->count, model->args);
+    copy->lanes = model->lanes;
+    copy->flags = model->flags;
+    copy->integer = model->integer;
+    copy->low = model->low;
+    copy->high = model->high;
+    copy->name = model->name;
+    copy->target = ir_names_handler(copy) ? copy->target : model->target;
+    copy->site = model->site;
+    copy->kernel_call = model->kernel_call;
+    copy->origin = model->origin;
+    return copy;
+}
+
 inst *ir_emit(program *code, opcode op, jibe_kind type, inst *operand) {
-    return ir_place(code, ir_new(code, op, type, operand != NULL, &operand));
+    return ir_emit_all(code, op, type, operand != NULL, &operand);
 }
 
 cursor ir_enter_if(program *code, inst *condition, unsigned flags) {
-    cursor after = code->cursor;
     inst *construct = ir_emit(code, OP_IF, TYPE_VOID, condition);
     construct->flags = flags;
+    return ir_enter(code, construct);
+}
+
+cursor ir_enter(program *code, inst *construct) {
+    cursor before = code->cursor;
     code->cursor = (cursor){&construct->body, NULL};
-    return after;
+    return before;
+}
+
+void ir_move_before(program *code, inst *placed) {
+    code->cursor = (cursor){placed->parent, placed};
+    code->origin = placed->origin;
 }
 
 void ir_remove(inst *placed) {
     *(placed->previous ? &placed->previous->next : &placed->parent->first) = placed->next;
     *(placed->next ? &placed->next->previous : &placed->parent->last) = placed->previous;
+}
+
+void ir_move_here(program *code, inst *placed) {
+    ir_remove(placed);
+    link_before(code->cursor.block, code->cursor.before, placed);
 }
 
 void ir_move_after(inst *place, block *emptied) {
@@ -138,22 +179,69 @@ inst *ir_load(program *code, jibe_kind type, inst *pointer, unsigned flags) {
 }
 
 void ir_store(program *code, inst *pointer, inst *stored, unsigned flags) {
-    ir_place(code, ir_new(code, OP_STORE, TYPE_VOID, 2, (inst *[]){pointer, stored}))->flags =
-        flags;
+    inst *store = ir_emit_all(code, OP_STORE, TYPE_VOID, 2, (inst *[]){pointer, stored});
+    store->flags = flags;
+    store->lanes = stored->lanes;
+    store->integer = stored->lanes != 0;
+}
+
+inst *ir_parameter(program *code, jibe_kind type) {
+    inst *made = ir_new(code, OP_PARAMETER, type, 0, NULL);
+    made->newest = made->id; /* it is no constant, and no other function may use it */
+    return made;
 }
 
 inst *ir_variable(program *code, jibe_kind type) {
     return ir_new(code, OP_VARIABLE, type, 0, NULL);
 }
 
+inst *ir_vector_variable(program *code, jibe_kind type, int lanes) {
+    inst *made = ir_variable(code, type);
+    made->lanes = (uint16_t)lanes;
+    return made;
+}
+
+inst *ir_variable_like(program *code, const inst *model) {
+    inst *made = ir_vector_variable(code, model->type, model->lanes);
+    made->flags = model->flags;
+    return made;
+}
+
 inst *ir_get(program *code, inst *variable) {
     inst *read = ir_emit(code, OP_GET, variable->type, NULL);
-    read->target = variable;
+    ir_become_get(read, variable);
     return read;
 }
 
+void ir_become_get(inst *placed, inst *variable) {
+    placed->op = OP_GET;
+    placed->lanes = variable->lanes;
+    placed->flags = 0;
+    placed->count = 0;
+    placed->target = variable;
+}
+
 void ir_set(program *code, inst *variable, inst *stored) {
+    stored = ir_broadcast(code, stored, variable->lanes);
     ir_emit(code, OP_SET, TYPE_VOID, stored)->target = variable;
+}
+
+void ir_leave_if(program *code, inst *condition, inst *construct) {
+    if (!ir_is(condition, 0)) {
+        cursor after = ir_is(condition, 1) ? code->cursor : ir_enter_if(code, condition, 0);
+        ir_emit(code, OP_LEAVE, TYPE_VOID, NULL)->target = construct;
+        code->cursor = after;
+    }
+}
+
+inst *ir_loop_start(program *code, const inst *loop) {
+    return loop->count == 2 ? loop->args[1] : ir_index(code, 0);
+}
+
+void ir_set_range(inst *loop, inst *start, inst *stop) {
+    loop->count = 2;
+    loop->args[0] = stop;
+    loop->args[1] = start;
 }
 
 void ir_check(program *code, const site *raised, size_t count, inst *const *args) {
@@ -217,4 +305,63 @@ bool ir_is_inside(const inst *placed, const inst *construct) {
         }
     }
     return false;
+}
+
+inst *ir_handler(const block *within) {
+    for (; within && within->owner && within->owner->op != OP_CLOSURE;
+         within = within->owner->parent) {
+        if (ir_handles_errors(within->owner)) {
+            return within->owner;
+        }
+    }
+    return NULL;
+}
+
+static void name_handler(const block *body, inst *handler) {
+    FOR_EACH_INST (each, body) {
+        if (ir_names_handler(each)) {
+            each->target = handler;
+        } else if (each->op != OP_CLOSURE && !ir_handles_errors(each)) {
+            name_handler(&each->body, handler);
+            name_handler(&each->otherwise, handler);
+        }
+    }
+}
+
+void ir_rename_handlers(const block *body) {
+    name_handler(body, ir_handler(body));
+}
+
+static void find_within(arena *memory, const block *body, opcode op, inst_list *found) {
+    FOR_EACH_INST (each, body) {
+        if (each->op == op) {
+            ARENA_PUSH(memory, *found, each);
+        }
+        if (ir_is_construct(each)) {
+            find_within(memory, &each->body, op, found);
+            find_within(memory, &each->otherwise, op, found);
+        }
+    }
+}
+
+inst_list ir_find(program *code, const block *body, opcode op) {
+    inst_list found = {0};
+    find_within(code->memory, body, op, &found);
+    return found;
+}
+
+inst_list program_find(program *code, opcode op) {
+    inst_list found = {0};
+    for (size_t i = 0; i < code->functions.count; i++) {
+        find_within(code->memory, &code->functions.items[i]->body, op, &found);
+    }
+    return found;
+}
+
+/* Several programs may go into one object, and only one of them has the entry. */
+const char *program_part_name(const program *code, const char *kind, size_t number) {
+    const char *owner = code->functions.items[0]->name;
+    bool is_entry = strcmp(owner, ENTRY_NAME) == 0;
+    return arena_format(code->memory, "jibe.%s.%zu%s%s", kind, number, is_entry ? "" : ".",
+                        is_entry ? "" : owner);
 }

@@ -1,10 +1,16 @@
-/* The typed IR: one specialisation, as structured control flow over machine scalars.
+/* The typed IR: one specialisation, as structured control flow over machine scalars and vectors.
  *
- * Tuples, complex numbers and array descriptors are already taken apart. Instructions with effects
- * are *placed* in blocks. Pure ones *float*: each distinct computation exists once, is folded as it
- * is made, and is given a place only by lowering, which lifts it out of every loop that it does not
- * depend on. So a pure instruction must be safe to run on any operands. Values that merge go
- * through variables. A placed value is visible to the rest of its block, nested blocks included. */
+ * Tuples, complex numbers and array descriptors are already taken apart. Values are in SSA form,
+ * and those that merge go through variables, not phis. Instructions with effects are *placed* in
+ * blocks, and a placed value is visible to the rest of its block, nested blocks included.
+ *
+ * Pure instructions *float*: each distinct computation exists once, and is folded as it is made.
+ * Only scheduling, late among the passes, places them, outside every loop that they do not depend
+ * on. So a pure instruction must be safe to run on any operands.
+ *
+ * A check, a call, a poll or a `raise` names its *handler* as `target`: the innermost block around
+ * it whose type is a pointer. A failure leaves that block, whose value is then the error, and NULL
+ * if it ended in another way. With no handler, the function or the closure returns the error. */
 #ifndef JIT_IR_TYPED_H
 #define JIT_IR_TYPED_H
 
@@ -22,9 +28,18 @@
     X(OP_SYMBOL, "symbol", 0) /* the address of `name`, which the linker supplies */               \
     X(OP_BYTES, "bytes", 0)   /* the address of `integer` constant bytes, held in `name` */        \
     X(OP_STACK, "stack", 0)   /* the address of `integer` bytes of scratch memory */               \
-    X(OP_SLOT, "slot", 0)     /* the address of a buffer_slot, released as the function ends */    \
+    X(OP_SLOT, "slot", 0)     /* the address of the function's buffer_slot `integer` */            \
     X(OP_VARIABLE, "variable", 0)                                                                  \
-    X(OP_ADD, "add", 2) /* integers wrap */                                                        \
+    X(OP_LANE_NUMBERS, "lane_numbers", 0) /* 0, 1, 2 and so on */                                  \
+    X(OP_BROADCAST, "broadcast", 1)       /* from here to `find_lane`, see jit/ir/lanes.h */       \
+    X(OP_FIRST_LANES, "first_lanes", 1)                                                            \
+    X(OP_INTERLEAVE, "interleave", 2)                                                              \
+    X(OP_ALTERNATE, "alternate", 1) /* every other lane, from lane `integer` */                    \
+    X(OP_EXTRACT, "extract", 2)                                                                    \
+    X(OP_REDUCE, "reduce", 1) /* by the opcode `integer`, half with half */                        \
+    X(OP_ANY, "any", 1)                                                                            \
+    X(OP_FIND_LANE, "find_lane", 1) /* the first that is set, or with `integer` the last */        \
+    X(OP_ADD, "add", 2)             /* integers wrap */                                            \
     X(OP_SUBTRACT, "subtract", 2)                                                                  \
     X(OP_MULTIPLY, "multiply", 2)                                                                  \
     X(OP_DIVIDE, "divide", 2)       /* integers round down, and give 0 for a zero divisor */       \
@@ -51,22 +66,24 @@
     X(OP_MATH, "math", -1)     /* `integer` is a math_function */                                  \
     X(OP_OFFSET, "offset", 2)  /* pointer, bytes */                                                \
     X(OP_ANCHOR, "anchor", -1) /* computes its operand here if it is used; or marks a place */     \
-    X(OP_LOAD, "load", 1)                                                                          \
-    X(OP_STORE, "store", 2) /* pointer, value */                                                   \
-    X(OP_GET, "get", 0)     /* `target` is the variable */                                         \
+    X(OP_LOAD, "load", -1)     /* pointer, maybe a mask. Lanes are `integer` elements apart, */    \
+    X(OP_STORE, "store", -1)   /* or have a pointer each. A store's value follows its pointer. */  \
+    X(OP_GET, "get", 0)        /* `target` is the variable */                                      \
     X(OP_SET, "set", 1)                                                                            \
-    X(OP_POLL, "poll", 1) /* ends the function if its jibe_cancel says so; placed last of all */   \
+    X(OP_POLL, "poll", 1)         /* fails if its jibe_cancel says so */                           \
     X(OP_CHECK, "fail_if", -1)    /* condition, then the numbers in the site's message */          \
     X(OP_CALL, "call", -1)        /* the symbol `name`; with a site, it returns an error */        \
     X(OP_ALLOCATE, "allocate", 2) /* bytes, whether zeroed: a buffer, kept in the slot `target` */ \
     X(OP_RETAIN, "retain", 1)   /* makes one more reference to a buffer, or to nothing for NULL */ \
     X(OP_KEEP, "keep", 1)       /* the slot `target` takes over a reference, and drops its last */ \
     X(OP_RELEASE, "release", 0) /* the slot `target` drops its reference, if it has one */         \
+    X(OP_RAISE, "raise", 1)     /* fails with an error, unless that is NULL */                     \
     X(OP_IF, "if", 1)                                                                              \
-    X(OP_FOR, "for", 1) /* its value counts from 0 up to its operand */                            \
+    X(OP_FOR, "for", -1) /* stop, maybe start, and the step `integer`: its induction variable */   \
     X(OP_LOOP, "loop", 0)                                                                          \
     X(OP_BLOCK, "block", 0)                                                                        \
-    X(OP_LEAVE, "leave", 0) /* goes on after `target`, an enclosing loop or block */
+    X(OP_CLOSURE, "closure", -1) /* the function `name` of these parameters, written in place */   \
+    X(OP_LEAVE, "leave", 0)      /* goes on after `target`, an enclosing `loop` or `block` */
 
 typedef enum opcode {
 #define OPCODE_ENUMERATOR(name, spelling, operands) name,
@@ -91,6 +108,13 @@ typedef enum inst_flags {
     INST_OWNER = 1 << 13,      /* a variable that holds a buffer */
     INST_RECYCLES = 1 << 14,   /* a `release` in a loop, whose buffer is worth allocating again */
     INST_INDIRECT = 1 << 15,   /* a call of the function whose address the symbol `name` holds */
+
+    /* Only the passes that carry out the loops' plans set these. */
+    INST_NO_WRAP = 1 << 20,        /* an `add` that cannot wrap, wherever it is computed */
+    INST_NOT_EMPTY = 1 << 21,      /* a `for` that has an iteration */
+    INST_SELDOM_REPEATS = 1 << 22, /* a `loop` that is not worth hoisting anything out of */
+    INST_CHUNKS = 1 << 23,         /* a `block` around the vector loops that are made of one loop */
+    INST_PREFETCHES = 1 << 24,     /* a load or store that also asks for the memory ahead of it */
 } inst_flags;
 
 /* A place in the source with the chain of inlined calls that led to it. */
@@ -155,17 +179,21 @@ typedef struct kernel_call {
     function_summary summary; /* in the caller's values. Only the planning of threads reads them. */
 } kernel_call;
 
+enum { MAX_PURE_OPERANDS = 3 };
+
 /* Everything that tells one pure instruction from another. It has no padding. */
 typedef struct inst_key {
-    uint16_t op, type;
+    uint8_t op, type;
+    uint16_t lanes;
     uint32_t flags;
     int64_t bits;
-    inst *operands[3];
+    inst *operands[MAX_PURE_OPERANDS];
 } inst_key;
 
 struct inst {
     opcode op;
     jibe_kind type;
+    uint16_t lanes; /* 0 for a scalar */
     unsigned flags;
     uint32_t id;     /* in order of making, so operands come first; indexes the passes' tables */
     uint32_t newest; /* the greatest id among the placed instructions that it is computed from */
@@ -182,15 +210,11 @@ struct inst {
     const origin *origin; /* its statement, if there are to be line tables */
     const region *region; /* of a root pointer, when known: all that is reached through it */
     inst *stands_for;     /* of a pointer that may be to a temporary: where the elements end up */
-    inst *implied_by;     /* of a condition in a guard: a simpler one that is enough for it */
     int argument;         /* one more than the position of the call's argument that it is from */
 
     block *parent;
     inst *previous, *next;
     block body, otherwise;
-    struct loop_plan *plan; /* of a `for`; for these three, see jit/passes/plan.h */
-    struct loop_plan *threads;
-    struct loop_facts *facts;
 
     inst_key key;
     UT_hash_handle hh;
@@ -198,6 +222,13 @@ struct inst {
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `each` */
 #define FOR_EACH_INST(each, within) for (inst *each = (within)->first; each; (each) = (each)->next)
+
+/* The same, for a body that may move or remove `each`. It skips what is put just after that. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares `each` */
+#define FOR_EACH_INST_SAFELY(each, within)                                                 \
+    for (inst *each = (within)->first, *following; each && (following = each->next, true); \
+         each = following)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #define ENTRY_NAME "jibe.entry"
 
@@ -236,9 +267,12 @@ typedef struct program {
     } arrays;
     uint32_t inst_count;
     bool has_slots;
+    bool is_scheduled;   /* pure instructions are placed too, but for those with no operands */
     uint32_t live_count; /* of those, how many pruning left */
     inst *pure_table;
-    const origin *origin; /* for the instructions that are made next */
+    size_t passes_done;
+    struct loop_plans *plans; /* once they are made; see jit/passes/planning/plan.h */
+    const origin *origin;     /* for the instructions that are made next */
 
     /* Where placed instructions go: before `before`, or at the end of the block. */
     struct cursor {
@@ -252,16 +286,26 @@ typedef struct cursor cursor;
 /* Making and moving instructions (typed.c). */
 inst *ir_new(program *code, opcode op, jibe_kind type, size_t count, inst *const *args);
 inst *ir_emit(program *code, opcode op, jibe_kind type, inst *operand);
+inst *ir_emit_all(program *code, opcode op, jibe_kind type, size_t count, inst *const *args);
+inst *ir_copy(program *code, const inst *model); /* placed, with the same operands and no body */
 void ir_remove(inst *placed);
+void ir_move_here(program *code, inst *placed); /* to the cursor */
 void ir_move_after(inst *place, block *emptied);
 inst *ir_symbol(program *code, const char *name);
 inst *ir_bytes(program *code, const void *bytes, size_t size);
 inst *ir_stack(program *code, size_t size);
 inst *ir_load(program *code, jibe_kind type, inst *pointer, unsigned flags);
 void ir_store(program *code, inst *pointer, inst *stored, unsigned flags);
+inst *ir_parameter(program *code, jibe_kind type);
 inst *ir_variable(program *code, jibe_kind type);
+inst *ir_vector_variable(program *code, jibe_kind type, int lanes);
+inst *ir_variable_like(program *code, const inst *model);
 inst *ir_get(program *code, inst *variable);
+void ir_become_get(inst *placed, inst *variable); /* for all that use its value */
 void ir_set(program *code, inst *variable, inst *stored);
+void ir_leave_if(program *code, inst *condition, inst *construct);
+inst *ir_loop_start(program *code, const inst *loop);
+void ir_set_range(inst *loop, inst *start, inst *stop);
 void ir_check(program *code, const site *raised, size_t count, inst *const *args);
 inst *ir_slot(program *code);
 inst *ir_allocate(program *code, inst *bytes, bool zeroed, const site *failing);
@@ -272,6 +316,52 @@ inst *ir_call(program *code, jibe_kind type, const char *name, size_t count, ins
 /* Moves the cursor into a new `if` that has no `else`, and returns the place after that. */
 cursor ir_enter_if(program *code, inst *condition, unsigned flags);
 
+/* Moves the cursor to the end of a construct's body, and returns where it was. */
+cursor ir_enter(program *code, inst *construct);
+
+/* Moves the cursor to just before an instruction, whose origin the next ones take. */
+void ir_move_before(program *code, inst *placed);
+
+/* The handler of a failure in a block, or NULL. */
+inst *ir_handler(const block *within);
+
+/* Makes the instructions of a block name their handler again, after they have been moved there. */
+void ir_rename_handlers(const block *body);
+
+/* The placed instructions with an opcode, in order: outer ones come before inner ones. */
+inst_list ir_find(program *code, const block *body, opcode op);
+inst_list program_find(program *code, opcode op);
+
+/* A name for a function made from a part of the program, such as "jibe.task.7". */
+const char *program_part_name(const program *code, const char *kind, size_t number);
+
+static inline bool ir_is_lanewise(opcode op) {
+    return op >= OP_ADD && op <= OP_OFFSET;
+}
+
+static inline bool ir_compares(opcode op) {
+    return op >= OP_EQUAL && op <= OP_OUTSIDE;
+}
+
+static inline bool ir_is_construct(const inst *tested) {
+    return tested->op >= OP_IF && tested->op <= OP_CLOSURE;
+}
+
+static inline bool ir_handles_errors(const inst *tested) {
+    return tested->op == OP_BLOCK && tested->type == TYPE_POINTER;
+}
+
+static inline bool ir_names_handler(const inst *tested) {
+    return (tested->op >= OP_POLL && tested->op <= OP_CALL) || tested->op == OP_RAISE;
+}
+
+/* The lanes that a load or store is limited to, or NULL. */
+static inline inst *ir_mask_of(const inst *access) {
+    size_t position = access->op == OP_LOAD ? 1 : 2;
+    return access->count > position ? access->args[position] : NULL;
+}
+
+/* Whether it is pure. After scheduling, such an instruction may have a place all the same. */
 static inline bool ir_is_floating(const inst *tested) {
     return tested->op < OP_ANCHOR;
 }
@@ -329,6 +419,8 @@ inst *ir_convert(program *code, inst *operand, jibe_kind type);
 inst *ir_truncate(program *code, inst *operand, jibe_kind type); /* a float checked to fit */
 inst *ir_bitcast(program *code, inst *operand, jibe_kind type);
 inst *ir_math(program *code, int math_function, inst *first, inst *second);
+inst *ir_remake(program *code, const inst *model, inst *const *args); /* on other operands */
+inst *ir_share(program *code, inst_key key);                          /* with no folding */
 
 static inline inst *ir_index(program *code, int64_t number) {
     return ir_integer(code, JIBE_I64, number);
@@ -357,8 +449,11 @@ bool range_within(const inst *tested, int64_t low, int64_t high);
 /* What the bounds say of a comparison or overflow test: 0, 1, or -1 when they do not decide it. */
 int range_decide(opcode op, const inst *left, const inst *right);
 
-/* Returns the first broken rule as an internal error, or NULL (typed_verify.c). */
-jibe_error *program_verify(const program *code);
+/* Returns the first broken rule as an internal error, or NULL (verify.c). */
+jibe_error *program_verify(const program *code, const char *last_pass);
+
+/* print.c */
+const char *opcode_spelling(opcode op);
 void program_print(text *out, const program *code);
 
 #endif

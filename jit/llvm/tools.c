@@ -2,6 +2,7 @@
 
 #include "jit/ir/typed.h"
 #include "jit/llvm/provider/api.h"
+#include "jit/support/environment.h"
 #include "jit/support/fork.h"
 
 #include <fcntl.h>
@@ -15,13 +16,9 @@
 
 static tools wanted;
 
-static bool is_on(const char *variable) {
-    const char *setting = secure_getenv(variable);
-    return setting && *setting && strcmp(setting, "0") != 0;
-}
-
 static void read_switches(void) {
-    wanted = (tools){.debugger = is_on("JIBE_DEBUG"), .perf = is_on("JIBE_PERF_MAP")};
+    wanted = (tools){.debugger = environment_is_on("JIBE_DEBUG"),
+                     .perf = environment_is_on("JIBE_PERF_MAP")};
 }
 
 tools tools_wanted(void) {

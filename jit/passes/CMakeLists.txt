@@ -1,3 +1,6 @@
-target_sources(jibe_objects PRIVATE affine.c carry.c dependence.c divergence.c explain.c
-               footprint.c forward.c guard.c lanes.c ownership.c ownership_calls.c plan.c poll.c prune.c  span.c
-               threads.c work.c)
+add_subdirectory(planning)
+add_subdirectory(loops)
+add_subdirectory(vectorise)
+add_subdirectory(lowering)
+
+target_sources(jibe_objects PRIVATE ownership.c ownership_calls.c poll.c prune.c run.c)

@@ -5,7 +5,7 @@
  * releases each slot after the last use of anything that borrows from it. It adds a slot in two
  * cases: for a variable that carries a new buffer round a loop, and for a merge that feeds another,
  * which would otherwise keep every buffer of the chain alive. */
-#include "jit/passes/passes.h"
+#include "jit/passes/list.h"
 
 /* Below this, a buffer that a loop allocates just stays in its slot. */
 enum { SMALL_BUFFER_BYTES = 4096 };
@@ -327,7 +327,8 @@ static void place_in(ownership *pass, const function *within) {
     }
 }
 
-void place_releases(program *code) {
+void place_releases(pass_run *run) {
+    program *code = run->code;
     ownership pass = {.code = code, .known = code->inst_count};
     for (size_t i = 0; code->has_slots && i < code->functions.count; i++) {
         place_in(&pass, code->functions.items[i]);

@@ -1,5 +1,5 @@
 /* Turning the instructions of ownership into calls of the runtime. */
-#include "jit/passes/passes.h"
+#include "jit/passes/list.h"
 #include "jit/runtime/helpers/helpers.h"
 #include "jit/support/memory.h"
 
@@ -69,11 +69,12 @@ static void lower_one(const slot_lowering *pass, inst *each) {
     ir_remove(each);
 }
 
-void lower_ownership(program *code, const codegen_options *options) {
+void lower_ownership(pass_run *run) {
+    program *code = run->code;
     for (size_t i = 0; i < code->functions.count; i++) {
         slot_lowering pass = {.code = code,
                               .within = code->functions.items[i],
-                              .memory_limit = options->memory_limit};
+                              .memory_limit = run->options->memory_limit};
         number_slots(&pass, &pass.within->body);
         for (size_t j = 0; j < pass.placed.count; j++) {
             lower_one(&pass, pass.placed.items[j]);

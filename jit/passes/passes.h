@@ -1,32 +1,33 @@
-/* The passes over the typed IR. Each throws through the program's arena. */
+/* Running the passes over the typed IR, which list.h names in their order. Each throws through the
+ * program's arena. */
 #ifndef JIT_PASSES_PASSES_H
 #define JIT_PASSES_PASSES_H
 
 #include "jit/ir/host.h"
 #include "jit/ir/typed.h"
 
-/* Removes what has no effect on the result. */
-void prune(program *code);
+/* The states that a program goes through. */
+typedef enum pass_phase {
+    PHASE_SIMPLIFIED, /* it has no dead code, and its loops are as the source has them */
+    PHASE_PLANNED,    /* each loop has a plan, which explain_loops can report */
+    PHASE_LOWERED,    /* a back end can take it */
+} pass_phase;
 
-/* Removes all work on elements, for a fake call. Throws if the result depends on any. */
-void prune_to_shapes(program *code);
+typedef struct pass_run {
+    program *code;
+    const codegen_options *options;
+    bool keeps_only_shapes; /* for a fake call */
+    text *dump;             /* NULL, or where the IR is printed after each pass */
+} pass_run;
 
-/* Releases each buffer after its last use, and counts references where a borrow would not last. */
-void place_releases(program *code);
+/* Runs those that have not yet run, to the end of a phase, on `code` and each program after it. */
+void run_passes(pass_run run, pass_phase last);
 
-/* Numbers the slots, and turns the instructions of ownership into calls of the runtime. */
-void lower_ownership(program *code, const codegen_options *options);
+/* At PHASE_PLANNED: appends what the plans are and why, a line or two for each loop. */
+void explain_loops(text *out, const program *code);
 
-/* Gives each `for` a plan: which checks leave it, and whether it runs in vector lanes. */
-void plan_loops(program *code, const codegen_options *options);
-
-/* Makes the code look for a request to stop, wherever it may run for long. */
-void place_polls(program *code);
-
-/* Appends what the plans are and why, a line or two for each loop. */
-void explain_loops(text *out, program *code);
-
-/* The length of the arguments' axes up to which the entry surely ends soon; see run_is_brief. */
+/* At PHASE_SIMPLIFIED: the length of the arguments' axes up to which the entry surely ends soon;
+ * see run_is_brief. */
 int64_t brief_extent(const program *code);
 
 #endif

@@ -2,8 +2,8 @@
  *
  * A look costs little, but too much for the innermost loops of array code. So a *sweep* goes
  * without: a nest of loops that takes no longer than one pass over an array. */
-#include "jit/passes/analysis.h"
-#include "jit/passes/passes.h"
+#include "jit/passes/list.h"
+#include "jit/passes/planning/analysis.h"
 #include "jit/runtime/values/state.h"
 
 enum { FEW_ITERATIONS = 256, MAX_INDEX_DEPTH = 8, MAX_WITNESSES = 16 };
@@ -178,8 +178,9 @@ static stretch place_within(poller *self, const block *body, bool has_called) {
     return total;
 }
 
-void place_polls(program *code) {
-    for (size_t i = 0; i < code->functions.count; i++) {
+void place_polls(pass_run *run) {
+    program *code = run->code;
+    for (size_t i = 0; !run->options->never_polls && i < code->functions.count; i++) {
         function *each = code->functions.items[i];
         place_within(&(poller){.code = code, .within = each}, &each->body, false);
     }

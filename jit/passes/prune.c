@@ -1,6 +1,6 @@
 /* Removing dead instructions: whatever no effect needs, directly or through variables and jumps. */
 #include "jit/ir/site.h"
-#include "jit/passes/passes.h"
+#include "jit/passes/list.h"
 
 typedef struct pruning {
     program *code;
@@ -93,10 +93,11 @@ static void sweep(const pruning *pass, const block *body) {
 
 static bool has_effect(const inst *tested) {
     return tested->op == OP_STORE || tested->op == OP_CHECK || tested->op == OP_CALL ||
-           tested->op == OP_LOOP;
+           tested->op == OP_RAISE || tested->op == OP_LOOP;
 }
 
-void prune(program *code) {
+void prune(pass_run *run) {
+    program *code = run->code;
     pruning pass = pruning_begin(code);
     for (size_t i = 0; i < code->functions.count; i++) {
         find_roots(&pass, &code->functions.items[i]->body, has_effect);
@@ -143,7 +144,11 @@ static void keep_shape_checks(pruning *pass, const block *body, verdict *verdict
     }
 }
 
-void prune_to_shapes(program *code) {
+void prune_to_shapes(pass_run *run) {
+    if (!run->keeps_only_shapes || run->code->is_callee) {
+        return;
+    }
+    program *code = run->code;
     block *body = &code->functions.items[0]->body;
     pruning pass = pruning_begin(code);
     find_roots(&pass, body, describes_result);

@@ -31,57 +31,78 @@ double jibe_rt_true_divide(int64_t left, int64_t right) {
 
 typedef void (*any_function)(void);
 
-#define HELPER(function) {#function, (any_function)(function)}
+/* The kind of value that stands for a C type in the typed IR, where JIBE_OBJECT is any pointer. */
+// clang-format off
+#define KIND_OF(type)                                                                    \
+    _Generic((__typeof__(type) *)0, void *: JIBE_NONE, int *: JIBE_I32, int64_t *: JIBE_I64, \
+             uint64_t *: JIBE_U64, float *: JIBE_F32, double *: JIBE_F64, default: JIBE_OBJECT)
+#define KINDS_OF(a, b, c, d, e, f, g, ...) \
+    {KIND_OF(a), KIND_OF(b), KIND_OF(c), KIND_OF(d), KIND_OF(e), KIND_OF(f), KIND_OF(g)}
 
-static const struct {
+/* It does not compile unless the function has this very prototype. */
+#define HELPER(result, function, ...)                                                    \
+    {#function, (any_function)_Generic(&(function), __typeof__(result (*)(__VA_ARGS__)): (function)), \
+     &(const helper_signature){KIND_OF(result),                                          \
+                               KINDS_OF(__VA_ARGS__, void, void, void, void, void, void, void)}}
+#define BOXED_HELPER(function) HELPER(jibe_error *, function, const jibe_value *)
+
+/* One that the typed IR never calls, but the code that a back end makes of it may. */
+#define BACKEND_HELPER(function) {#function, (any_function)(function), NULL}
+// clang-format on
+
+static const struct helper {
     const char *name;
     any_function address;
+    const helper_signature *signature;
 } helpers[] = {
-    HELPER(jibe_rt_raise),
-    HELPER(jibe_rt_trace),
-    HELPER(jibe_rt_observe_enter),
-    HELPER(jibe_rt_observe_leave),
-    HELPER(jibe_rt_stack_floor),
-    HELPER(jibe_rt_check_stack),
-    HELPER(jibe_rt_watched),
-    HELPER(jibe_rt_poll),
-    HELPER(jibe_rt_true_divide),
-    HELPER(jibe_rt_pow_512),
-    HELPER(jibe_rt_powf_512),
-    HELPER(jibe_rt_allocate),
-    HELPER(jibe_rt_retain),
-    HELPER(jibe_rt_keep),
-    HELPER(jibe_rt_hold_value),
-    HELPER(jibe_rt_return_array),
-    HELPER(jibe_rt_release),
-    HELPER(jibe_rt_copy),
-    HELPER(jibe_rt_copy_block),
-    HELPER(jibe_rt_sort),
-    HELPER(jibe_rt_argsort),
-    HELPER(jibe_rt_multiply_matrices),
-    HELPER(jibe_rt_solve),
-    HELPER(jibe_rt_determinant),
-    HELPER(jibe_rt_cholesky),
-    HELPER(jibe_rt_qr),
-    HELPER(jibe_rt_svd),
-    HELPER(jibe_rt_eigh),
-    HELPER(jibe_rt_least_squares),
-    HELPER(jibe_rt_random_seed),
-    HELPER(jibe_rt_random_forget),
-    HELPER(jibe_rt_random_integer),
-    HELPER(jibe_rt_random_uniform),
-    HELPER(jibe_rt_random_normal),
-    HELPER(jibe_rt_fill_integers),
-    HELPER(jibe_rt_fill_uniform),
-    HELPER(jibe_rt_fill_normal),
-    HELPER(jibe_rt_run_blocks),
-    HELPER(array_describe),
-    HELPER(jibe_array_retain),
-    HELPER(jibe_value_copy),
-    HELPER(jibe_value_release),
-    HELPER(memset),
-    HELPER(memcpy),
-    HELPER(memmove),
+    HELPER(jibe_error *, jibe_rt_raise, const char *, int64_t, int64_t, int64_t),
+    HELPER(jibe_error *, jibe_rt_trace, jibe_error *, const char *),
+    HELPER(jibe_error *, jibe_rt_observe_enter, run_state *, jibe_op *, const jibe_value *, size_t,
+           const char *),
+    HELPER(void, jibe_rt_observe_leave, run_state *),
+    HELPER(uintptr_t, jibe_rt_stack_floor, void),
+    HELPER(jibe_error *, jibe_rt_check_stack, uint64_t),
+    HELPER(jibe_cancel *, jibe_rt_watched, void),
+    HELPER(jibe_error *, jibe_rt_poll, jibe_cancel *),
+    HELPER(double, jibe_rt_true_divide, int64_t, int64_t),
+    BACKEND_HELPER(jibe_rt_pow_512),
+    BACKEND_HELPER(jibe_rt_powf_512),
+    HELPER(jibe_error *, jibe_rt_allocate, run_state *, buffer_slot *, int64_t, int64_t, int64_t,
+           buffer_slot *, int64_t),
+    HELPER(void, jibe_rt_retain, jibe_buffer *),
+    HELPER(void, jibe_rt_keep, run_state *, buffer_slot *, jibe_buffer *),
+    HELPER(jibe_error *, jibe_rt_hold_value, jibe_value *, jibe_buffer **),
+    HELPER(jibe_error *, jibe_rt_return_array, buffer_slot *, jibe_array *, jibe_value *),
+    HELPER(void, jibe_rt_release, run_state *, buffer_slot *, int64_t),
+    HELPER(void, jibe_rt_copy, const jibe_array *, const jibe_array *),
+    BOXED_HELPER(jibe_rt_copy_block),
+    BOXED_HELPER(jibe_rt_sort),
+    BOXED_HELPER(jibe_rt_argsort),
+    BOXED_HELPER(jibe_rt_multiply_matrices),
+    BOXED_HELPER(jibe_rt_solve),
+    BOXED_HELPER(jibe_rt_determinant),
+    BOXED_HELPER(jibe_rt_cholesky),
+    BOXED_HELPER(jibe_rt_qr),
+    BOXED_HELPER(jibe_rt_svd),
+    BOXED_HELPER(jibe_rt_eigh),
+    BOXED_HELPER(jibe_rt_least_squares),
+    HELPER(void, jibe_rt_random_seed, void *, uint64_t),
+    HELPER(void, jibe_rt_random_forget, void),
+    HELPER(uint64_t, jibe_rt_random_integer, void *, uint64_t),
+    HELPER(double, jibe_rt_random_uniform, void *),
+    HELPER(double, jibe_rt_random_normal, void *),
+    BOXED_HELPER(jibe_rt_fill_integers),
+    BOXED_HELPER(jibe_rt_fill_uniform),
+    BOXED_HELPER(jibe_rt_fill_normal),
+    HELPER(jibe_error *, jibe_rt_run_blocks, pool_task, const int64_t *, int64_t, double, int64_t,
+           int64_t *, int64_t),
+    HELPER(void, array_describe, jibe_array *),
+    HELPER(jibe_error *, jibe_array_retain, const jibe_array *, jibe_array **),
+    HELPER(jibe_error *, jibe_value_copy, const jibe_value *, jibe_value *),
+    HELPER(void, jibe_value_release, jibe_value *),
+    HELPER(void *, memset, void *, int, size_t),
+    BACKEND_HELPER(memcpy),
+    BACKEND_HELPER(memmove),
 };
 
 static void *scalar_math, *vector_math;
@@ -94,11 +115,24 @@ static void open_vector_math(void) {
     vector_math = dlopen(LIBMVEC_SO, RTLD_NOW | RTLD_LOCAL);
 }
 
-void *helpers_find(const char *name) {
+static const struct helper *helper_named(const char *name) {
     for (size_t i = 0; i < COUNT_OF(helpers); i++) {
         if (strcmp(helpers[i].name, name) == 0) {
-            return (void *)helpers[i].address;
+            return &helpers[i];
         }
+    }
+    return NULL;
+}
+
+const helper_signature *helpers_signature(const char *name) {
+    const struct helper *found = helper_named(name);
+    return found ? found->signature : NULL;
+}
+
+void *helpers_find(const char *name) {
+    const struct helper *found = helper_named(name);
+    if (found) {
+        return (void *)found->address;
     }
     static pthread_once_t scalar_once = PTHREAD_ONCE_INIT, vector_once = PTHREAD_ONCE_INIT;
     bool is_vector = strncmp(name, "_ZGV", 4) == 0;

@@ -19,7 +19,7 @@ static const char usage[] =
     "      --profile                  print a table of counts and times\n"
     "      --profile-json X.json      save the profile as a Chrome trace\n"
     "  show FILE KERNEL [TYPE...]     print what the compiler makes of a kernel\n"
-    "      --stage ir|typed|llvm|asm  how far to compile; the default is typed\n"
+    "      --stage STAGE              ir, typed (the default), passes, llvm or asm\n"
     "  explain FILE KERNEL [TYPE...]  say what became of each call, loop and check, and why\n"
     "  bench FILE KERNEL [ARG...]     time compiling and running, for each --target\n"
     "  build FILE 'KERNEL(TYPE,...)'... -o X.so\n"
@@ -146,13 +146,14 @@ static jibe_error *read_stage(const char *name, jibe_stage *stage) {
     static const char *const names[] = {[JIBE_STAGE_IR] = "ir",
                                         [JIBE_STAGE_TYPED] = "typed",
                                         [JIBE_STAGE_LLVM] = "llvm",
-                                        [JIBE_STAGE_ASM] = "asm"};
+                                        [JIBE_STAGE_ASM] = "asm",
+                                        [JIBE_STAGE_PASSES] = "passes"};
     for (*stage = 0; *stage < COUNT_OF(names); ++*stage) {
         if (names[*stage] && strcmp(name, names[*stage]) == 0) {
             return NULL;
         }
     }
-    return USAGE_ERROR("--stage is ir, typed, llvm or asm, not '%s'", name);
+    return USAGE_ERROR("--stage is ir, typed, passes, llvm or asm, not '%s'", name);
 }
 
 static jibe_error *read_request(const command *chosen, char **cursor, request *asked) {

@@ -49,6 +49,7 @@ static jibe_error *show(const session_plan *plan, jibe_stage stage, char **writt
         [JIBE_STAGE_EXPLAIN] = STAGE_EXPLAIN,
         [JIBE_STAGE_LLVM] = STAGE_LLVM,
         [JIBE_STAGE_ASM] = STAGE_ASSEMBLY,
+        [JIBE_STAGE_PASSES] = STAGE_PASSES,
     };
     if ((size_t)stage >= COUNT_OF(stages)) {
         return jibe_error_new(JIBE_ERROR_VALUE, "%d is not a stage", (int)stage);

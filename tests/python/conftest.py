@@ -10,6 +10,8 @@ import pytest
 
 import jibe
 
+os.environ.setdefault("JIBE_VERIFY", "1")
+
 _serial = itertools.count()
 
 

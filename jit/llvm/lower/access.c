@@ -3,10 +3,6 @@
 
 #include <stdlib.h>
 
-static LLVMTypeRef stored_type(const lowering *self, jibe_kind type) {
-    return type == JIBE_BOOL ? self->i8 : machine_type(self, type);
-}
-
 static LLVMValueRef unaligned(LLVMValueRef access) {
     LLVMSetAlignment(access, 1);
     return access;
@@ -61,8 +57,6 @@ static int lane_at_position(int position, const int *spacing) {
     return spacing[STRIDE] > 0 ? lane : spacing[LANES] - 1 - lane;
 }
 
-/* Some CPUs do not prefetch for masked accesses, which makes a stream of them several times slower.
- */
 static void prefetch_ahead(lowering *self, LLVMValueRef address, int stride) {
     enum { DISTANCE = 2048, READ = 0, KEEP_CLOSE = 3, DATA = 1 };
     LLVMValueRef distance =
@@ -74,34 +68,14 @@ static void prefetch_ahead(lowering *self, LLVMValueRef address, int stride) {
                                     LLVMConstInt(self->i32, DATA, false)});
 }
 
-static LLVMValueRef first_address(lowering *self, const inst *access) {
-    if (!access->facts->broadcast_step) {
-        return lower_view(self, access->args[0], VIEW_FIRST_LANE);
-    }
-    LLVMValueRef offset =
-        LLVMBuildMul(self->builder, lower_view(self, self->vector_loop, VIEW_FIRST_LANE),
-                     lower_value(self, access->facts->broadcast_step), "");
-    return offset_by(self, self->table[access->id].storage, offset);
-}
-
 /* Elements that are a few apart, or in reverse, come from one wide masked access and a shuffle. */
-static LLVMValueRef transfer_strided(lowering *self, LLVMTypeRef element, const inst *access,
+static LLVMValueRef transfer_strided(lowering *self, const inst *access, LLVMTypeRef element,
                                      LLVMValueRef stored, LLVMValueRef mask) {
-    int stride = access->facts->stride, spacing[] = {stride, self->lanes};
-    unsigned lanes = (unsigned)self->lanes,
-             width = lanes * (unsigned)(abs(stride) == 3 ? 4 : abs(stride));
-    LLVMValueRef address = first_address(self, access);
-    const loop_plan *plan = self->vector_loop->plan;
-    bool is_last_chunk =
-        !access->facts->is_divergent && plan->has_full_chunks && self->lanes == plan->lanes;
-    if (abs(stride) > 1 || (mask && !is_last_chunk)) {
-        prefetch_ahead(self, address, stride);
-    }
-    if (stride == 1) {
-        return transfer(self, LLVMVectorType(element, lanes), address, stored, mask);
-    }
+    int stride = (int)access->integer, spacing[] = {stride, access->lanes};
+    unsigned lanes = access->lanes, width = lanes * (unsigned)(abs(stride) == 3 ? 4 : abs(stride));
+    LLVMValueRef address = value_of(self, access->args[0]);
     if (stride < 0) {
-        int64_t back = (int64_t)stride * (self->lanes - 1);
+        int64_t back = (int64_t)stride * (access->lanes - 1);
         LLVMValueRef count = LLVMConstInt(self->i64, (uint64_t)back, true);
         address = LLVMBuildGEP2(self->builder, element, address, &count, 1, "");
     }
@@ -117,118 +91,22 @@ static LLVMValueRef transfer_strided(lowering *self, LLVMTypeRef element, const 
     return stored ? wide : shuffle(self, wide, wide, lanes, position_of_lane, spacing);
 }
 
-static int pick_interleaved(int position, const int *lanes) {
-    return position / 2 + position % 2 * *lanes;
-}
-
-static int pick_alternate(int lane, const int *first) {
-    return 2 * lane + *first;
-}
-
-static LLVMValueRef as_stored(lowering *self, const inst *store) {
-    LLVMValueRef stored =
-        lower_view(self, store->args[1], self->vector_loop ? VIEW_ALL_LANES : VIEW_NATURAL);
-    return store->args[1]->type == JIBE_BOOL
-               ? LLVMBuildZExt(self->builder, stored, shaped_like(self->i8, stored), "")
-               : stored;
-}
-
-static void define_loaded(lowering *self, const inst *load, LLVMValueRef loaded) {
-    define(self, load, VIEW_NATURAL,
-           load->type == JIBE_BOOL ? LLVMBuildIsNotNull(self->builder, loaded, "") : loaded);
-}
-
-/* Between them the two reach every element, so one plain access serves both. */
-static void transfer_pair(lowering *self, const inst *first) {
-    unsigned lanes = (unsigned)self->lanes;
-    bool stores = first->op == OP_STORE;
-    LLVMValueRef mask = self->is_divergent ? active_lanes(self) : NULL;
-    mask = mask ? shuffle(self, mask, mask, 2 * lanes, pick_interleaved, &self->lanes) : NULL;
-    LLVMValueRef stored = stores
-                              ? shuffle(self, as_stored(self, first), as_stored(self, first->next),
-                                        2 * lanes, pick_interleaved, &self->lanes)
-                              : NULL;
-    LLVMTypeRef type =
-        stores ? LLVMTypeOf(stored) : LLVMVectorType(stored_type(self, first->type), 2 * lanes);
-    LLVMValueRef wide = transfer(self, type, first_address(self, first), stored, mask);
-    for (int half = 0; !stores && half < 2; half++) {
-        define_loaded(self, half ? first->next : first,
-                      shuffle(self, wide, wide, lanes, pick_alternate, &half));
+LLVMValueRef lower_access(lowering *self, const inst *access) {
+    bool stores = access->op == OP_STORE;
+    jibe_kind type = stores ? access->args[1]->type : access->type;
+    LLVMTypeRef element = type == JIBE_BOOL ? self->i8 : machine_type(self, type);
+    LLVMTypeRef whole = access->lanes ? LLVMVectorType(element, access->lanes) : element;
+    LLVMValueRef address = value_of(self, access->args[0]);
+    LLVMValueRef stored = stores ? value_of(self, access->args[1]) : NULL;
+    LLVMValueRef mask = ir_mask_of(access) ? value_of(self, ir_mask_of(access)) : NULL;
+    if (stores && type == JIBE_BOOL) {
+        stored = LLVMBuildZExt(self->builder, stored, whole, "");
     }
-}
-
-/* An array that turns out to be broadcast is read from a buffer of copies, with a step of 0. So one
- * loop serves both cases at full speed. */
-void prepare_loads(lowering *self, const inst *loop) {
-    FOR_EACH_INST (each, &loop->body) {
-        if (each->op == OP_LOAD && each->facts->access == ACCESS_ONCE) {
-            lower_access(self, each);
-        }
-        if (each->op != OP_LOAD || !each->facts->broadcast_step) {
-            continue;
-        }
-        unsigned together = each->facts->access == ACCESS_PAIR ? 2 : 1;
-        LLVMTypeRef element = LLVMVectorType(stored_type(self, each->type), together);
-        LLVMValueRef first = lower_value(self, each->facts->first);
-        LLVMValueRef step = lower_value(self, each->facts->broadcast_step);
-        LLVMValueRef repeated = lanes_from(self, transfer(self, element, first, NULL, NULL), 0,
-                                           together * (unsigned)self->lanes);
-        LLVMValueRef copies = new_alloca(self, LLVMTypeOf(repeated));
-        LLVMSetAlignment(copies, sizeof(int64_t));
-        unaligned(LLVMBuildStore(self->builder, repeated, copies));
-        self->table[each->id].storage = LLVMBuildSelect(
-            self->builder, LLVMBuildIsNull(self->builder, step, ""), copies, first, "");
+    if (access->flags & INST_PREFETCHES) {
+        prefetch_ahead(self, address, (int)access->integer);
     }
-}
-
-static LLVMValueRef access_memory(lowering *self, const inst *access, jibe_kind type,
-                                  LLVMValueRef stored) {
-    LLVMTypeRef element = stored_type(self, type);
-    access_kind kind = self->vector_loop ? access->facts->access : ACCESS_UNIFORM;
-    if (kind == ACCESS_UNIFORM) {
-        return transfer(self, element, lower_value(self, access->args[0]), stored, NULL);
-    }
-    LLVMValueRef mask = self->is_divergent ? active_lanes(self) : NULL;
-    if (kind == ACCESS_STRIDED) {
-        return transfer_strided(self, element, access, stored, mask);
-    }
-    return transfer(self, LLVMVectorType(element, (unsigned)self->lanes),
-                    lower_view(self, access->args[0], VIEW_ALL_LANES), stored, mask);
-}
-
-void forwards_begin(lowering *self, const loop_plan *plan) {
-    for (size_t i = 0; i < plan->forwards.count; i++) {
-        const forward *pair = &plan->forwards.items[i];
-        lower_access(self, pair->load);
-        LLVMValueRef kept = new_alloca(self, machine_type(self, pair->load->type));
-        LLVMBuildStore(self->builder, lower_value(self, pair->load), kept);
-        self->table[pair->load->id].forwarded = self->table[pair->store->id].forwarded = kept;
-    }
-}
-
-void forwards_end(lowering *self, const loop_plan *plan) {
-    for (size_t i = 0; i < plan->forwards.count; i++) {
-        const forward *pair = &plan->forwards.items[i];
-        self->table[pair->load->id].forwarded = self->table[pair->store->id].forwarded = NULL;
-    }
-}
-
-void lower_access(lowering *self, const inst *access) {
-    access_kind kind = self->vector_loop ? access->facts->access : ACCESS_UNIFORM;
-    LLVMValueRef forwarded = self->table[access->id].forwarded;
-    if (kind == ACCESS_ONCE || kind == ACCESS_PAIRED) {
-        return;
-    }
-    if (kind == ACCESS_PAIR) {
-        transfer_pair(self, access);
-    } else if (access->op == OP_STORE) {
-        if (forwarded) {
-            LLVMBuildStore(self->builder, lower_value(self, access->args[1]), forwarded);
-        }
-        access_memory(self, access, access->args[1]->type, as_stored(self, access));
-    } else if (forwarded) {
-        define(self, access, VIEW_NATURAL, read_alloca(self, forwarded));
-    } else {
-        define_loaded(self, access, access_memory(self, access, access->type, NULL));
-    }
+    LLVMValueRef result = access->lanes && !lanes_of(address) && access->integer != 1
+                              ? transfer_strided(self, access, element, stored, mask)
+                              : transfer(self, whole, address, stored, mask);
+    return !stores && type == JIBE_BOOL ? LLVMBuildIsNotNull(self->builder, result, "") : result;
 }

@@ -78,11 +78,6 @@ LLVMValueRef new_alloca(lowering *self, LLVMTypeRef type) {
     return LLVMBuildAlloca(self->entry_builder, type, "");
 }
 
-bool is_own_alloca(const lowering *self, LLVMValueRef variable) {
-    return variable &&
-           LLVMGetBasicBlockParent(LLVMGetInstructionParent(variable)) == self->function;
-}
-
 LLVMValueRef read_alloca(lowering *self, LLVMValueRef variable) {
     return LLVMBuildLoad2(self->builder, LLVMGetAllocatedType(variable), variable, "");
 }
@@ -98,9 +93,13 @@ static void go_on_in(lowering *self, LLVMBasicBlockRef next) {
     LLVMPositionBuilderAtEnd(self->builder, next);
 }
 
-void continue_in(lowering *self, LLVMBasicBlockRef next) {
-    LLVMBuildBr(self->builder, next);
+void jump_to_and_go_on(lowering *self, LLVMBasicBlockRef target, LLVMBasicBlockRef next) {
+    LLVMBuildBr(self->builder, target);
     go_on_in(self, next);
+}
+
+void continue_in(lowering *self, LLVMBasicBlockRef next) {
+    jump_to_and_go_on(self, next, next);
 }
 
 void jump_if(lowering *self, LLVMValueRef condition, LLVMBasicBlockRef target) {
@@ -161,6 +160,7 @@ void jump_if_likely(lowering *self, LLVMValueRef condition, LLVMBasicBlockRef ta
 
 LLVMValueRef symbol_named(lowering *self, const char *name) {
     LLVMValueRef known = LLVMGetNamedGlobal(self->module, name);
+    known = known ? known : LLVMGetNamedFunction(self->module, name);
     return known ? known : LLVMAddGlobal(self->module, self->i8, name);
 }
 
@@ -173,22 +173,4 @@ LLVMValueRef constant_bytes(lowering *self, const inst *bytes) {
     LLVMSetLinkage(global, LLVMPrivateLinkage);
     LLVMSetAlignment(global, 1);
     return global;
-}
-
-LLVMValueRef active_lanes(lowering *self) {
-    return read_alloca(self, self->active);
-}
-
-LLVMValueRef lane_bits(lowering *self, LLVMValueRef mask) {
-    return LLVMBuildBitCast(self->builder, mask,
-                            LLVMIntTypeInContext(self->context, lanes_of(mask)), "");
-}
-
-LLVMValueRef any_lane(lowering *self, LLVMValueRef mask) {
-    return LLVMBuildIsNotNull(self->builder, lane_bits(self, mask), "");
-}
-
-LLVMValueRef word_at(lowering *self, LLVMBuilderRef builder, LLVMValueRef words, size_t position) {
-    LLVMValueRef index = LLVMConstInt(self->i64, position, false);
-    return LLVMBuildGEP2(builder, self->i64, words, &index, 1, "");
 }

@@ -1,117 +1,124 @@
-/* Placed instructions, where all lanes take the same path. */
+/* Blocks of instructions, and the constructs that hold them. */
 #include "jit/llvm/lower/lower.h"
 
-/* Lanes that have all left skip the rest of the block. */
-void lower_block(lowering *self, const block *body) {
-    if (body->first && self->table[body->first->id].cutting.starts_segment) {
-        lower_segments(self, body);
-        return;
-    }
-    LLVMBasicBlockRef outer = self->all_idle;
-    self->all_idle = NULL;
-    scope_open(self);
-    FOR_EACH_INST (each, body) {
-        lower_placed(self, each);
-    }
-    scope_close(self);
-    if (self->all_idle) {
-        continue_in(self, self->all_idle);
-    }
-    self->all_idle = outer;
+/* Comparisons of floats are quicker as separate jumps than joined through a mask register. */
+static bool joins_floats(const inst *condition) {
+    return condition->op == OP_AND && condition->args[1]->op >= OP_EQUAL &&
+           condition->args[1]->op <= OP_LESS_EQUAL &&
+           kind_is_float(condition->args[1]->args[0]->type);
 }
 
-/* Comparisons of floats are quicker as separate jumps than joined through a mask register. */
 static void jump_unless(lowering *self, const inst *condition, LLVMBasicBlockRef target,
                         bool is_rare) {
-    bool joins_floats = condition->op == OP_AND && condition->args[1]->op >= OP_EQUAL &&
-                        condition->args[1]->op <= OP_LESS_EQUAL &&
-                        kind_is_float(condition->args[1]->args[0]->type);
-    if (joins_floats) {
+    if (joins_floats(condition)) {
         jump_unless(self, condition->args[0], target, is_rare);
-        scope_open(self); /* what follows the first jump does not dominate the target */
+        condition = condition->args[1];
     }
-    LLVMValueRef holds = lower_value(self, joins_floats ? condition->args[1] : condition);
-    if (joins_floats) {
-        scope_close(self);
+    LLVMValueRef fails = LLVMBuildNot(self->builder, value_of(self, condition), "");
+    if (is_rare) {
+        jump_if_likely(self, fails, target);
+    } else {
+        jump_if(self, fails, target);
     }
-    (is_rare ? jump_if_likely : jump_if)(self, LLVMBuildNot(self->builder, holds, ""), target);
 }
 
 static void lower_if(lowering *self, const inst *construct) {
+    const inst *condition = construct->args[0], *first = construct->body.first;
+    bool is_rare = construct->flags & INST_RARE;
+    if (first && first->op == OP_LEAVE && !construct->otherwise.first && !is_rare &&
+        !joins_floats(condition)) {
+        jump_if(self, value_of(self, condition), exit_of(self, first->target));
+        return;
+    }
     LLVMBasicBlockRef otherwise = new_block(self);
-    jump_unless(self, construct->args[0], otherwise, construct->flags & INST_RARE);
+    jump_unless(self, condition, otherwise, is_rare);
     lower_block(self, &construct->body);
-    if (!construct->otherwise.first) {
-        continue_in(self, otherwise);
-        return;
-    }
-    LLVMBasicBlockRef after = new_block(self);
-    jump_if(self, NULL, after);
-    continue_in(self, otherwise);
-    lower_block(self, &construct->otherwise);
-    continue_in(self, after);
-}
-
-static void lower_construct(lowering *self, const inst *construct) {
-    LLVMBasicBlockRef exit = self->table[construct->id].exit = new_block(self);
-    if (construct->threads && !construct->threads->obstacle) {
-        lower_on_threads(self, construct);
-    } else if (construct->op == OP_FOR) {
-        lower_range(self, construct, LLVMConstNull(self->i64),
-                    lower_value(self, construct->args[0]));
-    } else if (construct->op == OP_LOOP) {
-        LLVMBasicBlockRef header = new_block(self);
-        level_open(self, header);
-        turns_count(self, construct);
-        lower_block(self, &construct->body);
-        jump_if(self, NULL, header);
-        level_close(self);
+    if (construct->otherwise.first) {
+        jump_to_and_go_on(self, exit_of(self, construct), otherwise);
+        lower_block(self, &construct->otherwise);
     } else {
-        lower_block(self, &construct->body);
+        continue_in(self, otherwise);
     }
-    continue_in(self, exit);
 }
 
-static void lower_uniform(lowering *self, const inst *placed) {
+/* It has an iteration, as rotate_loops has seen to. */
+static void lower_for(lowering *self, const inst *loop) {
+    LLVMBuilderRef builder = self->builder;
+    LLVMBasicBlockRef header = new_block(self);
+    LLVMValueRef induction = new_alloca(self, self->i64);
+    LLVMBuildStore(builder,
+                   loop->count == 2 ? value_of(self, loop->args[1]) : LLVMConstNull(self->i64),
+                   induction);
+    continue_in(self, header);
+    LLVMValueRef position = self->table[loop->id].value = read_alloca(self, induction);
+    lower_block(self, &loop->body);
+    debug_locate(self, loop->origin);
+    int64_t step = loop->integer ? loop->integer : 1;
+    LLVMValueRef next = LLVMBuildNSWAdd(builder, position, constant_like(position, step), "");
+    LLVMBuildStore(builder, next, induction);
+    jump_if(self,
+            LLVMBuildICmp(builder, step == 1 ? LLVMIntNE : LLVMIntSLT, next,
+                          value_of(self, loop->args[0]), ""),
+            header);
+}
+
+static void lower_loop(lowering *self, const inst *loop) {
+    LLVMBasicBlockRef header = new_block(self);
+    continue_in(self, header);
+    lower_block(self, &loop->body);
+    debug_locate(self, loop->origin);
+    jump_to_and_go_on(self, header, exit_of(self, loop));
+    self->table[loop->id].exit = NULL;
+}
+
+static LLVMValueRef lower_construct(lowering *self, const inst *construct) {
+    lowered *made = &self->table[construct->id];
+    if (ir_handles_errors(construct)) {
+        made->value = new_alloca(self, self->pointer);
+        LLVMBuildStore(self->builder, LLVMConstNull(self->pointer), made->value);
+    }
+    switch (construct->op) {
+    case OP_IF: lower_if(self, construct); break;
+    case OP_FOR: lower_for(self, construct); break;
+    case OP_LOOP: lower_loop(self, construct); break;
+    default: lower_block(self, &construct->body);
+    }
+    if (made->exit) {
+        continue_in(self, made->exit);
+    }
+    return ir_handles_errors(construct) ? read_alloca(self, made->value) : NULL;
+}
+
+static LLVMValueRef lower_pure(lowering *self, const inst *operation) {
+    LLVMValueRef args[MAX_PURE_OPERANDS] = {0};
+    for (size_t i = 0; i < operation->count; i++) {
+        args[i] = value_of(self, operation->args[i]);
+    }
+    return (ir_is_lanewise(operation->op) ? emit_operation : emit_across_lanes)(self, operation,
+                                                                                args);
+}
+
+/* Returns its value, if it has one. */
+static LLVMValueRef lower_placed(lowering *self, const inst *placed) {
     switch (placed->op) {
-    case OP_ANCHOR: lower_value(self, placed->args[0]); break;
     case OP_LOAD:
-    case OP_STORE: lower_access(self, placed); break;
-    case OP_GET: define(self, placed, VIEW_NATURAL, read_variable(self, placed->target)); break;
+    case OP_STORE: return lower_access(self, placed);
+    case OP_GET: return read_alloca(self, value_of(self, placed->target));
     case OP_SET:
-        LLVMBuildStore(self->builder, lower_value(self, placed->args[0]),
-                       variable_storage(self, placed->target));
-        break;
-    case OP_CHECK: lower_check(self, placed); break;
-    case OP_POLL: lower_poll(self, placed); break;
-    case OP_CALL: lower_call(self, placed); break;
-    case OP_IF: lower_if(self, placed); break;
-    case OP_LEAVE: leave_construct(self, placed->target); break;
-    default: lower_construct(self, placed);
+        return LLVMBuildStore(self->builder, value_of(self, placed->args[0]),
+                              value_of(self, placed->target));
+    case OP_CALL: return lower_call(self, placed);
+    case OP_CHECK: lower_check(self, placed); return NULL;
+    case OP_POLL: lower_poll(self, placed); return NULL;
+    case OP_RAISE: lower_raise(self, value_of(self, placed->args[0]), placed->target); return NULL;
+    case OP_LEAVE: jump_if(self, NULL, exit_of(self, placed->target)); return NULL;
+    default: return (ir_is_construct(placed) ? lower_construct : lower_pure)(self, placed);
     }
 }
 
-static void lower_located(lowering *self, const inst *placed) {
-    if (self->table[placed->id].is_hoisted) {
-        return;
+void lower_block(lowering *self, const block *body) {
+    FOR_EACH_INST (each, body) {
+        debug_locate(self, each->origin);
+        self->table[each->id].value = lower_placed(self, each);
     }
-    if (!self->vector_loop || placed->op == OP_POLL) {
-        lower_uniform(self, placed);
-        return;
-    }
-    self->is_divergent = placed->facts->is_divergent || self->masks_tail;
-    if (!lower_in_lanes(self, placed)) {
-        lower_uniform(self, placed);
-    }
-    if (placed->facts->is_escaped) {
-        self->all_idle = self->all_idle ? self->all_idle : new_block(self);
-        jump_if(self, LLVMBuildNot(self->builder, any_lane(self, active_lanes(self)), ""),
-                self->all_idle);
-    }
-}
-
-void lower_placed(lowering *self, const inst *placed) {
-    const origin *outer = debug_locate(self, placed->origin);
-    lower_located(self, placed);
-    debug_locate(self, outer);
 }

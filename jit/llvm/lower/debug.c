@@ -88,16 +88,14 @@ static LLVMMetadataRef location_of(const lowering *self, const origin *place) {
         subprogram_of(self, place), location_of(self, place->caller));
 }
 
-const origin *debug_locate(lowering *self, const origin *place) {
-    const origin *before = self->origin;
-    if (self->debug) {
-        self->origin = place;
-        if (!LLVMGetSubprogram(self->function)) {
-            size_t length;
-            const char *name = LLVMGetValueName2(self->function, &length);
-            LLVMSetSubprogram(self->function, new_subprogram(self->debug, self->debug->file, name));
-        }
-        LLVMSetCurrentDebugLocation2(self->builder, location_of(self, place));
+void debug_locate(lowering *self, const origin *place) {
+    if (!self->debug) {
+        return;
     }
-    return before;
+    if (!LLVMGetSubprogram(self->function)) {
+        size_t length;
+        const char *name = LLVMGetValueName2(self->function, &length);
+        LLVMSetSubprogram(self->function, new_subprogram(self->debug, self->debug->file, name));
+    }
+    LLVMSetCurrentDebugLocation2(self->builder, location_of(self, place));
 }

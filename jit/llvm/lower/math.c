@@ -55,19 +55,13 @@ static LLVMValueRef in_widths(lowering *self, const char *name, unsigned width, 
     return shuffle(self, halves[0], halves[1], lanes, pick_same, NULL);
 }
 
-LLVMValueRef emit_math(lowering *self, const inst *operation, LLVMValueRef *args,
-                       LLVMValueRef mask) {
+LLVMValueRef emit_math(lowering *self, const inst *operation, LLVMValueRef *args) {
     arena *memory = self->code->memory;
     const math_info *info = &math_functions[operation->integer];
     unsigned count = operation->count == 2 ? 2 : 1;
     const char *suffix = operation->type == JIBE_F32 ? "f" : "";
     if (info->source == MATH_INLINE) {
         return call_intrinsic(self, arena_format(memory, "llvm.%s", info->name), count, args);
-    }
-    /* An idle lane may hold a value, such as the log's 0, that sends the routine down a slow path.
-     */
-    for (unsigned i = 0; mask && i < count; i++) {
-        args[i] = LLVMBuildSelect(self->builder, mask, args[i], constant_like(args[i], 1), "");
     }
     unsigned width = (unsigned)(self->options->vector_math_bits / kind_bits(operation->type));
     if (info->source == MATH_SCALAR || width == 0) {

@@ -16,16 +16,25 @@ static void declare_function(lowering *self, const function *declared, bool is_e
 }
 
 static void lower_function(lowering *self, const function *source) {
-    self->source = source;
-    function_open(self, LLVMGetNamedFunction(self->module, source->name), true);
+    self->function = LLVMGetNamedFunction(self->module, source->name);
+    add_attribute(self, self->function, "nounwind");
+    /* A large frame must meet the stack's guard page, not step over it. */
+    LLVMAddTargetDependentFunctionAttr(self->function, "probe-stack", "inline-asm");
     for (size_t i = 0; i < source->parameters.count; i++) {
-        define(self, source->parameters.items[i], VIEW_NATURAL,
-               LLVMGetParam(self->function, (unsigned)i));
+        self->table[source->parameters.items[i]->id].value =
+            LLVMGetParam(self->function, (unsigned)i);
     }
-    cut_long_blocks(self, &source->body);
-    self->frame->has_segments = has_segments(self, &source->body);
+    debug_locate(self, NULL);
+    LLVMPositionBuilderAtEnd(self->entry_builder, new_block(self));
+    LLVMBasicBlockRef start = new_block(self);
+    LLVMPositionBuilderAtEnd(self->builder, start);
+    self->outermost = (lowered){.value = new_alloca(self, self->pointer)};
+    LLVMBuildStore(self->builder, LLVMConstNull(self->pointer), self->outermost.value);
     lower_block(self, &source->body);
-    function_close(self);
+    debug_locate(self, NULL);
+    continue_in(self, exit_of(self, NULL));
+    LLVMBuildRet(self->builder, read_alloca(self, self->outermost.value));
+    LLVMBuildBr(self->entry_builder, start);
 }
 
 void lower_program(lowering *self) {

@@ -118,8 +118,8 @@ static LLVMValueRef emit_shift(lowering *self, const inst *operation, LLVMValueR
                                             LLVMBuildBinOp(self->builder, op, left, right, ""));
 }
 
-LLVMValueRef emit_overflows(lowering *self, opcode op, jibe_kind type, LLVMValueRef left,
-                            LLVMValueRef right) {
+static LLVMValueRef emit_overflows(lowering *self, opcode op, jibe_kind type, LLVMValueRef left,
+                                   LLVMValueRef right) {
     static const char *const names[2][3] = {
         {"llvm.uadd.with.overflow", "llvm.usub.with.overflow", "llvm.umul.with.overflow"},
         {"llvm.sadd.with.overflow", "llvm.ssub.with.overflow", "llvm.smul.with.overflow"}};
@@ -185,6 +185,7 @@ LLVMValueRef emit_operation(lowering *self, const inst *operation, LLVMValueRef 
     LLVMBuilderRef builder = self->builder;
     jibe_kind type = operation->args[0]->type;
     switch (operation->op) {
+    case OP_MATH: return emit_math(self, operation, args);
     case OP_NEGATE: return LLVMBuildFNeg(builder, args[0], "");
     case OP_SHIFT_LEFT:
     case OP_SHIFT_RIGHT: return emit_shift(self, operation, args[0], args[1]);
@@ -205,6 +206,9 @@ LLVMValueRef emit_operation(lowering *self, const inst *operation, LLVMValueRef 
     }
     if ((operation->op == OP_DIVIDE || operation->op == OP_REMAINDER) && !kind_is_float(type)) {
         return emit_division(self, operation, args[0], args[1]);
+    }
+    if (operation->flags & INST_NO_WRAP) {
+        return LLVMBuildNSWAdd(builder, args[0], args[1], "");
     }
     LLVMValueRef result = emit_arithmetic(self, operation->op, type, args[0], args[1]);
     if ((operation->flags & INST_FAST_MATH) && LLVMIsAInstruction(result)) {

@@ -7,6 +7,16 @@
 /* The address of a function that compiled code may call, the C library's included, or NULL. */
 void *helpers_find(const char *name);
 
+enum { HELPER_MAX_PARAMETERS = 7 };
+
+/* JIBE_OBJECT stands for any pointer, and JIBE_NONE for `void` and for no more parameters. */
+typedef struct helper_signature {
+    jibe_kind result, parameters[HELPER_MAX_PARAMETERS];
+} helper_signature;
+
+/* NULL unless the typed IR may call it. */
+const helper_signature *helpers_signature(const char *name);
+
 /* A site is a constant in the object: a byte for the error's kind, the message, and then for each
  * frame its line and column as two int32s, its file, function and text. A line of -1 ends it. These
  * marks in the message stand for the next of the check's numbers. */

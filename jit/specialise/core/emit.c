@@ -11,8 +11,7 @@ function *function_begin(typer *self, const char *name) {
 }
 
 inst *function_parameter(typer *self, jibe_kind type) {
-    inst *made = ir_new(self->code, OP_PARAMETER, type, 0, NULL);
-    made->newest = made->id; /* it is no constant, and no other function may use it */
+    inst *made = ir_parameter(self->code, type);
     ARENA_PUSH(self->memory, self->function->parameters, made);
     return made;
 }

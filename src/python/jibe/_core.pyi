@@ -27,6 +27,7 @@ STAGE_TYPED: Final[int]
 STAGE_EXPLAIN: Final[int]
 STAGE_LLVM: Final[int]
 STAGE_ASM: Final[int]
+STAGE_PASSES: Final[int]
 
 def set_hooks(hooks: ModuleType, /) -> None: ...
 def from_dlpack(capsule: object, pin: Callable[[], object] | None, /) -> npt.NDArray[Any]: ...

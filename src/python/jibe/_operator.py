@@ -166,6 +166,10 @@ class Operator(_core.Operator):
         """Which overload each call takes, and what was done to each loop."""
         return self._show_stage(_core.STAGE_EXPLAIN, args)
 
+    def passes(self, *args: object) -> str:
+        """The typed IR after each pass of the optimiser."""
+        return self._show_stage(_core.STAGE_PASSES, args)
+
     def llvm(self, *args: object) -> str:
         return self._show_stage(_core.STAGE_LLVM, args)
 

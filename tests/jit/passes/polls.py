@@ -3,7 +3,7 @@
 import numpy as np
 
 
-#: typed collatz(int) on x86-64-v3
+#: passes:place_polls collatz(int) on x86-64-v3
 #+ loop
 #+ poll
 def collatz(n):
@@ -12,7 +12,7 @@ def collatz(n):
     return n
 
 
-#: typed count_to(int) on x86-64-v3
+#: passes:place_polls count_to(int) on x86-64-v3
 #+ poll
 def count_to(n):
     x = 0.5
@@ -21,7 +21,7 @@ def count_to(n):
     return x
 
 
-#: typed one_pass(f64[:,::1]) on x86-64-v3
+#: passes:place_polls one_pass(f64[:,::1]) on x86-64-v3
 #- poll
 def one_pass(a):
     for i in range(a.shape[0]):
@@ -29,13 +29,13 @@ def one_pass(a):
             a[i, j] += 1
 
 
-#: typed expression(f64[::1]) on x86-64-v3
+#: passes:place_polls expression(f64[::1]) on x86-64-v3
 #- poll
 def expression(a):
     return np.sum(a * a)
 
 
-#: typed few(float) on x86-64-v3
+#: passes:place_polls few(float) on x86-64-v3
 #- poll
 def few(x):
     for _ in range(20):
@@ -44,7 +44,7 @@ def few(x):
 
 
 # Once for each pass, and not inside it.
-#: typed many_passes(f64[::1], int) on x86-64-v3
+#: passes:place_polls many_passes(f64[::1], int) on x86-64-v3
 #1 poll
 #+ for
 #+ poll
@@ -55,7 +55,7 @@ def many_passes(a, steps):
             a[i] *= 0.5
 
 
-#: typed all_pairs(f64[::1]) on x86-64-v3
+#: passes:place_polls all_pairs(f64[::1]) on x86-64-v3
 #1 poll
 def all_pairs(a):
     close = 0

@@ -17,10 +17,8 @@
 enum { MAX_LINES = 1024 };
 
 static const char *const stage_names[] = {
-    [JIBE_STAGE_TYPED] = "typed",
-    [JIBE_STAGE_EXPLAIN] = "explain",
-    [JIBE_STAGE_LLVM] = "llvm",
-    [JIBE_STAGE_ASM] = "asm",
+    [JIBE_STAGE_TYPED] = "typed", [JIBE_STAGE_EXPLAIN] = "explain", [JIBE_STAGE_LLVM] = "llvm",
+    [JIBE_STAGE_ASM] = "asm",     [JIBE_STAGE_PASSES] = "passes",
 };
 
 typedef struct test_file {
@@ -105,14 +103,30 @@ static int check_output(const test_file *file, size_t first, const char *target,
     return failures;
 }
 
+/* Cuts the output of the stage `passes` down to the IR after one of them. */
+static const char *after_pass(char *output, const char *pass) {
+    char heading[96];
+    (void)snprintf(heading, sizeof heading, "# after %s\n", pass);
+    char *start = strstr(output, heading);
+    ck_assert_msg(start, "there is no pass '%s'", pass);
+    start += strlen(heading);
+    char *end = strstr(start, "\n# after ");
+    if (end) {
+        *end = '\0';
+    }
+    return start;
+}
+
 static int run_case(const test_file *file, size_t at) {
-    char stage[16], kernel[64], targets[128], *types = strchr(file->lines[at], '(');
+    char stage[64], kernel[64], targets[128], *types = strchr(file->lines[at], '(');
     char *end = strrchr(file->lines[at], ')');
-    ck_assert_msg(types && end && sscanf(file->lines[at], "#: %15s %63[^(]", stage, kernel) == 2 &&
+    ck_assert_msg(types && end && sscanf(file->lines[at], "#: %63s %63[^(]", stage, kernel) == 2 &&
                       sscanf(end, ") on %127[^\n]", targets) == 1 && at + 1 < file->count &&
                       is_expectation(file->lines[at + 1]),
                   "%s:%zu: not a case with expectations", file->path, at + 1);
     *end = '\0';
+    char *pass = stage;
+    (void)strsep(&pass, ":");
     jibe_op *op;
     ASSERT_OK(jibe_module_find(file->module, kernel, &op));
     int failures = 0;
@@ -124,7 +138,7 @@ static int run_case(const test_file *file, size_t at) {
         ASSERT_OK(jibe_scope_enter(&scope, target));
         ASSERT_OK(jibe_show(NULL, op, types + 1, stage_named(stage), &output));
         ASSERT_OK(jibe_scope_exit(&scope));
-        failures += check_output(file, at + 1, name, output);
+        failures += check_output(file, at + 1, name, pass ? after_pass(output, pass) : output);
         jibe_text_free(output);
     }
     return failures;
