@@ -77,6 +77,7 @@ TEST(an_operator_that_a_retarget_sees_is_a_handle) {
     ASSERT_OK(jibe_scope_enter_in(NULL, &scope, retarget));
     ck_assert_int_eq(call("m::outer", 1), 2);
     ASSERT_OK(jibe_scope_exit(&scope));
+    jibe_retarget_free(retarget);
     assert_outlasts(last_shown, module);
 }
 
