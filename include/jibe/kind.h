@@ -8,7 +8,7 @@
 
 JIBE_BEGIN_DECLS
 
-/* Enumerator, Jibe's spelling, NumPy's name, NumPy's kind letter, size in bytes. */
+/* Enumerator, Jibe's short name, NumPy's name, NumPy's kind letter, size in bytes. */
 #define JIBE_DTYPES(X)                      \
     X(JIBE_BOOL, "b8", "bool", 'b', 1)      \
     X(JIBE_I8, "i8", "int8", 'i', 1)        \
@@ -43,7 +43,8 @@ typedef enum jibe_kind {
     JIBE_DTYPE,
     JIBE_OP,
     JIBE_OBJECT,
-    JIBE_LIST, /* only as a module's constant; see jibe_list */
+    JIBE_LIST,   /* only as a module's constant; see jibe_list */
+    JIBE_RECORD, /* only in a type's spelling; no value has it */
 } jibe_kind;
 
 /* An element type: one of JIBE_BOOL to JIBE_C128. */

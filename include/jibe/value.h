@@ -146,7 +146,8 @@ JIBE_API void jibe_value_release(jibe_value *value);
 /* Writes a value as a Python literal. Free the text with jibe_text_free. */
 JIBE_API jibe_error *jibe_value_format(const jibe_value *value, char **text);
 
-/* Writes a value's type, such as `int` or `f32[:,::1]`. Free the text with jibe_text_free. */
+/* Writes a value's type, such as `int` or `f32[:,::1]`, as every function that takes a spelling
+ * reads it. Free the text with jibe_text_free. */
 JIBE_API jibe_error *jibe_value_format_type(const jibe_value *value, char **text);
 
 /* Frees text that Jibe returned through a `char **`. NULL is allowed. */

@@ -79,9 +79,8 @@ static void read_target(const decoration *use, const char *name) {
 
 static void read_signature(const decoration *use, scoped_expr value) {
     kernel *decorated = use->decorated;
-    const char *spelling = meaning_spelling(value);
     signature read;
-    if (!spelling || !numba_read_signature(use->builder, spelling, &read)) {
+    if (!meaning_signature(value, &read)) {
         draft_fail(
             use->builder, JIBE_ERROR_TYPING, value.node->where,
             "cannot read this signature; write one like \"float64(int32, float32[:, ::1])\"");
@@ -118,16 +117,13 @@ static void read_locals(const decoration *use, scoped_expr value) {
     const type **types = ARENA_ARRAY(memory, const type *, decorated->locals.count);
     for (size_t i = 0; i < value.node->items.count; i++) {
         const expr *entry = value.node->items.items[i];
-        const char *spelling =
-            entry->kind == EXPR_KEYWORD ? meaning_spelling(scoped_part(value, entry->left)) : NULL;
-        type *read = ARENA_NEW(memory, type);
-        if (!spelling || !numba_read_type(use->builder, spelling, read)) {
+        const type *read =
+            entry->kind == EXPR_KEYWORD ? meaning_type(scoped_part(value, entry->left)) : NULL;
+        if (!read) {
             reject(use, scoped_part(value, entry), "locals", wanted);
         }
         for (size_t k = 0; k < decorated->locals.count; k++) {
-            types[k] = strcmp(decorated->locals.items[k], entry->text) == 0
-                           ? type_intern(memory, read)
-                           : types[k];
+            types[k] = strcmp(decorated->locals.items[k], entry->text) == 0 ? read : types[k];
         }
     }
     decorated->options.local_types = types;

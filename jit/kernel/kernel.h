@@ -113,11 +113,6 @@ typedef struct parameter {
 } parameter;
 
 /* One of Numba's explicit signatures: arguments and the result are cast to it. */
-typedef struct signature {
-    type_list parameters;
-    const type *result; /* NULL when inferred */
-} signature;
-
 typedef struct kernel_options {
     const char *fixed_target; /* NULL for a flexible kernel */
     bool fastmath, unchecked_bounds, parallel, cache, nogil, numpy_errors;

@@ -127,7 +127,7 @@ static void spell(speller *out, scoped_expr written, int depth) {
     case EXPR_ATTRIBUTE: {
         known_library library = meaning_library(written, &member);
         out->failed |= library == LIBRARY_UNKNOWN;
-        put(out, library == LIBRARY_NUMPY && strcmp(member, "bool") == 0 ? "bool_" : member);
+        put(out, library != LIBRARY_BUILTINS && strcmp(member, "bool") == 0 ? "bool_" : member);
         break;
     }
     case EXPR_SLICE: spell_slice(out, node); break;
@@ -149,7 +149,14 @@ static void spell(speller *out, scoped_expr written, int depth) {
     }
 }
 
-const char *meaning_spelling(scoped_expr written) {
+/* Writes a type or signature as a string would hold it, with no module names; NULL if the
+ * expression is neither. The text counts towards JIBE_MAX_NODES. */
+static const char *spelling_of(scoped_expr written) {
+    const expr *followed = meaning_follow(written).node;
+    if (followed->kind == EXPR_STRING) {
+        draft_use_nodes(written.builder, strlen(followed->text));
+        return followed->text;
+    }
     speller out;
     out.length = 0;
     out.failed = false;
@@ -158,28 +165,47 @@ const char *meaning_spelling(scoped_expr written) {
     return out.failed ? NULL : arena_copy_text(written.builder->memory, out.bytes, out.length);
 }
 
-typedef struct type_reading {
-    arena *memory;
-    const char *spelling;
-    type_list types;
-} type_reading;
+typedef struct reading {
+    type_reader reader;
+    signature read; /* a single type is read as the result */
+} reading;
 
-static void read_types(void *context) {
-    type_reading *reading = context;
-    reading->types = type_parse_list(reading->memory, reading->spelling);
+static void read_type(void *context) {
+    reading *job = context;
+    job->read.result = type_read(&job->reader);
 }
 
-static bool read_own_type(arena *memory, const char *spelling, type *read) {
-    type_reading reading = {memory, spelling, {0}};
-    jibe_error *error = arena_try(memory, read_types, &reading);
+static void read_signature(void *context) {
+    reading *job = context;
+    job->read = type_read_signature(&job->reader);
+}
+
+/* False if the spelling is NULL or wrong. */
+static bool try_reading(jibe_builder *builder, const char *spelling, dialect spoken,
+                        void (*read)(void *context), signature *found) {
+    reading job = {.reader = {.memory = builder->memory, .spelling = spelling, .dialect = spoken}};
+    jibe_error *error = arena_try(builder->memory, read, &job);
     if (error && jibe_error_get_kind(error) == JIBE_ERROR_MEMORY) {
-        arena_throw(memory, error);
+        arena_throw(builder->memory, error);
     }
+    bool is_read = !error;
     jibe_error_free(error);
-    if (reading.types.count == 1) {
-        *read = *reading.types.items[0];
-    }
-    return reading.types.count == 1;
+    draft_use_nodes(builder, job.reader.repeated);
+    *found = job.read;
+    return is_read;
+}
+
+static const type *type_spelled(jibe_builder *builder, const char *spelling, dialect spoken) {
+    signature found;
+    return try_reading(builder, spelling, spoken, read_type, &found) ? found.result : NULL;
+}
+
+const type *meaning_type(scoped_expr written) {
+    return type_spelled(written.builder, spelling_of(written), DIALECT_NUMBA);
+}
+
+bool meaning_signature(scoped_expr written, signature *read) {
+    return try_reading(written.builder, spelling_of(written), DIALECT_NUMBA, read_signature, read);
 }
 
 static bool starts_with_word(const char *spelling, const char *word) {
@@ -192,7 +218,7 @@ pattern meaning_pattern(scoped_expr annotation) {
     static const char *const abstract_types[][2] = {
         {"integer", "int"}, {"floating", "float"}, {"complexfloating", "complex"}};
 
-    const char *spelling = meaning_spelling(annotation);
+    const char *spelling = spelling_of(annotation);
     if (!spelling) {
         return (pattern){.kind = PATTERN_ANY};
     }
@@ -205,10 +231,9 @@ pattern meaning_pattern(scoped_expr annotation) {
     for (size_t i = 0; i < COUNT_OF(abstract_types); i++) {
         spelling = strcmp(spelling, abstract_types[i][0]) == 0 ? abstract_types[i][1] : spelling;
     }
-    jibe_builder *builder = annotation.builder;
-    type read;
-    bool known = read_own_type(builder->memory, spelling, &read) ||
-                 numba_read_type(builder, spelling, &read);
-    return known ? pattern_of_type(type_intern(builder->memory, &read))
-                 : (pattern){.kind = PATTERN_ANY};
+    const type *read = type_spelled(annotation.builder, spelling, DIALECT_JIBE);
+    read = read ? read : type_spelled(annotation.builder, spelling, DIALECT_NUMBA);
+
+    /* No kernel takes a list, so Python's `list` is an annotation like any other unknown one. */
+    return read && read->kind != JIBE_LIST ? pattern_of_type(read) : (pattern){.kind = PATTERN_ANY};
 }

@@ -32,15 +32,11 @@ typedef enum known_library {
 /* For a name or dotted name: the library that it comes from, and its last part there. */
 known_library meaning_library(scoped_expr written, const char **member);
 
-/* Writes a type or signature as a string would hold it, with no module names; NULL if the
- * expression is neither. The text is in the unit's arena, and counts towards JIBE_MAX_NODES. */
-const char *meaning_spelling(scoped_expr written);
+/* These two read Numba's dialect, and give NULL or false if the expression is something else. */
+const type *meaning_type(scoped_expr written);
+bool meaning_signature(scoped_expr written, signature *read);
 
 /* Unknown annotations accept anything, as they do in Python. */
 pattern meaning_pattern(scoped_expr annotation);
-
-/* numba_types.c: read Numba's spellings, in which `f8` is 8 bytes. False if the text is wrong. */
-bool numba_read_type(jibe_builder *builder, const char *spelling, type *read);
-bool numba_read_signature(jibe_builder *builder, const char *spelling, signature *read);
 
 #endif

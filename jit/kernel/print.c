@@ -223,26 +223,31 @@ static void print_block(text *out, stmt_list block, int depth) {
     }
 }
 
-/* In a signature `i8` would be read as Numba reads it, so this uses NumPy's names. */
-static void print_signature_type(text *out, const type *printed);
-
-static void print_signature_types(text *out, const type *const *items, size_t count) {
-    text_puts(out, "(");
-    for (size_t i = 0; i < count; i++) {
-        text_puts(out, i > 0 ? ", " : "");
-        print_signature_type(out, items[i]);
-    }
-    text_puts(out, ")");
+/* Appends a spelling as a string literal, and frees it. */
+static void print_spelling(text *out, text *spelling) {
+    out->failed |= spelling->failed;
+    text_quoted(out, spelling->failed ? "" : spelling->bytes);
+    text_free(spelling);
 }
 
-static void print_signature_type(text *out, const type *printed) {
-    if (printed->kind == JIBE_TUPLE) {
-        print_signature_types(out, printed->items, printed->count);
-    } else if (printed->kind != JIBE_ARRAY) {
-        text_puts(out, printed->kind == JIBE_NONE ? "void" : jibe_dtype_name(printed->kind));
-    } else {
-        type_print_array(out, printed, jibe_dtype_name(printed->dtype));
+static void print_signature(text *out, const signature *printed) {
+    text spelling = {0};
+    if (printed->result) {
+        type_print(&spelling, printed->result);
     }
+    text_puts(&spelling, "(");
+    for (size_t i = 0; i < printed->parameters.count; i++) {
+        text_puts(&spelling, i > 0 ? ", " : "");
+        type_print(&spelling, printed->parameters.items[i]);
+    }
+    text_puts(&spelling, ")");
+    print_spelling(out, &spelling);
+}
+
+static void print_pattern(text *out, pattern printed) {
+    text spelling = {0};
+    pattern_print(&spelling, &printed);
+    print_spelling(out, &spelling);
 }
 
 typedef struct decorator_line {
@@ -270,13 +275,8 @@ static void add_target(decorator_line *line, const char *target) {
 static void add_signatures(decorator_line *line, const kernel_options *options) {
     add_argument(line, "[");
     for (size_t i = 0; i < options->signatures.count; i++) {
-        const signature *printed = &options->signatures.items[i];
-        text_puts(line->out, i > 0 ? ", '" : "'");
-        if (printed->result) {
-            print_signature_type(line->out, printed->result);
-        }
-        print_signature_types(line->out, printed->parameters.items, printed->parameters.count);
-        text_puts(line->out, "'");
+        text_puts(line->out, i > 0 ? ", " : "");
+        print_signature(line->out, &options->signatures.items[i]);
     }
     text_puts(line->out, "]");
 }
@@ -286,9 +286,8 @@ static void add_local_types(decorator_line *line, const kernel *printed) {
     const char *separator = "";
     for (size_t i = 0; i < printed->locals.count; i++) {
         if (printed->options.local_types[i]) {
-            text_printf(line->out, "%s%s='", separator, printed->locals.items[i]);
-            print_signature_type(line->out, printed->options.local_types[i]);
-            text_puts(line->out, "'");
+            text_printf(line->out, "%s%s=", separator, printed->locals.items[i]);
+            print_pattern(line->out, pattern_of_type(printed->options.local_types[i]));
             separator = ", ";
         }
     }
@@ -333,9 +332,8 @@ void kernel_print_parameters(text *out, const kernel *printed) {
         }
         text_puts(out, parameters[i].name);
         if (parameters[i].accepts.kind != PATTERN_ANY) {
-            text_puts(out, ": '");
-            pattern_print(out, &parameters[i].accepts);
-            text_puts(out, "'");
+            text_puts(out, ": ");
+            print_pattern(out, parameters[i].accepts);
         }
         if (parameters[i].default_value) {
             text_puts(out, "=");

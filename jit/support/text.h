@@ -46,4 +46,10 @@ void text_lines(text *out, const char *lines);
 /* A string as a Python literal. */
 void text_quoted(text *out, const char *string);
 
+/* The length of the literal that starts with the quote at `literal`, or 0 if it is not closed. */
+size_t text_quoted_length(const char *literal);
+
+/* Undoes text_quoted, into text_quoted_length bytes. False if an escape is unknown or gives NUL. */
+bool text_unquote(const char *literal, char *string);
+
 #endif

@@ -35,8 +35,9 @@ bool text_take_printable(const char **cursor) {
     return !is_control && !breaks_or_reorders && (character & ~0xffU) != STRAY_BYTE;
 }
 
+static const char named[] = "\n\r\t\\'\"", letters[] = "nrt\\'\"";
+
 static void append_escape(text *out, uint32_t character) {
-    static const char named[] = "\n\r\t\\'\"", letters[] = "nrt\\'\"";
     const char *found = character < 0x80 ? strchr(named, (int)character) : NULL;
     if (found) {
         text_printf(out, "\\%c", letters[found - named]);
@@ -73,4 +74,59 @@ void text_quoted(text *out, const char *string) {
     text_append(out, quote_and_backslash, 1);
     append_escaped(out, string, quote_and_backslash);
     text_append(out, quote_and_backslash, 1);
+}
+
+size_t text_quoted_length(const char *literal) {
+    const char *next = literal + 1;
+    while (*next && *next != *literal) {
+        next += *next == '\\' && next[1] ? 2 : 1;
+    }
+    return *next ? (size_t)(next + 1 - literal) : 0;
+}
+
+/* Moves past what follows a backslash. Gives 0 for an escape that is not known. */
+static uint32_t take_escape(const char **cursor) {
+    static const char digits[] = "0123456789abcdef0123456789ABCDEF";
+    char letter = *(*cursor)++;
+    const char *found = strchr(letters, letter);
+    uint32_t character = found ? (uint32_t)named[found - letters] : 0;
+    for (int left = letter == 'x' ? 2 : letter == 'u' ? 4 : letter == 'U' ? 8 : 0; left; left--) {
+        found = memchr(digits, *(*cursor)++, sizeof digits - 1);
+        if (!found) {
+            return 0;
+        }
+        character = character << 4 | (uint32_t)(found - digits) % 16;
+    }
+    return character;
+}
+
+/* The reverse of take_character. Gives the end, or NULL if there is no such character. */
+static char *put_character(char *place, uint32_t character) {
+    bool is_stray = character >= STRAY_BYTE + 0x80 && character <= STRAY_BYTE + 0xff;
+    if (character && (character < 0x80 || is_stray)) {
+        *place = (char)character;
+        return place + 1;
+    }
+    if (!character || character > 0x10ffff ||
+        (character >= FIRST_SURROGATE && character <= LAST_SURROGATE)) {
+        return NULL;
+    }
+    int length = character < 0x800 ? 2 : character < 0x10000 ? 3 : 4;
+    for (int i = length - 1; i > 0; i--, character >>= 6) {
+        place[i] = (char)(0x80 | (character & 0x3f));
+    }
+    place[0] = (char)(0xff00U >> length | character);
+    return place + length;
+}
+
+bool text_unquote(const char *literal, char *string) {
+    for (const char *next = literal + 1; *next != *literal;) {
+        if (*next++ != '\\') {
+            *string++ = next[-1];
+        } else if (!(string = put_character(string, take_escape(&next)))) {
+            return false;
+        }
+    }
+    *string = '\0';
+    return true;
 }

@@ -1,1 +1,1 @@
-target_sources(jibe_objects PRIVATE intern.c pattern.c type.c type_parse.c)
+target_sources(jibe_objects PRIVATE intern.c names.c pattern.c print.c read.c type.c)

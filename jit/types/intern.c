@@ -2,7 +2,7 @@
  * that all threads share: an arena holds a reference, and so does a type to each of its parts. */
 #include "jit/types/type.h"
 
-#include "jit/runtime/values/value.h"
+#include "jit/runtime/values/tuple.h"
 #include "jit/support/error.h"
 #include "jit/support/fork.h"
 
@@ -11,19 +11,24 @@
 
 #include <string.h>
 
-#define PLAIN(plain_kind, ...) [plain_kind] = {.kind = (plain_kind)},
-static const type plain_types[] = {JIBE_DTYPES(PLAIN) PLAIN(JIBE_PY_BOOL, ) PLAIN(
-    JIBE_PY_INT, ) PLAIN(JIBE_PY_FLOAT, ) PLAIN(JIBE_PY_COMPLEX, ) PLAIN(JIBE_NONE, )};
-
 /* clang-format off */
+#define PLAIN(plain_kind, ...) [plain_kind] = {.kind = (plain_kind)},
+static const type plain_types[] = {
+    JIBE_DTYPES(PLAIN)
+    PLAIN(JIBE_PY_BOOL, ) PLAIN(JIBE_PY_INT, ) PLAIN(JIBE_PY_FLOAT, ) PLAIN(JIBE_PY_COMPLEX, )
+    PLAIN(JIBE_NONE, )
+};
+
 #define ARRAY(element, axes, order, constant) \
-    {.kind = JIBE_ARRAY, .dtype = (element), .rank = (axes), .layout = (order), .readonly = (constant)}
+    {JIBE_ARRAY, element, .rank = (axes), .layout = (order), .readonly = (constant)}
 #define ACCESSES(element, axes, order) \
     [order] = {ARRAY(element, axes, order, false), ARRAY(element, axes, order, true)}
 #define LAYOUTS(element, axes) \
-    {ACCESSES(element, axes, LAYOUT_ANY), ACCESSES(element, axes, LAYOUT_C), ACCESSES(element, axes, LAYOUT_F)}
+    {ACCESSES(element, axes, LAYOUT_ANY), ACCESSES(element, axes, LAYOUT_C), \
+     ACCESSES(element, axes, LAYOUT_F)}
 #define RANKS(element, ...) \
-    [element] = {LAYOUTS(element, 0), LAYOUTS(element, 1), LAYOUTS(element, 2), LAYOUTS(element, 3)},
+    [element] = {LAYOUTS(element, 0), LAYOUTS(element, 1), \
+                 LAYOUTS(element, 2), LAYOUTS(element, 3)},
 /* clang-format on */
 
 enum { STATIC_RANKS = 4 };
@@ -40,7 +45,7 @@ static const type *static_type_like(const type *draft) {
         !draft->device && !draft->record) {
         return &array_types[draft->dtype][draft->rank][draft->layout][draft->readonly];
     }
-    return draft->kind <= JIBE_NONE ? type_plain(draft->kind) : NULL;
+    return kind_is_plain(draft->kind) ? type_plain(draft->kind) : NULL;
 }
 
 /* One block, in which the descriptor's lists and names follow it. */
@@ -74,6 +79,11 @@ bool fields_equal(const jibe_fields *left, const jibe_fields *right, size_t coun
     return strcmp(left->class_name, right->class_name) == 0;
 }
 
+bool type_same_elements(const type *left, const type *right) {
+    return left->dtype == right->dtype && left->record == right->record &&
+           left->rank == right->rank && same_string(left->device, right->device);
+}
+
 static size_t offsets_size(const type *sized) {
     return sized->offsets ? sized->count * sizeof *sized->offsets : 0;
 }
@@ -84,11 +94,10 @@ static size_t items_size(const type *sized) {
 
 /* The parts are interned already, so this goes no deeper. */
 static bool same_content(const type *left, const type *right) {
-    return left->kind == right->kind && left->dtype == right->dtype && left->rank == right->rank &&
+    return left->kind == right->kind && type_same_elements(left, right) &&
            left->layout == right->layout && left->readonly == right->readonly &&
-           left->class == right->class && left->record == right->record && left->op == right->op &&
-           left->size == right->size && left->alignment == right->alignment &&
-           left->count == right->count && same_string(left->device, right->device) &&
+           left->class == right->class && left->op == right->op && left->size == right->size &&
+           left->alignment == right->alignment && left->count == right->count &&
            same_string(left->string, right->string) &&
            same_bytes((const void *)left->items, (const void *)right->items, items_size(left)) &&
            same_bytes(left->offsets, right->offsets, offsets_size(left)) &&

@@ -3,6 +3,8 @@
 
 #include "jit/runtime/values/kind.h"
 
+#include <string.h>
+
 pattern pattern_of_type(const type *spelled) {
     return (pattern){kind_is_weak(spelled->kind) ? PATTERN_NUMBER : PATTERN_TYPE, spelled};
 }
@@ -17,7 +19,7 @@ static bool type_accepts(const type *wanted, const type *given, bool given_is_pa
     }
     switch (wanted->kind) {
     case JIBE_ARRAY:
-        return wanted->dtype == given->dtype && wanted->rank == given->rank &&
+        return type_same_elements(wanted, given) &&
                (wanted->layout == LAYOUT_ANY || wanted->layout == given->layout) &&
                (wanted->class == CLASS_NDARRAY || wanted->class == given->class) &&
                (wanted->readonly || !given->readonly);
@@ -30,6 +32,7 @@ static bool type_accepts(const type *wanted, const type *given, bool given_is_pa
         }
         return accepted;
     }
+    case JIBE_OP: return wanted->op ? wanted == given : strcmp(wanted->string, given->string) == 0;
     default: return kind_is_scalar(wanted->kind) || wanted == given;
     }
 }

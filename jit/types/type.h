@@ -13,7 +13,7 @@ typedef enum layout { LAYOUT_ANY, LAYOUT_C, LAYOUT_F } layout;
  */
 typedef enum array_class { CLASS_NDARRAY, CLASS_MEMORYVIEW, CLASS_SEQUENCE } array_class;
 
-array_class array_class_of(const jibe_array *array);
+array_class array_class_of(int rank, unsigned flags);
 
 /* A type's descriptor. It is immutable and there is one for each type, so types are equal when
  * their pointers are. It lasts at least as long as the arena that it was asked for with.
@@ -22,7 +22,7 @@ array_class array_class_of(const jibe_array *array);
  * that a kind does not use are zero. */
 typedef struct type {
     jibe_kind kind;
-    jibe_dtype dtype; /* JIBE_ARRAY: of the elements; JIBE_DTYPE: the content */
+    jibe_dtype dtype; /* JIBE_ARRAY: the kind of its elements; JIBE_DTYPE: the content */
 
     /* JIBE_ARRAY */
     int rank;
@@ -41,8 +41,8 @@ typedef struct type {
     const uint32_t *offsets;
     uint32_t size, alignment;
 
-    const char *string; /* JIBE_STRING: the content; JIBE_OBJECT: the class's name; JIBE_OP: its */
-    jibe_op *op;
+    const char *string; /* a string's content, an operator's name, or an object's class's */
+    jibe_op *op;        /* NULL in a pattern, which takes any operator of that name */
 } type;
 
 typedef struct type_list {
@@ -63,19 +63,74 @@ const type *type_of_value(arena *memory, const jibe_value *value);
 /* True when two tuples of `count` items have the same names, or none. */
 bool fields_equal(const jibe_fields *left, const jibe_fields *right, size_t count);
 
-/* Writes `int`, `f64`, `i32[:]`, `f32[:,::1]` (C order), `f32[::1,:]` (Fortran order), `f64[()]`
- * (rank 0), `const f64[:]` (read-only), `memoryview u8[:]`, `sequence u8[::1]`, `(int, f64)`,
- * `None`. */
+/* True when two array types have the same element type, rank and device. */
+bool type_same_elements(const type *left, const type *right);
+
+/* In bytes, for a scalar or a record as an array holds it. */
+uint32_t type_size(const type *sized);
+uint32_t type_alignment(const type *aligned);
+
+/* Lays fields out as C does a struct's. It starts as EMPTY_STRUCT. */
+typedef struct struct_layout {
+    uint64_t next, end; /* where the last field ends, and where the furthest does */
+    uint32_t alignment;
+} struct_layout;
+
+#define EMPTY_STRUCT ((struct_layout){.alignment = 1})
+
+uint64_t struct_next_offset(const struct_layout *placed, const type *field);
+void struct_place(struct_layout *placed, const type *field, uint64_t offset);
+uint64_t struct_size(const struct_layout *placed);
+
+/* print.c: writes what type_read reads back, such as `int`, `const f32[:,::1]`, `(int, f64)`,
+ * `Point(x=f64, y=f64)`, `{x: f64, y: f32}[:]` or `f64[:] on cuda`. */
 void type_print(text *out, const type *printed);
 const char *type_spelling(arena *memory, const type *spelled);
 
-/* An array type, with `element` as the name of its element type. */
-void type_print_array(text *out, const type *array, const char *element);
+/* Whose names for scalars are meant. `i8` counts bits in Jibe's dialect and bytes in the others. */
+typedef enum dialect { DIALECT_JIBE, DIALECT_NUMBA, DIALECT_NUMPY } dialect;
 
-/* Reads comma-separated types as type_print writes them; NumPy's names (`float64[:]`) are allowed
- * too. Throws a value error that names what is wrong. */
+/* names.c: finds the scalar's kind, or None's, that `length` bytes of `name` stand for. */
+bool kind_named(const char *name, size_t length, dialect spoken, jibe_kind *kind);
+
+/* The length of the word that `start` begins with: letters, digits and `_`, and any of `others`. */
+size_t word_length(const char *start, const char *others);
+
+/* Beyond a word's, what the name of an operator, a class or a device may hold without quotes. */
+#define PATH_CHARACTERS ":."
+
+/* Whether `name()` would read as a signature's result and parameters, and not as a named tuple. */
+bool is_result_name(const char *name, size_t length);
+
+/* read.c. The caller sets the fields down to `context`, and leaves the rest zero. */
+typedef struct type_reader {
+    arena *memory;
+    const char *spelling;
+    dialect dialect; /* Numba's also has `Tuple`, `UniTuple` and `Array` */
+
+    /* May throw. Without it, an operator's type has the name alone. */
+    jibe_op *(*find_operator)(void *context, const char *name);
+    void *context;
+
+    const char *next;
+    int depth;
+    size_t items, repeated; /* the types read so far, and how many of them `UniTuple` added */
+} type_reader;
+
+typedef struct signature {
+    type_list parameters;
+    const type *result; /* NULL when inferred */
+} signature;
+
+/* Each reads the whole spelling, or throws a value error that names what is wrong. The items of a
+ * list may be written `name=type` unless `keywords` is NULL; it gets NULL if none is. */
+const type *type_read(type_reader *reader);
+type_list type_read_list(type_reader *reader, const char ***keywords);
+signature type_read_signature(type_reader *reader);
+
+/* The first two, in Jibe's dialect. */
+const type *type_parse_one(arena *memory, const char *spelling);
 type_list type_parse_list(arena *memory, const char *spelling);
-const type *type_parse_one(arena *memory, const char *spelled);
 
 /* What an annotation or a native signature accepts. */
 typedef enum pattern_kind {
@@ -83,7 +138,8 @@ typedef enum pattern_kind {
     PATTERN_NUMBER,    /* `bool`, `int`, `float`, `complex`: any scalar of that sort */
     PATTERN_ANY_ARRAY, /* `np.ndarray` */
     PATTERN_TYPE,      /* that type. LAYOUT_ANY takes every layout, a read-only array type takes
-                          writable arrays too, and `i64`, `f64`, `c128` and `b8` take Python's. */
+                          writable arrays too, and `i64`, `f64`, `c128` and `b8` take Python's.
+                          Devices and records must be the same. */
 } pattern_kind;
 
 typedef struct pattern {

@@ -16,10 +16,24 @@ static char *trimmed(char *word) {
     return word + strspn(word, " ");
 }
 
+/* The first `->` outside the strings that types may hold, or NULL. */
+static char *find_arrow(char *next) {
+    for (char quote = '\0'; *next; next++) {
+        if (quote && *next == '\\' && next[1]) {
+            next++;
+        } else if (quote ? *next == quote : *next == '\'' || *next == '"') {
+            quote = (char)(quote ? '\0' : *next);
+        } else if (!quote && strncmp(next, "->", strlen("->")) == 0) {
+            return next;
+        }
+    }
+    return NULL;
+}
+
 /* Cuts `[NAME=]KERNEL(TYPE,...)[->TYPE]` into its parts. */
 static jibe_error *read_function(const session *loaded, const char *given, char *copy,
                                  jibe_library_function *function) {
-    char *arrow = strstr(copy, "->");
+    char *arrow = find_arrow(copy);
     if (arrow) {
         *arrow = '\0';
         function->result = trimmed(arrow + strlen("->"));

@@ -48,6 +48,33 @@ jibe_module *module_shared_by(const jibe_module *root, const char *real_path,
     return NULL;
 }
 
+static jibe_op *private_op_named(const jibe_module *module, const char *name) {
+    for (size_t i = 0; module && i < module->private_ops.count; i++) {
+        if (strcmp(module->private_ops.items[i]->name, name) == 0) {
+            return module->private_ops.items[i];
+        }
+    }
+    return NULL;
+}
+
+jibe_error *module_find_operator(const jibe_module *nearest, const char *name, jibe_op **op) {
+    *op = private_op_named(nearest, name);
+    if (*op || op_is_registered(name)) {
+        return *op ? NULL : op_intern(name, op);
+    }
+    for (const jibe_module *each = modules; each; each = each->next) {
+        jibe_op *found = private_op_named(each, name);
+        if (found && *op) {
+            return jibe_error_new(JIBE_ERROR_LOOKUP,
+                                  "several operators are called '%s'; give the arguments "
+                                  "themselves, and not their types",
+                                  name);
+        }
+        *op = found ? found : *op;
+    }
+    return *op ? NULL : jibe_error_new(JIBE_ERROR_LOOKUP, "no operator is called '%s'", name);
+}
+
 static bool is_in_list(const char *list, const char *name, size_t length) {
     while (list && *list) {
         size_t listed = strcspn(list, ":");

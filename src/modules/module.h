@@ -74,6 +74,10 @@ jibe_module *module_named(const char *name);
 jibe_module *module_shared_by(const jibe_module *root, const char *real_path,
                               const char *import_name);
 
+/* The operator that a type's spelling names: a private one of `nearest`, which may be NULL, else
+ * the registry's, else the only private one of that name. */
+jibe_error *module_find_operator(const jibe_module *nearest, const char *name, jibe_op **op);
+
 /* Whether its source may use a namespace, given as the first `length` bytes of `name`. */
 bool module_may_use(const jibe_module *module, const char *name, size_t length);
 

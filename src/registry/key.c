@@ -97,48 +97,48 @@ static inline void add_head(long_key *key, unsigned kind, uint64_t detail) {
     add_word(key, kind | detail << 8);
 }
 
-static void add_compound_type(long_key *key, const jibe_value *value);
+static inline void add_type(long_key *key, const jibe_value *value);
 
-static inline void add_type(long_key *key, const jibe_value *value) {
-    if (value->kind == JIBE_ARRAY) {
-        const jibe_array *array = value->as.array;
-        unsigned order = array->flags & JIBE_ARRAY_C_CONTIGUOUS ? JIBE_ARRAY_C_CONTIGUOUS
-                                                                : JIBE_ARRAY_F_CONTIGUOUS;
-        unsigned flags = array->flags & (JIBE_ARRAY_READONLY | ARRAY_BUFFER_FLAGS | order);
-        add_head(key, JIBE_ARRAY, array->dtype | (unsigned)array->rank << 8 | flags << 16);
-    } else if (value->kind <= JIBE_NONE) {
-        add_head(key, value->kind, 0);
-    } else {
-        add_compound_type(key, value);
+static inline void add_traits_head(long_key *key, jibe_kind kind, value_traits traits) {
+    uint64_t count = (uint64_t)traits.count << 1 | (traits.fields != NULL);
+    add_head(key, kind, traits.dtype | traits.rank << 8 | traits.flags << 16 | count << 24);
+}
+
+static void add_type_by_row(long_key *key, const jibe_value *value) {
+    const kind_row *row = &kind_rows[value->kind];
+    value_traits traits = row->traits ? row->traits(value) : (value_traits){0};
+    add_traits_head(key, value->kind, traits);
+    if (traits.string) {
+        add_string(key, traits.string);
+    }
+    if (traits.op) {
+        add_word(key, (uintptr_t)traits.op);
+    }
+    if (traits.fields) {
+        add_string(key, traits.fields->class_name);
+    }
+    for (uint32_t i = 0; i < traits.count; i++) {
+        if (traits.fields) {
+            add_string(key, traits.fields->names[i]);
+        }
+        add_type(key, &traits.items[i]);
     }
 }
 
-static void add_compound_type(long_key *key, const jibe_value *value) {
-    if (value->kind == JIBE_TUPLE) {
-        const jibe_fields *fields = value->as.tuple.fields;
-        add_head(key, JIBE_TUPLE, (uint64_t)value->count << 1 | (fields != NULL));
-        if (fields) {
-            add_string(key, fields->class_name);
-        }
-        for (uint32_t i = 0; i < value->count; i++) {
-            if (fields) {
-                add_string(key, fields->names[i]);
-            }
-            add_type(key, &value->as.tuple.items[i]);
-        }
-        return;
-    }
-    add_head(key, value->kind, value->kind == JIBE_DTYPE ? value->as.dtype : 0);
-    if (value->kind == JIBE_STRING) {
-        add_string(key, value->as.string);
-    } else if (value->kind == JIBE_OP) {
-        add_word(key, (uintptr_t)value->as.op);
+/* The usual kinds skip the call through their row. */
+static inline void add_type(long_key *key, const jibe_value *value) {
+    if (value->kind == JIBE_ARRAY) {
+        add_traits_head(key, JIBE_ARRAY, array_traits(value));
+    } else if (kind_is_plain(value->kind)) {
+        add_head(key, value->kind, 0);
+    } else {
+        add_type_by_row(key, value);
     }
 }
 
 static void add_content(long_key *key, const jibe_value *value) {
     if (kind_is_scalar(value->kind)) {
-        add_bytes(key, &value->as, dtype_bytes(kind_strong(value->kind)));
+        add_bytes(key, &value->as, kind_rows[value->kind].size);
     } else if (value->kind == JIBE_TUPLE) {
         for (uint32_t i = 0; i < value->count; i++) {
             add_content(key, &value->as.tuple.items[i]);
@@ -146,7 +146,7 @@ static void add_content(long_key *key, const jibe_value *value) {
     }
 }
 
-enum { HEAD_KEYWORD = JIBE_LIST + 1, HEAD_PINNED };
+enum { HEAD_KEYWORD = KIND_COUNT, HEAD_PINNED };
 
 void long_key_init(long_key *key, const jibe_invocation *call) {
     key->call = call;

@@ -169,6 +169,13 @@ bool op_is_implemented(const jibe_op *op) {
     return op->standard || op->overloads || callback_find(op, CALLBACK_HOST_FUNCTION, NULL);
 }
 
+bool op_is_registered(const char *name) {
+    name_buffer buffer;
+    name = entry_name(name, &buffer);
+    const jibe_op *op = find_entry(name);
+    return op ? op_is_implemented(op) : standard_defines(name);
+}
+
 bool op_is_of_library(const jibe_op *op) {
     return op->owner ? op->owner->origin.standard != NULL
                      : namespace_of_operator(op->name) != NAMESPACE_OTHER;
@@ -208,10 +215,7 @@ bool jibe_op_is_registered(const char *name) {
         return false;
     }
     registry_lock();
-    name_buffer buffer;
-    name = entry_name(name, &buffer);
-    const jibe_op *op = find_entry(name);
-    bool registered = op ? op_is_implemented(op) : standard_defines(name);
+    bool registered = op_is_registered(name);
     registry_unlock();
     return registered;
 }

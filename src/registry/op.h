@@ -66,6 +66,9 @@ void op_init_private(jibe_op *op, const char *name, jibe_module *owner);
 
 bool op_is_implemented(const jibe_op *op);
 
+/* Whether an operator of that name is implemented, which needs no entry for a standard one. */
+bool op_is_registered(const char *name);
+
 /* Whether it is in a standard namespace, or is a private helper of a standard file. */
 bool op_is_of_library(const jibe_op *op);
 

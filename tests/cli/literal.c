@@ -26,8 +26,8 @@ static const char *const literals[][3] = {
     {"np.float32([0.1, 2])", "f32[::1]", "[0.1, 2.0]"},
     {"uint64(18446744073709551615)", "u64", "18446744073709551615"},
     {"float64(100000000000000000000000)", "f64", "1e+23"},
-    {"int8([-128, 127])", "i8[::1]", "[-128, 127]"},
-    {"uint8", "dtype(u8)", "dtype('uint8')"},
+    {"int8([-128, 127])", "int8[::1]", "[-128, 127]"},
+    {"uint8", "dtype(uint8)", "dtype('uint8')"},
 };
 
 TEST_EACH(literals_read_as_in_python, COUNT_OF(literals)) {

@@ -21,7 +21,7 @@ TEST(each_set_of_types_is_compiled_once) {
         expect(twice, ARGS(jibe_u8(200)), NULL, "144");
     }
     ASSERT_LIST(jibe_list_signatures(twice, &list),
-                "(('cpu', 'int', 'int'), ('cpu', 'float', 'float'), ('cpu', 'u8', 'u8'))");
+                "(('cpu', 'int', 'int'), ('cpu', 'float', 'float'), ('cpu', 'uint8', 'uint8'))");
 }
 
 TEST(arrays_of_one_type_share_code_and_layouts_do_not) {

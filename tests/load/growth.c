@@ -88,6 +88,29 @@ static void mapped(long serial) {
     jibe_module_free(module);
 }
 
+/* Each call has a new string, tuple length, field name and operator in its types. */
+static void with_new_types(long serial) {
+    enum { LONGEST = 256 };
+    char name[256];
+    (void)snprintf(name, sizeof name, "%0200ld", serial);
+    jibe_module *module = load(NULL, "def f(s, named, op, items): return s, named, len(items)\n");
+    jibe_op *op = op_in(module, "f");
+    jibe_value items[LONGEST], result;
+    for (size_t i = 0; i < LONGEST; i++) {
+        items[i] = jibe_none();
+    }
+    jibe_value named = jibe_tuple(items, 1);
+    named.as.tuple.fields = &(jibe_fields){"Named", (const char *[]){name}};
+    ASSERT_OK(jibe_call(op,
+                        ARGS(jibe_string(name), named, jibe_op_value(op),
+                             jibe_tuple(items, (uint32_t)(serial % LONGEST))),
+                        &result));
+    ck_assert_int_eq(result.as.tuple.items[2].as.i64, serial % LONGEST);
+    jibe_value_release(&result);
+    jibe_op_release(op);
+    jibe_module_free(module);
+}
+
 static const struct {
     const char *name;
     void (*use)(long serial);
@@ -98,6 +121,7 @@ static const struct {
     {"under new names", under_new_names},
     {"imported under new names", imported_under_new_names},
     {"missing names", missing_names},
+    {"with new types", with_new_types},
 };
 
 TEST_EACH(memory_and_mappings_level_off, COUNT_OF(ways)) {

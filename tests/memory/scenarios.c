@@ -91,7 +91,9 @@ static jibe_error *registering(made *things) {
     TRY(jibe_register_wrapper(&of_class, &callback, &things->registrations[4]));
     TRY(jibe_register_native(
         op, "cpu",
-        &(jibe_native){.parameters = "(f64, i8[:])", .result = "f64", .function = native},
+        &(jibe_native){.parameters = "(f64, i8[:], P(x='a'), {y: f32}[:] on cuda)",
+                       .result = "f64",
+                       .function = native},
         &things->registrations[5]));
     TRY(jibe_register_host_function(op, NULL, &callback, &things->registrations[1]));
     TRY(jibe_register_rule(op, &of_class, &callback, &things->registrations[2]));

@@ -61,7 +61,7 @@ def test_an_array_keeps_its_own_rules_beside_a_buffer():
         4660,
     ]
     assert kernel.result_type(kernel.signatures[0]).strip() in ("int", "u8")
-    assert "sequence u8[::1]" in kernel.signatures
+    assert "sequence uint8[::1]" in kernel.signatures
 
 
 def test_single_precision_items_are_python_floats():

@@ -31,6 +31,10 @@ compile -DBESIDE_JIBE -I"$root/include" "$here/caller.c" "${libraries[@]}" \
     -L"$build" -ljibe -Wl,-rpath,"$build" -o beside
 prints "x86-64-v$best" ./beside
 
+printf 'def one(x): return 1\n' >spelled.py
+"$jibe" build spelled.py "one(P(x=i8, y='->'))->u8" -o spelled.o
+grep -qF "for (P(x=int8, y='->')) -> uint8" spelled.h || fail "the header spells other types"
+
 mkdir refused
 cd refused
 refuses 2 "needs FILE, 'KERNEL(TYPE,...)' and -o" "$jibe" build "$kernels" 'level()'

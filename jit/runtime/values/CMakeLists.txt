@@ -1,1 +1,2 @@
-target_sources(jibe_objects PRIVATE array.c buffer.c dlpack.c kind.c state.c value.c value_print.c)
+target_sources(jibe_objects PRIVATE array.c buffer.c dlpack.c kind.c state.c tuple.c
+               value.c value_print.c)

@@ -128,6 +128,11 @@ void box_owned(typer *self, const value *boxed, inst *place) {
 }
 
 const value *unbox_array(typer *self, const type *expected, inst *descriptor, bool is_result) {
+    if (expected->device || expected->record) {
+        refuse(self, "a kernel cannot use an array %s: %s",
+               expected->device ? "that is on a device" : "of records",
+               type_spelling(self->memory, expected));
+    }
     program *code = self->code;
     array *made = ARENA_NEW(self->memory, array);
     *made = (array){.dtype = expected->dtype,
@@ -176,7 +181,13 @@ const value *unbox(typer *self, const type *expected, inst *place, bool is_resul
     case JIBE_NONE: return &value_none;
     case JIBE_STRING: return value_text(self, VALUE_STRING, expected->string);
     case JIBE_DTYPE: return value_dtype(self, expected->dtype);
-    case JIBE_OP: return value_new(self, (value){.kind = VALUE_OP, .op = expected->op});
+    case JIBE_OP:
+        if (!expected->op) {
+            refuse(self, "a native overload cannot return an operator");
+        }
+        return value_new(self, (value){.kind = VALUE_OP, .op = expected->op});
+    case JIBE_RECORD:
+        refuse(self, "a kernel cannot use a record: %s", type_spelling(self->memory, expected));
     case JIBE_LIST: refuse(self, "a kernel cannot take a list; pass an array or a tuple");
     case JIBE_OBJECT:
         refuse(self, "a kernel cannot take a host object of class %s", expected->string);

@@ -1,17 +1,34 @@
 /* Signatures: choosing one, and converting values to the types that it declares. */
 #include "jit/specialise/boundary/boundary.h"
 
+/* Whether the types agree in all that no conversion changes, apart from their items. */
+static bool same_structure(const type *given, const type *declared) {
+    if (given->kind != declared->kind) {
+        return false;
+    }
+    if (declared->kind == JIBE_ARRAY) {
+        return type_same_elements(given, declared) &&
+               (declared->class == CLASS_NDARRAY || declared->class == given->class);
+    }
+    if (declared->kind == JIBE_TUPLE) {
+        return given->count == declared->count &&
+               (!declared->fields || fields_equal(given->fields, declared->fields, given->count));
+    }
+    pattern wanted = pattern_of_type(declared);
+    return pattern_accepts(&wanted, given);
+}
+
 static const value *cast_array(typer *self, const value *given, const type *declared) {
-    const array *content = given->array;
-    if (!content || content->dtype != declared->dtype || content->rank != declared->rank) {
-        return NULL;
+    if (given->kind == VALUE_BUFFER) {
+        return value_of_class(self, cast_array(self, given->items[0], declared),
+                              (array_class)given->flags);
     }
     if (declared->layout == LAYOUT_ANY) {
         return given;
     }
     /* Contiguity may hold only at run time, as it does for a slice of whole rows. */
     program *code = self->code;
-    const array *stored = array_stored(self, content);
+    const array *stored = array_stored(self, given->array);
     inst *is_contiguous = array_is_contiguous(self, stored, declared->layout);
     fail_if(self, ir_not(code, is_contiguous), JIBE_ERROR_TYPE,
             "the signature needs a contiguous array; pass np.ascontiguousarray(a)");
@@ -20,30 +37,22 @@ static const value *cast_array(typer *self, const value *given, const type *decl
 
 const value *cast_declared(typer *self, const value *given, const type *declared) {
     given = value_present(self, given);
-    const value *cast = NULL;
     if (kind_is_scalar(declared->kind) && given->kind == VALUE_SCALAR) {
-        cast = convert_to_store(self, given, declared->kind);
-    } else if (given->kind == VALUE_BUFFER) {
-        cast = value_of_class(self, cast_declared(self, given->items[0], declared),
-                              (array_class)given->flags);
-    } else if (declared->kind == JIBE_ARRAY) {
-        cast = cast_array(self, given, declared);
-    } else if (declared->kind == JIBE_TUPLE && given->kind == VALUE_TUPLE &&
-               given->count == declared->count) {
-        value tuple = *given;
-        tuple.items = ARENA_ARRAY(self->memory, const value *, given->count);
-        for (size_t i = 0; i < given->count; i++) {
-            tuple.items[i] = cast_declared(self, given->items[i], declared->items[i]);
-        }
-        cast = value_new(self, tuple);
-    } else if (value_type(self, given)->kind == declared->kind && declared->kind != JIBE_TUPLE) {
-        cast = given;
+        return convert_to_store(self, given, declared->kind);
     }
-    if (!cast) {
+    if (!same_structure(value_type(self, given), declared)) {
         refuse(self, "%s does not fit the declared type %s", value_describe(self, given),
                type_spelling(self->memory, declared));
     }
-    return cast;
+    if (declared->kind != JIBE_TUPLE) {
+        return declared->kind == JIBE_ARRAY ? cast_array(self, given, declared) : given;
+    }
+    value tuple = *given;
+    tuple.items = ARENA_ARRAY(self->memory, const value *, given->count);
+    for (size_t i = 0; i < given->count; i++) {
+        tuple.items[i] = cast_declared(self, given->items[i], declared->items[i]);
+    }
+    return value_new(self, tuple);
 }
 
 /* How an argument gets to a declared type, from best to worst. These are Numba's classes. */
@@ -68,13 +77,10 @@ static fit fit_of(typer *self, const value *given, const type *declared) {
         return scalar_fit(given->dtype, declared->kind);
     }
     const type *found = value_type(self, given);
-    if (found->kind != declared->kind || found->count != declared->count) {
+    if (!same_structure(found, declared)) {
         return FIT_NONE;
     }
     if (found->kind == JIBE_ARRAY) {
-        if (found->dtype != declared->dtype || found->rank != declared->rank) {
-            return FIT_NONE;
-        }
         if (found->layout == declared->layout) {
             return FIT_EXACT;
         }

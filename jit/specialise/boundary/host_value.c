@@ -26,7 +26,7 @@ static const value *host_array(typer *self, const jibe_array *given) {
     }
     ARENA_PUSH(self->memory, self->code->arrays, *given);
     array_mark_root(self, made);
-    return value_of_class(self, value_array(self, made), array_class_of(given));
+    return value_of_class(self, value_array(self, made), array_class_of(given->rank, given->flags));
 }
 
 static inst *host_number(typer *self, jibe_dtype type, const jibe_value *given, int half) {

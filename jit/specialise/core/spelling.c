@@ -27,27 +27,9 @@ bool exception_named(const char *dotted_name, jibe_error_kind *kind) {
 }
 
 int dtype_spelled(const char *name) {
-    static const char *const spellings[] = {
-        [JIBE_BOOL] = "bool bool_ boolean b1 b8 ?",
-        [JIBE_I8] = "int8 byte i1",
-        [JIBE_I16] = "int16 short i2 i16",
-        [JIBE_I32] = "int32 intc i4 i32",
-        [JIBE_I64] = "int64 int_ intp long longlong int i8 i64",
-        [JIBE_U8] = "uint8 ubyte u1",
-        [JIBE_U16] = "uint16 ushort u2 u16",
-        [JIBE_U32] = "uint32 uintc u4 u32",
-        [JIBE_U64] = "uint64 uint uintp ulong ulonglong u8 u64",
-        [JIBE_F32] = "float32 single f4 f32",
-        [JIBE_F64] = "float64 double float f8 f64",
-        [JIBE_C64] = "complex64 csingle c8 c64",
-        [JIBE_C128] = "complex128 cdouble complex c16 c128",
-    };
-    for (int dtype = 0; name && dtype < JIBE_DTYPE_COUNT; dtype++) {
-        if (is_listed(spellings[dtype], name)) {
-            return dtype;
-        }
-    }
-    return -1;
+    jibe_kind kind;
+    bool found = name && kind_named(name, strlen(name), DIALECT_NUMPY, &kind);
+    return found && kind_is_scalar(kind) ? (int)kind_strong(kind) : -1;
 }
 
 int dtype_if_named(const value *name) {

@@ -31,11 +31,31 @@ static void check_dtypes(session *opened, const type *given) {
     }
 }
 
+static jibe_op *find_spelled_operator(void *context, const char *name) {
+    session *opened = context;
+    jibe_op *op = NULL;
+    registry_lock();
+    jibe_error *error = module_find_operator(opened->plan->op->owner, name, &op);
+    error = error ? error : code_use_op(opened->code, op);
+    registry_unlock();
+    THROW_IF(&opened->memory, error);
+    return op;
+}
+
+static type_reader reader_of(session *opened, const char *spelling) {
+    return (type_reader){.memory = &opened->memory,
+                         .spelling = spelling,
+                         .find_operator = find_spelled_operator,
+                         .context = opened};
+}
+
 static void read_arguments(session *opened) {
     const session_plan *plan = opened->plan;
     arena *memory = &opened->memory;
+    type_reader reader = reader_of(opened, plan->types);
+    const char **keywords = NULL;
     type_list types =
-        plan->call ? (type_list){.count = plan->call->count} : type_parse_list(memory, plan->types);
+        plan->call ? (type_list){.count = plan->call->count} : type_read_list(&reader, &keywords);
     if (types.count > COMPILE_MAX_ARGUMENTS) {
         arena_throw(memory, jibe_error_new(JIBE_ERROR_TYPING,
                                            "a call to a kernel has at most %d arguments, not %zu",
@@ -49,10 +69,12 @@ static void read_arguments(session *opened) {
         }
         opened->request.values = plan->call->args;
     }
-    opened->request.call = (call_query){
-        plan->op, types.items, plan->call ? plan->call->keywords : NULL, types.count, false, false};
+    opened->request.call =
+        (call_query){plan->op,    types.items, plan->call ? plan->call->keywords : keywords,
+                     types.count, false,       false};
     if (plan->result) {
-        opened->request.result = type_parse_one(memory, plan->result);
+        reader = reader_of(opened, plan->result);
+        opened->request.result = type_read(&reader);
     }
 }
 

@@ -1,5 +1,7 @@
 """Finding a function's `def`, in the form that the library's parser is given."""
 
+import __future__
+
 import ast
 import copy
 import dataclasses
@@ -221,10 +223,15 @@ def _locate(function: FunctionType, must_compare_code: bool) -> tuple[_File, Ext
 
 def _spell_annotation(annotation: object, function: FunctionType) -> str | None:
     if isinstance(annotation, str):
+        text = str(annotation)
         try:
-            annotation = eval(annotation, function.__globals__)
+            annotation = eval(text, function.__globals__)
         except Exception:  # Then it is a spelling for the parser, such as "f64[:]".
-            return str(annotation)
+            return text
+        # Some spellings are expressions too: "(int, float)", "'text'", "None".
+        is_data = isinstance(annotation, tuple | dict | np.dtype | None) or text[0] in "'\""
+        if is_data and not function.__code__.co_flags & __future__.annotations.compiler_flag:
+            return text
     annotation = typing.get_origin(annotation) or annotation
     if isinstance(annotation, str | Type):
         return str(annotation)
