@@ -117,6 +117,7 @@ static void enter_standard_ops(listing *list) {
     }
     for (const standard_alias *each = standard_aliases; each->alias; each++) {
         enter_standard_op(list, "numpy", each->alias);
+        enter_standard_op(list, "std", each->alias);
     }
 }
 

@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 from manual import ROOT, Reader, broken_links, links_of, pages, run
 
+import jibe
+
 
 @pytest.mark.parametrize("page", pages())
 def test_examples(page, tmp_path):
@@ -83,6 +85,6 @@ def test_the_listed_array_functions_are_numpys_and_are_operators():
     page = (ROOT / "docs/arrays.md").read_text()
     table = page[page.index("| group | functions |") :].split("\n\n")[0]
     listed = set(re.findall(r"`(\w+)`", table))
-    source = "".join(path.read_text() for path in (ROOT / "src/ops/numpy").rglob("*.py"))
     assert len(listed) > 200
-    assert listed <= set(re.findall(r"^def (\w+)", source, re.M)) & set(dir(np))
+    operators = {*dir(jibe.ops.numpy), *dir(jibe.ops.numpy.linalg), *dir(jibe.ops.numpy.random)}
+    assert listed <= operators & set(dir(np))

@@ -117,7 +117,7 @@ def names_of_one_function():
 def test_an_alias_is_the_same_operator(alias, name):
     operator = getattr(jibe.ops.std, name)
     assert getattr(jibe.ops.numpy, alias) is getattr(jibe.ops.std, alias) is operator
-    assert alias in dir(jibe.ops.numpy)
+    assert alias in dir(jibe.ops.numpy) and alias in dir(jibe.ops.std)
 
 
 def test_an_overload_of_an_alias_in_a_file_serves_every_spelling(target):
