@@ -35,7 +35,17 @@ static inst *remade(substitution *map, inst *pure) {
         args[i] = substitute(map, pure->args[i]);
         changes |= args[i] != pure->args[i];
     }
-    return changes ? ir_remake(code, pure, args) : pure;
+    if (!changes) {
+        return pure;
+    }
+    /* The bounds may hold only inside the construct, so they go to nothing that others may share.
+     */
+    uint32_t known = code->inst_count;
+    inst *made = ir_remake(code, pure, args);
+    if (made->id > known && !ir_predates(made, map->within)) {
+        range_narrow(made, pure->low, pure->high);
+    }
+    return made;
 }
 
 inst *substitute(substitution *map, inst *value) {

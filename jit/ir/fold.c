@@ -428,14 +428,10 @@ static inst *refold(program *code, const inst *model, inst *const *args) {
 inst *ir_remake(program *code, const inst *model, inst *const *args) {
     const cursor at = code->cursor;
     const origin *made_for = code->origin;
-    uint32_t known = code->inst_count;
     code->cursor = (cursor){0};
     code->origin = model->origin;
     inst *made = ir_broadcast(code, refold(code, model, args), model->lanes);
     code->cursor = at;
     code->origin = made_for;
-    if (made->id > known) {
-        range_narrow(made, model->low, model->high);
-    }
     return made;
 }

@@ -114,8 +114,10 @@ static void vectorise_loop(const pass_run *run, inst *loop, inst_list *scratch) 
             ir_binary(code, OP_LESS_EQUAL, ir_index(code, plan->least_count), range.stop);
         enters = ir_binary(code, OP_AND, enters, is_long);
     }
-    inst *again = plan->falls_back ? ir_emit(code, OP_LOOP, TYPE_VOID, NULL) : NULL;
-    if (again) {
+    inst *again = NULL;
+    if (plan->falls_back) {
+        ir_emit(code, OP_ANCHOR, TYPE_VOID, enters);
+        again = ir_emit(code, OP_LOOP, TYPE_VOID, NULL);
         again->flags = INST_SELDOM_REPEATS;
         ir_enter(code, again);
     }

@@ -11,7 +11,7 @@ typedef struct vectoriser {
     program *code;
     inst *loop;
     const loop_plan *plan;
-    inst_list *scratch; /* which the loops of one function or task use in turn */
+    inst_list *scratch; /* which the loops of one function or task use one at a time */
     int lanes;
 
     /* What each of the loop's values is for the whole chunk, and in its first lane alone. */

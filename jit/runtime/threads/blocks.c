@@ -68,8 +68,8 @@ static void run_block(job *work, int64_t block, bool is_caller) {
 /* Runs the thread's own share and then what is left of the others'. */
 static void run_shares(job *work, int thread) {
     int64_t taken = 0;
-    for (int turn = 0; turn < work->threads; turn++) {
-        share *from = &work->shares[(thread + turn) % work->threads];
+    for (int step = 0; step < work->threads; step++) {
+        share *from = &work->shares[(thread + step) % work->threads];
         for (int64_t block; (block = atomic_fetch_add(&from->next, 1)) < from->stop; taken++) {
             run_block(work, block, thread == 0);
         }
