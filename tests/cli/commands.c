@@ -101,6 +101,7 @@ static const struct {
     {{"run", "numpy.linalg::trace", "[[[0, 1], [2, 3]], [[4, 5], [6, 7]]]"}, 0, "[3, 11]"},
     {{"show", "k.py", "scale", "--stage", "ir"}, 0, "scale"},
     {{"show", "k.py", "at", "f32[:]", "int"}, 0, "f32"},
+    {{"show", "k.py", "scale", "f64", "--stage", "passes"}, 0, "# after vectorise_loops\n"},
     {{"show", "k.py", "scale", "f64", "--stage", "llvm"}, 0, "define "},
     {{"show", "k.py", "scale", "f64", "--stage", "asm"}, 0, "ret"},
     {{"explain", (RETARGET), "foo", "int", "--target", "custom_cpu"}, 0, "pick_custom"},

@@ -319,6 +319,7 @@ static const struct {
     {JIBE_STAGE_RESULT_TYPE, "f32"},
     {JIBE_STAGE_TYPED, "add"},
     {JIBE_STAGE_EXPLAIN, "on_cpu"},
+    {JIBE_STAGE_PASSES, "# after prune\n"},
     {JIBE_STAGE_LLVM, "fadd"},
     {JIBE_STAGE_ASM, "addss"},
 };

@@ -325,7 +325,7 @@ static jibe_error *showing(made *things) {
     jibe_op *op;
     TRY(load(things));
     TRY(jibe_op_find("m::f", &op));
-    for (jibe_stage stage = JIBE_STAGE_IR; stage <= JIBE_STAGE_ASM; stage++) {
+    for (jibe_stage stage = JIBE_STAGE_IR; stage <= JIBE_STAGE_PASSES; stage++) {
         TRY(jibe_show(NULL, op, "int", stage, &things->texts[stage]));
     }
     ASSERT_CONTAINS(things->texts[JIBE_STAGE_LLVM], "}\n");

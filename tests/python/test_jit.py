@@ -269,6 +269,7 @@ def test_shows_what_it_compiled():
     assert first.result_type("i32[:]") == first.result_type(int32[:]) == "i32"
     assert first.result_type(np.zeros(1)) == "f64"
     assert "f32" in first.typed_ir()
+    assert first.passes().startswith("# after specialise\nfunction jibe.entry")
     assert "define" in first.llvm() and "ret" in first.asm()
     assert "plain_double" in first.explain()
 

@@ -77,3 +77,46 @@ def permute(a, index, out):
 def unchecked(a, index, out):
     for i in range(len(out)):
         out[i] = a[index[i]]
+
+
+# The first version has no check, and the second is the loop as written.
+#: passes:version_loops shifted(f64[:], f64[:], int) on x86-64-v3
+#+ ^  if
+#+ = for
+#+ store
+#+ ^  \} else
+#+ = for
+#+ = wrap
+#+ fail_if .*IndexError
+#1 IndexError
+#1 = wrap
+def shifted(a, out, by):
+    for i in range(len(out)):
+        out[i] = a[i + by]
+
+
+# Two versions of the nest, and not two of each loop in it.
+#: passes:version_loops transpose(f64[:,:], f64[:,:]) on x86-64-v3
+#1 \} else
+#4 = for
+def transpose(a, out):
+    for i in range(out.shape[0]):
+        for j in range(out.shape[1]):
+            out[i, j] = a[j, i]
+
+
+#: passes:split_index_checks chase(i64[::1], int) on x86-64-v3
+#+ if %[0-9]+ rare
+#+ fail_if .*IndexError
+#- = wrap
+def chase(links, node):
+    while node:
+        node = links[node]
+
+
+# Outside a loop, a branch would only add to the code.
+#: passes:split_index_checks element(i64[::1], int) on x86-64-v3
+#+ = wrap
+#- rare
+def element(a, i):
+    return a[i]

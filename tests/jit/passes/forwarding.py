@@ -4,6 +4,11 @@
 # The `phi` is that register: the source carries no float from one iteration to the next.
 #: llvm decay(f64[::1]) on x86-64-v3
 #1 phi double
+#: passes:forward_stores decay(f64[::1]) on x86-64-v3
+#+ f64 = load
+#+ = for
+#+ f64 = get
+#+ store
 def decay(a):
     for i in range(1, len(a)):
         a[i] = a[i - 1] * 0.5

@@ -7,6 +7,18 @@
 #+ vmaskmovpd.*ymm
 #: asm clamp(f64[::1]) on x86-64-v4
 #+ zmm.*\{%k[1-7]\}
+#: passes:vectorise_loops clamp(f64[::1]) on x86-64-v3
+#+ = for .* step 4
+#+ f64 x 4 = load %[0-9]+$
+#+ b8 x 4 = less
+#+ store .* mask
+#+ = for .* from
+#+ f64 = load
+# With cheap masks, the last chunk needs no scalar loop.
+#: passes:vectorise_loops clamp(f64[::1]) on x86-64-v4
+#+ b8 x 8 = first_lanes
+#+ f64 x 8 = load .* mask
+#- f64 = load
 def clamp(a):
     for i in range(len(a)):
         if a[i] < 0:
@@ -29,6 +41,11 @@ def piecewise(a, out):
 #+ loop: vectorised
 #: asm find(i32[::1], i32) on x86-64-v3
 #+ vpcmpeqd.*ymm
+#: passes:vectorise_loops find(i32[::1], i32) on x86-64-v4
+#+ : loop
+#+ = any
+#+ leave
+#+ i32 = load
 def find(a, wanted):
     for i in range(len(a)):
         if a[i] == wanted:

@@ -9,6 +9,9 @@ from jibe import jit, prange
 #+ loop: vectorised
 #: asm total(i64[::1]) on x86-64-v3
 #+ vpaddq.*ymm
+#: passes:vectorise_loops total(i64[::1]) on x86-64-v3
+#+ i64 x 16 = add
+#+ i64 = reduce add
 #: explain total(f64[::1]) on x86-64-v3 x86-64-v4
 #+ loop: scalar: .*floats in order
 #: asm total(f64[::1]) on x86-64-v3

@@ -16,6 +16,8 @@ def scale(a, out):
 
 #: explain not_asked(f64[::1], f64[::1]) on x86-64-v3
 #- on threads
+#: passes:make_tasks not_asked(f64[::1], f64[::1]) on x86-64-v3
+#- closure
 def not_asked(a, out):
     for i in prange(len(a)):
         out[i] = 2 * a[i]
@@ -24,6 +26,18 @@ def not_asked(a, out):
 #: explain total(f64[::1]) on x86-64-v3
 #+ loop: vectorised
 #+ on threads
+#: passes:make_tasks total(f64[::1]) on x86-64-v3
+#+ = closure jibe.task
+#+ set %[0-9]+ -0.0
+#+ = for .* from
+#+ call jibe_rt_run_blocks
+#+ raise
+#+ = for
+#+ f64 = add
+#: passes:outline_closures total(f64[::1]) on x86-64-v3
+#+ call jibe_rt_run_blocks
+#+ ^function jibe.task
+#- closure
 @jit(parallel=True)
 def total(a):
     s = 0.0

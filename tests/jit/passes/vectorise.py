@@ -74,6 +74,8 @@ def roots(a):
 #+ loop: vectorised
 #: llvm reverse(f64[::1], f64[::1]) on x86-64-v3 x86-64-v4
 #- gather
+#: passes:vectorise_loops reverse(f64[::1], f64[::1]) on x86-64-v3
+#+ f64 x 4 = load .* step -1
 def reverse(a, out):
     for i in range(len(a)):
         out[i] = a[len(a) - 1 - i]
@@ -90,6 +92,10 @@ def pair_sums(a, out):
 #+ array operation: vectorised
 #: llvm square(c128[::1]) on x86-64-v3 x86-64-v4
 #- gather|scatter
+#: passes:vectorise_loops square(c128[::1]) on x86-64-v3
+#+ f64 x 8 = load
+#+ f64 x 4 = alternate 0
+#+ f64 x 8 = interleave
 def square(z):
     return z * z
 

@@ -1,0 +1,1 @@
+jibe_add_suite(typed_ir INTERNAL clone.c handlers.c sample.c verify.c)
