@@ -18,6 +18,15 @@ static bool is_costly(const inst *made) {
            !ir_is_constant(made->args[1]);
 }
 
+static void inherit_from_operands(inst *pure) {
+    for (size_t i = 0; i < pure->count; i++) {
+        const inst *operand = pure->args[i];
+        uint32_t height = operand->height > MAX_HEIGHT ? 1 : operand->height + 1;
+        pure->height = height > pure->height ? height : pure->height;
+        pure->newest = operand->newest > pure->newest ? operand->newest : pure->newest;
+    }
+}
+
 static inst *make_pure(program *code, inst_key key, bool is_placed) {
     size_t count = 0;
     while (count < MAX_PURE_OPERANDS && key.operands[count]) {
@@ -30,12 +39,7 @@ static inst *make_pure(program *code, inst_key key, bool is_placed) {
     made->flags = key.flags;
     made->integer = key.bits;
     memcpy(&made->real, &key.bits, sizeof made->real);
-    for (size_t i = 0; i < count; i++) {
-        const inst *operand = key.operands[i];
-        uint32_t height = operand->height > MAX_HEIGHT ? 1 : operand->height + 1;
-        made->height = height > made->height ? height : made->height;
-        made->newest = operand->newest > made->newest ? operand->newest : made->newest;
-    }
+    inherit_from_operands(made);
     range_infer(made);
     return made;
 }
@@ -401,6 +405,29 @@ inst *ir_math(program *code, int math_function, inst *first, inst *second) {
     return share(code, (inst_key){OP_MATH, first->type, 0, 0, math_function, {first, second}});
 }
 
+inst *ir_subscript(program *code, inst *pointer, inst *index, inst *stride) {
+    if (ir_is(index, 0) || ir_is(stride, 0)) {
+        return pointer;
+    }
+    return ir_share(code,
+                    (inst_key){OP_SUBSCRIPT, TYPE_POINTER, 0, 0, 0, {pointer, index, stride}});
+}
+
+void ir_redefine(program *code, inst *pure, opcode op, inst *left, inst *right) {
+    HASH_DELETE(hh, code->pure_table, pure);
+    pure->op = op;
+    pure->count = 2;
+    pure->key = (inst_key){op, pure->type, pure->lanes, 0, 0, {left, right}};
+    pure->height = 0;
+    inherit_from_operands(pure);
+    inst *equal;
+    HASH_FIND(hh, code->pure_table, &pure->key, sizeof pure->key, equal);
+    if (!equal) {
+        arena *table_memory = code->memory;
+        HASH_ADD(hh, code->pure_table, key, sizeof pure->key, pure);
+    }
+}
+
 static inst *refold(program *code, const inst *model, inst *const *args) {
     inst_key key = {model->op, model->type, 0, model->key.flags, model->integer, {0}};
     memcpy((void *)key.operands, (const void *)args, model->count * sizeof(inst *));
@@ -411,6 +438,7 @@ static inst *refold(program *code, const inst *model, inst *const *args) {
         return (key.flags & INST_EXACT ? ir_truncate : ir_convert)(code, args[0], model->type);
     case OP_BITCAST: return ir_bitcast(code, args[0], model->type);
     case OP_MATH: return ir_math(code, (int)model->integer, args[0], key.operands[1]);
+    case OP_SUBSCRIPT: return ir_subscript(code, args[0], args[1], args[2]);
     case OP_BROADCAST: return args[0];
     default: break;
     }

@@ -2,7 +2,7 @@
 #include "jit/ir/typed.h"
 
 inst *ir_root(inst *pointer) {
-    while (pointer->op == OP_OFFSET) {
+    while (pointer->op == OP_OFFSET || pointer->op == OP_SUBSCRIPT) {
         pointer = pointer->args[0];
     }
     return pointer;

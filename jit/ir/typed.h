@@ -63,8 +63,9 @@
     X(OP_SELECT, "select", 3)                                                                      \
     X(OP_CONVERT, "convert", 1) /* floats saturate as they become integers, with NaN as 0 */       \
     X(OP_BITCAST, "bitcast", 1)                                                                    \
-    X(OP_MATH, "math", -1)     /* `integer` is a math_function */                                  \
-    X(OP_OFFSET, "offset", 2)  /* pointer, bytes */                                                \
+    X(OP_MATH, "math", -1)          /* `integer` is a math_function */                             \
+    X(OP_OFFSET, "offset", 2)       /* pointer, bytes */                                           \
+    X(OP_SUBSCRIPT, "subscript", 3) /* pointer, index, stride: one axis of an access */            \
     X(OP_ANCHOR, "anchor", -1) /* computes its operand here if it is used; or marks a place */     \
     X(OP_LOAD, "load", -1)     /* pointer, maybe a mask. Lanes are `integer` elements apart, */    \
     X(OP_STORE, "store", -1)   /* or have a pointer each. A store's value follows its pointer. */  \
@@ -419,8 +420,12 @@ inst *ir_convert(program *code, inst *operand, jibe_kind type);
 inst *ir_truncate(program *code, inst *operand, jibe_kind type); /* a float checked to fit */
 inst *ir_bitcast(program *code, inst *operand, jibe_kind type);
 inst *ir_math(program *code, int math_function, inst *first, inst *second);
+inst *ir_subscript(program *code, inst *pointer, inst *index, inst *stride);
 inst *ir_remake(program *code, const inst *model, inst *const *args); /* on other operands */
 inst *ir_share(program *code, inst_key key);                          /* with no folding */
+
+/* Makes a pure instruction another operation that gives the same value, for all that use it. */
+void ir_redefine(program *code, inst *pure, opcode op, inst *left, inst *right);
 
 static inline inst *ir_index(program *code, int64_t number) {
     return ir_integer(code, JIBE_I64, number);

@@ -85,6 +85,9 @@ static bool lanewise_is_typed(const inst *tested) {
 static bool is_typed(const inst *tested) {
     inst *const *args = tested->args;
     switch (tested->op) {
+    case OP_SUBSCRIPT:
+        return is_scalar(args[0], TYPE_POINTER) && is_scalar(args[1], JIBE_I64) &&
+               is_scalar(args[2], JIBE_I64);
     case OP_BROADCAST: return args[0]->type == tested->type && args[0]->lanes < tested->lanes;
     case OP_INTERLEAVE: return is_like(args[0], args[1]) && tested->lanes == 2 * args[0]->lanes;
     case OP_ALTERNATE: return args[0]->lanes == 2 * tested->lanes;

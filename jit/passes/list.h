@@ -10,6 +10,7 @@
     X(PHASE_SIMPLIFIED, place_releases)    /* releases each buffer after its last use */          \
     X(PHASE_SIMPLIFIED, lower_ownership)   /* makes that calls of the runtime */                  \
     X(PHASE_SIMPLIFIED, prune)             /* removes dead code */                                \
+    X(PHASE_PLANNED, flatten_subscripts)   /* turns indices and strides into bytes */             \
     X(PHASE_PLANNED, plan_loops)           /* decides on guards, vector lanes and threads */      \
     X(PHASE_PLANNED, place_polls)          /* lets long loops be cancelled */                     \
     X(PHASE_LOWERED, make_tasks)           /* gives a loop to the pool of threads */              \

@@ -8,7 +8,7 @@
 
 /* The states that a program goes through. */
 typedef enum pass_phase {
-    PHASE_SIMPLIFIED, /* it has no dead code, and its loops are as the source has them */
+    PHASE_SIMPLIFIED, /* it has no dead code, and the loops and subscripts of the source */
     PHASE_PLANNED,    /* each loop has a plan, which explain_loops can report */
     PHASE_LOWERED,    /* a back end can take it */
 } pass_phase;

@@ -58,8 +58,7 @@ static inst *address_of(typer *self, const array *stored, inst *const *index) {
     inst *address = stored->data;
     for (int i = 0; i < stored->rank; i++) {
         int axis = is_fortran ? stored->rank - 1 - i : i;
-        address = ir_binary(self->code, OP_OFFSET, address,
-                            ir_binary(self->code, OP_MULTIPLY, index[axis], stored->strides[axis]));
+        address = ir_subscript(self->code, address, index[axis], stored->strides[axis]);
     }
     return address;
 }
