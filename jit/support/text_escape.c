@@ -123,7 +123,10 @@ bool text_unquote(const char *literal, char *string) {
     for (const char *next = literal + 1; *next != *literal;) {
         if (*next++ != '\\') {
             *string++ = next[-1];
-        } else if (!(string = put_character(string, take_escape(&next)))) {
+            continue;
+        }
+        string = put_character(string, take_escape(&next));
+        if (!string) {
             return false;
         }
     }

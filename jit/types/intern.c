@@ -163,8 +163,12 @@ static entry *part_entry(const type *whole, size_t index) {
 static entry *find_or_add(const type *draft, unsigned hash) {
     entry *found;
     HASH_FIND_BYHASHVALUE(hh, table, draft, sizeof *draft, hash, found);
-    if (found || !(found = entry_new(draft))) {
+    if (found) {
         return found;
+    }
+    found = entry_new(draft);
+    if (!found) {
+        return NULL;
     }
     HASH_ADD_KEYPTR_BYHASHVALUE(hh, table, &found->described, sizeof *draft, hash, found);
     if (!found->hh.tbl) {

@@ -46,6 +46,7 @@ static void print_fields(text *out, const type *record) {
     struct_layout placed = EMPTY_STRUCT;
     for (size_t i = 0; i < record->count; i++) {
         text_puts(out, i ? ", " : "");
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a record always has names */
         print_name(out, record->fields->names[i], "");
         text_puts(out, ": ");
         type_print(out, record->items[i]);

@@ -436,14 +436,19 @@ signature type_read_signature(type_reader *reader) {
     start(reader);
     bool is_parenthesised = peek(reader) == '(';
     const type *first = read_type(reader);
-    if (peek(reader) != '(' && (peek(reader) || !is_parenthesised)) {
-        reader->repeated = 0;
-        return (signature){.parameters = type_read_list(reader, NULL)};
+    if (take(reader, "(")) {
+        type_list parameters = read_list(reader, ')', NULL);
+        expect(reader, ")");
+        finish(reader);
+        return (signature){parameters, first};
     }
-    const type *result = peek(reader) ? first : NULL;
-    const type *parameters = result ? read_numba_tuple(reader) : first;
-    finish(reader);
-    return (signature){{(const type **)parameters->items, parameters->count}, result};
+    /* What was read is no result, so it is read again as the parameters. */
+    reader->repeated = 0;
+    if (is_parenthesised && !peek(reader)) {
+        reader->next = strchr(reader->spelling, '(') + 1;
+        return (signature){.parameters = read_list(reader, ')', NULL)};
+    }
+    return (signature){.parameters = type_read_list(reader, NULL)};
 }
 
 const type *type_parse_one(arena *memory, const char *spelling) {
