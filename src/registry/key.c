@@ -1,7 +1,8 @@
 #include "src/registry/key.h"
 
 #include "jit/runtime/values/array.h"
-#include "jit/runtime/values/kind.h"
+#include "jit/runtime/values/tuple.h"
+#include "jit/runtime/values/value.h"
 #include "jit/support/hash.h"
 
 #include <limits.h>
@@ -99,15 +100,15 @@ static inline void add_head(long_key *key, unsigned kind, uint64_t detail) {
 
 static inline void add_type(long_key *key, const jibe_value *value);
 
-static inline void add_traits_head(long_key *key, jibe_kind kind, value_traits traits) {
+__attribute__((always_inline)) static inline void add_traits_head(long_key *key, jibe_kind kind,
+                                                                  value_traits traits) {
     uint64_t count = (uint64_t)traits.count << 1 | (traits.fields != NULL);
     add_head(key, kind, traits.dtype | traits.rank << 8 | traits.flags << 16 | count << 24);
 }
 
-static void add_type_by_row(long_key *key, const jibe_value *value) {
-    const kind_row *row = &kind_rows[value->kind];
-    value_traits traits = row->traits ? row->traits(value) : (value_traits){0};
-    add_traits_head(key, value->kind, traits);
+__attribute__((always_inline)) static inline void add_traits(long_key *key, jibe_kind kind,
+                                                             value_traits traits) {
+    add_traits_head(key, kind, traits);
     if (traits.string) {
         add_string(key, traits.string);
     }
@@ -125,14 +126,25 @@ static void add_type_by_row(long_key *key, const jibe_value *value) {
     }
 }
 
-/* The usual kinds skip the call through their row. */
+/* This is on the warm path, so here and in add_type the usual kinds' traits are inlined. */
+static void add_compound_type(long_key *key, const jibe_value *value) {
+    const kind_row *row = &kind_rows[value->kind];
+    if (value->kind == JIBE_TUPLE) {
+        add_traits(key, JIBE_TUPLE, tuple_traits(value));
+    } else if (value->kind == JIBE_STRING) {
+        add_traits(key, JIBE_STRING, string_traits(value));
+    } else {
+        add_traits(key, value->kind, row->traits ? row->traits(value) : (value_traits){0});
+    }
+}
+
 static inline void add_type(long_key *key, const jibe_value *value) {
     if (value->kind == JIBE_ARRAY) {
         add_traits_head(key, JIBE_ARRAY, array_traits(value));
     } else if (kind_is_plain(value->kind)) {
         add_head(key, value->kind, 0);
     } else {
-        add_type_by_row(key, value);
+        add_compound_type(key, value);
     }
 }
 

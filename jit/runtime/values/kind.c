@@ -42,10 +42,6 @@ static void release_string(jibe_value *value) {
     memory_free((char *)value->as.string);
 }
 
-static value_traits string_traits(const jibe_value *value) {
-    return (value_traits){.string = value->as.string};
-}
-
 static jibe_error *check_dtype(const jibe_value *value, value_extent *walked) {
     (void)walked;
     return kind_is_dtype(value->as.dtype) ? NULL : value_malformed("an unknown data type");

@@ -91,8 +91,3 @@ void tuple_release(jibe_value *tuple) {
     }
     memory_free(tuple->as.tuple.items);
 }
-
-value_traits tuple_traits(const jibe_value *tuple) {
-    return (value_traits){
-        .count = tuple->count, .items = tuple->as.tuple.items, .fields = tuple->as.tuple.fields};
-}

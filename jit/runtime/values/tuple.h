@@ -11,7 +11,11 @@
 jibe_error *tuple_check(const jibe_value *tuple, value_extent *walked);
 jibe_error *tuple_own(jibe_value *tuple);
 void tuple_release(jibe_value *tuple);
-value_traits tuple_traits(const jibe_value *tuple);
+
+static inline value_traits tuple_traits(const jibe_value *tuple) {
+    return (value_traits){
+        .count = tuple->count, .items = tuple->as.tuple.items, .fields = tuple->as.tuple.fields};
+}
 
 /* A copy of a named tuple's names takes fields_size bytes at `place`. */
 size_t fields_size(const jibe_fields *fields, size_t count);

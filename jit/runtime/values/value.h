@@ -14,6 +14,10 @@ static inline const char *value_operator_name(const jibe_op *op) {
     return *(const char *const *)op;
 }
 
+static inline value_traits string_traits(const jibe_value *value) {
+    return (value_traits){.string = value->as.string};
+}
+
 /* Refuses unknown kinds, NULL contents and tuples that nest too deeply. */
 jibe_error *value_check(const jibe_value *value);
 
