@@ -135,9 +135,10 @@ static void *place(char **next, const void *bytes, size_t size) {
 
 static entry *entry_new(const type *draft) {
     size_t names_size = draft->fields ? fields_size(draft->fields, draft->count) : 0;
+    size_t padding = -offsets_size(draft) % _Alignof(jibe_fields);
     entry *made =
-        memory_allocate(sizeof *made + items_size(draft) + offsets_size(draft) + names_size +
-                        string_size(draft->string) + string_size(draft->device));
+        memory_allocate(sizeof *made + items_size(draft) + offsets_size(draft) + padding +
+                        names_size + string_size(draft->string) + string_size(draft->device));
     if (!made) {
         return NULL;
     }
@@ -146,6 +147,7 @@ static entry *entry_new(const type *draft) {
     char *next = (char *)(made + 1);
     copy->items = (const type *const *)place(&next, (const void *)draft->items, items_size(draft));
     copy->offsets = place(&next, draft->offsets, offsets_size(draft));
+    next += padding;
     copy->fields = draft->fields ? fields_copy(draft->fields, draft->count, next) : NULL;
     next += names_size;
     copy->string = place(&next, draft->string, string_size(draft->string));
