@@ -9,4 +9,4 @@ add_subdirectory(passes)
 add_subdirectory(llvm)
 add_subdirectory(cache)
 
-target_sources(jibe_objects PRIVATE compile.c finish.c)
+target_sources(jibe_objects PRIVATE compile.c finish.c tier.c)

@@ -75,7 +75,7 @@ static jibe_error *make_code(pipeline *run, compiled *code) {
     TRY(run->graph.is_shared ? finish_callees(job, &run->typed->code) : NULL);
     const char *name = job->constant ? job->constant->name
                                      : host->operator_name(host->context, job->request->call.op);
-    return finish_program(job, &run->typed->code, name, &code->loaded, &code->brief_extent);
+    return finish_entry(job, &run->typed->code, name, &code->loaded, &code->brief_extent);
 }
 
 static jibe_error *run_pipeline(const specialise_job *job, compiled **code) {

@@ -4,6 +4,7 @@
 #include "jit/ir/backend.h"
 #include "jit/ir/site.h"
 #include "jit/support/error.h"
+#include "jit/tier.h"
 
 /* ---- One program ---- */
 
@@ -13,6 +14,8 @@ typedef struct finishing {
     const char *name;
     machine_code *loaded;
     int64_t *brief_extent;
+    size_t batch; /* for a callee that may start in the baseline tier: how many are finished
+                     together */
     cache_key key;
     bool has_key;
 } finishing;
@@ -34,30 +37,44 @@ static void prepare(void *context) {
                    cache_key_of(run->code, &request->options, &run->key);
 }
 
+static void prepare_baseline(void *context) {
+    const finishing *run = context;
+    tier_prepare(run->loaded, run->code, &run->job->request->options, run->name,
+                 run->has_key ? &run->key : NULL);
+}
+
+static cache_key key_of_tier(const finishing *run) {
+    return run->code->is_baseline ? cache_key_extend(run->key, TIER_NAME, sizeof TIER_NAME)
+                                  : run->key;
+}
+
 static void optimise(void *context) {
     const finishing *run = context;
     run_job_passes(run->job, run->code, PHASE_LOWERED, NULL);
 }
 
-static jibe_error *load_object(const finishing *run, const text *object) {
+static jibe_error *load_object(const finishing *run, text *object) {
     const backend *loader = run->job->request->options.backend;
     loaded_object loaded;
-    TRY(loader->load(&(load_request){object, run->code, run->name}, &loaded));
+    TRY(loader->load(&(load_request){object, run->code->externals, run->name}, &loaded));
     run->loaded->backend = loader;
     run->loaded->handle = loaded.handle;
     run->loaded->entry = loaded.entry;
+    if (run->code->is_baseline) {
+        run->loaded->baseline_object = *object;
+        *object = (text){0};
+    }
     return NULL;
 }
 
 /* An entry that does not link is as good as none. */
 static bool load_from_cache(const finishing *run, text *object) {
-    bool is_loaded = cache_load(run->key, object);
+    bool is_loaded = run->has_key && cache_load(key_of_tier(run), object);
     if (is_loaded) {
         jibe_error *error = load_object(run, object);
         is_loaded = !error;
         jibe_error_free(error);
     }
-    cache_count(is_loaded);
     text_free(object);
     return is_loaded;
 }
@@ -65,24 +82,35 @@ static bool load_from_cache(const finishing *run, text *object) {
 static jibe_error *make_code(finishing *run, text *object) {
     const codegen_options *options = &run->job->request->options;
     TRY(arena_try(run->code->memory, prepare, run));
-    if (run->has_key && load_from_cache(run, object)) {
+    bool is_cached = load_from_cache(run, object);
+    if (!is_cached && run->batch && tier_prefers_baseline(run->code, options, run->batch)) {
+        TRY(arena_try(run->code->memory, prepare_baseline, run));
+        is_cached = load_from_cache(run, object);
+    }
+    if (run->has_key) {
+        cache_count(is_cached);
+    }
+    if (is_cached) {
         return NULL;
     }
     TRY(arena_try(run->code->memory, optimise, run));
     TRY(options->backend->emit(run->code, options, OUTPUT_OBJECT, object));
     if (run->has_key) {
-        cache_store(run->key, object);
+        cache_store(key_of_tier(run), object);
     }
     return load_object(run, object);
 }
 
-jibe_error *finish_program(const specialise_job *job, program *code, const char *name,
-                           machine_code *loaded, int64_t *brief_extent) {
+static jibe_error *finish(finishing run) {
     text object = {0};
-    jibe_error *error =
-        make_code(&(finishing){job, code, name, loaded, .brief_extent = brief_extent}, &object);
+    jibe_error *error = make_code(&run, &object);
     text_free(&object);
     return error;
+}
+
+jibe_error *finish_entry(const specialise_job *job, program *code, const char *name,
+                         machine_code *loaded, int64_t *brief_extent) {
+    return finish((finishing){job, code, name, loaded, .brief_extent = brief_extent});
 }
 
 /* ---- The call graph ---- */
@@ -136,8 +164,10 @@ static jibe_error *finish_each(const specialise_job *job, callable_work_list bat
     for (size_t i = 0; i < batch.count; i++) {
         callable_work *work = batch.items[i];
         callable *subject = work->subject;
+        /* Baseline code has larger frames, so it could not recurse as deeply. */
         jibe_error *error =
-            finish_program(job, &work->typed->code, subject->kernel->name, &subject->code, NULL);
+            finish((finishing){job, &work->typed->code, subject->kernel->name, &subject->code,
+                               .batch = subject->is_recursive ? 0 : batch.count});
         callable_drop_ir(job->graph, work);
         TRY(error);
     }

@@ -6,9 +6,9 @@
 #include "jit/specialise/core/job.h"
 
 /* Runs the passes, emits and loads, or takes the object from the disk cache. `name` is for
- * profilers, and `brief_extent` may be NULL. */
-jibe_error *finish_program(const specialise_job *job, program *code, const char *name,
-                           machine_code *loaded, int64_t *brief_extent);
+ * profilers. */
+jibe_error *finish_entry(const specialise_job *job, program *code, const char *name,
+                         machine_code *loaded, int64_t *brief_extent);
 
 /* For callees in objects of their own: finishes each that `entry` can reach, and publishes all. */
 jibe_error *finish_callees(const specialise_job *job, program *entry);

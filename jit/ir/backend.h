@@ -5,6 +5,7 @@
 #ifndef JIT_IR_BACKEND_H
 #define JIT_IR_BACKEND_H
 
+#include "jit/ir/external.h"
 #include "jit/ir/host.h"
 
 struct program;
@@ -19,9 +20,8 @@ typedef struct native_processor {
 
 typedef struct load_request {
     const text *object;
-    const struct program
-        *code;        /* the object may refer to its externals, and to the run-time helpers */
-    const char *name; /* for profilers */
+    external_list externals; /* the object may also refer to the run-time helpers */
+    const char *name;        /* for profilers */
 } load_request;
 
 typedef struct loaded_object {
@@ -47,6 +47,11 @@ typedef struct backend {
     jibe_error *(*emit)(struct program *code, const codegen_options *options, backend_output wanted,
                         text *out);
 
+    /* Appends the optimised object for one that `emit` made of a baseline program with so many
+     * instructions. It is NULL in a back end with one tier, which gets no such program. */
+    jibe_error *(*optimise)(const text *baseline, size_t operations, const codegen_options *options,
+                            text *out);
+
     /* Writes `loaded` only on success. */
     jibe_error *(*load)(const load_request *request, loaded_object *loaded);
 
@@ -60,6 +65,11 @@ typedef struct machine_code {
     const backend *backend;
     void *handle; /* the back end's, once the code is loaded */
     text sites;
+
+    /* For code that starts in the baseline tier; see jit/tier.h. */
+    text baseline_object;
+    arena memory;
+    void *optimised_handle;
 } machine_code;
 
 /* No thread may still be running the code. */
@@ -67,7 +77,12 @@ static inline void machine_code_free(machine_code *code) {
     if (code->handle) {
         code->backend->unload(code->handle);
     }
+    if (code->optimised_handle) {
+        code->backend->unload(code->optimised_handle);
+    }
     text_free(&code->sites);
+    text_free(&code->baseline_object);
+    arena_free(&code->memory);
 }
 
 #endif

@@ -14,6 +14,7 @@
 #ifndef JIT_IR_TYPED_H
 #define JIT_IR_TYPED_H
 
+#include "jit/ir/external.h"
 #include "jit/kernel/kernel.h"
 #include "jit/support/table.h"
 
@@ -242,26 +243,18 @@ typedef struct function {
     int slot_count;
 } function;
 
-/* Something outside the object that its code refers to by name. */
-typedef struct external {
-    const char *name;
-    const void *address;
-} external;
-
 typedef struct program {
     arena *memory;
     struct program
         *next;      /* another that goes into the same object, and whose entry stays private */
     bool is_callee; /* its entry is called by other compiled code, and not by the host */
     bool calls_kernels;
+    bool is_baseline; /* it is to be translated plainly, and optimised once it is hot */
     struct {
         function **items; /* the entry comes first */
         size_t count;
     } functions;
-    struct {
-        external *items;
-        size_t count;
-    } externals;
+    external_list externals;
     struct {
         jibe_array *items; /* the globals whose data and owners are among the externals */
         size_t count;

@@ -54,6 +54,7 @@ const backend cpu_backend = {
     .wants_line_tables = wants_line_tables,
     .check_passes = emit_check_passes,
     .emit = emit_program,
+    .optimise = emit_optimised,
     .load = load,
     .unload = unlink_object,
 };

@@ -1,5 +1,6 @@
 #include "jit/llvm/emit.h"
 
+#include "jit/llvm/baseline.h"
 #include "jit/llvm/guard.h"
 #include "jit/llvm/lower/lower.h"
 #include "jit/llvm/pass_list.h"
@@ -13,6 +14,8 @@ typedef struct emission {
     const codegen_options *options;
     backend_output wanted;
     text *out;
+    const text *baseline; /* if it is set, the module comes from here, and `code` is empty */
+    text trailer;
     lowering lowering;
     jibe_error *diagnostic;
     uint64_t known_frame, unexpected_frame; /* see check_large_frames */
@@ -92,11 +95,8 @@ static void prepare_for_code_generation(void *context) {
     check_large_frames(&work->lowering, work->known_frame);
 }
 
-static jibe_error *emit(emission *work, const target_machine *target) {
-    lowering *self = &work->lowering;
-    const backend_output wanted = work->wanted;
-    text *out = work->out;
-    char *message = NULL;
+static jibe_error *make_module(lowering *self, const target_machine *target) {
+    self->module = LLVMModuleCreateWithNameInContext("jibe", self->context);
     LLVMSetTarget(self->module, self->options->triple);
     LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(target->handle);
     LLVMSetModuleDataLayout(self->module, layout);
@@ -105,9 +105,23 @@ static jibe_error *emit(emission *work, const target_machine *target) {
     jibe_error *error = arena_try(self->code->memory, run_lowering, self);
     debug_close(self);
     TRY(error);
+    char *message = NULL;
     bool failed = LLVMVerifyModule(self->module, LLVMReturnStatusAction, &message);
-    TRY(from_message(failed, message, "a fault in Jibe made bad LLVM IR"));
-    TRY(pass_list_run(self->module, self->options->passes, target));
+    return from_message(failed, message, "a fault in Jibe made bad LLVM IR");
+}
+
+static jibe_error *emit(emission *work, const target_machine *target) {
+    lowering *self = &work->lowering;
+    const backend_output wanted = work->wanted;
+    text *out = work->out;
+    TRY(work->baseline ? baseline_read_module(work->baseline, self->context, &self->module)
+                       : make_module(self, target));
+    if (work->code->is_baseline) {
+        baseline_write_trailer(self->module, &work->trailer);
+        TRY(work->trailer.failed ? error_out_of_memory() : NULL);
+    } else {
+        TRY(pass_list_run(self->module, self->options->passes, target));
+    }
     TRY(arena_try(self->code->memory, prepare_for_code_generation, work));
     if (wanted == OUTPUT_LLVM_IR) {
         char *printed = LLVMPrintModuleToString(self->module);
@@ -119,12 +133,13 @@ static jibe_error *emit(emission *work, const target_machine *target) {
         stagger(self);
     }
     LLVMMemoryBufferRef buffer = NULL;
-    message = NULL;
-    failed = LLVMTargetMachineEmitToMemoryBuffer(
+    char *message = NULL;
+    bool failed = LLVMTargetMachineEmitToMemoryBuffer(
         target->handle, self->module, wanted == OUTPUT_OBJECT ? LLVMObjectFile : LLVMAssemblyFile,
         &message, &buffer);
     if (!work->unexpected_frame) {
         text_append(out, LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
+        text_append(out, work->trailer.bytes, work->trailer.length);
     }
     LLVMDisposeMemoryBuffer(buffer); /* there is one after a failure too */
     TRY(from_message(failed, message, "LLVM could not make machine code"));
@@ -133,18 +148,15 @@ static jibe_error *emit(emission *work, const target_machine *target) {
 
 static jibe_error *emit_in_new_context(emission *work) {
     target_machine *target;
-    TRY(target_machine_take(work->options, &target));
+    TRY(target_machine_take(
+        work->options, work->code->is_baseline ? LLVMCodeGenLevelNone : LLVMCodeGenLevelDefault,
+        &target));
     LLVMContextRef context = LLVMContextCreate();
     LLVMContextSetDiagnosticHandler(context, keep_diagnostic, work);
-    work->lowering = (lowering){.code = work->code,
-                                .options = work->options,
-                                .context = context,
-                                .module = LLVMModuleCreateWithNameInContext("jibe", context),
-                                .builder = LLVMCreateBuilderInContext(context),
-                                .entry_builder = LLVMCreateBuilderInContext(context)};
+    work->lowering = lowering_open(work->code, work->options, context);
     jibe_error *error = emit(work, target);
-    LLVMDisposeBuilder(work->lowering.builder);
-    LLVMDisposeBuilder(work->lowering.entry_builder);
+    lowering_close(&work->lowering);
+    text_free(&work->trailer);
     LLVMContextDispose(context); /* and the module with it */
     target_machine_return(target);
     if (error) {
@@ -169,10 +181,23 @@ jibe_error *emit_program(program *code, const codegen_options *options, backend_
     return llvm_run(emit_until_frames_are_known, &work, code->live_count);
 }
 
+jibe_error *emit_optimised(const text *baseline, size_t operations, const codegen_options *options,
+                           text *out) {
+    arena memory = {0};
+    emission work = {.code = &(program){.memory = &memory},
+                     .options = options,
+                     .wanted = OUTPUT_OBJECT,
+                     .out = out,
+                     .baseline = baseline};
+    jibe_error *error = llvm_run(emit_until_frames_are_known, &work, operations);
+    arena_free(&memory);
+    return error;
+}
+
 static jibe_error *try_passes(void *work) {
     const codegen_options *options = work;
     target_machine *target;
-    TRY(target_machine_take(options, &target));
+    TRY(target_machine_take(options, LLVMCodeGenLevelDefault, &target));
     LLVMContextRef context = LLVMContextCreate();
     jibe_error *error =
         pass_list_run(LLVMModuleCreateWithNameInContext("", context), options->passes, target);

@@ -8,6 +8,9 @@
 jibe_error *emit_program(struct program *code, const codegen_options *options,
                          backend_output wanted, text *out);
 
+jibe_error *emit_optimised(const text *baseline, size_t operations, const codegen_options *options,
+                           text *out);
+
 jibe_error *emit_check_passes(const codegen_options *options);
 
 #endif

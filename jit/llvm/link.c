@@ -35,7 +35,7 @@ static struct {
     size_t libraries, unlinks;
 
     /* Of the link in progress. */
-    const program *code;
+    external_list externals;
     jibe_error *error;
     void (*entry)(void);
 } linker = {.lock = PTHREAD_MUTEX_INITIALIZER};
@@ -51,9 +51,9 @@ static void keep_error(void *context, LLVMErrorRef failure) {
 }
 
 static const void *address_of(const char *name) {
-    for (size_t i = 0; i < linker.code->externals.count; i++) {
-        if (strcmp(linker.code->externals.items[i].name, name) == 0) {
-            return linker.code->externals.items[i].address;
+    for (size_t i = 0; i < linker.externals.count; i++) {
+        if (strcmp(linker.externals.items[i].name, name) == 0) {
+            return linker.externals.items[i].address;
         }
     }
     return helpers_find(name);
@@ -164,7 +164,7 @@ static jibe_error *link_into_library(void *context) {
     (void)pthread_mutex_lock(&linker.lock);
     jibe_error *error = take_library(&linked);
     if (!error) {
-        linker.code = work->request->code;
+        linker.externals = work->request->externals;
         load(linked, work->request->object);
         error = linker.error;
         linker.error = NULL;

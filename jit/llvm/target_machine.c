@@ -40,7 +40,8 @@ static target_machine *take_idle(const char *key) {
     return found;
 }
 
-jibe_error *target_machine_take(const codegen_options *options, target_machine **taken) {
+jibe_error *target_machine_take(const codegen_options *options, LLVMCodeGenOptLevel level,
+                                target_machine **taken) {
     LLVMTargetRef architecture;
     if (LLVMGetTargetFromTriple(options->triple, &architecture, NULL)) {
         return jibe_error_new(JIBE_ERROR_TARGET, "this build of Jibe cannot make code for %s",
@@ -48,7 +49,8 @@ jibe_error *target_machine_take(const codegen_options *options, target_machine *
     }
     text spelled = {0};
     char *key;
-    text_printf(&spelled, "%s %s %s", options->triple, options->cpu, options->features);
+    text_printf(&spelled, "%d %s %s %s", (int)level, options->triple, options->cpu,
+                options->features);
     TRY(text_finish(&spelled, &key));
     *taken = take_idle(key);
     if (*taken) {
@@ -63,7 +65,7 @@ jibe_error *target_machine_take(const codegen_options *options, target_machine *
     (*taken)->key = key;
     (*taken)->handle =
         LLVMCreateTargetMachine(architecture, options->triple, options->cpu, options->features,
-                                LLVMCodeGenLevelDefault, LLVMRelocPIC, LLVMCodeModelSmall);
+                                level, LLVMRelocPIC, LLVMCodeModelSmall);
     return NULL;
 }
 

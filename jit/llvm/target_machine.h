@@ -13,7 +13,8 @@ typedef struct target_machine {
 
 /* A machine is slow to make and serves one thread at a time, so idle ones are kept. Both of
  * these run under llvm_run. */
-jibe_error *target_machine_take(const codegen_options *options, target_machine **taken);
+jibe_error *target_machine_take(const codegen_options *options, LLVMCodeGenOptLevel level,
+                                target_machine **taken);
 void target_machine_return(target_machine *taken);
 
 /* Consumes LLVM's error, if there is one, and gives ours. */

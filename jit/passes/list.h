@@ -13,6 +13,7 @@
     X(PHASE_PLANNED, flatten_subscripts)   /* turns indices and strides into bytes */             \
     X(PHASE_PLANNED, plan_loops)           /* decides on guards, vector lanes and threads */      \
     X(PHASE_PLANNED, place_polls)          /* lets long loops be cancelled */                     \
+    X(PHASE_LOWERED, count_work)           /* lets baseline code notice that it is hot */         \
     X(PHASE_LOWERED, make_tasks)           /* gives a loop to the pool of threads */              \
     X(PHASE_LOWERED, version_loops)        /* drops checks from a loop, under a guard */          \
     X(PHASE_LOWERED, forward_stores)       /* keeps `a[i]` in a register for `a[i - 1]` */        \

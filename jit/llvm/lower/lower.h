@@ -103,7 +103,10 @@ void lower_poll(lowering *self, const inst *poll);
 
 void lower_block(lowering *self, const block *body);
 
-/* Fills `module`. Throws through the program's arena; the caller disposes of the builders. */
+lowering lowering_open(program *code, const codegen_options *options, LLVMContextRef context);
+void lowering_close(lowering *self);
+
+/* Fills `module`. Throws through the program's arena. */
 void lower_program(lowering *self);
 
 #endif

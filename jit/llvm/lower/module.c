@@ -37,14 +37,27 @@ static void lower_function(lowering *self, const function *source) {
     LLVMBuildBr(self->entry_builder, start);
 }
 
+lowering lowering_open(program *code, const codegen_options *options, LLVMContextRef context) {
+    return (lowering){.code = code,
+                      .options = options,
+                      .context = context,
+                      .builder = LLVMCreateBuilderInContext(context),
+                      .entry_builder = LLVMCreateBuilderInContext(context),
+                      .i1 = LLVMInt1TypeInContext(context),
+                      .i8 = LLVMInt8TypeInContext(context),
+                      .i32 = LLVMInt32TypeInContext(context),
+                      .i64 = LLVMInt64TypeInContext(context),
+                      .pointer = LLVMPointerTypeInContext(context, 0)};
+}
+
+void lowering_close(lowering *self) {
+    LLVMDisposeBuilder(self->builder);
+    LLVMDisposeBuilder(self->entry_builder);
+}
+
 void lower_program(lowering *self) {
     program *code = self->code;
     debug_open(self);
-    self->i1 = LLVMInt1TypeInContext(self->context);
-    self->i8 = LLVMInt8TypeInContext(self->context);
-    self->i32 = LLVMInt32TypeInContext(self->context);
-    self->i64 = LLVMInt64TypeInContext(self->context);
-    self->pointer = LLVMPointerTypeInContext(self->context, 0);
     for (const program *each = code; each; each = each->next) {
         for (size_t i = 0; i < each->functions.count; i++) {
             declare_function(self, each->functions.items[i], each == code && i == 0);
