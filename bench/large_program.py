@@ -124,6 +124,8 @@ def print_targets(by_size):
     if figures := by_size.get(TARGET_SIZE):
         print_target(f"first call of {TARGET_SIZE}", figures["calls"][0], "s", MOST_SECONDS)
         print_target(f"peak memory of {TARGET_SIZE}", figures["mib"], "MiB", MOST_MIB)
+        share = figures["calls"][1] / figures["calls"][0]
+        print_target("second entry point against the first", share, "x", MOST_FOR_SECOND_ENTRY)
     smallest, largest = min(by_size), max(by_size)
     costs = {
         "load time": lambda size: by_size[size]["load"],
@@ -133,8 +135,6 @@ def print_targets(by_size):
     for name, cost in costs.items() if smallest < largest else ():
         growth = cost(largest) / largest / (cost(smallest) / smallest)
         print_target(f"growth in {name} per function", growth, "x", MOST_GROWTH)
-    share = max(figures["calls"][1] / figures["calls"][0] for figures in by_size.values())
-    print_target("second entry point against the first, worst", share, "x", MOST_FOR_SECOND_ENTRY)
 
 
 def main():

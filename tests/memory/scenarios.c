@@ -8,6 +8,7 @@
 #include <jibe/jibe.h>
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -412,6 +413,23 @@ static jibe_error *exporting(made *things) {
     return NULL;
 }
 
+/* `twice` starts as baseline code and is optimised at once, and the other two form a cycle. */
+static jibe_error *calling_other_functions(made *things) {
+    static const char source[] = "def twice(n):\n"
+                                 "    s = 0\n"
+                                 "    for i in range(n): s += 2\n"
+                                 "    return s\n"
+                                 "def odd(n): return even(n - 1) if n else 0\n"
+                                 "def even(n): return odd(n - 1) if n else 1\n"
+                                 "def f(n): return odd(n) * twice(n << 14) >> 15\n";
+    jibe_op *op;
+    setenv("JIBE_INLINE", "0", true);
+    setenv("JIBE_BASELINE", "1", true);
+    TRY(jibe_module_from_source("m", source, &things->module));
+    TRY(jibe_module_find(things->module, "f", &op));
+    return expect_seven(NULL, op);
+}
+
 #define SCENARIO(name) {#name, name}
 static const struct scenario {
     const char *name;
@@ -427,7 +445,7 @@ static const struct scenario {
     SCENARIO(showing),           SCENARIO(running_on_shapes),
     SCENARIO(exchanging),        SCENARIO(caching),
     SCENARIO(listing),           SCENARIO(loading_a_plugin),
-    SCENARIO(exporting),
+    SCENARIO(exporting),         SCENARIO(calling_other_functions),
 };
 
 static jibe_error *run_and_free(void *scenario) {

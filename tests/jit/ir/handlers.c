@@ -18,7 +18,8 @@ static jibe_error *run_sample(sample *made, int64_t number, int64_t *words) {
     text object = {0};
     loaded_object loaded;
     ASSERT_OK(options->backend->emit(&made->code, options, OUTPUT_OBJECT, &object));
-    ASSERT_OK(options->backend->load(&(load_request){&object, &made->code, "sample"}, &loaded));
+    ASSERT_OK(
+        options->backend->load(&(load_request){&object, made->code.externals, "sample"}, &loaded));
     jibe_error *error = ((jibe_error * (*)(int64_t, int64_t *)) loaded.entry)(number, words);
     options->backend->unload(loaded.handle);
     text_free(&object);

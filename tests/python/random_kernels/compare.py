@@ -136,11 +136,19 @@ def compile_case(case):
     return call
 
 
-def run_in_jibe(kernel, call, case, target, threads, inlines):
+# The environments in which a case with helpers is compiled. Any other has only the first.
+WAYS = {
+    "": {},
+    " without inlining": {"JIBE_INLINE": "0"},
+    " in the baseline tier": {"JIBE_INLINE": "0", "JIBE_BASELINE": "1"},
+}
+
+
+def run_in_jibe(kernel, call, case, target, threads, way):
     before = jibe.get_num_threads()
     jibe.set_num_threads(threads)
     try:
-        with jibe.switch_target(target), mock.patch.dict(os.environ, JIBE_INLINE=str(int(inlines))):
+        with jibe.switch_target(target), mock.patch.dict(os.environ, WAYS[way]):
             return run(kernel, call, case)
     finally:
         jibe.set_num_threads(before)
@@ -153,9 +161,7 @@ def judge(case):
     counts = collections.Counter(f"kernels on {target}" for target in targets)
     with warnings.catch_warnings(action="ignore"):
         reference = Reference(case.tree)
-        kernels = {True: compile_case(case)} | (
-            {False: compile_case(case)} if case.has_helpers else {}
-        )
+        kernels = {way: compile_case(case) for way in WAYS if case.has_helpers or not way}
         counts["kernels also run without inlining"] += case.has_helpers
         counts["kernels with captured arguments"] += bool(case.captured)
         counts["kernels with a buffer"] += bool(case.buffer)
@@ -168,10 +174,10 @@ def judge(case):
                 continue
             counts["calls"] += 1
             counts["calls that raise"] += expected.error is not None
-            for target, threads, inlines in itertools.product(targets, call.threads, kernels):
-                found = run_in_jibe(kernels[inlines], call, case, target, threads, inlines)
+            for target, threads, way in itertools.product(targets, call.threads, kernels):
+                found = run_in_jibe(kernels[way], call, case, target, threads, way)
                 counts.update(["runs", f"runs with {threads} thread{'s' * (threads > 1)}"])
                 if fault := difference(found, expected, not reference.is_in_prange):
-                    return Verdict(fault[0] + " without inlining" * (not inlines), fault[1], counts)
+                    return Verdict(fault[0] + way, fault[1], counts)
     counts["kernels that always raise"] += counts["calls that raise"] == counts["calls"]
     return Verdict(counts=counts)
