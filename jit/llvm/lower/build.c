@@ -164,13 +164,17 @@ LLVMValueRef symbol_named(lowering *self, const char *name) {
     return known ? known : LLVMAddGlobal(self->module, self->i8, name);
 }
 
-LLVMValueRef constant_bytes(lowering *self, const inst *bytes) {
-    LLVMValueRef content =
-        LLVMConstStringInContext2(self->context, bytes->name, (size_t)bytes->integer, true);
+LLVMValueRef private_constant(lowering *self, LLVMValueRef content) {
     LLVMValueRef global = LLVMAddGlobal(self->module, LLVMTypeOf(content), "");
     LLVMSetInitializer(global, content);
     LLVMSetGlobalConstant(global, true);
     LLVMSetLinkage(global, LLVMPrivateLinkage);
+    return global;
+}
+
+LLVMValueRef constant_bytes(lowering *self, const inst *bytes) {
+    LLVMValueRef global = private_constant(
+        self, LLVMConstStringInContext2(self->context, bytes->name, (size_t)bytes->integer, true));
     LLVMSetAlignment(global, 1);
     return global;
 }

@@ -13,6 +13,7 @@
 /* What an instruction has become. */
 typedef struct lowered {
     LLVMValueRef value;     /* for a variable, its alloca; inside a handler, that of its error */
+    LLVMValueRef function;  /* for which a symbol's value was made */
     LLVMBasicBlockRef exit; /* of a construct, once something leaves it */
 } lowered;
 
@@ -61,6 +62,7 @@ LLVMValueRef intrinsic(lowering *self, const char *name, unsigned count, LLVMTyp
 LLVMValueRef call_intrinsic(lowering *self, const char *name, unsigned count, LLVMValueRef *args);
 void add_attribute(lowering *self, LLVMValueRef function, const char *name);
 LLVMValueRef symbol_named(lowering *self, const char *name);
+LLVMValueRef private_constant(lowering *self, LLVMValueRef content); /* its address */
 LLVMValueRef constant_bytes(lowering *self, const inst *bytes);
 
 /* ---- Line tables (debug.c). Each does nothing unless the options ask for them. ---- */

@@ -32,11 +32,21 @@ static LLVMValueRef emit_variable(lowering *self, const inst *variable) {
     return storage;
 }
 
+/* LLVM takes two symbols for two separate objects, but global arrays may overlap. So the address of
+ * an array's data is read from memory, in a way that LLVM cannot see through. */
+static LLVMValueRef emit_array_data(lowering *self, const inst *data) {
+    LLVMValueRef holder = private_constant(self, symbol_named(self, data->name));
+    LLVMValueRef address = LLVMBuildLoad2(self->entry_builder, self->pointer, holder, "");
+    LLVMSetVolatile(address, true);
+    return address;
+}
+
 static LLVMValueRef emit_leaf(lowering *self, const inst *leaf) {
     switch (leaf->op) {
     case OP_CONSTANT: return splat(self, emit_constant(self, leaf), leaf->lanes);
     case OP_LANE_NUMBERS: return emit_lane_numbers(self, leaf->lanes);
-    case OP_SYMBOL: return symbol_named(self, leaf->name);
+    case OP_SYMBOL:
+        return leaf->region ? emit_array_data(self, leaf) : symbol_named(self, leaf->name);
     case OP_BYTES: return constant_bytes(self, leaf);
     case OP_VARIABLE: return emit_variable(self, leaf);
     default: return new_alloca(self, LLVMArrayType2(self->i64, ((uint64_t)leaf->integer + 7) / 8));
@@ -44,6 +54,9 @@ static LLVMValueRef emit_leaf(lowering *self, const inst *leaf) {
 }
 
 LLVMValueRef value_of(lowering *self, const inst *operand) {
-    LLVMValueRef *known = &self->table[operand->id].value;
-    return *known ? *known : (*known = emit_leaf(self, operand));
+    lowered *known = &self->table[operand->id];
+    if (!known->value || (operand->op == OP_SYMBOL && known->function != self->function)) {
+        *known = (lowered){.value = emit_leaf(self, operand), .function = self->function};
+    }
+    return known->value;
 }
