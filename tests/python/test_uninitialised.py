@@ -40,6 +40,7 @@ def test_empty_arrays_are_zeros(run_script, tmp_path):
             for length in 3, 300, 100_000:
                 made = getattr(module, name)(length)
                 assert made.size and not made.any(), (name, length)
+        assert not jibe.ops.std.empty(300).any()  # which a module may have renamed
         """,
         MALLOC_PERTURB_="85",  # glibc fills each block that it gives
     )
@@ -51,3 +52,20 @@ def test_only_an_untrusted_empty_pays_for_it():
 
     assert typed_ir("empty", False) == typed_ir("zeros", True) != typed_ir("empty", True)
     assert typed_ir("ones", False) == typed_ir("ones", True)
+
+
+def test_a_callee_is_not_shared_between_trusted_and_untrusted_callers(run_script):
+    run_script(
+        """
+        import jibe
+        import numpy as np
+
+        apply = jibe.jit(lambda f, n: f(n))
+        jibe.jit(lambda n: apply(np.empty, n))(300)
+        source = "import numpy as np\\ndef f(n): return apply(np.empty, n)"
+        module = jibe.compile(source, globals={"apply": apply})
+        assert not module.f(300).any()
+        """,
+        MALLOC_PERTURB_="85",
+        JIBE_INLINE="0",
+    )

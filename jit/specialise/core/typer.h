@@ -43,6 +43,20 @@ typedef struct activation {
     bool fastmath, unchecked_bounds, numpy_errors, is_library;
 } activation;
 
+typedef enum trust { TRUST_NO_SOURCE, TRUST_ALL, TRUST_NOT_ALL } trust;
+
+/* Of the users' source on the way here. */
+static inline trust activation_trust(const activation *innermost) {
+    trust found = TRUST_NO_SOURCE;
+    for (const activation *each = innermost; each; each = each->caller) {
+        const unit *source = each->origin.unit;
+        if (source && !unit_is_standard(source)) {
+            found = source->is_trusted && found != TRUST_NOT_ALL ? TRUST_ALL : TRUST_NOT_ALL;
+        }
+    }
+    return found;
+}
+
 typedef struct typer {
     arena *memory;
     program *code;

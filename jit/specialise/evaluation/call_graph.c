@@ -24,7 +24,7 @@ static size_t write_key(typer *self, const call_pattern *wanted, byte_list *key)
         (uint64_t)options->thread_limit,
         options->observe | is_fake_call(self) << 1 | self->job->request->uses_cache << 2 |
             self->job->graph->never_inlines << 3 | (inherits && caller->fastmath) << 4 |
-            (inherits && caller->numpy_errors) << 5,
+            (inherits && caller->numpy_errors) << 5 | activation_trust(caller) << 6,
         wanted->pinned,
     };
     bytes_append(self->memory, key, words, sizeof words);

@@ -190,13 +190,10 @@ static const value *maximum(typer *self, const arguments *args) {
     return extreme(self, args, OP_MAXIMUM);
 }
 
+/* A host's own call of an operator is not, as untrusted source may have given it another name. */
 static const value *is_trusted(typer *self, const arguments *args) {
     (void)args;
-    const activation *each = self->activation;
-    while (each && (!each->origin.unit || each->origin.unit->is_trusted)) {
-        each = each->caller;
-    }
-    return value_bool(self, !each);
+    return value_bool(self, activation_trust(self->activation) == TRUST_ALL);
 }
 
 static const value *allocate(typer *self, const arguments *args) {
