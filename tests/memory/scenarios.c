@@ -20,7 +20,7 @@ typedef struct made {
     jibe_function *function;
     jibe_mode *modes[4];
     jibe_value values[6];
-    char *texts[6];
+    char *texts[JIBE_STAGE_PASSES + 1];
 } made;
 
 static void free_made(made *things) {
