@@ -26,13 +26,13 @@ static const inst *outermost_inner_loop(const analysis *loop, const inst *placed
 static const char *tame_early_lanes(analysis *loop, size_t exit_position, const inst *last_exit) {
     for (size_t i = 0; i < loop->body.count; i++) {
         inst *each = loop->body.items[i];
-        if (i >= exit_position && outermost_inner_loop(loop, each) != last_exit) {
+        if (i >= exit_position && (!last_exit || outermost_inner_loop(loop, each) != last_exit)) {
             break;
         }
-        facts_of(loop, each)->counts_iterations =
-            ir_is_loop(each) && !is_bounded_by_an_axis(each) &&
-            (facts_of(loop, each)->is_masked || facts_of(loop, each)->is_divergent);
-        loop->plan->limits_iterations |= facts_of(loop, each)->counts_iterations;
+        loop_facts *facts = facts_of(loop, each);
+        facts->counts_iterations = ir_is_loop(each) && !is_bounded_by_an_axis(each) &&
+                                   (facts->is_masked || facts->is_divergent);
+        loop->plan->limits_iterations |= facts->counts_iterations;
         if (each->op == OP_LOAD && (loop->loop->flags & INST_UNCHECKED) &&
             !guard_within_array(loop, each)) {
             return "it may stop early, after a scattered load with no bounds check";
@@ -169,22 +169,21 @@ static costs count_costs(analysis *loop) {
     costs total = {.scalar = 1, .per_chunk = 2};
     for (size_t i = 0; i < loop->body.count; i++) {
         inst *each = loop->body.items[i];
+        const loop_facts *facts = facts_of(loop, each);
         double weight = outermost_inner_loop(loop, each) == each ? 1 : INNER_LOOP_WEIGHT;
         bool is_access = each->op == OP_LOAD || each->op == OP_STORE;
-        bool gathers = is_access && facts_of(loop, each)->access == ACCESS_GATHER;
+        bool gathers = is_access && facts->access == ACCESS_GATHER;
         total.has_inner_loop |= ir_is_loop(each);
-        total.has_masks |= facts_of(loop, each)->is_masked;
+        total.has_masks |= facts->is_masked;
         loop->plan->gathers |= gathers;
         loop->plan->stores |= each->op == OP_STORE;
         if (each->op != OP_GET && each->op != OP_SET && each->op != OP_ANCHOR) {
             total.scalar += weight;
-            total.per_chunk +=
-                weight *
-                (facts_of(loop, each)->is_masked || abs(facts_of(loop, each)->stride) > 1 ? 4 : 1);
+            total.per_chunk += weight * (facts->is_masked || abs(facts->stride) > 1 ? 4 : 1);
         }
-        if (is_access && facts_of(loop, each)->access > ACCESS_ONCE) {
+        if (is_access && facts->access > ACCESS_ONCE) {
             int bits = kind_bits(each->op == OP_LOAD ? each->type : each->args[1]->type);
-            bool is_emulated = facts_of(loop, each)->is_divergent && !loop->options->cheap_masks;
+            bool is_emulated = facts->is_divergent && !loop->options->cheap_masks;
             total.widest_data = bits > total.widest_data ? bits : total.widest_data;
             total.per_lane += weight * (gathers ? (each->op == OP_LOAD ? 10 : 14) : is_emulated);
         }

@@ -105,8 +105,8 @@ typedef struct loop_facts {
     bool is_escaped;        /* a construct that lanes leave for one further out */
     bool falls_back;        /* an `if` whose body is left to the scalar fallback */
     bool counts_iterations; /* an inner loop, towards that limit */
-    bool is_hoisted;
-    bool is_counted; /* in the loop's cost */
+    bool is_hoisted;        /* a check that the guard covers */
+    bool is_counted;        /* in the loop's cost */
     access_kind access;
     int stride;
     inst *first;                   /* in iteration 0: an affine value */

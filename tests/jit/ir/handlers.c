@@ -6,7 +6,7 @@
 
 #include <jibe/jibe.h>
 
-enum { COUNT = 100, CAUGHT = COUNT, WORDS };
+enum { COUNT = 100, CAUGHT = COUNT, WORDS = COUNT + 1 };
 
 /* Compiles the sample and calls it once. */
 static jibe_error *run_sample(sample *made, int64_t number, int64_t *words) {
