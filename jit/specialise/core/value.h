@@ -9,7 +9,7 @@
 #include <tommath.h>
 
 typedef enum value_kind {
-    VALUE_UNBOUND,
+    VALUE_UNBOUND, /* `text` may name the type of a value that a loop has dropped; see loop.c */
     VALUE_NONE,
     VALUE_ELLIPSIS,
     VALUE_SCALAR,        /* dtype (weak or not), real, imaginary; or `big` alone */

@@ -33,12 +33,19 @@ static const value *read_local(typer *self, const expr *node) {
     if (found->kind != VALUE_UNBOUND && found->kind != VALUE_MAYBE_UNBOUND) {
         return found;
     }
+    jibe_error_kind kind = found->text ? JIBE_ERROR_TYPE : JIBE_ERROR_UNBOUND;
     const char *message =
-        arena_format(self->memory, "the variable `%s` is read before it is assigned", node->text);
+        found->text
+            ? arena_format(self->memory,
+                           "`%s` is still %s, as the loop that changes its type did not get "
+                           "that far; give it its final type before the loop",
+                           node->text, found->text)
+            : arena_format(self->memory, "the variable `%s` is read before it is assigned",
+                           node->text);
     if (found->kind == VALUE_UNBOUND) {
-        raise_here(self, JIBE_ERROR_UNBOUND, message);
+        raise_here(self, kind, message);
     }
-    fail_if(self, ir_not(self->code, found->real), JIBE_ERROR_UNBOUND, message);
+    fail_if(self, ir_not(self->code, found->real), kind, message);
     return found->items[0];
 }
 

@@ -12,8 +12,10 @@ typedef struct loop_run {
     const value *iterated; /* NULL for `while` */
     inst *position;
     int64_t first; /* the position of the first iteration: 1 once one has been peeled off */
+    bool rolls_tuple;
     inst *construct;
     join_point breaks;
+    size_t peeled_breaks; /* how many of its edges come before the repeating part */
     bool can_finish;
     const value **coming_round; /* the locals at the end of an iteration; NULL if none ends */
 } loop_run;
@@ -22,12 +24,15 @@ static void start_iteration(typer *self, void *context) {
     loop_run *run = context;
     program *code = self->code;
     if (run->iterated) {
-        self->is_rolling = run->first > 0;
+        self->is_rolling = run->rolls_tuple;
         const value *item =
             iteration_item(self, run->iterated, ir_with(code, OP_ADD, run->position, run->first));
         self->is_rolling = false;
         assign(self, run->statement->targets.items[0], item);
         return;
+    }
+    if (!run->construct) {
+        return; /* run_peeled has tested the condition */
     }
     inst *finished = ir_not(code, evaluate_condition(self, run->statement->value));
     run->can_finish = !ir_is(finished, 0);
@@ -204,7 +209,7 @@ static int64_t plain_size(const block *body) {
  * made, kept or not, are its effort, which a nest would otherwise multiply at every level. */
 static bool is_worth_unrolling(const typer *self, const loop_run *run, const inst *length) {
     int64_t effort = self->code->inst_count - run->construct->id;
-    return self->loop && !run->first && length && ir_is_constant(length) &&
+    return self->loop && !run->first && ir_is_constant(length) &&
            range_within(length, 2, MAX_UNROLLED_COUNT) &&
            length->integer * effort < MAX_UNROLLED_EFFORT &&
            length->integer * plain_size(&run->construct->body) < MAX_UNROLLED_SIZE;
@@ -214,8 +219,84 @@ static bool is_worth_unrolling(const typer *self, const loop_run *run, const ins
 static void discard(typer *self, loop_run *run, size_t earlier_returns) {
     self->code->cursor = (cursor){run->construct->parent, run->construct->next};
     ir_remove(run->construct);
-    run->breaks.edges.count = 0;
+    run->breaks.edges.count = run->peeled_breaks;
     self->activation->returns.edges.count = earlier_returns;
+}
+
+static bool run_repeating(typer *self, loop_run *run, inst *length);
+
+/* All the iterations but the first. */
+static bool run_rest(typer *self, loop_run *run, inst *length) {
+    run->first = 1;
+    run->peeled_breaks = run->breaks.edges.count;
+    return run_repeating(self, run, length ? ir_with(self->code, OP_SUBTRACT, length, 1) : NULL);
+}
+
+/* Leaves a loop that has run out. */
+static void finish(typer *self, loop_run *run, bool jumps) {
+    const stmt *loop = run->statement;
+    if (run_statements(self, &loop->otherwise)) {
+        join_point_enter(self, &run->breaks, live_locals(self, &loop->assigned, false), jumps);
+    }
+}
+
+static const value **enter_or_skip(typer *self, bool enters, void *context) {
+    loop_run *run = context;
+    const value **entering = save_locals(self, &run->statement->assigned);
+    if (!enters) {
+        finish(self, run, true);
+        restore_locals(self, &run->statement->assigned, entering);
+    }
+    return enters ? entering : NULL;
+}
+
+static void skip_if_empty(typer *self, void *context) {
+    loop_run *run = context;
+    inst *enters = run->iterated ? ir_binary(self->code, OP_LESS, ir_index(self->code, 0),
+                                             iteration_length(self, run->iterated))
+                                 : evaluate_condition(self, run->statement->value);
+    if (!branch(self, enters, 0, enter_or_skip, run)) {
+        dead_end(self);
+    }
+}
+
+static bool has_new_conflict(const value *abstract, const value *wider) {
+    bool found = false;
+    for (size_t i = 0; i < abstract->count; i++) {
+        found |=
+            wider->items[i]->kind == VALUE_CONFLICT && abstract->items[i]->kind != VALUE_CONFLICT;
+    }
+    return found;
+}
+
+/* On a way out that comes before the change of type, the variable is left with no value. */
+static void drop_outgrown(typer *self, const loop_run *run, edge *way_out) {
+    for (size_t i = 0; i < run->statement->assigned.count; i++) {
+        const value *early = way_out->values[i], *pair[] = {early, run->coming_round[i]};
+        if (early->kind != VALUE_CONFLICT && pair[1]->kind != VALUE_CONFLICT &&
+            abstract_of_all(self, 2, pair, UINT32_MAX)->kind == VALUE_CONFLICT) {
+            way_out->values[i] = value_text(self, VALUE_UNBOUND, value_describe(self, early));
+        }
+    }
+}
+
+/* Runs the first iteration apart, for a variable that changes its type there, as in `total = 0`
+ * followed by `total += row`. */
+static bool run_peeled(typer *self, loop_run *run, inst *length) {
+    if (!reaches_end(self, skip_if_empty, run)) {
+        return false;
+    }
+    run->construct = NULL;
+    run->position = ir_index(self->code, 0);
+    run_iteration(self, run);
+    if (!run->coming_round) {
+        return false;
+    }
+    for (size_t i = 0; i < run->breaks.edges.count; i++) {
+        drop_outgrown(self, run, &run->breaks.edges.items[i]);
+    }
+    restore_locals(self, &run->statement->assigned, run->coming_round);
+    return run_rest(self, run, length);
 }
 
 static bool run_repeating(typer *self, loop_run *run, inst *length) {
@@ -252,7 +333,7 @@ static bool run_repeating(typer *self, loop_run *run, inst *length) {
         self->loop = outer;
         const value *wider =
             run->coming_round ? widened(self, abstract, run->coming_round, boundary) : NULL;
-        if (wider && note_merge(self, run->construct, 1, &abstract, wider) && run->first) {
+        if (wider && note_merge(self, run->construct, 1, &abstract, wider) && run->rolls_tuple) {
             self->restart_state->unrolls_tuples = true;
             restart(self);
         }
@@ -262,14 +343,19 @@ static bool run_repeating(typer *self, loop_run *run, inst *length) {
         if (pass == MAX_PASSES) {
             refuse(self, "the types of this loop's variables keep changing; give each one type");
         }
-        abstract = wider;
         discard(self, run, earlier_returns);
+        if (!run->first && !self->activation->is_library && has_new_conflict(abstract, wider)) {
+            self->stack_floor = stack_floor;
+            restore_locals(self, assigned, entering);
+            return run_peeled(self, run, length);
+        }
+        abstract = wider;
     }
     self->stack_floor = stack_floor;
     settled->activation = self->activation;
     settled->entering = entering_types;
     settled->abstract = abstract;
-    if (is_worth_unrolling(self, run, length)) {
+    if (length && is_worth_unrolling(self, run, length)) {
         discard(self, run, earlier_returns);
         take_types(self, run, abstract, entering);
         return run_unrolled(self, run, 0, length->integer, abstract);
@@ -304,9 +390,9 @@ static bool run_over_tuple(typer *self, loop_run *run, int64_t length) {
                                                       live_locals(self, assigned, true)));
         self->unrolled_copies = folds ? copies * length : copies;
         self->rolls_tuples |= !folds;
-        run->first = !folds;
+        run->rolls_tuple = !folds;
         goes_on = folds ? run_unrolled(self, run, 1, length, NULL)
-                        : run_repeating(self, run, ir_index(self->code, length - 1));
+                        : run_rest(self, run, ir_index(self->code, length));
     }
     self->unrolled_copies = copies;
     return goes_on;
@@ -325,8 +411,8 @@ bool run_loop(typer *self, const stmt *loop) {
     bool finishes = length && ir_is_constant(length) && iteration_unrolls(run.iterated)
                         ? run_over_tuple(self, &run, length->integer)
                         : run_repeating(self, &run, length);
-    if (finishes && run_statements(self, &loop->otherwise)) {
-        join_point_enter(self, &run.breaks, live_locals(self, &loop->assigned, false), false);
+    if (finishes) {
+        finish(self, &run, false);
     }
     self->activation->origin.where = loop->where;
     const value **after = join_point_merge(self, &run.breaks, loop->assigned.count);

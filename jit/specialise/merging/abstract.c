@@ -252,7 +252,12 @@ static const value *join_maybe(typer *self, const value *left, const value *righ
         return left;
     }
     const value *inner = join_either(self, first, second, carried);
-    return inner->kind == VALUE_CONFLICT ? inner : value_compound(self, maybe, 1, &inner);
+    if (inner->kind == VALUE_CONFLICT) {
+        return inner;
+    }
+    value joined = *value_compound(self, maybe, 1, &inner);
+    joined.text = first != left && left->text ? left->text : (second != right ? right->text : NULL);
+    return value_new(self, joined);
 }
 
 static bool same_text(const char *left, const char *right) {
