@@ -34,6 +34,12 @@ def test_a_promotion_beats_a_change_of_kind():
     assert (type(result), result) == (np.int64, 12)
 
 
+def test_uint16_takes_float64_as_in_numba_but_float32_as_in_a_ufunc():
+    listed = ["f4(f4)", "f8(f8)"]
+    assert type(jibe.jit(listed)(first)(np.uint16(1))) is np.float64
+    assert jibe.vectorize(listed)(first)(np.ones(2, np.uint16)).dtype == np.float32
+
+
 def test_a_tie_that_may_lose_something_is_refused():
     with pytest.raises(TypeError, match="equally badly"):
         jibe.jit(["i4(i4)", "f4(f4)"])(first)(0.5)

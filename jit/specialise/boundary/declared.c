@@ -58,12 +58,17 @@ const value *cast_declared(typer *self, const value *given, const type *declared
 /* How an argument gets to a declared type, from best to worst. These are Numba's classes. */
 typedef enum fit { FIT_EXACT, FIT_PROMOTION, FIT_SAFE, FIT_UNSAFE, FIT_NONE } fit;
 
+static bool casts_safely(jibe_kind given, jibe_kind declared) {
+    return promote(kind_strong(given), kind_strong(declared)) == kind_strong(declared);
+}
+
 static fit scalar_fit(jibe_kind given, jibe_kind declared) {
     jibe_dtype from = kind_strong(given), to = kind_strong(declared);
     if (from == to) {
         return FIT_EXACT;
     }
-    if (promote(from, to) == to) {
+    /* Numba does not count uint16 to float32 as safe, though it is. */
+    if (casts_safely(from, to) && !(from == JIBE_U16 && kind_part(to) == JIBE_F32)) {
         return kind_letter(from) == kind_letter(to) ? FIT_PROMOTION : FIT_SAFE;
     }
     return kind_sort(from) == SORT_COMPLEX && kind_sort(to) != SORT_COMPLEX ? FIT_NONE : FIT_UNSAFE;
@@ -164,9 +169,13 @@ static const signature *first_safe_signature(typer *self, const kernel *called,
         for (size_t j = 0; j < called->parameters.count; j++) {
             const value *given = parameters[j];
             const type *declared = candidate->parameters.items[j];
-            is_safe &= are_weak && kind_is_weak(given->dtype) && kind_is_scalar(declared->kind)
-                           ? kind_sort(given->dtype) <= kind_sort(declared->kind)
-                           : fit_of(self, given, declared) <= FIT_SAFE;
+            if (given->kind != VALUE_SCALAR || !kind_is_scalar(declared->kind)) {
+                is_safe &= fit_of(self, given, declared) <= FIT_SAFE;
+            } else if (are_weak && kind_is_weak(given->dtype)) {
+                is_safe &= kind_sort(given->dtype) <= kind_sort(declared->kind);
+            } else {
+                is_safe &= casts_safely(given->dtype, declared->kind);
+            }
         }
         if (is_safe) {
             return candidate;
