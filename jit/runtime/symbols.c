@@ -84,6 +84,7 @@ static const struct helper {
     BOXED_HELPER(jibe_rt_cholesky),
     BOXED_HELPER(jibe_rt_qr),
     BOXED_HELPER(jibe_rt_svd),
+    BOXED_HELPER(jibe_rt_eig),
     BOXED_HELPER(jibe_rt_eigh),
     BOXED_HELPER(jibe_rt_least_squares),
     HELPER(void, jibe_rt_random_seed, void *, uint64_t),

@@ -27,6 +27,8 @@ SYNTAX = """
     index_update(a, (i,), b); index_update(a, (i > 0,), m); index_update(i, (i,), i[::-1])
     np.add.at(a, i, b); np.add.at(i, i, 1000); np.fmax.reduce(a, m); np.fmax.accumulate(a, m)
     np.subtract.outer(a, b); a.reshape(m, n); a.transpose(m, n); a.item(m); a.item(m, n); a.fill(m)
+    np.lib.stride_tricks.sliding_window_view(a, m, 0) + 1; np.einsum('...i,...i', a, b)
+    np.einsum('ii->i', a) + 1; np.mgrid[m:n, :3]; np.polynomial.polynomial.polydiv(a, b)
     a.view(np.uint8); a.sort(m); i.normal(m, n, m); i.integers(m, n, n)
 """.replace("\n", ";").split(";")
 
@@ -40,12 +42,12 @@ STRANGERS = """
 KINDS = {
     "integer": "axis axis1 axis2 source destination n N M m k offset num minlength ndmin decimals"
     " shift ddof bins low high n_dims n_eigenvecs n_oversamples pad_width indices_or_sections"
-    " ndigits exp mod base seed random_state ord",
-    "integers": "shape size reps axes dimensions pad_width axis shift range",
+    " ndigits exp mod base seed random_state ord kth",
+    "integers": "shape new_shape shapes size reps axes dimensions pad_width axis shift range",
     "number": "start stop step q initial rcond loc scale dx fill_value number z r phi",
     "flag": "keepdims density upper full_matrices compute_uv endpoint rowvar return_inverse copy",
-    "indices": "indices repeats obj sorter x vectors bins seed",
-    "arrays": "arrays tup keys matrices",
+    "indices": "indices repeats obj sorter kth x vectors bins seed",
+    "arrays": "arrays tup keys matrices choicelist",
     "dtype": "dtype",
 }
 

@@ -172,10 +172,13 @@ def test_an_overload_takes_only_its_own_function(overloaded, changed):
 
 def test_a_host_can_supply_a_function_that_the_library_lacks():
     answer = jibe.compile("def f(x): return 42").f
-    with jibe.register_overload(np.linalg.eig, answer), jibe.register_overload("std::i0", answer):
-        assert kernel("np.linalg.eig(1), np.i0(1)")() == (42, 42)
+    with (
+        jibe.register_overload(np.linalg.tensorinv, answer),
+        jibe.register_overload("std::i0", answer),
+    ):
+        assert kernel("np.linalg.tensorinv(1), np.i0(1)")() == (42, 42)
         with pytest.raises(jibe.TypingError, match="not available"):
-            kernel("np.eig(1)")()
+            kernel("np.tensorinv(1)")()
 
 
 @pytest.mark.parametrize("name", ["std::_combine_row", "numpy::_combine_row", "std::_into"])

@@ -20,7 +20,8 @@ _Static_assert(sizeof(lapack_int) == sizeof(int), "the libraries have 32-bit int
     X(dgetrf) X(zgetrf) X(dgetrs) X(zgetrs) \
     X(dpotrf) X(zpotrf) X(dgeqrf) X(zgeqrf) \
     X(dorgqr) X(zungqr) X(dgesdd) X(zgesdd) \
-    X(dsyevd) X(zheevd) X(dgelsd) X(zgelsd)
+    X(dsyevd) X(zheevd) X(dgelsd) X(zgelsd) \
+    X(dgeev) X(zgeev)
 /* clang-format on */
 
 typedef struct blas_routines {

@@ -6,7 +6,11 @@
 #include "jit/runtime/numerics/blas.h"
 
 /* What OpenBLAS needs, with a margin. Its threaded LU recurses through frames of 512 KiB. */
-enum { BLAS_STACK_BYTES = 96 << 10, THREADED_LU_STACK_BYTES = 6 << 20 };
+enum {
+    BLAS_STACK_BYTES = 96 << 10,
+    EIG_STACK_BYTES = 512 << 10,
+    THREADED_LU_STACK_BYTES = 6 << 20
+};
 
 /* Opens the libraries and runs `work`: here if the stack has that much room, and otherwise on a new
  * thread, which it waits for. */

@@ -267,6 +267,41 @@ static jibe_error *eigh(matrix_job *job) {
     return NULL;
 }
 
+/* The real routine puts the imaginary parts of the values after all the real parts. */
+static int call_eig(const matrix_job *job, double *values, void *vectors, const workspace *work) {
+#define EIG_INPUT \
+    LAPACK_COL_MAJOR, 'N', argument(job, 2) ? 'V' : 'N', job->rows, job->matrix, job->leading
+#define EIG_OUTPUT NULL, 1, vectors, job->leading, work->elements, work->element_count
+    return job->is_complex ? lapack.zgeev(EIG_INPUT, (void *)values, EIG_OUTPUT, work->reals)
+                           : lapack.dgeev(EIG_INPUT, values, values + job->rows, EIG_OUTPUT);
+}
+
+static jibe_error *eig(matrix_job *job) {
+    TRY(fail_if(!job_is_finite(job, WHOLE_MATRIX), "Array must not contain infs or NaNs"));
+    int64_t size = job->rows;
+    double *values = job_scratch(job, 2 * size, sizeof(double));
+    void *vectors = job_scratch(job, argument(job, 2) ? size * size : 0, job_element_bytes(job));
+    TRY(job_scratch_error(job));
+    workspace work;
+    workspace_query(&work);
+    call_eig(job, values, vectors, &work);
+    work.wanted_reals = 2.0 * job->rows;
+    TRY(workspace_allocate(job, &work));
+    TRY(fail_if(call_eig(job, values, vectors, &work) != 0, "Eigenvalues did not converge"));
+    for (int64_t i = 0; i < size && !job->is_complex; i++) {
+        if (values[size + i] != 0) {
+            return jibe_error_new(JIBE_ERROR_VALUE,
+                                  "the result is complex, so the argument must be too: "
+                                  "pass a.astype(np.complex128)");
+        }
+    }
+    job_store_numbers(job, argument(job, 1), values, job->rows << job->is_complex);
+    if (argument(job, 2)) {
+        job_store_matrix(job, argument(job, 2), vectors, job->leading, WHOLE_MATRIX);
+    }
+    return NULL;
+}
+
 static int call_least_squares(const matrix_job *job, double *values, int *rank,
                               const workspace *work) {
     const jibe_array *sides = argument(job, 1);
@@ -321,5 +356,6 @@ DEFINE_HELPER(determinant, 3, INT_MAX, stack_for_lu(args))
 DEFINE_HELPER(cholesky, 3, INT_MAX, BLAS_STACK_BYTES)
 DEFINE_HELPER(qr, 3, MOST_WITH_WORKSPACE, BLAS_STACK_BYTES)
 DEFINE_HELPER(svd, 4, MOST_WITH_WORKSPACE, BLAS_STACK_BYTES)
+DEFINE_HELPER(eig, 3, MOST_WITH_WORKSPACE, EIG_STACK_BYTES)
 DEFINE_HELPER(eigh, 4, MOST_WITH_WORKSPACE, BLAS_STACK_BYTES)
 DEFINE_HELPER(least_squares, 5, MOST_WITH_WORKSPACE, BLAS_STACK_BYTES)

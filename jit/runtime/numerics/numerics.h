@@ -18,6 +18,7 @@ jibe_error *jibe_rt_determinant(const jibe_value *args);   /* (a, sign, logarith
 jibe_error *jibe_rt_cholesky(const jibe_value *args);      /* (a, factor, is_upper) */
 jibe_error *jibe_rt_qr(const jibe_value *args);            /* (a, q, r) */
 jibe_error *jibe_rt_svd(const jibe_value *args);           /* (a, u, s, vh) */
+jibe_error *jibe_rt_eig(const jibe_value *args);           /* (a, values, vectors) */
 jibe_error *jibe_rt_eigh(const jibe_value *args);          /* (a, values, vectors, is_upper) */
 jibe_error *jibe_rt_least_squares(const jibe_value *args); /* (a, b, rcond, s, rank), in `b` */
 

@@ -6,7 +6,8 @@
 /* Methods of arrays that are the NumPy function of the same name. The others are the library's
  * helpers named `_method_...`. */
 static const char function_methods[] =
-    "all any argmax argmin argsort astype clip conj conjugate cumprod cumsum diagonal dot flatten "
+    "all any argmax argmin argpartition argsort astype clip conj conjugate cumprod cumsum diagonal "
+    "dot flatten "
     "max mean min nonzero prod ravel repeat round searchsorted squeeze std sum swapaxes take trace "
     "var";
 

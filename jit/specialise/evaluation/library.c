@@ -150,6 +150,23 @@ static const value *call_listed(typer *self, const builtin *listed, const char *
     return listed->call(self, args);
 }
 
+/* What is callable in NumPy, but in no namespace of operators, is a private helper. */
+static jibe_op *find_helper(typer *self, const char *path) {
+    static const char *const prefixes[][2] = {
+        {"numpy.lib.stride_tricks.", "_stride_tricks_"},
+        {"numpy.polynomial.polynomial.", "_polynomial_"},
+        {"numpy.polynomial.polyutils.", "_polyutils_"},
+        {"numpy.ndarray", "_numpy_ndarray"},
+    };
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
+        const char *rest = after_prefix(path, prefixes[i][0]);
+        if (rest) {
+            return find_standard(self, arena_format(self->memory, "%s%s", prefixes[i][1], rest));
+        }
+    }
+    return NULL;
+}
+
 const value *call_library(typer *self, const char *path, const arguments *args) {
     const value *result = call_listed(
         self, after_prefix(path, "jibe.primitives.") ? primitives : python_builtins, path, args);
@@ -161,6 +178,7 @@ const value *call_library(typer *self, const char *path, const arguments *args) 
     }
     const char *name = namespace_operator_at(self->memory, path);
     jibe_op *op = name ? find_standard(self, name) : NULL;
+    op = op ? op : find_helper(self, path);
     if (!op && name && after_prefix(path, "jibe.ops.")) {
         refuse(self, "nothing implements the operator %s", name);
     }

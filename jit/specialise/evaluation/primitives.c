@@ -69,6 +69,16 @@ static const value *kind(typer *self, const arguments *args) {
     return value_text(self, VALUE_STRING, name ? name : "other");
 }
 
+static const value *bytes_of(typer *self, const arguments *args) {
+    const char *text = string_argument(self, args->items[0]);
+    size_t count = strlen(text);
+    const value **codes = ARENA_ARRAY(self->memory, const value *, count + 1);
+    for (size_t i = 0; i < count; i++) {
+        codes[i] = value_int(self, (unsigned char)text[i]);
+    }
+    return value_compound(self, VALUE_TUPLE, count, codes);
+}
+
 static const value *is_weak(typer *self, const arguments *args) {
     return value_bool(self,
                       args->items[0]->kind == VALUE_SCALAR && kind_is_weak(args->items[0]->dtype));
@@ -379,6 +389,7 @@ const builtin primitives[] = {
     PRIMITIVE(allocate, 2, 4),
     PRIMITIVE(bitcast, 2, 2),
     PRIMITIVE(broadcast, 2, 2),
+    PRIMITIVE(bytes_of, 1, 1),
     PRIMITIVE(call, 2, -1),
     PRIMITIVE(cast, 2, 2),
     PRIMITIVE(common_shape, 1, -1),

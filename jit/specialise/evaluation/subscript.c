@@ -1,6 +1,8 @@
 /* Indexing and slicing of arrays, tuples and ranges. */
 #include "jit/specialise/evaluation/evaluation.h"
 
+#include <string.h>
+
 #include <inttypes.h>
 
 /* `message` shows the index and then the size. */
@@ -216,6 +218,10 @@ const value *subscript_read(typer *self, const value *base, const value *index) 
     }
     if (base->kind == VALUE_BUFFER) {
         return buffer_read(self, base, index);
+    }
+    if (base->kind == VALUE_LIBRARY && is_listed("numpy.mgrid numpy.ogrid", base->text)) {
+        bool is_open = strcmp(base->text, "numpy.ogrid") == 0;
+        return call_standard(self, is_open ? "_read_ogrid" : "_read_mgrid", ARGUMENTS(index));
     }
     if (base->kind != VALUE_ARRAY) {
         refuse(self, "%s cannot be indexed", value_describe(self, base));

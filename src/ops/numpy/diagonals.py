@@ -44,11 +44,30 @@ def diag(v, k=0):
     return made
 
 
-def fill_diagonal(a, val):
-    """Sets the main diagonal of a matrix, in place."""
-    if a.ndim != 2:
-        raise ValueError("fill_diagonal takes an array of 2 dimensions")
-    _diagonal_view(a, 0)[...] = val
+def diagflat(v, k=0):
+    """The matrix that has the flattened `v` on diagonal `k`."""
+    return diag(np.ravel(v), k)
+
+
+def fill_diagonal(a, val, wrap=False):
+    """Sets the main diagonal in place, repeating `val` as needed. With `wrap`, the diagonal of a
+    tall matrix starts again one row below its end."""
+    if a.ndim < 2 or (a.ndim > 2 and a.shape != (len(a),) * a.ndim):
+        raise ValueError("fill_diagonal takes a matrix, or more axes that all have one length")
+    values = val if p.kind(val) == "scalar" else np.array(val, a.dtype, order="C").ravel()
+    if np.size(values) == 0:
+        return
+    done = 0
+    for first in range(0, len(a) if wrap and a.size else 1, a.shape[1] + 1):
+        line = a[first:]
+        for _ in a.shape[1:]:
+            line = _diagonal_view(line, 0)
+        if p.kind(values) == "scalar":
+            line[...] = values
+        else:
+            for i in range(len(line)):
+                line[i] = values[(done + i) % len(values)]
+        done += len(line)
 
 
 def _kept_or_zero(element, kept):
@@ -60,6 +79,11 @@ def _diagonal_numbers(shape):
         raise ValueError("a triangle needs an array of at least 1 dimension")
     square = shape[-2:] if len(shape) > 1 else shape * 2
     return p.indices(square, 1) - p.indices(square, 0)
+
+
+def tri(N, M=None, k=0, dtype=float):
+    """A matrix with ones on and below diagonal `k`, and zeros above."""
+    return np.astype(_diagonal_numbers((max(N, 0), max(N if M is None else M, 0))) <= k, dtype)
 
 
 def triu(m, k=0):

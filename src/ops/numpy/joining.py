@@ -7,7 +7,7 @@ from ops.numpy.elementwise.operands import _check_same_kind, _sort_of
 from ops.numpy.making import _allocate_like
 from ops.numpy.reductions.folding import _stored_in
 from ops.numpy.reshaping import _flattened
-from ops.numpy.views import _along, _constant_axis, _other_axes, _replaced
+from ops.numpy.views import _along, _constant_axis, _other_axes, _replaced, _with_rank
 
 
 def _each(function, arrays, *arguments):
@@ -66,6 +66,16 @@ def hstack(tup, *, dtype=None):
     return concatenate(arrays, 1 if len(arrays) and arrays[0].ndim > 1 else 0, dtype=dtype)
 
 
+def row_stack(tup, *, dtype=None):
+    """An older name for `vstack`."""
+    return vstack(tup, dtype=dtype)
+
+
+def dstack(tup):
+    """Matrices one behind another, along a third axis."""
+    return concatenate(_each(np.atleast_3d, tup), 2)
+
+
 def _as_columns(a):
     return np.atleast_2d(a).T if np.ndim(a) < 2 else a
 
@@ -107,6 +117,67 @@ def split(ary, indices_or_sections, axis=0):
     if p.kind(indices_or_sections) == "scalar" and ary.shape[axis] % len(parts):
         p.fail(ValueError, "cannot split {} into {} equal parts", ary.shape[axis], len(parts))
     return parts
+
+
+def hsplit(ary, indices_or_sections):
+    """`split` between columns, or along a vector."""
+    return split(ary, indices_or_sections, 1 if ary.ndim > 1 else 0)
+
+
+def vsplit(ary, indices_or_sections):
+    """`split` between rows."""
+    if ary.ndim < 2:
+        raise ValueError("vsplit needs an array of at least 2 dimensions")
+    return split(ary, indices_or_sections, 0)
+
+
+def dsplit(ary, indices_or_sections):
+    """`split` along the third axis."""
+    return split(ary, indices_or_sections, 2)
+
+
+def _gap_before(index, length):
+    if not -length <= index <= length:
+        p.fail(IndexError, "cannot insert at index {} of an axis with size {}", index, length)
+    return int(index) + length if index < 0 else int(index)
+
+
+def _with_block(a, axis, gap, values):
+    count = values.shape[axis]
+    made = _allocate_like(a, shape=_replaced(a.shape, axis, a.shape[axis] + count))
+    made[_along(axis, slice(gap))] = a[_along(axis, slice(gap))]
+    made[_along(axis, slice(gap, gap + count))] = values
+    made[_along(axis, slice(gap + count, None))] = a[_along(axis, slice(gap, None))]
+    return made
+
+
+def _with_scattered(a, axis, gaps, values):
+    places = p.allocate(len(gaps), np.int64)
+    for earlier, i in enumerate(np.argsort(gaps)):
+        places[i] = gaps[i] + earlier
+    made = _allocate_like(a, shape=_replaced(a.shape, axis, a.shape[axis] + len(gaps)))
+    is_old = np.ones(made.shape[axis], np.bool_)
+    is_old[places] = False
+    made[(slice(None),) * axis + (places,)] = values
+    made[(slice(None),) * axis + (is_old,)] = a
+    return made
+
+
+def insert(arr, obj, values, axis=None):
+    """A copy with `values` before an index of an axis, or before each of a vector of indices."""
+    arr = _flattened(arr) if axis is None else np.asarray(arr)
+    axis = 0 if axis is None else _constant_axis(axis, arr.ndim)
+    values, length = _with_rank(np.asarray(values, arr.dtype), arr.ndim), arr.shape[axis]
+    if p.kind(obj) == "slice" or np.ndim(obj) > 1 or _sort_of(np.asarray(obj)) not in "iu":
+        p.refuse("insert takes an integer or a vector of integers as its index, not {}", obj)
+    if np.ndim(obj) == 0:
+        return _with_block(arr, axis, _gap_before(int(obj), length), np.moveaxis(values, 0, axis))
+    gaps = p.allocate(len(obj), np.int64)
+    for i, index in enumerate(obj):
+        gaps[i] = _gap_before(index, length)
+    if len(gaps) == 1:
+        return _with_block(arr, axis, gaps[0], values)
+    return _with_scattered(arr, axis, gaps, values)
 
 
 def _without_one(a, axis, index):

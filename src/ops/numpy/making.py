@@ -24,6 +24,10 @@ def empty(shape, dtype=None, order="C"):
     return _allocate(shape, dtype, order, not p.is_trusted())
 
 
+def _numpy_ndarray(shape, dtype=None, *, order="C"):
+    return empty(shape, dtype, order)
+
+
 def zeros(shape, dtype=None, order="C"):
     """An array of zeros."""
     return _allocate(shape, dtype, order, True)
@@ -130,6 +134,14 @@ def asarray(a, dtype=None, order="K"):
     if order == "K":
         return a
     return _in_c_order(a.T).T if _is_fortran(order) else _in_c_order(a)
+
+
+def asarray_chkfinite(a, dtype=None, order="K"):
+    """As `asarray`, but a NaN or an infinity is an error."""
+    a = asarray(a, dtype, order)
+    if not np.all(np.isfinite(a)):
+        raise ValueError("array must not contain infs or NaNs")
+    return a
 
 
 def _suits_block_copy(made, a):

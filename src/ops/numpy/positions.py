@@ -39,6 +39,24 @@ def tril_indices(n, k=0, m=None):
     return np.nonzero(_diagonal_numbers((n, n if m is None else m)) <= k)
 
 
+def _matrix_shape(arr):
+    if arr.ndim != 2:
+        raise ValueError("the array must have 2 dimensions")
+    return arr.shape
+
+
+def triu_indices_from(arr, k=0):
+    """`triu_indices` for the shape of a matrix."""
+    rows, columns = _matrix_shape(arr)
+    return triu_indices(rows, k, columns)
+
+
+def tril_indices_from(arr, k=0):
+    """`tril_indices` for the shape of a matrix."""
+    rows, columns = _matrix_shape(arr)
+    return tril_indices(rows, k, columns)
+
+
 def unravel_index(indices, shape):
     """The index along each axis of positions in the flattened array."""
     if p.kind(indices) == "scalar":

@@ -132,7 +132,7 @@ def _broadcast_stack(a, stack):
 
 def _common_stack(a, b):
     """The shape that the axes before the last two broadcast to."""
-    return p.common_shape(p.indices((*a.shape[:-2], 1), 0), p.indices((*b.shape[:-2], 1), 0))[:-1]
+    return np.broadcast_shapes(a.shape[:-2], b.shape[:-2])
 
 
 def _stored_as(a, dtype):
@@ -198,6 +198,13 @@ def _conjugated(a):
 def vdot(a, b):
     """The dot product of the flattened arrays, with `a` conjugated."""
     return _dot_vectors(_conjugated(np.ravel(a)), np.ravel(b))
+
+
+def inner(a, b):
+    """Sums products over the last axis of each."""
+    if np.ndim(a) == 0 or np.ndim(b) == 0:
+        return dot(a, b)
+    return dot(a, b if np.ndim(b) == 1 else np.swapaxes(np.asarray(b), -1, -2))
 
 
 def outer(a, b, out=None):

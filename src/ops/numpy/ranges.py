@@ -3,7 +3,9 @@
 import numpy as np
 
 from jibe import primitives as p
-from ops.numpy.elementwise.operands import _is_inexact
+from ops.numpy.elementwise.operands import _is_complex, _is_inexact
+from ops.numpy.joining import _each
+from ops.numpy.views import _as_tuple
 
 
 def _counting(count):
@@ -72,6 +74,22 @@ def logspace(start, stop, num=50, endpoint=True, base=10.0, dtype=None):
     return np.asarray(base ** linspace(start, stop, num, endpoint), dtype)
 
 
+def geomspace(start, stop, num=50, endpoint=True, dtype=None):
+    """`num` numbers from `start` to `stop`, each a constant multiple of the one before."""
+    if p.kind(start) != "scalar" or p.kind(stop) != "scalar":
+        p.refuse("the ends of geomspace must be numbers, not {} and {}", start, stop)
+    if start == 0 or stop == 0:
+        raise ValueError("a geometric sequence cannot include zero")
+    exact = np.result_type(start, stop, np.float64, np.float64 if dtype is None else dtype)
+    sign = np.sign(p.cast(start, exact))
+    first, last = p.cast(start, exact) / sign, p.cast(stop, exact) / sign
+    spaced = p.store(logspace(np.log10(first), np.log10(last), num, endpoint))
+    if endpoint:
+        spaced[-1:] = last
+    spaced[:1] = first
+    return np.asarray(spaced * sign, dtype)
+
+
 def meshgrid(*coordinates, copy=True, sparse=False, indexing="xy"):
     """For each vector of coordinates, its values over the grid that they all span."""
     if indexing not in ("xy", "ij"):
@@ -88,3 +106,39 @@ def meshgrid(*coordinates, copy=True, sparse=False, indexing="xy"):
             line = p.broadcast(line, p.common_shape(*lines))
         grids += (np.astype(line, line.dtype, copy=copy),)
     return grids
+
+
+def _grid_bounds(part):
+    if p.kind(part) != "slice" or part.stop is None:
+        p.refuse("a grid is indexed by slices that have a stop, not by {}", part)
+    return 0 if part.start is None else part.start, part.stop, 1 if part.step is None else part.step
+
+
+def _grid_line(bounds, dtype):
+    """A complex step is a number of points, the last of which is at the stop."""
+    start, stop, step = bounds
+    if _is_complex(step):
+        count = int(abs(step))
+        step = (stop - start) / max(count - 1, 1)
+    else:
+        count = _range_length(start, stop, step)
+    return p.map(_range_element, _counting(count), p.cast(start, dtype), p.cast(step, dtype))
+
+
+def _grid_lines(index):
+    parts, numbers = _each(_grid_bounds, _as_tuple(index)), ()
+    for start, stop, step in parts:
+        numbers += (start, stop, step.real)
+    if p.kind(index) != "tuple" and not _is_complex(parts[0][2]):
+        return (arange(*parts[0]),)
+    return _each(_grid_line, parts, np.result_type(*numbers))
+
+
+def _read_ogrid(index):
+    lines = meshgrid(*_grid_lines(index), sparse=True, indexing="ij")
+    return lines if p.kind(index) == "tuple" else lines[0]
+
+
+def _read_mgrid(index):
+    grids = meshgrid(*_grid_lines(index), indexing="ij")
+    return np.stack(grids) if p.kind(index) == "tuple" else grids[0]

@@ -95,6 +95,20 @@ def tile(A, reps):
     return tiled if len(counts) else np.copy(tiled)
 
 
+def resize(a, new_shape):
+    """The elements, repeated or cut short to fill a shape. With none, it is filled with zeros."""
+    elements = p.store(_flattened(a))
+    made = np.zeros(new_shape, elements.dtype)
+    row = p.view(made, (made.size,))
+    done = min(len(elements), len(row))
+    row[:done] = elements[:done]
+    while 0 < done < len(row):
+        count = min(done, len(row) - done)
+        row[done : done + count] = row[:count]
+        done += count
+    return made
+
+
 def _pair_for_axis(given, axis, rank):
     """What pad takes for before and after: a number, a pair, or one of those for each axis."""
     if np.ndim(given) == 2:

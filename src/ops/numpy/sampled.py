@@ -1,10 +1,10 @@
-"""Functions given by samples or coefficients: filtering, interpolation and calculus."""
+"""Functions given by samples: filtering, interpolation and calculus."""
 
 import numpy as np
 
 from jibe import jit
 from jibe import primitives as p
-from ops.numpy.elementwise.operands import _is_complex, _is_inexact, _operand, _wide_type
+from ops.numpy.elementwise.operands import _is_complex, _is_inexact, _sort_of, _wide_type
 from ops.numpy.making import _allocate_like
 from ops.numpy.views import _along, _constant_axes
 
@@ -93,14 +93,31 @@ def interp(x, xp, fp, left=None, right=None):
     return p.map(_interpolated, x, np.searchsorted(xp, x, "right"), (xp, fp), left, right)
 
 
-def polyval(coefficients, x):
-    """The value at `x` of a polynomial, given from its highest power down."""
-    coefficients, x = p.store(np.asarray(coefficients)), _operand(x)
-    dtype = np.result_type(coefficients, x)
-    value = dtype.type(0) if p.kind(x) == "scalar" else np.zeros_like(x, dtype)
-    for coefficient in coefficients:
-        value = value * x + coefficient
-    return value
+def _phase_correction(jump, discont, period):
+    half = period / 2 if _is_inexact(jump) else period // 2
+    low = -half
+    wrapped = (jump - low) % period + low
+    if wrapped == low and jump > 0 and (_is_inexact(jump) or period % 2 == 0):
+        wrapped = p.cast(half, wrapped.dtype)
+    return p.cast(0 if abs(jump) < discont else wrapped - jump, jump.dtype)
+
+
+def _unwrap(phases, discont, axis, period):
+    phases = np.moveaxis(np.asarray(phases), axis, -1)
+    if _sort_of(phases) not in "if" or p.kind(period) != "scalar":
+        p.refuse("unwrap takes floats or signed integers, and a number as the period")
+    dtype = np.result_type(phases, period)
+    jumps = np.astype(np.diff(phases), dtype)
+    discont = period / 2 if discont is None else discont
+    corrections = p.map(_phase_correction, jumps, discont, period)
+    unwrapped = np.array(phases, dtype)
+    unwrapped[..., 1:] += np.cumsum(corrections, -1)
+    return np.moveaxis(unwrapped, -1, axis)
+
+
+def unwrap(p, discont=None, axis=-1, *, period=2 * np.pi):
+    """The phases, with whole periods added so that neighbours differ by at most half of one."""
+    return _unwrap(p, discont, axis, period)  # NumPy's name for them hides the primitives.
 
 
 def trapezoid(y, x=None, dx=1.0, axis=-1):

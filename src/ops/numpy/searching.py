@@ -79,6 +79,32 @@ def argwhere(a):
     return np.column_stack(nonzero(a))
 
 
+def compress(condition, a, axis=None):
+    """The slices along an axis for which a vector is true."""
+    if np.ndim(condition) != 1:
+        raise ValueError("the condition must be a vector")
+    return np.take(a, flatnonzero(condition), axis)
+
+
+def extract(condition, arr):
+    """The elements for which `condition` is true, with both flattened."""
+    return compress(_flattened(condition), arr)
+
+
+def trim_zeros(filt, trim="fb"):
+    """A view of a vector without the zeros at its front ("f"), its back ("b") or both."""
+    if p.kind(filt) != "array" or filt.ndim != 1:
+        p.refuse("trim_zeros takes an array of 1 dimension, not {}", filt)
+    if trim not in ("fb", "bf", "f", "b", "FB", "BF", "F", "B"):
+        raise ValueError("trim must be 'f', 'b' or 'fb'")
+    start, stop = 0, len(filt)
+    while trim not in ("b", "B") and start < stop and filt[start] == 0:
+        start += 1
+    while trim not in ("f", "F") and start < stop and filt[stop - 1] == 0:
+        stop -= 1
+    return filt[start:stop]
+
+
 def _comes_before(left, right):
     """The order of `sort`, in which NaN is the greatest."""
     kind = np.result_type(left, right).kind
@@ -184,7 +210,9 @@ def _among(elements, known):
     return known[np.minimum(searchsorted(known, elements), len(known) - 1)] == elements
 
 
-def isin(element, test_elements):
-    """Whether each element is among `test_elements`."""
+def isin(element, test_elements, assume_unique=False, invert=False):
+    """Whether each element is among `test_elements`; with `invert`, whether it is not."""
     found = _among(p.store(_flattened(element)), p.store(_flattened(test_elements)))
+    if invert:
+        found ^= True
     return p.view(found, np.shape(element))

@@ -6,7 +6,7 @@ from jibe import primitives as p
 from ops.numpy.joining import _each
 from ops.numpy.reshaping import _flattened
 from ops.numpy.searching import _nan_class
-from ops.numpy.views import _product_of
+from ops.numpy.views import _product_of, _unless_single
 
 
 def _key_type(dtype):
@@ -75,12 +75,12 @@ def _sorted_rows(a, ranks=None):
     return result
 
 
-def _sort_along(function, a, axis, kind):
+def _sort_along(function, a, axis, kind, *options):
     if kind not in (None, "quicksort", "mergesort", "heapsort", "stable"):
         p.refuse("'{}' is not a kind of sort", kind)
     if axis is None:
-        return function(_flattened(a))
-    return np.moveaxis(function(np.moveaxis(np.asarray(a), axis, -1)), -1, axis)
+        return function(_flattened(a), *options)
+    return np.moveaxis(function(np.moveaxis(np.asarray(a), axis, -1), *options), -1, axis)
 
 
 def _stably_sorted_rows(a):
@@ -137,4 +137,4 @@ def unique(ar, return_index=False, return_inverse=False, return_counts=False):
         results += (p.view(inverse, np.shape(ar)),)
     if p.constant(return_counts, "return_counts"):
         results += (np.diff(np.append(np.flatnonzero(is_first), len(rising))),)
-    return results if len(results) > 1 else results[0]
+    return _unless_single(results)

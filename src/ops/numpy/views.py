@@ -3,6 +3,7 @@
 import numpy as np
 
 from jibe import primitives as p
+from ops.numpy.joining import _each
 from ops.numpy.making import _nested_shape
 from ops.numpy.reductions.folding import _normal_axis
 
@@ -20,6 +21,11 @@ def ndim(a):
 def size(a, axis=None):
     """The number of elements, in all or along an axis."""
     return _product_of(shape(a)) if axis is None else shape(a)[axis]
+
+
+def isscalar(element):
+    """Whether it is a number or a string, as opposed to an array of any rank."""
+    return p.kind(element) in ("scalar", "string")
 
 
 def _product_of(lengths):
@@ -116,14 +122,41 @@ def _with_rank(a, rank):
     return a[(None,) * (rank - a.ndim) + (...,)] if a.ndim < rank else a
 
 
-def atleast_1d(a):
-    """`a` with at least one axis."""
-    return _with_rank(a, 1)
+def _with_three_axes(a):
+    a = _with_rank(a, 2)
+    return a[..., None] if a.ndim == 2 else a
 
 
-def atleast_2d(a):
-    """`a` with at least two axes."""
-    return _with_rank(a, 2)
+def _unless_single(results):
+    return results[0] if len(results) == 1 else results
+
+
+def atleast_1d(*arys):
+    """Each array with at least one axis."""
+    return _unless_single(_each(_with_rank, arys, 1))
+
+
+def atleast_2d(*arys):
+    """Each array with at least two axes."""
+    return _unless_single(_each(_with_rank, arys, 2))
+
+
+def atleast_3d(*arys):
+    """Each array with at least three axes. A vector lies along the second."""
+    return _unless_single(_each(_with_three_axes, arys))
+
+
+def broadcast_shapes(*shapes):
+    """The shape that arrays of these shapes broadcast to."""
+    stand_ins = ()
+    for each in shapes:
+        stand_ins += (p.indices((*_as_tuple(each), 1), 0),)
+    return p.common_shape(*stand_ins)[:-1] if len(shapes) else ()
+
+
+def broadcast_arrays(*arrays):
+    """Read-only views of the arrays, all of one shape."""
+    return _each(broadcast_to, arrays, broadcast_shapes(*_each(shape, arrays)))
 
 
 def broadcast_to(array, shape):
@@ -148,3 +181,15 @@ def flipud(m):
 def fliplr(m):
     """A view with the columns in reverse order."""
     return flip(m, 1)
+
+
+def rot90(m, k=1, axes=(0, 1)):
+    """A view turned `k` quarter turns, from the first of two axes towards the second."""
+    m = np.asarray(m)
+    if len(axes) != 2:
+        raise ValueError("rot90 takes two axes")
+    first, second = _constant_axes(axes, m.ndim)
+    turns = int(k) % 4
+    if turns % 2:
+        return swapaxes(flip(m, second) if turns == 1 else flip(m, first), first, second)
+    return flip(m, (first, second)) if turns else m[...]

@@ -17,7 +17,14 @@ _UNBOUND = object()
 
 # The compiler knows these by name. Importing from one of their modules gives the same member.
 _LIBRARY_ROOTS = ("builtins", "cmath", "collections", "jibe", "math", "numba", "numpy")
-_LIBRARY_MODULES = (*_LIBRARY_ROOTS, "numpy.linalg", "numpy.random")
+_LIBRARY_MODULES = (
+    *_LIBRARY_ROOTS,
+    "numpy.linalg",
+    "numpy.random",
+    "numpy.lib.stride_tricks",
+    "numpy.polynomial.polynomial",
+    "numpy.polynomial.polyutils",
+)
 
 
 def library_path(value: object) -> str | None:

@@ -11,6 +11,7 @@ from ops.numpy.elementwise.operands import (
     _operand,
     _sort_of,
 )
+from ops.numpy.joining import _each
 
 
 def _choose(condition, x, y):
@@ -26,6 +27,21 @@ def where(condition, x=None, y=None):
         p.fail(ValueError, "either both or neither of x and y should be given")
     x, y = _operand(x), _operand(y)
     return p.map(_choose, _operand(condition), _beside(x, y), _beside(y, x))
+
+
+def select(condlist, choicelist, default=0):
+    """For each element, the choice of the first condition that holds, or else `default`."""
+    if p.kind(condlist) != "tuple" or p.kind(choicelist) != "tuple":
+        p.refuse("select takes two tuples or lists, not {} and {}", condlist, choicelist)
+    if len(condlist) != len(choicelist) or len(condlist) == 0:
+        raise ValueError("select needs at least one condition, and a choice for each")
+    dtype = np.result_type(_operand(default), *_each(_operand, choicelist))
+    chosen = np.asarray(default, dtype)
+    for condition, choice in zip(condlist[::-1], choicelist[::-1]):  # noqa: B905
+        if _sort_of(_operand(condition)) != "b":
+            p.refuse("the conditions of select must be Boolean, not {}", condition)
+        chosen = where(condition, choice, chosen)
+    return np.asarray(chosen)
 
 
 def _greater_of(x1, x2):

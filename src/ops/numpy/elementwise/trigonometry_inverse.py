@@ -1,6 +1,5 @@
 """The inverses of the circular and hyperbolic functions."""
 
-
 from jibe import primitives as p
 from jibe import vectorize
 from ops.numpy.elementwise.complex_exponential import _on_parts

@@ -7,10 +7,11 @@ from numpy.linalg import LinAlgError
 
 from jibe import primitives as p
 from ops.numpy.diagonals import _diagonal_view
-from ops.numpy.elementwise.operands import _is_inexact, _part_type
+from ops.numpy.elementwise.operands import _is_inexact, _part_type, _sort_of
 from ops.numpy.linalg.norms import _squared_size
 from ops.numpy.products import _broadcast_stack, _check_inner_sizes, _common_stack, _conjugated
 
+EigResult = namedtuple("EigResult", ("eigenvalues", "eigenvectors"))
 EighResult = namedtuple("EighResult", ("eigenvalues", "eigenvectors"))
 QRResult = namedtuple("QRResult", ("Q", "R"))
 SlogdetResult = namedtuple("SlogdetResult", ("sign", "logabsdet"))
@@ -161,6 +162,25 @@ def eigvalsh(a, UPLO="L"):
     return _eigenvalues(_square_matrices(a), None, UPLO)
 
 
+def _general_eigenvalues(a, vectors):
+    values = p.allocate(a.shape[:-1], _inexact_type(a))
+    if a.size:
+        p.runtime("eig", _lapack_copy(a, a.dtype), values, vectors)
+    return values
+
+
+def eig(a):
+    """The eigenvalues and eigenvectors of a square matrix. They are complex only if it is."""
+    a = _square_matrices(a)
+    vectors = p.allocate(a.shape, _inexact_type(a))
+    return EigResult(_general_eigenvalues(a, vectors), vectors)
+
+
+def eigvals(a):
+    """The eigenvalues of a square matrix. They are complex only if it is."""
+    return _general_eigenvalues(_square_matrices(a), None)
+
+
 def lstsq(a, b, rcond=None):
     """The least `x` that minimises `norm(a @ x - b)`, the residuals, rank and singular values."""
     a, b = np.asarray(a), np.asarray(b)
@@ -196,3 +216,66 @@ def pinv(a, rcond=1e-15):
     if values.size:
         values[...] = np.where(values > rcond * values[..., :1], 1 / values, 0)
     return np.matmul(_adjoint(right) * values[..., None, :], _adjoint(left))
+
+
+def matrix_power(a, n):
+    """A square matrix multiplied by itself `n` times; for a negative `n`, its inverse."""
+    a = _square_matrices(a)
+    if p.kind(n) != "scalar" or _sort_of(n) not in "biu":
+        p.refuse("the exponent must be an integer, not {}", n)
+    if not _is_inexact(a) and p.is_constant(n) and n < 0:
+        return matrix_power(np.astype(a, np.float64), n)
+    square = np.copy(a, "C")
+    if n < 0:
+        if not _is_inexact(a):
+            raise ValueError("a negative power needs floats: write a.astype(np.float64)")
+        square = inv(a)
+    power = np.zeros(a.shape, a.dtype)
+    _diagonal_view(power, 0)[...] = 1
+    left, is_first = abs(int(n)), True
+    while left:
+        if left & 1:
+            power, is_first = square if is_first else np.matmul(power, square), False
+        left >>= 1
+        if left:
+            square = np.matmul(square, square)
+    return power
+
+
+def matrix_rank(A, tol=None):
+    """How many singular values are over `tol`, which by default is what rounding could give."""
+    A = np.asarray(A)
+    if A.ndim < 2:
+        return int(np.any(A))
+    values = svd(A, compute_uv=False)
+    if tol is not None:
+        return np.count_nonzero(values > np.asarray(tol)[..., None], -1)
+    relative = max(A.shape[-2:]) * np.finfo(values.dtype).eps
+    return np.count_nonzero(values > values[..., :1] * relative, -1)
+
+
+def _condition_by_inverse(matrix, order):
+    factors = _lapack_copy(matrix, matrix.dtype)
+    if slogdet(factors).sign == 0:
+        return np.float64(np.nan)
+    return np.linalg.norm(factors, order) * np.linalg.norm(inv(factors), order)
+
+
+def _condition(x, order):
+    if 0 in x.shape[-2:]:
+        raise LinAlgError("cond is not defined on empty arrays")
+    if order is None or order in (2, -2):
+        values = svd(x, compute_uv=False)
+        greatest, least = values[..., 0], values[..., -1]
+        ratios = least / greatest if order == -2 else greatest / least
+    else:
+        ratios = p.allocate(_square_matrices(x).shape[:-2], _part_type(_inexact_type(x)))
+        for i, matrix in enumerate(np.reshape(x, (ratios.size, *x.shape[-2:]))):
+            ratios.flat[i] = _condition_by_inverse(matrix, order)
+    is_singular = np.isnan(ratios) & ~np.any(np.isnan(x), (-2, -1))
+    return np.where(is_singular, np.inf, ratios)
+
+
+def cond(x, p=None):
+    """The condition number in the norm of order `p`; infinity for a singular matrix."""
+    return _condition(_matrices(x), p)

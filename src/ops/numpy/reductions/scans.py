@@ -107,3 +107,12 @@ def diff(a, n=1, axis=-1, prepend=None, append=None):
     if append is not None:
         a = np.concatenate((a, _edge(append, a, axis)), axis)
     return _on_axis(_differences, a, axis, n)
+
+
+def ediff1d(ary, to_end=None, to_begin=None):
+    """The differences between neighbours in the flattened array, with numbers at either end."""
+    a = np.ravel(ary)
+    if to_begin is None and to_end is None:
+        return a[1:] - a[:-1]
+    before, after = () if to_begin is None else (to_begin,), () if to_end is None else (to_end,)
+    return np.concatenate((*before, a[1:] - a[:-1], *after), None, dtype=a.dtype)

@@ -1,9 +1,8 @@
-"""Order statistics, weighted means, covariances, and reductions that skip NaNs."""
+"""Order statistics, weighted means and covariances."""
 
 import numpy as np
 
 from jibe import primitives as p
-from ops.numpy.diagonals import _kept_or_zero
 from ops.numpy.elementwise.operands import _is_complex, _is_inexact, _operand
 from ops.numpy.products import _conjugated, _dot_vectors
 from ops.numpy.reductions.extremes import _one_axis
@@ -12,13 +11,17 @@ from ops.numpy.sorting import _sorted_rows
 from ops.numpy.views import _constant_axis
 
 
-def _sorted_samples(a, axis, fraction=None):
-    """The elements, sorted along a new first axis that stands for `axis`. Given a `fraction`, only
-    the last and those beside that quantile are in their places."""
+def _sample_rows(a, axis):
     a = np.asarray(a)
     if _is_complex(a):
         p.refuse("quantiles need real numbers, not {}", a)
-    rows = _flattened(a) if axis is None else np.moveaxis(a, _one_axis(axis), -1)
+    return _flattened(a) if axis is None else np.moveaxis(a, _one_axis(axis), -1)
+
+
+def _sorted_samples(a, axis, fraction=None):
+    """The elements, sorted along a new first axis that stands for `axis`. Given a `fraction`, only
+    the last and those beside that quantile are in their places."""
+    rows = _sample_rows(a, axis)
     ranks = None if fraction is None else _ranks_beside(fraction, rows.shape[-1])
     return np.moveaxis(_sorted_rows(rows, ranks), -1, 0)
 
@@ -142,35 +145,3 @@ def corrcoef(x, y=None, rowvar=True):
     deviation = np.sqrt(np.diagonal(covariance).real)
     scaled = covariance / deviation[:, None] / deviation
     return scaled if _is_complex(scaled) else np.clip(scaled, -1, 1)
-
-
-def nansum(a, axis=None, *, keepdims=False):
-    """The sum of the elements that are not NaN."""
-    return np.sum(p.map(_kept_or_zero, np.asarray(a), ~np.isnan(a)), axis, keepdims=keepdims)
-
-
-def nanmean(a, axis=None, *, keepdims=False):
-    """The mean of the elements that are not NaN."""
-    total = nansum(a, axis, keepdims=keepdims)
-    count = np.count_nonzero(~np.isnan(a), axis, keepdims=keepdims)
-    return np.astype(total / count, np.result_type(total, 1.0))
-
-
-def _extreme_number(extreme, a, losing, axis, keepdims):
-    a = np.asarray(a)
-    if _is_complex(a):
-        p.refuse("nanmin and nanmax need real numbers, not {}", a)
-    if a.dtype.kind != "f":
-        return extreme(a, axis, keepdims=keepdims)
-    best = extreme(np.where(np.isnan(a), losing, a), axis, keepdims=keepdims)
-    return np.where(np.all(np.isnan(a), axis, keepdims=keepdims), np.nan, best)
-
-
-def nanmin(a, axis=None, *, keepdims=False):
-    """The least element that is not NaN."""
-    return _extreme_number(np.min, a, np.inf, axis, keepdims)
-
-
-def nanmax(a, axis=None, *, keepdims=False):
-    """The greatest element that is not NaN."""
-    return _extreme_number(np.max, a, -np.inf, axis, keepdims)
