@@ -107,6 +107,14 @@ JIBE_API jibe_expr *jibe_expr_compare(jibe_builder *builder, const jibe_operator
 JIBE_API jibe_expr *jibe_expr_conditional(jibe_builder *builder, jibe_expr *condition,
                                           jibe_expr *then, jibe_expr *otherwise);
 
+/* `name := value`. */
+JIBE_API jibe_expr *jibe_expr_named(jibe_builder *builder, const char *name, jibe_expr *value);
+
+/* `lambda parameters: body`. Each parameter is a name, a keyword that gives its default, or a
+ * starred name. */
+JIBE_API jibe_expr *jibe_expr_lambda(jibe_builder *builder, jibe_expr *const *parameters,
+                                     size_t count, jibe_expr *body);
+
 /* A compile error with this message, if typing reaches it. */
 JIBE_API jibe_expr *jibe_expr_refused(jibe_builder *builder, const char *message);
 
@@ -122,7 +130,8 @@ JIBE_API void jibe_build_constant(jibe_builder *builder, const char *name, jibe_
 /* Documents the open kernel or, at the top level, the file. */
 JIBE_API void jibe_build_docstring(jibe_builder *builder, const char *docstring);
 
-/* Opens a kernel, which jibe_build_end closes. With no statements it only declares an operator. */
+/* Opens a kernel, which jibe_build_end closes. With no statements it only declares an operator.
+ * Inside a kernel it opens a nested function, which takes parameters and statements alike. */
 JIBE_API void jibe_build_def(jibe_builder *builder, const char *name);
 
 /* Adds a plain parameter to the open kernel, before its statements, and gives its name. */
@@ -165,6 +174,9 @@ JIBE_API void jibe_build_augment(jibe_builder *builder, jibe_expr *target, jibe_
                                  jibe_expr *value);
 JIBE_API void jibe_build_break(jibe_builder *builder);
 JIBE_API void jibe_build_continue(jibe_builder *builder);
+
+/* Lets the open nested function assign a variable of a function around it. */
+JIBE_API void jibe_build_nonlocal(jibe_builder *builder, const char *name);
 
 /* `value` and `message` may be NULL. */
 JIBE_API void jibe_build_return(jibe_builder *builder, jibe_expr *value);

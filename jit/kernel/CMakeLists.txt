@@ -1,4 +1,4 @@
-target_sources(jibe_objects PRIVATE bind.c build_expr.c build_stmt.c build_top.c builder.c
+target_sources(jibe_objects PRIVATE bind.c build_expr.c build_function.c build_stmt.c build_top.c builder.c
                decorators.c finish.c grammar.c liveness.c locals.c meaning.c names.c namespace.c
                print.c unit.c verify.c)
 

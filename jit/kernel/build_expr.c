@@ -7,11 +7,18 @@
 #include <stdio.h>
 #include <string.h>
 
+static void grow_by(draft_expr *parent, const draft_expr *child) {
+    parent->depth = child->depth >= parent->depth ? child->depth + 1 : parent->depth;
+    parent->size = parent->size > JIBE_MAX_NODES ? parent->size : parent->size + child->size;
+}
+
 static void adopt(draft_expr *parent, const expr *child) {
     if (child) {
         const draft_expr *adopted = draft_of(child);
-        parent->depth = adopted->depth >= parent->depth ? adopted->depth + 1 : parent->depth;
-        parent->size = parent->size > JIBE_MAX_NODES ? parent->size : parent->size + adopted->size;
+        grow_by(parent, adopted);
+        parent->node.assigns |= child->assigns;
+        parent->node.calls |= child->calls;
+        parent->holds_function |= adopted->holds_function;
         parent->holds_slice |= parent->node.kind == EXPR_TUPLE && adopted->holds_slice;
     }
 }
@@ -35,11 +42,17 @@ static const char *copy_text_of(jibe_builder *builder, const expr *wanted) {
 jibe_expr *draft_add_expr(jibe_builder *builder, const expr *wanted) {
     draft_count_nodes(builder, &builder->nodes_made, 1);
     draft_expr *added = ARENA_NEW(builder->memory, draft_expr);
-    *added = (draft_expr){*wanted, builder, .size = 1, .depth = 1,
-                          .holds_slice = wanted->kind == EXPR_SLICE};
+    *added = (draft_expr){*wanted,
+                          builder,
+                          .size = 1,
+                          .depth = 1,
+                          .holds_slice = wanted->kind == EXPR_SLICE,
+                          .holds_function = wanted->kind == EXPR_FUNCTION};
     expr *node = &added->node;
     node->where = builder->where;
     node->local = NOT_LOCAL;
+    node->assigns = node->kind == EXPR_NAMED;
+    node->calls = node->kind == EXPR_CALL;
     node->text = copy_text_of(builder, wanted);
     draft_verify_expr(builder, node);
 
@@ -55,6 +68,9 @@ jibe_expr *draft_add_expr(jibe_builder *builder, const expr *wanted) {
     adopt(added, node->condition);
     for (size_t i = 0; i < count; i++) {
         adopt(added, node->items.items[i]);
+    }
+    if (node->function && node->function->is_lambda) {
+        grow_by(added, draft_of(node->function->body.items[0]->value));
     }
     if (added->depth > JIBE_MAX_EXPRESSION_DEPTH) {
         draft_fail(builder, JIBE_ERROR_SYNTAX, node->where, TOO_DEEP_FORMAT,
@@ -203,6 +219,11 @@ jibe_expr *jibe_expr_conditional(jibe_builder *builder, jibe_expr *condition, ji
                                  jibe_expr *otherwise) {
     return add_expr(builder, (expr){EXPR_CONDITIONAL, .condition = condition, .left = then,
                                     .right = otherwise});
+}
+
+jibe_expr *jibe_expr_named(jibe_builder *builder, const char *name, jibe_expr *value) {
+    jibe_expr *target = add_expr(builder, (expr){EXPR_NAME, .text = name});
+    return add_expr(builder, (expr){EXPR_NAMED, .left = target, .right = value});
 }
 
 jibe_expr *jibe_expr_refused(jibe_builder *builder, const char *message) {

@@ -10,19 +10,17 @@ static size_t size_of(const expr *node) {
     return node ? draft_of(node)->size : 0;
 }
 
-static void open_body(jibe_builder *builder, stmt *owner) {
+void draft_push_block(jibe_builder *builder, open_block opened) {
     if (builder->depth == JIBE_MAX_BLOCK_DEPTH) {
         draft_fail(
-            builder, JIBE_ERROR_SYNTAX, owner->where,
+            builder, JIBE_ERROR_SYNTAX, builder->where,
             "blocks are more than %d deep, counting each `elif`; move some to another kernel",
             JIBE_MAX_BLOCK_DEPTH);
     }
-    bool in_loop = owner->kind != STMT_IF || innermost(builder)->in_loop;
-    builder->blocks[++builder->depth] = (open_block){owner, &owner->body, in_loop, false};
+    builder->blocks[++builder->depth] = opened;
 }
 
-static void append(jibe_builder *builder, void *argument) {
-    const stmt *wanted = argument;
+void draft_append(jibe_builder *builder, const stmt *wanted) {
     stmt_list *statements = innermost(builder)->statements;
     draft_verify_stmt(builder, wanted);
     if (wanted->kind == STMT_EXPRESSION &&
@@ -43,8 +41,13 @@ static void append(jibe_builder *builder, void *argument) {
     builder->open->made->node_count += size;
     ARENA_PUSH(builder->memory, *statements, added);
     if (added->kind == STMT_IF || added->kind == STMT_WHILE || added->kind == STMT_FOR) {
-        open_body(builder, added);
+        bool in_loop = added->kind != STMT_IF || innermost(builder)->in_loop;
+        draft_push_block(builder, (open_block){added, &added->body, in_loop, false});
     }
+}
+
+static void append(jibe_builder *builder, void *wanted) {
+    draft_append(builder, wanted);
 }
 
 static void add_stmt(jibe_builder *builder, stmt wanted) {
@@ -129,8 +132,10 @@ static void close_block(jibe_builder *builder, void *unused) {
     while (innermost(builder)->is_elif) {
         builder->depth--;
     }
-    if (builder->depth > 0) {
+    if (innermost(builder)->owner) {
         builder->depth--;
+    } else if (builder->depth > 0) {
+        draft_close_def(builder);
     } else {
         builder->open->made->declares_only = builder->open->made->body.count == 0;
         builder->open = NULL;

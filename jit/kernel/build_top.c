@@ -31,7 +31,7 @@ static void open_kernel(jibe_builder *builder, binding *named) {
 static void add_binding(jibe_builder *builder, void *argument) {
     const binding *wanted = argument;
     if (builder->open) {
-        draft_misuse(builder, "imports, constants and kernels belong at the top level: "
+        draft_misuse(builder, "imports and constants belong at the top level: "
                               "call jibe_build_end first");
     }
     draft_use_nodes(builder, 1);
@@ -55,8 +55,16 @@ void jibe_build_constant(jibe_builder *builder, const char *name, jibe_expr *val
     draft_run(builder, add_binding, &(binding){BINDING_CONSTANT, .name = name, .value = value});
 }
 
+static void open_def(jibe_builder *builder, void *name) {
+    if (builder->open) {
+        draft_open_function(builder, draft_name(builder, name));
+    } else {
+        add_binding(builder, &(binding){BINDING_KERNEL, .name = name});
+    }
+}
+
 void jibe_build_def(jibe_builder *builder, const char *name) {
-    draft_run(builder, add_binding, &(binding){BINDING_KERNEL, .name = name});
+    draft_run(builder, open_def, (void *)name);
 }
 
 static void set_docstring(jibe_builder *builder, void *docstring) {

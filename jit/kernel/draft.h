@@ -8,6 +8,8 @@
 
 /* Limits that the parser meets before the builder can. */
 #define TOO_DEEP_FORMAT "this expression is more than %d deep; assign parts of it to variables"
+#define OUTER_NAME_REFUSAL \
+    "a kernel cannot rebind outer names; return the new value, or keep it in an array argument"
 #define LONG_NAME_FORMAT "a name is longer than %d bytes"
 
 /* Every expression that a builder makes is the first member of one of these. */
@@ -16,7 +18,8 @@ typedef struct draft_expr {
     const jibe_builder *builder;
     uint32_t size; /* nodes in its tree, where a shared one counts at each use */
     uint16_t depth;
-    bool holds_slice;  /* it is a slice, or a tuple with one */
+    bool holds_slice; /* it is a slice, or a tuple with one */
+    bool holds_function;
     bool used, shared; /* at least once, and more than once */
 } draft_expr;
 
@@ -26,13 +29,14 @@ static inline draft_expr *draft_of(const expr *node) {
 
 typedef struct draft_kernel {
     kernel *made;
-    expr_list annotations; /* for each parameter, or NULL */
+    struct draft_kernel *enclosing; /* what was open before a nested function */
+    expr_list annotations;          /* for each parameter, or NULL */
     expr_list decorators;
     expr_list options; /* EXPR_KEYWORD */
 } draft_kernel;
 
 typedef struct open_block {
-    stmt *owner; /* NULL for a kernel's body */
+    stmt *owner; /* NULL for the body of a kernel or a nested function */
     stmt_list *statements;
     bool in_loop;
     bool is_elif; /* it ends together with the block around it */
@@ -48,6 +52,10 @@ struct jibe_builder {
         draft_kernel **items;
         size_t count;
     } kernels;
+    struct {
+        kernel **items; /* once their names are resolved */
+        size_t count;
+    } nested;
     draft_kernel *open; /* NULL at the top level */
     int depth;          /* of the innermost open block */
     open_block blocks[JIBE_MAX_BLOCK_DEPTH + 1];
@@ -83,6 +91,18 @@ jibe_expr *draft_add_expr(jibe_builder *builder, const expr *wanted);
 /* build_top.c: the open kernel. Throws if there is none. */
 draft_kernel *draft_open_kernel(jibe_builder *builder);
 
+/* build_stmt.c: these throw. */
+void draft_push_block(jibe_builder *builder, open_block opened);
+void draft_append(jibe_builder *builder, const stmt *wanted);
+
+/* build_function.c: nested functions. The first two throw. */
+void draft_open_function(jibe_builder *builder, const char *name);
+void draft_close_def(jibe_builder *builder);
+
+/* A lambda takes its parameters between these two, which fail as public functions do. */
+void draft_begin_lambda(jibe_builder *builder);
+jibe_expr *draft_end_lambda(jibe_builder *builder, jibe_expr *body);
+
 /* verify.c: what may stand where. Nodes are verified as they are built, so a unit that can be
  * finished is well formed. Each throws. */
 void draft_verify_value(jibe_builder *builder, const expr *value);
@@ -99,6 +119,7 @@ void unit_add_binding(unit *growing, binding *added);
 
 /* The steps of builder_finish. Each throws, in the builder's arena or in `scratch`. */
 void draft_resolve_locals(jibe_builder *builder, arena *scratch, kernel *resolved);
+void draft_resolve_top_level(jibe_builder *builder, arena *scratch, const expr **place);
 void draft_find_liveness(jibe_builder *builder, arena *scratch, kernel *analysed);
 void draft_read_declarations(jibe_builder *builder, const draft_kernel *declared);
 void draft_read_wrapper(jibe_builder *builder, binding *constant);

@@ -18,9 +18,14 @@ static void finish_kernels(void *context) {
     }
     builder->open = NULL;
     for (size_t i = 0; i < builder->made->bindings.count; i++) {
-        if (builder->made->bindings.items[i]->kind == BINDING_CONSTANT) {
-            draft_read_wrapper(builder, builder->made->bindings.items[i]);
+        binding *named = builder->made->bindings.items[i];
+        if (named->kind == BINDING_CONSTANT) {
+            draft_resolve_top_level(builder, &work->scratch, &named->value);
+            draft_read_wrapper(builder, named);
         }
+    }
+    for (size_t i = 0; i < builder->nested.count; i++) {
+        draft_find_liveness(builder, &work->scratch, builder->nested.items[i]);
     }
 }
 

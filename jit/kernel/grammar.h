@@ -7,7 +7,7 @@
 #include <stdbool.h>
 
 typedef enum precedence {
-    PRECEDENCE_CONDITIONAL,
+    PRECEDENCE_CONDITIONAL, /* and `lambda` */
     PRECEDENCE_OR,
     PRECEDENCE_AND,
     PRECEDENCE_NOT,

@@ -42,6 +42,8 @@ typedef enum expr_kind {
     EXPR_BINARY,      /* left operation right: arithmetic, bitwise, `and`, `or` */
     EXPR_COMPARE,     /* items[0] comparisons[0] items[1] comparisons[1] ... */
     EXPR_CONDITIONAL, /* left if condition else right */
+    EXPR_NAMED,       /* left := right */
+    EXPR_FUNCTION,    /* function, a lambda or a nested `def`; items are its defaults, in order */
     EXPR_REFUSED,     /* Python outside the language; text says what to write, if it is reached */
 } expr_kind;
 
@@ -58,8 +60,17 @@ struct jibe_expr {
     double number;
     int radix;
     bool in_parentheses;
+    bool assigns, calls; /* it holds a `:=`, or a call, outside the bodies of its lambdas */
+    const struct kernel *function;
     int local; /* index among the kernel's locals, or NOT_LOCAL for a global */
 };
+
+/* `and`, `or` or a conditional, which may skip an operand. */
+static inline bool expr_is_choice(const expr *node) {
+    return node->kind == EXPR_CONDITIONAL ||
+           (node->kind == EXPR_BINARY &&
+            (node->operation == JIBE_AND || node->operation == JIBE_OR));
+}
 
 typedef struct stmt stmt;
 
@@ -94,7 +105,8 @@ typedef struct assigned_list {
     size_t count;
 } assigned_list;
 
-/* `pass` and docstrings leave no statement. One that is refused is an EXPR_REFUSED expression. */
+/* `pass` and docstrings leave no statement. One that is refused is an EXPR_REFUSED expression. A
+ * nested `def` assigns an EXPR_FUNCTION, and `match` is an `if`. */
 struct stmt {
     stmt_kind kind;
     location where;
@@ -127,6 +139,13 @@ typedef struct kernel_options {
 
 typedef struct unit unit;
 
+/* How a local is shared between a function and those nested in it. */
+typedef struct local_sharing {
+    int outer;        /* the same variable in the enclosing function, or NOT_LOCAL */
+    bool is_captured; /* another function uses it too */
+    bool is_rebound;  /* it belongs to this function, and a nested one declares it `nonlocal` */
+} local_sharing;
+
 typedef struct kernel {
     const unit *unit;
     const char *name, *docstring;
@@ -140,8 +159,14 @@ typedef struct kernel {
         const char **items; /* the parameters come first */
         size_t count;
     } locals;
+    struct {
+        local_sharing *items; /* for each local */
+        size_t count;
+    } sharing;
+    expr_list nonlocals; /* names */
     stmt_list body;
     size_t node_count;
+    bool is_lambda;     /* the body is one `return` */
     bool declares_only; /* the body is `...` or `pass` */
     kernel_options options;
     const expr *overload_of;     /* from @overload: a name or dotted name; else NULL */
@@ -201,6 +226,10 @@ binding *unit_find(const unit *searched, const char *name, size_t before);
 
 /* The frame for a location. It borrows from the unit and from `function`. */
 jibe_frame unit_frame(const unit *source, const char *function, location where);
+
+/* Visits each name that a `:=` in the expression assigns. The expression may be NULL. */
+void expr_visit_assigned(const expr *node, void (*visit)(void *context, const expr *name),
+                         void *context);
 
 void unit_print(text *out, const unit *printed);
 void kernel_print(text *out, const kernel *printed);

@@ -10,6 +10,7 @@ typedef uint64_t *local_set;
 
 typedef struct analysis {
     arena *memory, *scratch;
+    const kernel *analysed;
     size_t words;
     struct {
         local_set *items;
@@ -54,19 +55,28 @@ static local_set push_copy(analysis *flow, const uint64_t *original) {
     return set;
 }
 
-static void add_reads(local_set live, const expr *node) {
+/* Walks back through an expression. A `:=` that may be skipped leaves its variable live. */
+static void flow_expr(local_set live, const expr *node, bool may_be_skipped) {
     if (!node) {
+        return;
+    }
+    if (node->kind == EXPR_NAMED) {
+        if (!may_be_skipped) {
+            set_remove(live, node->left->local);
+        }
+        flow_expr(live, node->right, may_be_skipped);
         return;
     }
     if (node->local != NOT_LOCAL) {
         set_add(live, node->local);
     }
-    add_reads(live, node->left);
-    add_reads(live, node->right);
-    add_reads(live, node->condition);
-    for (size_t i = 0; i < node->items.count; i++) {
-        add_reads(live, node->items.items[i]);
+    for (size_t i = node->items.count; i-- > 0;) {
+        flow_expr(live, node->items.items[i],
+                  may_be_skipped || (node->kind == EXPR_COMPARE && i > 1));
     }
+    flow_expr(live, node->right, may_be_skipped || expr_is_choice(node));
+    flow_expr(live, node->left, may_be_skipped || node->kind == EXPR_CONDITIONAL);
+    flow_expr(live, node->condition, may_be_skipped);
 }
 
 /* Targets are assigned left to right, so the walk back takes them right to left. */
@@ -78,13 +88,13 @@ static void flow_targets(local_set live, const expr *const *targets, size_t coun
         } else if (target->kind == EXPR_TUPLE || target->kind == EXPR_LIST) {
             flow_targets(live, target->items.items, target->items.count);
         } else {
-            add_reads(live, target);
+            flow_expr(live, target, false);
         }
     }
 }
 
 typedef struct listing {
-    arena *memory;
+    const analysis *flow;
     assigned_list *assigned;
     local_set listed;
     const uint64_t *at_head, *after;
@@ -94,16 +104,18 @@ static void list_local(void *context, const expr *name) {
     listing *list = context;
     if (!set_has(list->listed, name->local)) {
         set_add(list->listed, name->local);
-        ARENA_PUSH(list->memory, *list->assigned,
-                   (assigned_local){name->local,
-                                    list->at_head && set_has(list->at_head, name->local),
-                                    set_has(list->after, name->local)});
+        /* Another function may read a captured variable at any call. */
+        bool is_captured = list->flow->analysed->sharing.items[name->local].is_captured;
+        bool at_head = list->at_head && (is_captured || set_has(list->at_head, name->local));
+        ARENA_PUSH(list->flow->memory, *list->assigned,
+                   (assigned_local){name->local, at_head,
+                                    is_captured || set_has(list->after, name->local)});
     }
 }
 
 static void list_assigned(analysis *flow, stmt *statement, const uint64_t *at_head,
                           const uint64_t *after) {
-    listing list = {flow->memory, &statement->assigned, push_copy(flow, NULL), at_head, after};
+    listing list = {flow, &statement->assigned, push_copy(flow, NULL), at_head, after};
     draft_visit_assigned(statement, list_local, &list);
 }
 
@@ -126,9 +138,8 @@ static void flow_if(analysis *flow, stmt *branch, local_set live, bool final) {
 static void flow_loop(analysis *flow, stmt *loop, local_set live, bool final) {
     local_set after = push_copy(flow, live);
     flow_block(flow, loop->otherwise, live, final);
-    if (loop->kind == STMT_WHILE) {
-        add_reads(live, loop->value);
-    }
+    const expr *test = loop->kind == STMT_WHILE ? loop->value : NULL;
+    flow_expr(live, test, false);
 
     local_set outer_break = flow->at_break;
     local_set outer_continue = flow->at_continue;
@@ -137,6 +148,7 @@ static void flow_loop(analysis *flow, stmt *loop, local_set live, bool final) {
     local_set body = push_copy(flow, live);
     flow_block(flow, loop->body, body, false);
     flow_targets(body, loop->targets.items, loop->targets.count);
+    flow_expr(body, test, false);
     set_join(flow, live, body);
     if (final) {
         list_assigned(flow, loop, live, after);
@@ -155,7 +167,6 @@ static void flow_block(analysis *flow, stmt_list block, local_set live, bool fin
         case STMT_ASSIGN:
             flow_targets(live, statement->targets.items, statement->targets.count);
             break;
-        case STMT_AUGMENT: add_reads(live, statement->targets.items[0]); break;
         case STMT_IF: flow_if(flow, statement, live, final); break;
         case STMT_WHILE:
         case STMT_FOR: flow_loop(flow, statement, live, final); break;
@@ -164,15 +175,20 @@ static void flow_block(analysis *flow, stmt_list block, local_set live, bool fin
         case STMT_RETURN:
         case STMT_RAISE: set_assign(flow, live, NULL); break;
         case STMT_EXPRESSION:
+        case STMT_AUGMENT:
         case STMT_ASSERT: break;
         }
-        add_reads(live, statement->value);
-        add_reads(live, statement->message);
+        flow_expr(live, statement->message, true);
+        flow_expr(live, statement->value, false);
+        if (statement->kind == STMT_AUGMENT) {
+            flow_expr(live, statement->targets.items[0], false);
+        }
         flow->sets_in_use = sets_in_use;
     }
 }
 
 void draft_find_liveness(jibe_builder *builder, arena *scratch, kernel *analysed) {
-    analysis flow = {builder->memory, scratch, .words = (analysed->locals.count / WORD_BITS) + 1};
+    analysis flow = {builder->memory, scratch, analysed,
+                     .words = (analysed->locals.count / WORD_BITS) + 1};
     flow_block(&flow, analysed->body, push_copy(&flow, NULL), true);
 }

@@ -1,4 +1,5 @@
-/* Deciding which names are a kernel's locals: as in Python, those that it assigns anywhere. */
+/* Deciding which names are a kernel's locals: as in Python, those that it assigns anywhere.
+ * A variable that a nested function takes from those around it is a local of each on the way. */
 #include "jit/kernel/draft.h"
 #include "jit/support/name_map.h"
 
@@ -9,11 +10,13 @@ typedef struct resolver {
     arena *scratch;
     kernel *resolved;
     name_map *indices; /* of int */
+    struct resolver *enclosing;
 } resolver;
 
-static void declare(resolver *scope, const char *name, location where) {
-    if (name_map_find(scope->indices, name)) {
-        return;
+static int declare(resolver *scope, const char *name, location where, int outer) {
+    const int *known = name_map_find(scope->indices, name);
+    if (known) {
+        return *known;
     }
     if (scope->resolved->locals.count == JIBE_MAX_LOCALS) {
         draft_fail(scope->builder, JIBE_ERROR_SYNTAX, where, "more than %d local variables",
@@ -23,10 +26,58 @@ static void declare(resolver *scope, const char *name, location where) {
     *index = (int)scope->resolved->locals.count;
     name_map_add(scope->scratch, &scope->indices, name, index);
     ARENA_PUSH(scope->builder->memory, scope->resolved->locals, name);
+    ARENA_PUSH(scope->builder->memory, scope->resolved->sharing,
+               (local_sharing){.outer = outer, .is_captured = outer != NOT_LOCAL});
+    return *index;
+}
+
+/* The local that a name stands for, which this may capture from the functions around. */
+static int look_up(resolver *scope, const expr *name) {
+    const int *index = name_map_find(scope->indices, name->text);
+    if (index) {
+        return *index;
+    }
+    int outer = scope->enclosing ? look_up(scope->enclosing, name) : NOT_LOCAL;
+    if (outer == NOT_LOCAL) {
+        return NOT_LOCAL;
+    }
+    draft_use_nodes(scope->builder, 1);
+    scope->enclosing->resolved->sharing.items[outer].is_captured = true;
+    return declare(scope, name->text, name->where, outer);
+}
+
+/* False if no function around has such a variable. */
+static bool declare_nonlocal(resolver *scope, const expr *name) {
+    int local = look_up(scope, name);
+    for (const resolver *owner = scope; owner && local != NOT_LOCAL; owner = owner->enclosing) {
+        local_sharing *sharing = &owner->resolved->sharing.items[local];
+        if (sharing->outer == NOT_LOCAL) {
+            sharing->is_rebound = true;
+            return true;
+        }
+        local = sharing->outer;
+    }
+    return false;
 }
 
 static void declare_target(void *scope, const expr *name) {
-    declare(scope, name->text, name->where);
+    declare(scope, name->text, name->where, NOT_LOCAL);
+}
+
+void expr_visit_assigned(const expr *node, void (*visit)(void *context, const expr *name),
+                         void *context) {
+    if (!node || !node->assigns) {
+        return;
+    }
+    if (node->kind == EXPR_NAMED) {
+        visit(context, node->left);
+    }
+    expr_visit_assigned(node->left, visit, context);
+    expr_visit_assigned(node->right, visit, context);
+    expr_visit_assigned(node->condition, visit, context);
+    for (size_t i = 0; i < node->items.count; i++) {
+        expr_visit_assigned(node->items.items[i], visit, context);
+    }
 }
 
 static void visit_target(const expr *target, void (*visit)(void *, const expr *), void *context) {
@@ -45,7 +96,10 @@ void draft_visit_assigned(const stmt *statement, void (*visit)(void *context, co
                           void *context) {
     for (size_t i = 0; i < statement->targets.count; i++) {
         visit_target(statement->targets.items[i], visit, context);
+        expr_visit_assigned(statement->targets.items[i], visit, context);
     }
+    expr_visit_assigned(statement->value, visit, context);
+    expr_visit_assigned(statement->message, visit, context);
     for (size_t i = 0; i < statement->body.count; i++) {
         draft_visit_assigned(statement->body.items[i], visit, context);
     }
@@ -71,6 +125,8 @@ static expr *unshared(resolver *scope, const expr *node) {
     return &copy->node;
 }
 
+static void resolve_function(resolver *scope, expr *node, bool shared);
+
 static void resolve_expr(resolver *scope, const expr **place, bool parent_shared) {
     if (!*place) {
         return;
@@ -80,8 +136,9 @@ static void resolve_expr(resolver *scope, const expr **place, bool parent_shared
     expr *node = unshared(scope, *place);
     *place = node;
     if (node->kind == EXPR_NAME) {
-        const int *index = name_map_find(scope->indices, node->text);
-        node->local = index ? *index : NOT_LOCAL;
+        node->local = look_up(scope, node);
+    } else if (node->kind == EXPR_FUNCTION) {
+        resolve_function(scope, node, shared);
     }
     resolve_expr(scope, &node->left, shared);
     resolve_expr(scope, &node->right, shared);
@@ -104,11 +161,57 @@ static void resolve_block(resolver *scope, stmt_list block) {
     }
 }
 
-void draft_resolve_locals(jibe_builder *builder, arena *scratch, kernel *resolved) {
-    resolver scope = {builder, scratch, resolved, NULL};
+/* Returns a `nonlocal` name that no function around has, or NULL. */
+static const expr *resolve_kernel(resolver *scope) {
+    kernel *resolved = scope->resolved;
     for (size_t i = 0; i < resolved->parameters.count; i++) {
-        declare(&scope, resolved->parameters.items[i].name, resolved->where);
+        declare(scope, resolved->parameters.items[i].name, resolved->where, NOT_LOCAL);
     }
-    draft_visit_assigned(&(stmt){.body = resolved->body}, declare_target, &scope);
-    resolve_block(&scope, resolved->body);
+    for (size_t i = 0; i < resolved->nonlocals.count; i++) {
+        if (!declare_nonlocal(scope, resolved->nonlocals.items[i])) {
+            return resolved->nonlocals.items[i];
+        }
+    }
+    draft_visit_assigned(&(stmt){.body = resolved->body}, declare_target, scope);
+    resolve_block(scope, resolved->body);
+    return NULL;
+}
+
+static kernel *copy_lambda(arena *memory, const kernel *original) {
+    stmt *result = ARENA_NEW(memory, stmt);
+    *result = *original->body.items[0];
+    draft_of(result->value)->shared = true;
+    kernel *copy = ARENA_NEW(memory, kernel);
+    *copy = *original;
+    copy->body = (stmt_list){0};
+    ARENA_PUSH(memory, copy->body, result);
+    return copy;
+}
+
+static void resolve_function(resolver *scope, expr *node, bool shared) {
+    jibe_builder *builder = scope->builder;
+    kernel *nested =
+        shared ? copy_lambda(builder->memory, node->function) : (kernel *)node->function;
+    node->function = nested;
+    ARENA_PUSH(builder->memory, builder->nested, nested);
+    const expr *unknown = resolve_kernel(
+        &(resolver){builder, scope->scratch, nested, .enclosing = scope->resolved ? scope : NULL});
+    if (unknown) {
+        nested->body = (stmt_list){0};
+        *node =
+            (expr){EXPR_REFUSED, unknown->where, .text = OUTER_NAME_REFUSAL, .local = NOT_LOCAL};
+    }
+}
+
+void draft_resolve_top_level(jibe_builder *builder, arena *scratch, const expr **place) {
+    if (*place && draft_of(*place)->holds_function) {
+        resolve_expr(&(resolver){.builder = builder, .scratch = scratch}, place, false);
+    }
+}
+
+void draft_resolve_locals(jibe_builder *builder, arena *scratch, kernel *resolved) {
+    for (size_t i = 0; i < resolved->parameters.count; i++) {
+        draft_resolve_top_level(builder, scratch, &resolved->parameters.items[i].default_value);
+    }
+    resolve_kernel(&(resolver){.builder = builder, .scratch = scratch, .resolved = resolved});
 }

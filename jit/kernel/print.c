@@ -87,6 +87,13 @@ static void print_comparison(text *out, const expr *chain) {
     }
 }
 
+static void print_lambda(text *out, const kernel *printed) {
+    text_puts(out, printed->parameters.count ? "lambda " : "lambda");
+    kernel_print_parameters(out, printed);
+    text_puts(out, ": ");
+    print_value(out, printed->body.items[0]->value);
+}
+
 static void print_bare(text *out, const expr *node) {
     switch (node->kind) {
     case EXPR_NONE: text_puts(out, "None"); break;
@@ -130,6 +137,12 @@ static void print_bare(text *out, const expr *node) {
         text_puts(out, " else ");
         print_value(out, node->right);
         break;
+    case EXPR_NAMED:
+        text_printf(out, "(%s := ", node->left->text);
+        print_value(out, node->right);
+        text_puts(out, ")");
+        break;
+    case EXPR_FUNCTION: print_lambda(out, node->function); break;
     case EXPR_REFUSED:
         text_puts(out, "__refused__(");
         text_quoted(out, node->text);
@@ -143,6 +156,7 @@ static precedence precedence_of(const expr *node) {
     case EXPR_UNARY:
     case EXPR_BINARY: return grammar_precedence(node->operation);
     case EXPR_COMPARE: return PRECEDENCE_COMPARISON;
+    case EXPR_FUNCTION:
     case EXPR_CONDITIONAL: return PRECEDENCE_CONDITIONAL;
     default: return PRECEDENCE_PRIMARY;
     }
@@ -160,6 +174,7 @@ static void indent(text *out, int depth) {
 }
 
 static void print_block(text *out, stmt_list block, int depth);
+static void print_def(text *out, const kernel *printed, int depth);
 
 static void print_compound(text *out, const stmt *statement, int depth) {
     print_value(out, statement->value);
@@ -189,6 +204,11 @@ static void print_stmt(text *out, const stmt *statement, int depth) {
         [STMT_RAISE] = "raise ",
     };
     indent(out, depth);
+    const kernel *defined = statement->value ? statement->value->function : NULL;
+    if (defined && !defined->is_lambda) {
+        print_def(out, defined, depth);
+        return;
+    }
     text_puts(out, openings[statement->kind]);
     for (size_t i = 0; i < statement->targets.count; i++) {
         print_value(out, statement->targets.items[i]);
@@ -353,6 +373,18 @@ static void print_docstring(text *out, const char *docstring, int depth) {
     }
 }
 
+static void print_def(text *out, const kernel *printed, int depth) {
+    text_printf(out, "def %s(", printed->name);
+    kernel_print_parameters(out, printed);
+    text_puts(out, "):\n");
+    print_docstring(out, printed->docstring, depth + 1);
+    for (size_t i = 0; i < printed->nonlocals.count; i++) {
+        indent(out, depth + 1);
+        text_printf(out, "nonlocal %s\n", printed->nonlocals.items[i]->text);
+    }
+    print_block(out, printed->body, depth + 1);
+}
+
 void kernel_print(text *out, const kernel *printed) {
     if (printed->overload_of) {
         decorator_line line = {out, "overload", false};
@@ -362,11 +394,7 @@ void kernel_print(text *out, const kernel *printed) {
         text_puts(out, ")\n");
     }
     print_options(out, printed);
-    text_printf(out, "def %s(", printed->name);
-    kernel_print_parameters(out, printed);
-    text_puts(out, "):\n");
-    print_docstring(out, printed->docstring, 1);
-    print_block(out, printed->body, 1);
+    print_def(out, printed, 0);
 }
 
 static void print_import(text *out, const binding *import) {

@@ -135,6 +135,12 @@ void draft_verify_expr(jibe_builder *builder, const expr *wanted) {
         draft_verify_value(builder, wanted->left);
         draft_verify_value(builder, wanted->right);
         break;
+    case EXPR_NAMED:
+        draft_verify_value(builder, wanted->left);
+        draft_verify_value(builder, wanted->right);
+        require(builder, wanted->left->kind == EXPR_NAME, wanted->where,
+                "`:=` assigns only to a plain name");
+        break;
     case EXPR_COMPARE: verify_comparison(builder, wanted); break;
     case EXPR_CONDITIONAL:
         draft_verify_value(builder, wanted->condition);

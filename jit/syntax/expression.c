@@ -4,8 +4,6 @@
 #include "jit/syntax/literal.h"
 #include "jit/syntax/reader.h"
 
-static jibe_expr *read_operation(reader *in, precedence least);
-
 static void descend(reader *in) {
     if (++in->depth > JIBE_MAX_EXPRESSION_DEPTH) {
         lexer_fail(&in->source, in->current.where, TOO_DEEP_FORMAT, JIBE_MAX_EXPRESSION_DEPTH);
@@ -338,7 +336,7 @@ static jibe_expr *read_comparison(reader *in, jibe_expr *first) {
 }
 
 /* operation = prefixed {infix operation}, with operators no looser than `least` */
-static jibe_expr *read_operation(reader *in, precedence least) {
+jibe_expr *read_operation(reader *in, precedence least) {
     jibe_expr *left = reader_checked(in, read_prefixed(in, least));
     jibe_operator operation;
     while (at_infix(in, &operation) && grammar_precedence(operation) >= least) {
@@ -356,22 +354,15 @@ static jibe_expr *read_operation(reader *in, precedence least) {
     return left;
 }
 
-/* lambda = "lambda" {["*" | "**"] [name ["=" expression] | "/"] [","]} ":" expression */
+/* lambda = "lambda" parameters expression */
 static jibe_expr *read_lambda(reader *in, location where) {
     bool in_kernel = in->in_kernel;
-    in->in_kernel = false;
-    while (!reader_take(in, ":")) {
-        if (reader_take(in, "=")) {
-            read_expression(in);
-        } else if (!reader_take(in, ",") && !reader_take(in, "*") && !reader_take(in, "**") &&
-                   !reader_take(in, "/")) {
-            reader_expect_kind(in, TOKEN_NAME, "a parameter or ':'");
-        }
-    }
-    read_expression(in);
+    in->in_kernel = true;
+    draft_begin_lambda(reader_builder_at(in, where));
+    read_parameters(in, ":");
+    jibe_expr *body = read_expression(in);
     in->in_kernel = in_kernel;
-    return reader_refusal(in, where,
-                          "`lambda` is not supported; write a top-level `def` and pass its name");
+    return draft_end_lambda(reader_builder_at(in, body->where), body);
 }
 
 /* yield = "yield" ["from"] [expression_list] */
@@ -407,12 +398,12 @@ jibe_expr *read_expression(reader *in) {
 /* named_expression = [name ":="] expression */
 jibe_expr *read_named_expression(reader *in) {
     jibe_expr *value = read_expression(in);
-    location where = in->current.where;
-    if (value->kind != EXPR_NAME || !reader_take(in, ":=")) {
+    if (value->kind != EXPR_NAME || value->in_parentheses || !reader_take(in, ":=")) {
         return value;
     }
-    read_expression(in);
-    return reader_refusal(in, where, "`:=` is not supported; assign in a statement of its own");
+    jibe_expr *assigned = read_expression(in);
+    return reader_checked(
+        in, jibe_expr_named(reader_builder_at(in, value->where), value->text, assigned));
 }
 
 static bool at_list_end(const reader *in) {
@@ -438,6 +429,10 @@ static jibe_expr *read_list_of(reader *in, jibe_expr *(*read_item)(reader *)) {
 
 jibe_expr *read_expression_list(reader *in) {
     return read_list_of(in, read_expression);
+}
+
+jibe_expr *read_subject(reader *in) {
+    return read_list_of(in, read_named_expression);
 }
 
 jibe_expr *read_target_list(reader *in) {

@@ -1,5 +1,6 @@
 #include "jit/syntax/reader.h"
 
+#include "jit/kernel/draft.h"
 #include "jit/support/error.h"
 
 enum { MAX_QUOTED_TOKEN = 40 };
@@ -85,9 +86,7 @@ void reader_skip_token(reader *in) {
         reader_refuse_kernel(in, in->current.where,
                              "generators are not supported; fill an array and return it");
     } else if (reader_at(in, "global") || reader_at(in, "nonlocal")) {
-        reader_refuse_kernel(in, in->current.where,
-                             "a kernel cannot rebind outer names; return the new value, or keep it "
-                             "in an array argument");
+        reader_refuse_kernel(in, in->current.where, OUTER_NAME_REFUSAL);
     }
     reader_advance(in);
 }

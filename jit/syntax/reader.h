@@ -2,6 +2,7 @@
 #ifndef JIT_SYNTAX_READER_H
 #define JIT_SYNTAX_READER_H
 
+#include "jit/kernel/grammar.h"
 #include "jit/syntax/lexer.h"
 
 typedef struct reader {
@@ -10,7 +11,7 @@ typedef struct reader {
     lexer source;
     token current;
     int depth;         /* of expressions being read */
-    bool in_kernel;    /* and not in a function or class nested in it */
+    bool in_kernel;    /* or in a function nested in it, but not in one that is skipped */
     bool in_decorator; /* a dict or set is an option's value */
     bool in_message;   /* an f-string is the text of an error */
 } reader;
@@ -66,6 +67,8 @@ jibe_expr *read_expression(reader *in);
 jibe_expr *read_named_expression(reader *in);
 jibe_expr *read_expression_list(reader *in);
 jibe_expr *read_target_list(reader *in);
+jibe_expr *read_subject(reader *in);
+jibe_expr *read_operation(reader *in, precedence least);
 
 /* Takes the `+=` or the like that is at hand, if one is. */
 bool read_augmentation(reader *in, jibe_operator *operation);
@@ -94,6 +97,18 @@ typedef struct assignment {
 
 assignment read_assignment(reader *in);
 void read_kernel_body(reader *in);
+
+void read_body(reader *in);
+
+/* match.c: reads a `match` statement, if one is at hand. */
+bool read_match(reader *in);
+
+/* function.c */
+
+/* Reads up to `closing`, which is ")" for a `def` and ":" for a lambda, and takes that too. */
+void read_parameters(reader *in, const char *closing);
+item_list read_decorators(reader *in);
+void read_def(reader *in, item_list decorators);
 
 /* module.c */
 void read_module(reader *in);

@@ -119,7 +119,6 @@ static bool skip_refused_simple(reader *in) {
         {"from", "import at the top of the file, not inside a kernel"},
         {"del", "`del` is not supported; leave it out, as arrays are freed when unused"},
         {"global", "`global` is not supported"},
-        {"nonlocal", "`nonlocal` is not supported"},
     };
     const refusal *found = find_refusal(in, refusals, COUNT_OF(refusals));
     if (found) {
@@ -132,7 +131,7 @@ static bool skip_refused_simple(reader *in) {
 }
 
 /* simple = "pass" | "break" | "continue" | "return" [list] | raise
- *        | "assert" expression ["," expression] | assignment */
+ *        | "assert" expression ["," expression] | "nonlocal" name {"," name} | assignment */
 static void read_simple(reader *in, void *context) {
     bool *is_first = context;
     bool may_be_docstring = *is_first && in->current.kind == TOKEN_STRING;
@@ -151,29 +150,17 @@ static void read_simple(reader *in, void *context) {
         jibe_expr *condition = read_expression(in);
         jibe_expr *message = reader_take(in, ",") ? read_message(in) : NULL;
         jibe_build_assert(reader_builder_at(in, where), condition, message);
+    } else if (reader_take(in, "nonlocal")) {
+        do {
+            jibe_build_nonlocal(reader_builder_at(in, where), reader_name(in));
+        } while (reader_take(in, ","));
     } else if (!reader_take(in, "pass") && !skip_refused_simple(in)) {
         add_assignment(in, may_be_docstring);
     }
 }
 
-/* `match` is a keyword only on a line that ends in a colon. */
-static bool at_match_statement(const reader *in) {
-    if (in->current.kind != TOKEN_NAME || !token_spells(&in->current, "match")) {
-        return false;
-    }
-    lexer ahead = in->source;
-    bool colon = false;
-    token next;
-    for (lexer_next(&ahead, &next); next.kind != TOKEN_NEWLINE; lexer_next(&ahead, &next)) {
-        colon = token_spells(&next, ":");
-    }
-    return colon;
-}
-
 static bool skip_refused_compound(reader *in) {
     static const refusal definitions[] = {
-        {"def", "nested functions are not supported; move this one to the top level"},
-        {"@", "nested functions are not supported; move this one to the top level"},
         {"class", "classes are not supported; define a named tuple at the top level"},
         {"async", "`async` is not supported; write a plain top-level `def`"},
     };
@@ -181,12 +168,9 @@ static bool skip_refused_compound(reader *in) {
         {"try", "`try` is not supported; test for the failure with `if` beforehand"},
         {"with", "`with` is not supported; put it around the call of the kernel"},
     };
-    static const refusal match = {"match", "`match` is not supported; write `if` and `elif`"};
 
     const refusal *definition = find_refusal(in, definitions, COUNT_OF(definitions));
-    const refusal *found = definition               ? definition
-                           : at_match_statement(in) ? &match
-                                                    : find_refusal(in, blocks, COUNT_OF(blocks));
+    const refusal *found = definition ? definition : find_refusal(in, blocks, COUNT_OF(blocks));
     if (!found) {
         return false;
     }
@@ -203,8 +187,21 @@ static bool skip_refused_compound(reader *in) {
 
 static bool read_compound(reader *in, void *context);
 
-static void read_body(reader *in, bool may_have_docstring) {
-    read_block(in, &(statement_grammar){read_compound, read_simple, &may_have_docstring});
+void read_body(reader *in) {
+    read_block(in, &(statement_grammar){read_compound, read_simple, &(bool){false}});
+}
+
+/* definition = decorators def. A decorated class is left to be refused. */
+static bool read_definition(reader *in) {
+    item_list decorators = read_decorators(in);
+    if (reader_at(in, "def")) {
+        read_def(in, decorators);
+        return true;
+    }
+    if (decorators.count > 0 && !reader_at(in, "class") && !reader_at(in, "async")) {
+        reader_unexpected(in, "'def'");
+    }
+    return false;
 }
 
 static void read_branch(reader *in, void (*open)(jibe_builder *, jibe_expr *)) {
@@ -212,11 +209,11 @@ static void read_branch(reader *in, void (*open)(jibe_builder *, jibe_expr *)) {
     reader_advance(in);
     jibe_expr *condition = read_named_expression(in);
     open(reader_builder_at(in, where), condition);
-    read_body(in, false);
+    read_body(in);
 }
 
 /* compound = ("if" expression block {"elif" expression block} | "while" expression block
- *          | "for" targets "in" list block) ["else" block] */
+ *          | "for" targets "in" list block) ["else" block] | match | definition */
 static bool read_compound(reader *in, void *context) {
     location where = in->current.where;
     if (reader_at(in, "if")) {
@@ -231,13 +228,15 @@ static bool read_compound(reader *in, void *context) {
         reader_expect(in, "in");
         jibe_expr *iterable = read_expression_list(in);
         jibe_build_for(reader_builder_at(in, where), target, iterable);
-        read_body(in, false);
+        read_body(in);
     } else {
-        return skip_refused_compound(in);
+        bool found = read_match(in) || read_definition(in) || skip_refused_compound(in);
+        *(bool *)context &= !found;
+        return found;
     }
     if (reader_take(in, "else")) {
         jibe_build_else(in->builder);
-        read_body(in, false);
+        read_body(in);
     }
     jibe_build_end(in->builder);
     *(bool *)context = false;
@@ -245,5 +244,5 @@ static bool read_compound(reader *in, void *context) {
 }
 
 void read_kernel_body(reader *in) {
-    read_body(in, true);
+    read_block(in, &(statement_grammar){read_compound, read_simple, &(bool){true}});
 }

@@ -60,16 +60,6 @@ def generates(n):
 #! generates(1) == raises(TypingError, "generators", "yield n")
 
 
-def closure(x):
-    def add(y):
-        return x + y
-
-    return add(1)
-
-
-#! closure(1) == raises(TypingError, "top level", "def add")
-
-
 @functools.cache
 def cached(x):
     return x

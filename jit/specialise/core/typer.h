@@ -25,12 +25,23 @@ typedef struct loop_exits {
     join_point *breaks, *continues;
 } loop_exits;
 
+/* Variables that are declared `nonlocal` somewhere, so that any call may assign them. */
+typedef struct cell_list {
+    const value ***items;
+    size_t count;
+} cell_list;
+
 /* A kernel being inlined, or a module's top level. */
 typedef struct activation {
     const kernel *kernel;
-    origin origin; /* what is being run now */
-    size_t before; /* globals are those bound before this position */
+    const kernel_options *options; /* a nested function has those of the kernel around it */
+    origin origin;                 /* what is being run now */
+    size_t before;                 /* globals are those bound before this position */
     const value **locals;
+    const struct activation *definer; /* of a nested function */
+    cell_list cells;                  /* those within reach from here, the callers' first */
+    size_t inherited_cells;           /* how many are the callers' */
+    struct widened_statement *widened;
     const value **parameters; /* as they arrived */
     const type *signature;    /* their types, as a tuple; NULL in the library */
     const struct typer *typer;
@@ -41,6 +52,7 @@ typedef struct activation {
     jibe_op *replaces; /* the standard operator whose overload is being called from here */
     int depth;
     bool fastmath, unchecked_bounds, numpy_errors, is_library;
+    bool has_returned;
 } activation;
 
 typedef enum trust { TRUST_NO_SOURCE, TRUST_ALL, TRUST_NOT_ALL } trust;

@@ -88,7 +88,8 @@ bool value_is_constant(const value *tested) {
             return false;
         }
     }
-    return tested->kind != VALUE_ARRAY && (!tested->real || ir_is_constant(tested->real)) &&
+    return tested->kind != VALUE_ARRAY && tested->kind != VALUE_FUNCTION &&
+           (!tested->real || ir_is_constant(tested->real)) &&
            (!tested->imaginary || ir_is_constant(tested->imaginary));
 }
 
@@ -103,6 +104,9 @@ static const char *describe_other(typer *self, const value *described) {
     case VALUE_NAMESPACE: return arena_format(self->memory, "`%s`", described->text);
     case VALUE_TUPLE_CLASS: return described->fields->class_name;
     case VALUE_METHOD: return arena_format(self->memory, "method `%s`", described->text);
+    case VALUE_FUNCTION:
+        return arena_format(self->memory, "the function `%s` at %d:%d", described->function->name,
+                            described->function->where.line, described->function->where.column);
     case VALUE_SLICE: return "slice";
     case VALUE_RANGE: return "range";
     case VALUE_ENUMERATE: return "enumerate";

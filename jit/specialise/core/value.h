@@ -22,6 +22,7 @@ typedef enum value_kind {
     VALUE_NAMESPACE,     /* text: a dotted name that the host resolves from `unit` */
     VALUE_TUPLE_CLASS,   /* fields, count */
     VALUE_METHOD,        /* text, bound to items[0] */
+    VALUE_FUNCTION,      /* function, definer; items are its defaults */
     VALUE_SLICE,         /* items: start, stop, step */
     VALUE_BUFFER,        /* items[0], an array with the rules of the array_class in `flags` */
     VALUE_RANGE,         /* items: start, stop, step, length; flags for its loop */
@@ -85,7 +86,9 @@ typedef struct value {
     jibe_op *op;
     const unit *unit;
     size_t before;
-    struct iterator_use *use; /* NULL but for an iterator */
+    const kernel *function;           /* a lambda or a nested `def` */
+    const struct activation *definer; /* whose variables it uses; NULL at the top level */
+    struct iterator_use *use;         /* NULL but for an iterator */
 } value;
 
 typedef struct value_list {

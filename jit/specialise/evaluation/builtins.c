@@ -9,8 +9,8 @@ static const value *call_range(typer *self, const arguments *args) {
 }
 
 static const value *call_prange(typer *self, const arguments *args) {
-    const kernel *running = self->activation->kernel;
-    return make_range(self, args, running && running->options.parallel ? INST_PARALLEL : 0);
+    const kernel_options *options = self->activation->options;
+    return make_range(self, args, options && options->parallel ? INST_PARALLEL : 0);
 }
 
 static const value *call_len(typer *self, const arguments *args) {

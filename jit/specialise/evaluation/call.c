@@ -6,7 +6,9 @@
 
 enum { MAX_INLINE_DEPTH = 200 };
 
-static const value **bind_arguments(typer *self, const kernel *called, const arguments *args) {
+/* A nested function brings its `defaults`, which were evaluated where it was defined. */
+static const value **bind_arguments(typer *self, const kernel *called, const arguments *args,
+                                    const value *const *defaults) {
     size_t count = called->parameters.count;
     size_t *parameter_of = ARENA_ARRAY(self->memory, size_t, args->count + 1);
     const char *misfit =
@@ -28,11 +30,13 @@ static const value **bind_arguments(typer *self, const kernel *called, const arg
     }
     for (size_t i = 0; i < count; i++) {
         const parameter *unfilled = &called->parameters.items[i];
+        const value *brought = defaults && unfilled->default_value ? *defaults++ : NULL;
         if (unfilled->kind == JIBE_REST) {
             parameters[i] = value_compound(self, VALUE_TUPLE, rest.count, rest.items);
         } else if (!parameters[i]) {
-            parameters[i] =
-                constant_value(self, called->unit, called->position, unfilled->default_value);
+            parameters[i] = brought ? brought
+                                    : constant_value(self, called->unit, called->position,
+                                                     unfilled->default_value);
         }
         if (!parameters[i]) {
             refuse(self, "the default of `%s` is not a constant; compute it at module level",
@@ -42,8 +46,9 @@ static const value **bind_arguments(typer *self, const kernel *called, const arg
     return parameters;
 }
 
-const value *call_inline(typer *self, const kernel *called, const value **parameters,
-                         const type *declared_result, bool is_entry) {
+static const value *run_inline(typer *self, const kernel *called, const activation *definer,
+                               const value **parameters, const type *declared_result,
+                               bool is_entry) {
     activation *outer = self->activation, *inner = ARENA_NEW(self->memory, activation);
     if (outer->depth == MAX_INLINE_DEPTH) {
         refuse_limit(self,
@@ -55,12 +60,14 @@ const value *call_inline(typer *self, const kernel *called, const value **parame
         *caller = outer->origin;
     }
     bool is_library = unit_is_standard(called->unit);
-    const kernel_options *options = &called->options;
+    const kernel_options *options = definer ? definer->options : &called->options;
     *inner = (activation){
         .kernel = called,
+        .options = options,
         .origin = {called->unit, called->name, called->where, caller},
         .before = SIZE_MAX,
         .locals = ARENA_ARRAY(self->memory, const value *, called->locals.count + 1),
+        .definer = definer,
         .parameters = parameters,
         .typer = self,
         .declared_result = declared_result,
@@ -76,6 +83,7 @@ const value *call_inline(typer *self, const kernel *called, const value **parame
         inner->signature = value_type(
             self, value_compound(self, VALUE_TUPLE, called->parameters.count, parameters));
     }
+    closure_enter(self, inner);
     self->activation = inner;
     for (size_t i = 0; i < called->locals.count; i++) {
         inner->locals[i] = &value_unbound;
@@ -86,21 +94,37 @@ const value *call_inline(typer *self, const kernel *called, const value **parame
     }
     inner->returns = join_point_open(self);
     if (run_statements(self, &called->body)) {
-        static const value *nothing[] = {&value_none};
-        join_point_enter(self, &inner->returns, nothing, false);
+        join_point_enter(self, &inner->returns, closure_returning(self, &value_none), false);
     }
     inner->origin.where = called->where;
-    const value **result = join_point_merge(self, &inner->returns, 1);
-    if (!result) {
+    const value **returned = join_point_merge(self, &inner->returns, 1 + inner->inherited_cells);
+    if (!returned) {
         dead_end(self);
     }
-    merged(self, result[0], "the result");
+    const value *result = merged(self, closure_leave(self, returned, is_entry), "the result");
     self->activation = outer;
-    return result[0];
+    return result;
+}
+
+const value *call_inline(typer *self, const kernel *called, const value **parameters,
+                         const type *declared_result, bool is_entry) {
+    return run_inline(self, called, NULL, parameters, declared_result, is_entry);
+}
+
+static const value *call_function(typer *self, const value *called, const arguments *args) {
+    const kernel *body = called->function;
+    const value **parameters = bind_arguments(self, body, args, called->items);
+    if (is_running(self, body, parameters)) {
+        refuse(self,
+               "%s cannot be recursive; write a top-level `def`, and pass it the variables "
+               "that it uses",
+               value_describe(self, called));
+    }
+    return run_inline(self, body, called->definer, parameters, NULL, false);
 }
 
 static const value *call_kernel(typer *self, const kernel *called, const arguments *args) {
-    const value **parameters = bind_arguments(self, called, args);
+    const value **parameters = bind_arguments(self, called, args, NULL);
     const type *declared_result = NULL;
     if (called->options.signatures.count) {
         const signature *chosen = choose_signature(self, called, parameters);
@@ -125,6 +149,10 @@ static const value *apply_kernel(typer *self, const element_rule *rule, const ar
 
 static const value *call_vectorized(typer *self, jibe_op *op, const kernel *called,
                                     const arguments *args) {
+    if (holds_function(args->count, args->items)) {
+        refuse(self, "an element-wise function takes numbers and arrays, not a nested function; "
+                     "call that in a `for` loop");
+    }
     arguments inputs = *args;
     bool has_out = kernel_is_given_out(called, args->count, args->keywords);
     inputs.count -= has_out;
@@ -348,6 +376,7 @@ const value *call_value(typer *self, const value *called, const arguments *args)
         return tells_variants_apart(called->text, args)
                    ? apply_to_variants(self, args, call_on_variant, called->text)
                    : call_library(self, called->text, args);
+    case VALUE_FUNCTION: return call_function(self, called, args);
     case VALUE_METHOD: return call_method(self, called, args);
     case VALUE_DTYPE: return call_dtype(self, called, args);
     case VALUE_TUPLE_CLASS: return make_named_tuple(self, called, args);

@@ -14,11 +14,39 @@ inst *value_index(typer *self, const value *integer, const char *role);
 
 /* ---- Variables (locals.c) ---- */
 
+/* The activation that a local belongs to, which for a captured one is another; and its index there.
+ */
+const activation *local_owner(const activation *user, int *local);
+
+/* Where a local's value is kept. Indices past the kernel's locals stand for the cells. */
+const value **local_place(const activation *user, int local);
+
+/* Whether evaluating an expression may assign variables, and which. */
+bool may_assign(const typer *self, const expr *node);
+assigned_list assigned_by(typer *self, const expr *node);
+
+/* An `if` or a loop, whose list of assigned variables has the cells too if it holds a call. */
+const stmt *with_cells(typer *self, const stmt *statement);
+
 const value **save_locals(typer *self, const assigned_list *assigned);
 void restore_locals(typer *self, const assigned_list *assigned, const value **values);
 
 /* The locals that a path brings to a loop's head (`to_head`) or to a statement's end. */
 const value **live_locals(typer *self, const assigned_list *assigned, bool to_head);
+
+/* ---- Lambdas and nested functions (closure.c) ---- */
+
+bool holds_function(size_t count, const value *const *values);
+
+/* Gives a new activation its cells, and refuses a function whose variables are gone. */
+void closure_enter(typer *self, activation *entered);
+
+/* What a `return` brings to the end of the call: its result, and then the callers' cells. */
+const value **closure_returning(typer *self, const value *result);
+
+/* Takes the merge of those, refuses a function that would outlive the call, and gives the result.
+ */
+const value *closure_leave(typer *self, const value **returned, bool is_entry);
 
 /* ---- Things to loop over (iterate.c) ---- */
 
@@ -134,6 +162,9 @@ jibe_op *find_standard(typer *self, const char *name);
  */
 const value *call_inline(typer *self, const kernel *called, const value **parameters,
                          const type *declared_result, bool is_entry);
+
+/* Whether a call with these parameters would be recursive. */
+bool is_running(typer *self, const kernel *called, const value **parameters);
 
 /* Inlines the kernel or calls it as a function, as its size decides. */
 const value *call_bound(typer *self, const kernel *called, const value **parameters,

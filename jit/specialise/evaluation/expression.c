@@ -23,7 +23,7 @@ static bool is_assured(typer *self, inst *condition) {
 }
 
 static const value *read_local(typer *self, const expr *node) {
-    const value *found = self->activation->locals[node->local];
+    const value *found = *local_place(self->activation, node->local);
     if (found->kind == VALUE_MAYBE_NONE && found->count && is_assured(self, found->real)) {
         return found->items[0];
     }
@@ -71,48 +71,62 @@ static arguments evaluate_items(typer *self, const expr_list *nodes) {
     return (arguments){items.items, items.count, has_keyword ? keywords.items : NULL};
 }
 
+typedef struct lazy_choice lazy_choice;
+typedef const value *(*choice_arm)(typer *self, bool taken, const lazy_choice *choice);
+
 /* An expression that is evaluated only on one outcome of a test. */
-typedef struct lazy_choice {
+struct lazy_choice {
     const expr *node;
     bool as_condition;  /* only its truth is wanted, so its arms need not merge */
     const value *first; /* the operand that has been evaluated already */
     const value *other; /* in a chain of comparisons: the left operand of the next */
     size_t position;
-} lazy_choice;
+    choice_arm arm;
+    assigned_list assigned; /* the variables that an arm may assign, which merge with its value */
+    const value **before;
+};
 
 static const value *evaluate_as(typer *self, const expr *node, bool as_condition) {
     return as_condition ? value_scalar(self, JIBE_PY_BOOL, evaluate_condition(self, node))
                         : evaluate_optional(self, node);
 }
 
-static const value **one_value(typer *self, const value *only) {
-    return values_copy(self, 1, &only);
+static const value **run_choice_arm(typer *self, bool taken, void *context) {
+    const lazy_choice *choice = context;
+    const assigned_list *assigned = &choice->assigned;
+    restore_locals(self, assigned, choice->before);
+    const value *result = choice->arm(self, taken, choice);
+    const value **values = save_locals(self, assigned);
+    values[assigned->count] = result;
+    return values;
 }
 
-static const value *choose_lazily(typer *self, inst *condition, branch_arm arm,
+static const value *choose_lazily(typer *self, inst *condition, choice_arm arm,
                                   lazy_choice *choice) {
-    const value **result = branch(self, condition, 1, arm, choice);
-    if (!result) {
+    choice->arm = arm;
+    choice->assigned = assigned_by(self, choice->node);
+    choice->before = save_locals(self, &choice->assigned);
+    size_t count = choice->assigned.count;
+    const value **values = branch(self, condition, count + 1, run_choice_arm, choice);
+    if (!values) {
         dead_end(self);
     }
+    restore_locals(self, &choice->assigned, values);
     self->activation->origin.where = choice->node->where;
-    return merged(self, result[0], "this expression");
+    return merged(self, values[count], "this expression");
 }
 
-static const value **conditional_arm(typer *self, bool taken, void *context) {
-    const lazy_choice *choice = context;
+static const value *conditional_arm(typer *self, bool taken, const lazy_choice *choice) {
     const expr *node = choice->node;
-    return one_value(self,
-                     evaluate_as(self, taken ? node->left : node->right, choice->as_condition));
+    return evaluate_as(self, taken ? node->left : node->right, choice->as_condition);
 }
 
-static const value **short_circuit_arm(typer *self, bool taken, void *context) {
-    const lazy_choice *choice = context;
+static const value *short_circuit_arm(typer *self, bool taken, const lazy_choice *choice) {
     if (taken == (choice->node->operation == JIBE_AND)) {
-        return one_value(self, evaluate_as(self, choice->node->right, choice->as_condition));
+        return evaluate_as(self, choice->node->right, choice->as_condition);
     }
     const value *first = choice->first;
-    return one_value(self, taken && first->kind == VALUE_MAYBE_NONE ? first->items[0] : first);
+    return taken && first->kind == VALUE_MAYBE_NONE ? first->items[0] : first;
 }
 
 static const value *evaluate_choice(typer *self, const expr *node, bool as_condition) {
@@ -129,24 +143,17 @@ static const value *evaluate_choice(typer *self, const expr *node, bool as_condi
     return choose_lazily(self, value_truth(self, choice.first), short_circuit_arm, &choice);
 }
 
-static bool is_choice(const expr *node) {
-    return node->kind == EXPR_CONDITIONAL ||
-           (node->kind == EXPR_BINARY &&
-            (node->operation == JIBE_AND || node->operation == JIBE_OR));
-}
-
 inst *evaluate_condition(typer *self, const expr *node) {
     check_limits(self);
-    return value_truth(self, is_choice(node) ? evaluate_choice(self, node, true)
-                                             : evaluate_optional(self, node));
+    return value_truth(self, expr_is_choice(node) ? evaluate_choice(self, node, true)
+                                                  : evaluate_optional(self, node));
 }
 
 static const value *compare_from(typer *self, const expr *node, const value *left, size_t position);
 
-static const value **comparison_arm(typer *self, bool taken, void *context) {
-    const lazy_choice *choice = context;
-    return one_value(self, taken ? compare_from(self, choice->node, choice->other, choice->position)
-                                 : choice->first);
+static const value *comparison_arm(typer *self, bool taken, const lazy_choice *choice) {
+    return taken ? compare_from(self, choice->node, choice->other, choice->position)
+                 : choice->first;
 }
 
 static const value *compare_from(typer *self, const expr *node, const value *left,
@@ -168,6 +175,23 @@ static const value *evaluate_compound(typer *self, const expr *node) {
                                    .items = items.items,
                                    .count = items.count,
                                    .is_list = node->kind == EXPR_LIST});
+}
+
+static const value *evaluate_named(typer *self, const expr *node) {
+    if (node->left->local == NOT_LOCAL) {
+        refuse(self, "`:=` works only inside a kernel; assign in a statement of its own");
+    }
+    assign(self, node->left, evaluate_optional(self, node->right));
+    return *local_place(self->activation, node->left->local);
+}
+
+static const value *evaluate_function(typer *self, const expr *node) {
+    arguments defaults = evaluate_items(self, &node->items);
+    return value_new(self, (value){.kind = VALUE_FUNCTION,
+                                   .items = defaults.items,
+                                   .count = defaults.count,
+                                   .function = node->function,
+                                   .definer = self->activation->kernel ? self->activation : NULL});
 }
 
 /* The operands go first, and move the location; it comes back here for the operation itself. */
@@ -215,11 +239,13 @@ const value *evaluate_optional(typer *self, const expr *node) {
     case EXPR_LIST: return check_size(self, evaluate_compound(self, node));
     case EXPR_COMPARE:
         return compare_from(self, node, evaluate_optional(self, node->items.items[0]), 0);
+    case EXPR_NAMED: return evaluate_named(self, node);
+    case EXPR_FUNCTION: return check_size(self, evaluate_function(self, node));
     case EXPR_STARRED:
     case EXPR_KEYWORD: refuse(self, "this belongs in a call, a tuple or a list");
     case EXPR_REFUSED: refuse(self, "%s", node->text);
     default:
-        return is_choice(node) ? evaluate_choice(self, node, false)
-                               : evaluate_operation(self, node);
+        return expr_is_choice(node) ? evaluate_choice(self, node, false)
+                                    : evaluate_operation(self, node);
     }
 }

@@ -48,6 +48,10 @@ static bool is_number(const expr *node) {
 }
 
 void formula_check_syntax(typer *self, const expr *node) {
+    if (node->kind == EXPR_NAMED || node->kind == EXPR_FUNCTION) {
+        refuse(self, "a formula cannot hold `:=` or `lambda`; write the expression out, or use a "
+                     "kernel");
+    }
     if (node->kind == EXPR_COMPARE) {
         check_grouping(self, node);
     } else if (node->kind == EXPR_BINARY &&

@@ -32,7 +32,7 @@ static bool library_repeats(typer *self, const activation *running, const value 
     return true;
 }
 
-static bool is_running(typer *self, const kernel *called, const value **parameters) {
+bool is_running(typer *self, const kernel *called, const value **parameters) {
     for (const activation *running = self->activation; running; running = running->caller) {
         if (running->kernel != called) {
             continue;
@@ -200,6 +200,13 @@ const value *call_bound(typer *self, const kernel *called, const value **paramet
                          .is_recursive = is_running(self, called, parameters)};
     bool is_outermost = !self->activation->kernel;
     if (!call.is_recursive && (is_outermost || unit_is_standard(called->unit))) {
+        return call_inline(self, called, parameters, declared_result, false);
+    }
+    if (holds_function(called->parameters.count, parameters)) {
+        if (call.is_recursive) {
+            refuse(self, "a lambda or a nested function cannot be passed to a recursive call; "
+                         "pass a top-level `def`");
+        }
         return call_inline(self, called, parameters, declared_result, false);
     }
     const value *given = value_compound(self, VALUE_TUPLE, called->parameters.count, parameters);

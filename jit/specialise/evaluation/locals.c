@@ -1,17 +1,126 @@
 /* The variables that a statement assigns, as they go to and from its merges. */
 #include "jit/specialise/evaluation/evaluation.h"
 
+const activation *local_owner(const activation *user, int *local) {
+    while (user->kernel->sharing.items[*local].outer != NOT_LOCAL) {
+        *local = user->kernel->sharing.items[*local].outer;
+        user = user->definer;
+    }
+    return user;
+}
+
+const value **local_place(const activation *user, int local) {
+    size_t own = user->kernel->locals.count;
+    if ((size_t)local >= own) {
+        return user->cells.items[(size_t)local - own];
+    }
+    const activation *owner = local_owner(user, &local);
+    return &owner->locals[local];
+}
+
+typedef struct listing {
+    typer *self;
+    assigned_list assigned;
+} listing;
+
+static void list_once(listing *list, int local) {
+    const activation *current = list->self->activation;
+    for (size_t i = 0; i < list->assigned.count; i++) {
+        if (local_place(current, list->assigned.items[i].local) == local_place(current, local)) {
+            return;
+        }
+    }
+    ARENA_PUSH(list->self->memory, list->assigned, (assigned_local){local, true, true});
+}
+
+static void list_name(void *list, const expr *name) {
+    if (name->local != NOT_LOCAL) {
+        list_once(list, name->local);
+    }
+}
+
+static void list_cells(listing *list) {
+    const activation *current = list->self->activation;
+    for (size_t i = 0; i < current->cells.count; i++) {
+        list_once(list, (int)(current->kernel->locals.count + i));
+    }
+}
+
+bool may_assign(const typer *self, const expr *node) {
+    return node && (node->assigns || (node->calls && self->activation->cells.count > 0));
+}
+
+assigned_list assigned_by(typer *self, const expr *node) {
+    listing list = {.self = self};
+    if (may_assign(self, node)) {
+        expr_visit_assigned(node, list_name, &list);
+        list_cells(&list);
+    }
+    return list.assigned;
+}
+
+static bool block_calls(stmt_list statements);
+
+/* It leaves out the iterable of a `for`, which is evaluated before the loop. */
+static bool calls_inside(const stmt *statement) {
+    bool found = (statement->value && statement->value->calls && statement->kind != STMT_FOR) ||
+                 (statement->message && statement->message->calls);
+    for (size_t i = 0; i < statement->targets.count; i++) {
+        found |= statement->targets.items[i]->calls;
+    }
+    return found || block_calls(statement->body) || block_calls(statement->otherwise);
+}
+
+static bool block_calls(stmt_list statements) {
+    for (size_t i = 0; i < statements.count; i++) {
+        const stmt *each = statements.items[i];
+        if ((each->value && each->value->calls) || calls_inside(each)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Each is made once, because a loop's settled types are remembered by its statement. */
+typedef struct widened_statement {
+    const stmt *original;
+    stmt copy;
+    UT_hash_handle hh;
+} widened_statement;
+
+const stmt *with_cells(typer *self, const stmt *statement) {
+    activation *current = self->activation;
+    if (current->cells.count == 0 || !calls_inside(statement)) {
+        return statement;
+    }
+    widened_statement *known;
+    HASH_FIND_PTR(current->widened, (const void *)&statement, known);
+    if (!known) {
+        listing list = {.self = self};
+        for (size_t i = 0; i < statement->assigned.count; i++) {
+            ARENA_PUSH(self->memory, list.assigned, statement->assigned.items[i]);
+        }
+        list_cells(&list);
+        known = ARENA_NEW(self->memory, widened_statement);
+        *known = (widened_statement){.original = statement, .copy = *statement};
+        known->copy.assigned = list.assigned;
+        arena *table_memory = self->memory;
+        HASH_ADD_PTR(current->widened, original, known);
+    }
+    return &known->copy;
+}
+
 const value **save_locals(typer *self, const assigned_list *assigned) {
     const value **values = ARENA_ARRAY(self->memory, const value *, assigned->count + 1);
     for (size_t i = 0; i < assigned->count; i++) {
-        values[i] = self->activation->locals[assigned->items[i].local];
+        values[i] = *local_place(self->activation, assigned->items[i].local);
     }
     return values;
 }
 
 void restore_locals(typer *self, const assigned_list *assigned, const value **values) {
     for (size_t i = 0; i < assigned->count; i++) {
-        self->activation->locals[assigned->items[i].local] = values[i];
+        *local_place(self->activation, assigned->items[i].local) = values[i];
     }
 }
 

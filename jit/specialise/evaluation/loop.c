@@ -16,6 +16,7 @@ typedef struct loop_run {
     inst *construct;
     join_point breaks;
     size_t peeled_breaks; /* how many of its edges come before the repeating part */
+    join_point finishes;  /* of a `while` whose test assigns variables; else it has no construct */
     bool can_finish;
     const value **coming_round; /* the locals at the end of an iteration; NULL if none ends */
 } loop_run;
@@ -38,7 +39,12 @@ static void start_iteration(typer *self, void *context) {
     run->can_finish = !ir_is(finished, 0);
     if (run->can_finish) {
         cursor after = ir_enter_if(code, finished, 0);
-        ir_emit(code, OP_LEAVE, TYPE_VOID, NULL)->target = run->construct;
+        if (run->finishes.construct) {
+            join_point_enter(self, &run->finishes, save_locals(self, &run->statement->assigned),
+                             true);
+        } else {
+            ir_emit(code, OP_LEAVE, TYPE_VOID, NULL)->target = run->construct;
+        }
         code->cursor = after;
     }
     if (ir_is(finished, 1)) {
@@ -220,6 +226,7 @@ static void discard(typer *self, loop_run *run, size_t earlier_returns) {
     self->code->cursor = (cursor){run->construct->parent, run->construct->next};
     ir_remove(run->construct);
     run->breaks.edges.count = run->peeled_breaks;
+    run->finishes.edges.count = 0;
     self->activation->returns.edges.count = earlier_returns;
 }
 
@@ -408,9 +415,19 @@ bool run_loop(typer *self, const stmt *loop) {
     }
     self->activation->origin.where = loop->where;
     run.breaks = join_point_open(self);
+    if (loop->kind == STMT_WHILE && may_assign(self, loop->value)) {
+        run.finishes = join_point_open(self);
+    }
     bool finishes = length && ir_is_constant(length) && iteration_unrolls(run.iterated)
                         ? run_over_tuple(self, &run, length->integer)
                         : run_repeating(self, &run, length);
+    if (run.finishes.construct) { /* The variables are as the last test left them. */
+        const value **tested = join_point_merge(self, &run.finishes, loop->assigned.count);
+        finishes = tested != NULL;
+        if (finishes) {
+            restore_locals(self, &loop->assigned, tested);
+        }
+    }
     if (finishes) {
         finish(self, &run, false);
     }

@@ -100,6 +100,10 @@ static const value **run_assert_arm(typer *self, bool holds, void *context) {
 }
 
 bool run_assert(typer *self, const stmt *statement) {
-    return branch(self, evaluate_condition(self, statement->value), 0, run_assert_arm,
-                  (void *)statement) != NULL;
+    inst *holds = evaluate_condition(self, statement->value);
+    assigned_list assigned = assigned_by(self, statement->message);
+    const value **before = save_locals(self, &assigned);
+    bool goes_on = branch(self, holds, 0, run_assert_arm, (void *)statement) != NULL;
+    restore_locals(self, &assigned, before);
+    return goes_on;
 }

@@ -50,11 +50,11 @@ void assign(typer *self, const expr *target, const value *assigned) {
     activation *current = self->activation;
     current->origin.where = target->where;
     if (target->kind == EXPR_NAME) {
-        const type **declared = current->kernel->options.local_types;
-        current->locals[target->local] =
-            declared && declared[target->local]
-                ? cast_declared(self, assigned, declared[target->local])
-                : assigned;
+        int local = target->local;
+        const activation *owner = local_owner(current, &local);
+        const type **declared = owner->kernel->options.local_types;
+        owner->locals[local] =
+            declared && declared[local] ? cast_declared(self, assigned, declared[local]) : assigned;
     } else if (target->kind == EXPR_SUBSCRIPT) {
         const value *base = evaluate(self, target->left), *index = evaluate(self, target->right);
         current->origin.where = target->where;
@@ -115,7 +115,7 @@ static void run_return(typer *self, const value *result) {
     if (current->declared_result) {
         result = cast_declared(self, result, current->declared_result);
     }
-    join_point_enter(self, &current->returns, values_copy(self, 1, &result), true);
+    join_point_enter(self, &current->returns, closure_returning(self, result), true);
 }
 
 static bool run_statement(typer *self, const stmt *statement) {
@@ -135,9 +135,9 @@ static bool run_statement(typer *self, const stmt *statement) {
         return true;
     }
     case STMT_AUGMENT: run_augment(self, statement); return true;
-    case STMT_IF: return run_if(self, statement);
+    case STMT_IF: return run_if(self, with_cells(self, statement));
     case STMT_WHILE:
-    case STMT_FOR: return run_loop(self, statement);
+    case STMT_FOR: return run_loop(self, with_cells(self, statement));
     case STMT_BREAK:
         join_point_enter(self, loop->breaks, live_locals(self, loop->assigned, false), true);
         return false;

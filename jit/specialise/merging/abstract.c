@@ -268,6 +268,7 @@ static bool same_text(const char *left, const char *right) {
 static bool same_outline(const value *left, const value *right) {
     return left->kind == right->kind && left->dtype == right->dtype &&
            left->count == right->count && left->op == right->op && left->unit == right->unit &&
+           left->function == right->function && left->definer == right->definer &&
            left->is_list == right->is_list && left->flags == right->flags &&
            (left->kind == VALUE_CONFLICT || same_text(left->text, right->text)) &&
            (!left->array || left->array->rank == right->array->rank) &&

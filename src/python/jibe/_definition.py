@@ -56,6 +56,11 @@ def nested_code(code: CodeType) -> Iterator[CodeType]:
             yield from nested_code(constant)
 
 
+def global_names(code: CodeType) -> set[str]:
+    """The globals and attributes that a function names, with the functions nested in it."""
+    return {name for part in (code, *nested_code(code)) for name in part.co_names}
+
+
 @functools.cache
 def _process_start_time() -> float:
     try:
@@ -278,7 +283,7 @@ def _write_parameters(
 
 def _refuse_private_names(definition: Definition, code: CodeType) -> None:
     """Inside a class, Python reads `__name` as `_Class__name`, which the text does not show."""
-    outer_names = code.co_names + code.co_freevars
+    outer_names = global_names(code) | set(code.co_freevars)
     private = [name for name in outer_names if re.fullmatch(r"_[^_]\w*__\w*[^_]_?", name)]
     for name in private:
         if name not in ast.unparse(_File(definition.file, [definition.text]).tree):

@@ -7,7 +7,7 @@ import sys
 from types import FunctionType, ModuleType
 from typing import Any
 
-from ._definition import Definition, nested_code
+from ._definition import Definition, global_names, nested_code
 from ._globals import library_path
 from ._kernel import Kernel, kernel_of
 from ._operator import Overload
@@ -90,7 +90,7 @@ def reduce_kernel(kernel: Kernel) -> str | tuple[Any, ...]:
             pkgutil.resolve_name, f"{kernel.__module__}:{kernel.__qualname__}"
         ).__reduce__()
     function = kernel.py_func
-    names_used = set(function.__code__.co_names)
+    names_used = global_names(function.__code__)
 
     def portable_values(values: dict[str, Any]) -> dict[str, object]:
         return {name: _portable(value, names_used) for name, value in values.items()}

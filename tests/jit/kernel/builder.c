@@ -51,6 +51,37 @@ static void build_sample(jibe_builder *b) {
     jibe_build_end(b);
 }
 
+TEST(a_reused_lambda_takes_the_variables_of_each_place) {
+    jibe_builder *b = new_builder();
+    jibe_expr *x = jibe_expr_name(b, "x"),
+              *step = jibe_expr_keyword(b, "step", jibe_expr_int(b, 1));
+    jibe_expr *rest = jibe_expr_starred(b, jibe_expr_name(b, "rest"));
+    jibe_expr *lambda = jibe_expr_lambda(b, JIBE_EXPRS(rest, step), jibe_expr_named(b, "y", x));
+    jibe_build_def(b, "reads_global");
+    jibe_build_return(b, lambda);
+    jibe_build_end(b);
+    jibe_build_def(b, "reads_parameter");
+    jibe_build_parameter(b, "x");
+    jibe_build_def(b, "set");
+    jibe_build_nonlocal(b, "x");
+    jibe_build_assign(b, x, lambda);
+    jibe_build_end(b);
+    jibe_build_end(b);
+    unit *made = finished(b);
+    const kernel *first = kernel_named(made, "reads_global")->body.items[0]->value->function;
+    const kernel *set = kernel_named(made, "reads_parameter")->body.items[0]->value->function;
+    const kernel *second = set->body.items[0]->value->function;
+    ck_assert_int_eq(first->body.items[0]->value->right->local, NOT_LOCAL);
+    ck_assert_int_eq(second->sharing.items[second->body.items[0]->value->right->local].outer, 0);
+    expect_printed(made, "def reads_global():\n"
+                         "    return lambda *rest, step=1: (y := x)\n"
+                         "\n"
+                         "def reads_parameter(x):\n"
+                         "    def set():\n"
+                         "        nonlocal x\n"
+                         "        x = lambda *rest, step=1: (y := x)\n");
+}
+
 TEST(builds_what_source_would) {
     jibe_builder *builder = new_builder();
     build_sample(builder);
@@ -179,7 +210,7 @@ static const char *misuse(jibe_builder *b, jibe_expr *x, jibe_expr *foreign, int
     case 20: jibe_build_if(b, x), jibe_build_else(b), jibe_build_elif(b, x); return "`else` needs";
     case 21: jibe_build_if(b, x); return "still open";
     case 22: jibe_build_end(b); return "no kernel is open";
-    case 23: jibe_build_def(b, "g"); return "top level";
+    case 23: jibe_build_constant(b, "g", x); return "top level";
     case 24: jibe_build_return(b, x), jibe_build_parameter(b, "y"); return "parameters come before";
     case 25: jibe_build_parameter_with(b, "y", JIBE_POSITIONAL_ONLY, NULL, NULL); return "order";
     case 26: jibe_build_parameter_with(b, "y", (jibe_parameter_kind)9, NULL, NULL); return "kind";

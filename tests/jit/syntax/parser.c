@@ -37,6 +37,9 @@ static const char *const expressions[][2] = {
     {"a[:], a[::], a[1:2:3, ..., None], a[()], a[1,], a[*b]",
      "(a[:], a[:], a[1:2:3, ..., None], a[()], a[1,], a[*b,])"},
     {"f(a, *b or c, d=1, *e,)", "f(a, *(b or c), d=1, *e)"},
+    {"lambda: (y := 1), f(z := 2)", "(lambda: (y := 1), f((z := 2)))"},
+    {"(lambda a, /, b=lambda: 1, *c, d: a)(1) if (lambda *, k: k) else lambda: 0",
+     "(lambda a, /, b=lambda: 1, *c, d: a)(1) if (lambda *, k: k) else lambda: 0"},
     {"*a, [], [1,], (), match", "(*a, [], [1], (), match)"},
     {"é + e\xCC\x81 + µ + ﬁ", "é + é + μ + fi"},
 };
@@ -57,6 +60,12 @@ static const char *const top_levels[][2] = {
     {"class P(typing.NamedTuple):\n 'doc'\n x: int\n y: float = 1.0\n @property\n def m(self): 1",
      "from collections import namedtuple as _jibe_namedtuple\n"
      "P = _jibe_namedtuple('P', ('x', 'y'), defaults=(1.0,))\n"},
+    {"def f(x):\n def g(y=x):\n  'doc'\n  nonlocal x\n  x = y",
+     "def f(x):\n    def g(y=x):\n        'doc'\n        nonlocal x\n        x = y\n"},
+    {"def f(x):\n match x:\n  case -1 | None if x: g()\n  case _: h()",
+     "def f(x):\n    _jibe_subject = x\n"
+     "    if (_jibe_subject == -1 or _jibe_subject is None) and x:\n        g()\n"
+     "    elif True:\n        h()\n"},
     {"def f(x):\n raise E(f'bad {x!r:>{w}} {{y}} {x}!') from None",
      "def f(x):\n    raise E('bad {x!r:>{w}} {y} ' + str(x) + '!')\n"},
 };
@@ -66,7 +75,7 @@ TEST_EACH(the_top_level_becomes_bindings, COUNT_OF(top_levels)) {
 }
 
 static const char *const refusals[][2] = {
-    {"y = lambda a, b=lambda: 1, *c: a", "`lambda`"},
+    {"y = lambda **a: a", "`**` parameters"},
     {"y = [i for i in x if (i)]", "comprehensions"},
     {"y = sum(i * i for i in x)", "comprehensions"},
     {"y = {1: [2], **x}", "dicts and sets"},
@@ -74,14 +83,15 @@ static const char *const refusals[][2] = {
     {"y = b'x'", "bytes"},
     {"y = '\\0'", "NUL"},
     {"g(**x)", "`**` arguments"},
-    {"if (n := x): pass", "`:=`"},
     {"del x[0]; pass", "`del`"},
     {"import os", "top of the file"},
     {"raise", "say what to raise"},
     {"try:\n  g()\n except E:\n  pass\n else: pass\n finally:\n  pass", "`try`"},
     {"with a as b:\n  if b:\n   pass", "`with`"},
-    {"match x:\n  case 1: pass", "`match`"},
-    {"@g\n def h():\n  yield", "nested functions"},
+    {"match x:\n  case [1, *_] if x: pass", "take a sequence"},
+    {"@g\n def h():\n  pass", "no decorators"},
+    {"def h():\n  yield", "generators"},
+    {"def h():\n  nonlocal y", "outer names"},
     {"class C: pass", "classes"},
 };
 
@@ -99,6 +109,7 @@ static const char *const refused_kernels[][2] = {
     {"def f():\n return 1\n yield", "generators"},
     {"def f():\n return 1\n with a:\n  x = yield", "generators"},
     {"def f():\n if False: global n\n n = 1", "outer names"},
+    {"def f():\n if False: nonlocal n\n n = 1", "outer names"},
     {"def f(**options): return 1", "`**` parameters"},
     {"async def f(): return 1", "`async`"},
 };
