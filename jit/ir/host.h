@@ -93,8 +93,8 @@ typedef struct compile_host {
     void *context;
 
     /* A global, or a dotted name that starts with one, as `source` sees it from position `before`
-     * (see unit_find). The roots numpy, math, cmath, collections, builtins, jibe and numba are
-     * SYMBOL_LIBRARY. For SYMBOL_MISSING the compiler tries Python's built-ins. */
+     * (see unit_find). The roots numpy, math, cmath, random, collections, builtins, jibe and numba
+     * are SYMBOL_LIBRARY. For SYMBOL_MISSING the compiler tries Python's built-ins. */
     jibe_error *(*find_symbol)(void *context, arena *memory, const unit *source, const char *name,
                                size_t before, symbol *found);
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 static const char *const names[NAMESPACE_OTHER] = {
-    "std", "numpy", "numpy.linalg", "numpy.random", "math", "cmath", "builtins",
+    "std", "numpy", "numpy.linalg", "numpy.random", "math", "cmath", "builtins", "random",
 };
 
 const char *namespace_name(standard_namespace space) {

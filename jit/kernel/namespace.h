@@ -14,6 +14,7 @@ typedef enum standard_namespace {
     NAMESPACE_MATH,
     NAMESPACE_CMATH,
     NAMESPACE_BUILTINS,
+    NAMESPACE_PYTHON_RANDOM,
     NAMESPACE_OTHER,
 } standard_namespace;
 

@@ -7,7 +7,8 @@
 #include <stdlib.h>
 
 static bool is_standard_namespace(const char *name, size_t length) {
-    static const char *const reserved[] = {"std", "numpy", "math", "cmath", "builtins", NULL};
+    static const char *const reserved[] = {"std",      "numpy",  "math", "cmath",
+                                           "builtins", "random", NULL};
     for (const char *const *each = reserved; *each; each++) {
         if (strlen(*each) == length && memcmp(*each, name, length) == 0) {
             return true;

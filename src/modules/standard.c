@@ -52,10 +52,15 @@ static const standard_file *next_defining(const standard_file *file, const char 
     return NULL;
 }
 
+static const char *short_name_in_math(const char *name);
+
 /* The file with a public name in a namespace, or NULL. `std` stands for those with short names. */
 static const standard_file *find_public(standard_namespace wanted, const char *name) {
     const standard_file *best = NULL;
-    standard_namespace latest = wanted == NAMESPACE_STD ? NAMESPACE_RANDOM : wanted;
+    /* `std::gamma` is the function in `math`, and not the distribution. */
+    standard_namespace latest = wanted != NAMESPACE_STD    ? wanted
+                                : short_name_in_math(name) ? NAMESPACE_LINALG
+                                                           : NAMESPACE_RANDOM;
     for (const standard_file *file = standard_files;
          *name != '_' && (file = next_defining(file, name)); file++) {
         standard_namespace space = namespace_of_path(file->module);

@@ -25,7 +25,7 @@ static bool has_root(const char *path, const char *root) {
 
 static bool is_library(const char *path) {
     static const char *const roots[] = {"numpy",    "math", "cmath", "collections",
-                                        "builtins", "jibe", "numba"};
+                                        "builtins", "jibe", "numba", "random"};
     for (size_t i = 0; i < COUNT_OF(roots); i++) {
         if (has_root(path, roots[i])) {
             return true;
@@ -153,8 +153,8 @@ static symbol follow_import(search *state, jibe_module *importer, const binding 
     }
     arena_throw(memory, jibe_error_new(
                             JIBE_ERROR_IMPORT,
-                            "cannot import '%s': a kernel can use numpy, math, cmath, jibe and "
-                            "other kernel files%s",
+                            "cannot import '%s': a kernel can use numpy, math, cmath, random, "
+                            "jibe and other kernel files%s",
                             path, importer->options.trusted ? "" : " that its host hands to it"));
 }
 

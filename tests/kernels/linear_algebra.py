@@ -1,5 +1,7 @@
 """Products, solvers and random numbers, at sizes that reach each path of the C behind them."""
 
+import random
+
 import numpy as np
 
 
@@ -110,3 +112,13 @@ def draws_repeat(seed):
 
 
 #: draws_repeat(1) == True
+
+
+def first_draws(seed):
+    np.random.seed(seed)
+    random.seed(seed)
+    generator = np.random.default_rng(seed)
+    return np.random.random(), random.random(), generator.normal() + generator.exponential()
+
+
+#: first_draws(11) == (0.1802696888767692, 0.4523795535098186, 0.5724997750954942)

@@ -17,7 +17,7 @@ import numpy as np
 import jibe
 
 PAGE, CANARY = mmap.PAGESIZE, 0xA5
-NAMESPACES = "std numpy.linalg numpy.random math cmath builtins".split()
+NAMESPACES = "std numpy.linalg numpy.random math cmath builtins random".split()
 INTEGERS = [0, 0, 1, 1, 2, 2, 3, 4, 9, -1, -1, -2, -9, 2**31, 2**32 + 2, 2**61, 2**63 - 1, -(2**63)]
 FLOATS = [0.0, 0.5, 1.0, 2.5, -1.0, 50.0, 1e300, np.inf, np.nan]
 
@@ -30,6 +30,7 @@ SYNTAX = """
     np.lib.stride_tricks.sliding_window_view(a, m, 0) + 1; np.einsum('...i,...i', a, b)
     np.einsum('ii->i', a) + 1; np.mgrid[m:n, :3]; np.polynomial.polynomial.polydiv(a, b)
     a.view(np.uint8); a.sort(m); i.normal(m, n, m); i.integers(m, n, n)
+    np.random.default_rng(i).choice(a, m, False); np.random.default_rng(m).choice(n, m, False)
 """.replace("\n", ";").split(";")
 
 # Values of other kinds than an operator expects. Some are lazy, and one is too large to count.

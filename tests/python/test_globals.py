@@ -234,9 +234,8 @@ def test_what_could_change_unseen_is_refused(value):
 @pytest.mark.parametrize(
     ("value", "advice"),
     [
-        (random.random, "draw from np.random"),
-        (random.gauss, "draw from np.random"),
-        (np.random.default_rng(0), "jibe.ops.std.default_rng"),
+        (random.Random(1).gauss, "the `random` module itself"),
+        (np.random.RandomState(0), "np.random.default_rng"),
         (enum.Enum("Kind", "A").A, "IntEnum"),
         ((np.sin, np.cos), "jibe.ops.std.sin"),
         (functools.partial(max, 1), "plain Python functions"),

@@ -14,7 +14,7 @@ from manual import ROOT
 
 import jibe
 
-MODULES = ["numpy", "numpy.linalg", "numpy.random", "math", "cmath", "builtins"]
+MODULES = ["numpy", "numpy.linalg", "numpy.random", "math", "cmath", "builtins", "random"]
 IMPORTS = "import builtins, cmath, collections, jibe, math, numba\nimport numpy as np\n"
 
 

@@ -21,6 +21,41 @@ def test_the_generator_is_sfc64():
     assert_same(ours, theirs.state["state"]["state"])
 
 
+@jibe.jit
+def draw_in_every_way(state):
+    many = state.standard_normal(100_000)
+    return (
+        (state.random(), state.rand(2)[1], state.uniform(1, 3), state.randn(), state.normal(1, 2)),
+        (many.min(), many.max(), many[-1]),
+        (state.randint(1000), state.randint(0, 9, 5, np.uint8)[4]),
+        (state.integers(1), state.integers(2**40)),
+    )
+
+
+def test_stored_states_keep_their_streams():
+    """The numbers are those that the first release gave."""
+    state = np.uint64([12562028744774565465, 17065617640549053102, 11353163794312593389, 19])
+    assert_same(std.check_random_state(7), state)
+    assert draw_in_every_way(state) == (
+        (
+            0.49370765527975446,
+            0.663319275520906,
+            1.2972835334424557,
+            -1.944168328029158,
+            -0.43286832695605937,
+        ),
+        (-4.616802470567182, 4.618225739326468, 1.5138134056898456),
+        (595, 4),
+        (0, 806078629424),
+    )
+    assert state.tolist() == [
+        3663756787267847086,
+        12635036377421166044,
+        6641014275049427574,
+        102105,
+    ]
+
+
 @pytest.mark.parametrize(
     ("name", "arguments", "law"),
     [
@@ -28,6 +63,7 @@ def test_the_generator_is_sfc64():
         ("uniform", (-2, 5), stats.uniform(-2, 7)),
         ("standard_normal", (), stats.norm()),
         ("normal", (3, 0.5), stats.norm(3, 0.5)),
+        ("exponential", (2,), stats.expon(0, 2)),
     ],
 )
 def test_distributions(name, arguments, law):
@@ -74,6 +110,7 @@ def test_integers_of_each_type(low, high, dtype):
         "uniform(a[0], 9)",
         "uniform(a[:, None], a + 9)",
         "randint(5)",
+        "randint(2, dtype=bool)",
         "randint(1, 5, (2, 2))",
         "randint(5, dtype=np.uint8)",
         "randint(0, 2**63, 2)",
@@ -155,11 +192,16 @@ def draw_in_parallel(generator, count):
 def test_parallel_loops_repeat_no_draws():
     assert len(np.unique(draw_in_parallel(None, MANY))) == MANY
     assert_same(draw_in_parallel(std.check_random_state(3), MANY), std.random(MANY, seed=3))
+    expected = np.random.default_rng(3).random(MANY)
+    assert_same(draw_in_parallel(np.random.default_rng(3), MANY), expected)
 
 
 def test_fake_calls_draw_nothing():
     with jibe.FakeMode():
         assert std.randn(10**6, 10**6).shape == (10**6, 10**6)
+        assert std.poisson(3, (10**6, 10**6)).shape == (10**6, 10**6)
+        assert std.choice(9, (10**6, 2)).shape == (10**6, 2)
+        assert std.dirichlet((1, 2), 10**9).shape == (10**9, 2)
     with pytest.raises(jibe.TypingError, match="depend on the values"):
         Snippet("a[: np.random.randint(5)]").kernel(jibe.FakeArray(9))
 
@@ -175,7 +217,7 @@ def test_seeds():
         std.seed(seed)
         return tuple(std.rand(3))
 
-    assert first_draws(1) == first_draws(np.uint8(1)) == tuple(std.rand(3, seed=1))
+    assert first_draws(1) == first_draws(np.uint8(1)) == tuple(np.random.RandomState(1).rand(3))
     assert len({first_draws(seed) for seed in (0, 1, None, None)}) == 4
 
 
@@ -184,7 +226,7 @@ def test_each_thread_has_its_own_generator():
     with ThreadPoolExecutor(1) as first, ThreadPoolExecutor(1) as second:
         assert first.submit(std.rand).result() != second.submit(std.rand).result()
         first.submit(std.seed, 5).result()
-    assert std.rand() == std.rand(seed=4)
+    assert std.rand() == np.random.RandomState(4).rand()
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
@@ -200,4 +242,4 @@ def test_a_forked_child_does_not_repeat_its_parent():
     with open(reading, "rb") as pipe:
         (drawn,) = np.frombuffer(pipe.read())
     os.waitpid(child, 0)
-    assert drawn != std.rand() == std.rand(seed=6)
+    assert drawn != std.rand() == np.random.RandomState(6).rand()

@@ -22,17 +22,35 @@ jibe_error *jibe_rt_eig(const jibe_value *args);           /* (a, values, vector
 jibe_error *jibe_rt_eigh(const jibe_value *args);          /* (a, values, vectors, is_upper) */
 jibe_error *jibe_rt_least_squares(const jibe_value *args); /* (a, b, rcond, s, rank), in `b` */
 
-/* The `given` generator is four uint64s at any alignment. NULL, or None, means the calling
- * thread's. */
-void jibe_rt_random_seed(void *given, uint64_t seed);
-void jibe_rt_random_forget(void); /* the thread's next draw seeds it from the system */
-uint64_t jibe_rt_random_integer(void *given, uint64_t most);
-double jibe_rt_random_uniform(void *given);
-double jibe_rt_random_normal(void *given);
+/* `engine` is one of random_engines.h. `given` is its state at any alignment, or NULL for the
+ * calling thread's twisters. A key is one or more uint32s. */
+void jibe_rt_random_seed(void *given, int64_t engine, uint64_t seed); /* not for twisters */
+void jibe_rt_random_seed_from_key(void *given, const void *key, int64_t length); /* PCG64 */
+void jibe_rt_random_forget(void *given, int64_t engine);  /* the system seeds it; not for SFC64 */
+jibe_error *jibe_rt_seed_twister(const jibe_value *args); /* (engine, a uint64 or a key) */
 
-/* These fill a new array with what as many of the calls above would give. */
-jibe_error *jibe_rt_fill_integers(const jibe_value *args); /* (generator, out, least, span) */
-jibe_error *jibe_rt_fill_uniform(const jibe_value *args);  /* (generator, out) */
-jibe_error *jibe_rt_fill_normal(const jibe_value *args);   /* (generator, out) */
+double jibe_rt_random_uniform(void *given, int64_t engine);
+double jibe_rt_random_normal(void *given, int64_t engine);
+double jibe_rt_random_exponential(void *given, int64_t engine);
+
+/* From 0 to `most`: as for a type of 32 or 64 bits, for one of `width` bits, and for a shuffle. */
+uint64_t jibe_rt_random_integer(void *given, int64_t engine, uint64_t most);
+uint64_t jibe_rt_random_narrow(void *given, int64_t engine, uint64_t most, int64_t width);
+uint64_t jibe_rt_random_position(void *given, int64_t engine, uint64_t most);
+uint64_t jibe_rt_random_python_bits(int64_t count); /* from 1 to 64 */
+
+/* These fill a new array, and take (given, engine, out). Integers then take (least, span). */
+jibe_error *jibe_rt_fill_integers(const jibe_value *args);
+jibe_error *jibe_rt_fill_uniform(const jibe_value *args);
+jibe_error *jibe_rt_fill_normal(const jibe_value *args);
+jibe_error *jibe_rt_fill_exponential(const jibe_value *args);
+
+double jibe_rt_libm_acos(double number);
+double jibe_rt_libm_cos(double number);
+double jibe_rt_libm_exp(double number);
+double jibe_rt_libm_expm1(double number);
+double jibe_rt_libm_log(double number);
+double jibe_rt_libm_log1p(double number);
+double jibe_rt_libm_pow(double base, double exponent);
 
 #endif

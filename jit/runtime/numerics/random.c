@@ -1,209 +1,375 @@
-/* Random numbers. The generator is Chris Doty-Humphrey's SFC64, whose counter gives every state a
- * period of at least 2^64, so no array that a user passes as one can make a rejection loop spin. */
+/* Uniform, normal and exponential numbers and bounded integers, as each engine's library draws
+ * them. The other distributions are made of these, in src/ops. */
 #include "jit/runtime/numerics/numerics.h"
+#include "jit/runtime/numerics/random_engines.h"
 #include "jit/runtime/values/kind.h"
 
 #include <math.h>
-#include <pthread.h>
-#include <stdatomic.h>
-#include <sys/random.h>
-#include <time.h>
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
+/* A local copy of a state. Its engine is a constant wherever it is inlined, so the members in use
+ * stay in registers and the others vanish. */
+typedef struct stream {
+    random_engine engine;
+    twister *twister;
+    pcg64 pcg;
+    sfc64 sfc;
+    uint32_t spare, spare_count; /* the bits that narrow integers have left of a word */
+} stream;
 
-typedef struct __attribute__((packed, may_alias)) generator {
-    uint64_t first, second, third, counter;
-} generator;
+ALWAYS_INLINE stream open_stream(void *given, random_engine engine) {
+    stream opened = {.engine = engine};
+    if (engine == ENGINE_PCG64) {
+        opened.pcg = *(pcg64 *)given;
+    } else if (engine == ENGINE_SFC64) {
+        opened.sfc = *(sfc64 *)given;
+    } else {
+        opened.twister = own_twisters[engine];
+        opened.twister = opened.twister ? opened.twister : twister_start(engine);
+    }
+    return opened;
+}
 
-ALWAYS_INLINE uint64_t next_bits(generator *source) {
-    uint64_t bits = source->first + source->second + source->counter++;
-    source->first = source->second ^ (source->second >> 11);
-    source->second = source->third + (source->third << 3);
-    source->third = (source->third << 24 | source->third >> 40) + bits;
+ALWAYS_INLINE void close_stream(const stream *source, void *given) {
+    if (source->engine == ENGINE_PCG64) {
+        pcg64 *kept = given;
+        kept->has_half = source->pcg.has_half;
+        kept->half = source->pcg.half;
+        kept->state = source->pcg.state;
+    } else if (source->engine == ENGINE_SFC64) {
+        *(sfc64 *)given = source->sfc;
+    }
+}
+
+#define WITH_ENGINE(given, engine, statement)       \
+    case engine: {                                  \
+        stream source = open_stream(given, engine); \
+        statement;                                  \
+        close_stream(&source, given);               \
+        break;                                      \
+    }
+
+/* Runs a statement that uses `source`, which is compiled once for each engine. */
+#define WITH_STREAM(given, engine, statement)        \
+    switch (engine) {                                \
+        WITH_ENGINE(given, ENGINE_LEGACY, statement) \
+        WITH_ENGINE(given, ENGINE_PYTHON, statement) \
+        WITH_ENGINE(given, ENGINE_PCG64, statement)  \
+        WITH_ENGINE(given, ENGINE_SFC64, statement)  \
+    default: __builtin_unreachable();                \
+    }
+
+/* ---- Bits ---- */
+
+ALWAYS_INLINE bool is_twister(const stream *source) {
+    return source->engine <= ENGINE_PYTHON;
+}
+
+ALWAYS_INLINE uint64_t next_64(stream *source) {
+    if (is_twister(source)) {
+        uint64_t high = twister_next(source->twister);
+        return high << 32 | twister_next(source->twister);
+    }
+    return source->engine == ENGINE_PCG64 ? pcg64_next(&source->pcg) : sfc64_next(&source->sfc);
+}
+
+ALWAYS_INLINE uint32_t next_32(stream *source) {
+    if (is_twister(source)) {
+        return twister_next(source->twister);
+    }
+    if (source->pcg.has_half) {
+        source->pcg.has_half = 0;
+        return source->pcg.half;
+    }
+    uint64_t bits = next_64(source);
+    source->pcg.has_half = 1;
+    source->pcg.half = (uint32_t)(bits >> 32);
+    return (uint32_t)bits;
+}
+
+/* `width` is 1, 8, 16, 32 or 64. */
+ALWAYS_INLINE uint64_t next_bits(stream *source, int width) {
+    if (width >= 32) {
+        return width == 32 ? next_32(source) : next_64(source);
+    }
+    if (!source->spare_count) {
+        source->spare = next_32(source);
+        source->spare_count = 32;
+    }
+    uint32_t bits = source->spare & ((1U << width) - 1);
+    source->spare >>= width;
+    source->spare_count -= width;
     return bits;
 }
 
-static void start(generator *source, uint64_t first, uint64_t second, uint64_t third) {
-    enum { MIXING_ROUNDS = 18 };
-    *source = (generator){first, second, third, 1};
-    for (int i = 0; i < MIXING_ROUNDS; i++) {
-        next_bits(source);
-    }
+/* As `random.getrandbits` takes from 1 to 64 of them. */
+ALWAYS_INLINE uint64_t next_python_bits(stream *source, int count) {
+    uint64_t low = next_32(source);
+    return count <= 32 ? low >> (32 - count)
+                       : (uint64_t)(next_32(source) >> (64 - count)) << 32 | low;
 }
 
-/* ---- Each thread's own generator ---- */
+/* ---- Integers from 0 to `most` ---- */
 
-/* A counter of 0 means that it has no seed yet. */
-static _Thread_local generator own;
-
-void jibe_rt_random_forget(void) {
-    own.counter = 0;
+ALWAYS_INLINE uint64_t mask_over(uint64_t most) {
+    return UINT64_MAX >> __builtin_clzll(most);
 }
 
-/* Children that went on with their parent's stream would all draw the same numbers. */
-__attribute__((constructor)) static void watch_for_fork(void) {
-    (void)pthread_atfork(NULL, NULL, jibe_rt_random_forget);
-}
-
-__attribute__((cold, noinline)) static void seed_from_system(void) {
-    uint64_t entropy[3];
-    if (getrandom(entropy, sizeof entropy, GRND_NONBLOCK) != sizeof entropy) {
-        struct timespec now = {0};
-        (void)clock_gettime(CLOCK_REALTIME, &now);
-        entropy[0] = (uint64_t)now.tv_sec;
-        entropy[1] = (uint64_t)now.tv_nsec;
-        entropy[2] = (uintptr_t)&own;
-    }
-    start(&own, entropy[0], entropy[1], entropy[2]);
-}
-
-ALWAYS_INLINE generator *chosen(void *given) {
-    if (given) {
-        return given;
-    }
-    generator *source = &own;
-    __asm__("" : "+r"(source)); /* or each use would look the thread's storage up again */
-    if (!source->counter) {
-        seed_from_system();
-    }
-    return source;
-}
-
-/* ---- Distributions ---- */
-
-ALWAYS_INLINE double unit_interval(uint64_t bits) {
-    return (double)(int64_t)(bits >> 11) * 0x1p-53;
-}
-
-/* From 0 to `most`, by Lemire's method: scale, and reject the few draws that would bias it. */
-ALWAYS_INLINE uint64_t next_integer(generator *source, uint64_t most) {
-    __extension__ typedef unsigned __int128 wide;
-    uint64_t count = most + 1;
-    if (count == 0) {
-        return next_bits(source);
-    }
-    wide scaled;
+ALWAYS_INLINE uint64_t next_masked(stream *source, uint64_t most, int width) {
+    uint64_t drawn;
     do {
-        scaled = (wide)next_bits(source) * count;
-    } while ((uint64_t)scaled < count && (uint64_t)scaled < (0 - count) % count);
-    return (uint64_t)(scaled >> 64);
+        drawn = next_bits(source, width) & mask_over(most);
+    } while (drawn > most);
+    return drawn;
 }
 
-/* Marsaglia and Tsang's ziggurat covers half the bell with layers of equal area. Layer i is
- * widths[i] wide and lies between heights[i] and heights[i + 1]; layer 0 also stands for the tail.
- */
-enum { LAYERS = 256 };
-static const double tail_start = 3.6541528853610088; /* at which the top layer ends at the peak */
-static double widths[LAYERS + 1], heights[LAYERS + 1];
-static atomic_bool has_layers;
-
-static double bell(double position) {
-    return exp(-position * position / 2);
-}
-
-static void build_layers(void) {
-    double area = tail_start * bell(tail_start) + sqrt(M_PI / 2) * erfc(tail_start * M_SQRT1_2);
-    heights[1] = bell(tail_start);
-    widths[0] = area / heights[1];
-    widths[1] = tail_start;
-    for (int i = 2; i < LAYERS; i++) {
-        heights[i] = heights[i - 1] + area / widths[i - 1];
-        widths[i] = sqrt(-2 * log(heights[i]));
-    }
-    heights[LAYERS] = 1;
-    atomic_store_explicit(&has_layers, true, memory_order_release);
-}
-
-ALWAYS_INLINE void need_layers(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (!atomic_load_explicit(&has_layers, memory_order_acquire)) {
-        (void)pthread_once(&once, build_layers);
-    }
-}
-
-/* For a point that is not under the layer above. Gives NaN to reject it. */
-__attribute__((cold, noinline)) static double settle_edge(generator *source, size_t layer,
-                                                          double position) {
-    if (layer > 0) {
-        double rise = unit_interval(next_bits(source)) * (heights[layer + 1] - heights[layer]);
-        return heights[layer] + rise < bell(position) ? position : NAN;
+/* Lemire's method: scale, and reject the few draws that would bias it. */
+ALWAYS_INLINE uint64_t next_scaled(stream *source, uint64_t most, int width) {
+    uint64_t count = most + 1, all = UINT64_MAX >> (64 - width);
+    if (count == 0) {
+        return next_64(source);
     }
     for (;;) {
-        double beyond = -log1p(-unit_interval(next_bits(source))) / tail_start;
-        if (-2 * log1p(-unit_interval(next_bits(source))) > beyond * beyond) {
-            return copysign(tail_start + beyond, position);
+        uint64_t bits = next_bits(source, width), rest = bits * count & all;
+        if (rest >= count || rest >= (all - most) % count) {
+            return width == 64 ? (uint64_t)((uint128)bits * count >> 64) : bits * count >> width;
         }
     }
 }
 
-ALWAYS_INLINE double next_normal(generator *source) {
+/* `width` is that of the integers' type. For Python's engine, `most` is under 2^64 - 1. */
+ALWAYS_INLINE uint64_t next_integer(stream *source, uint64_t most, int width, bool by_mask) {
+    if (source->engine == ENGINE_SFC64) {
+        return next_scaled(source, most, 64);
+    }
+    if (source->engine == ENGINE_PYTHON) {
+        uint64_t drawn;
+        do {
+            drawn = next_python_bits(source, 64 - __builtin_clzll(most + 1));
+        } while (drawn > most);
+        return drawn;
+    }
+    if (most == 0) {
+        return 0;
+    }
+    by_mask |= source->engine == ENGINE_LEGACY;
+    if (width < 32) {
+        return by_mask ? next_masked(source, most, width) : next_scaled(source, most, width);
+    }
+    if (most <= UINT32_MAX) {
+        return by_mask ? next_masked(source, most, 32) : next_scaled(source, most, 32);
+    }
+    return by_mask ? next_masked(source, most, 64) : next_scaled(source, most, 64);
+}
+
+/* ---- Real numbers ---- */
+
+ALWAYS_INLINE double next_uniform(stream *source) {
+    if (is_twister(source)) {
+        int64_t high = next_32(source) >> 5;
+        return (double)(high << 26 | next_32(source) >> 6) * 0x1p-53;
+    }
+    return (double)(int64_t)(next_64(source) >> 11) * 0x1p-53;
+}
+
+/* Twisters make two at a time: NumPy's by Marsaglia's polar method, and Python's by Box-Muller. */
+ALWAYS_INLINE double next_paired_normal(stream *source) {
+    twister *kept = source->twister;
+    kept->has_normal = !kept->has_normal;
+    if (!kept->has_normal) {
+        return kept->normal;
+    }
+    if (source->engine == ENGINE_PYTHON) {
+        double angle = next_uniform(source) * (2 * M_PI);
+        double radius = sqrt(-2 * log(1 - next_uniform(source)));
+        kept->normal = sin(angle) * radius;
+        return cos(angle) * radius;
+    }
+    double first, second, square;
+    do {
+        first = 2 * next_uniform(source) - 1;
+        second = 2 * next_uniform(source) - 1;
+        square = first * first + second * second;
+    } while (square >= 1 || square == 0);
+    double factor = sqrt(-2 * log(square) / square);
+    kept->normal = factor * first;
+    return factor * second;
+}
+
+ALWAYS_INLINE double next_normal_tail(stream *source) {
     for (;;) {
-        uint64_t bits = next_bits(source);
+        double beyond = -log1p(-next_uniform(source));
+        beyond = source->engine == ENGINE_SFC64 ? beyond / NORMAL_TAIL : beyond * (1 / NORMAL_TAIL);
+        if (-2 * log1p(-next_uniform(source)) > beyond * beyond) {
+            return NORMAL_TAIL + beyond;
+        }
+    }
+}
+
+ALWAYS_INLINE double next_height(stream *source, double bottom, double top) {
+    return bottom + next_uniform(source) * (top - bottom);
+}
+
+ALWAYS_INLINE double next_sfc64_normal(stream *source) {
+    const double *widths = random_layers.widths, *heights = random_layers.heights;
+    for (;;) {
+        uint64_t bits = next_64(source);
         size_t layer = bits % LAYERS;
         double position = (double)((int64_t)bits >> 11) * 0x1p-52 * widths[layer];
-        if (fabs(position) < widths[layer + 1]) {
+        if (__builtin_expect(fabs(position) < widths[layer + 1], 1)) {
             return position;
         }
-        generator copy = *source; /* so that the caller's can stay in registers */
-        position = settle_edge(&copy, layer, position);
-        *source = copy;
-        if (!isnan(position)) {
+        if (layer == 0) {
+            return copysign(next_normal_tail(source), position);
+        }
+        if (next_height(source, heights[layer], heights[layer + 1]) <
+            exp(-position * position / 2)) {
             return position;
         }
+    }
+}
+
+ALWAYS_INLINE double next_normal(stream *source) {
+    if (source->engine != ENGINE_PCG64) {
+        return is_twister(source) ? next_paired_normal(source) : next_sfc64_normal(source);
+    }
+    static const double signs[] = {1, -1}; /* a branch would be mispredicted half the time */
+    const ziggurat *layers = &random_layers.normal;
+    for (;;) {
+        uint64_t bits = next_64(source), size = bits >> 9 & ((1ULL << 52) - 1);
+        size_t layer = bits % LAYERS;
+        double position = (double)(int64_t)size * layers->scale[layer] * signs[bits >> 8 & 1];
+        if (__builtin_expect(size < layers->inner[layer], 1)) {
+            return position;
+        }
+        if (layer == 0) {
+            return next_normal_tail(source) * signs[size >> 8 & 1];
+        }
+        if (next_height(source, layers->height[layer], layers->height[layer - 1]) <
+            exp(-position * position / 2)) {
+            return position;
+        }
+    }
+}
+
+ALWAYS_INLINE double next_exponential(stream *source) {
+    if (is_twister(source)) {
+        return -log(1 - next_uniform(source));
+    }
+    const ziggurat *layers = &random_layers.exponential;
+    for (;;) {
+        uint64_t bits = next_64(source), size = bits >> 11;
+        size_t layer = (bits >> 3) % LAYERS;
+        double position = (double)(int64_t)size * layers->scale[layer];
+        if (__builtin_expect(size < layers->inner[layer], 1)) {
+            return position;
+        }
+        if (layer == 0) {
+            return EXPONENTIAL_TAIL - log1p(-next_uniform(source));
+        }
+        if (next_height(source, layers->height[layer], layers->height[layer - 1]) <
+            exp(-position)) {
+            return position;
+        }
+    }
+}
+
+ALWAYS_INLINE void need_layers(int64_t engine) {
+    if (engine > ENGINE_PYTHON) {
+        ziggurats_need();
     }
 }
 
 /* ---- One number at a time ---- */
 
-void jibe_rt_random_seed(void *given, uint64_t seed) {
-    start(chosen(given), seed, seed, seed);
+#define RETURN_DRAW(type, draw)                \
+    type drawn;                                \
+    WITH_STREAM(given, engine, drawn = (draw)) \
+    return drawn
+
+double jibe_rt_random_uniform(void *given, int64_t engine) {
+    RETURN_DRAW(double, next_uniform(&source));
 }
 
-uint64_t jibe_rt_random_integer(void *given, uint64_t most) {
-    return next_integer(chosen(given), most);
+double jibe_rt_random_normal(void *given, int64_t engine) {
+    need_layers(engine);
+    RETURN_DRAW(double, next_normal(&source));
 }
 
-double jibe_rt_random_uniform(void *given) {
-    return unit_interval(next_bits(chosen(given)));
+double jibe_rt_random_exponential(void *given, int64_t engine) {
+    need_layers(engine);
+    RETURN_DRAW(double, next_exponential(&source));
 }
 
-double jibe_rt_random_normal(void *given) {
-    need_layers();
-    return next_normal(chosen(given));
+uint64_t jibe_rt_random_integer(void *given, int64_t engine, uint64_t most) {
+    RETURN_DRAW(uint64_t, next_integer(&source, most, 64, false));
+}
+
+uint64_t jibe_rt_random_narrow(void *given, int64_t engine, uint64_t most, int64_t width) {
+    RETURN_DRAW(uint64_t, next_integer(&source, most, (int)width, false));
+}
+
+uint64_t jibe_rt_random_position(void *given, int64_t engine, uint64_t most) {
+    RETURN_DRAW(uint64_t, next_integer(&source, most, 64, true));
+}
+
+uint64_t jibe_rt_random_python_bits(int64_t count) {
+    stream source = open_stream(NULL, ENGINE_PYTHON);
+    return next_python_bits(&source, (int)count);
 }
 
 /* ---- Arrays ---- */
 
-/* Sets each element of args[1] to `draw`, which uses `source`: a copy that stays in registers. */
-#define FILL(element_type, draw)                                                              \
-    do {                                                                                      \
-        generator *kept = chosen(args[0].kind == JIBE_ARRAY ? args[0].as.array->data : NULL); \
-        generator source = *kept;                                                             \
-        __typeof__(element_type) *out = args[1].as.array->data;                               \
-        for (int64_t i = 0, size = jibe_array_size(args[1].as.array); i < size; i++) {        \
-            out[i] = (element_type)(draw);                                                    \
-        }                                                                                     \
-        *kept = source;                                                                       \
+/* Sets each element of args[2] to `draw`, which uses `source`. */
+#define FILL(element_type, draw)                                                             \
+    do {                                                                                     \
+        void *given = args[0].kind == JIBE_ARRAY ? args[0].as.array->data : NULL;            \
+        __typeof__(element_type) *out = args[2].as.array->data;                              \
+        int64_t size = jibe_array_size(args[2].as.array), i = 0;                             \
+        WITH_STREAM(given, args[1].as.i64, while (i < size) out[i++] = (element_type)(draw)) \
     } while (0)
 
+/* Overwrites what it rejects, since a branch on each draw would often be mispredicted. */
+static void fill_legacy_integers(const jibe_array *filled, uint64_t least, uint64_t span) {
+    twister *source = open_stream(NULL, ENGINE_LEGACY).twister;
+    uint64_t *restrict out = filled->data;
+    for (int64_t i = 0, size = jibe_array_size(filled); i < size;) {
+        uint64_t drawn = twister_next(source) & mask_over(span);
+        out[i] = least + drawn;
+        i += drawn <= span;
+    }
+}
+
 jibe_error *jibe_rt_fill_integers(const jibe_value *args) {
-    uint64_t least = args[2].as.u64, span = args[3].as.u64;
-    switch (dtype_bytes(args[1].as.array->dtype)) {
-    case 1: FILL(uint8_t, least + next_integer(&source, span)); break;
-    case 2: FILL(uint16_t, least + next_integer(&source, span)); break;
-    case 4: FILL(uint32_t, least + next_integer(&source, span)); break;
-    default: FILL(uint64_t, least + next_integer(&source, span));
+    uint64_t least = args[3].as.u64, span = args[4].as.u64;
+    jibe_dtype dtype = args[2].as.array->dtype;
+    int width = dtype == (jibe_dtype)JIBE_BOOL ? 1 : 8 * dtype_bytes(dtype);
+    if (args[1].as.i64 == ENGINE_LEGACY && width == 64 && span && span <= UINT32_MAX) {
+        fill_legacy_integers(args[2].as.array, least, span);
+        return NULL;
+    }
+    switch (width) {
+    case 1:
+    case 8: FILL(uint8_t, least + next_integer(&source, span, width, false)); break;
+    case 16: FILL(uint16_t, least + next_integer(&source, span, 16, false)); break;
+    case 32: FILL(uint32_t, least + next_integer(&source, span, 32, false)); break;
+    default: FILL(uint64_t, least + next_integer(&source, span, 64, false));
     }
     return NULL;
 }
 
 jibe_error *jibe_rt_fill_uniform(const jibe_value *args) {
-    FILL(double, unit_interval(next_bits(&source)));
+    FILL(double, next_uniform(&source));
     return NULL;
 }
 
 jibe_error *jibe_rt_fill_normal(const jibe_value *args) {
-    need_layers();
+    need_layers(args[1].as.i64);
     FILL(double, next_normal(&source));
+    return NULL;
+}
+
+jibe_error *jibe_rt_fill_exponential(const jibe_value *args) {
+    need_layers(args[1].as.i64);
+    FILL(double, next_exponential(&source));
     return NULL;
 }

@@ -5,6 +5,7 @@ import numpy as np
 from jibe import primitives as p
 from ops.numpy.linalg.solvers import _adjoint, _inexact_type
 from ops.numpy.making import _is_fortran
+from ops.numpy.random.generators import _any_sfc64, _generator
 
 
 def tensor(data, dtype=None):
@@ -115,5 +116,5 @@ def flatten(a, order="C"):
 
 
 def check_random_state(seed=None):
-    """TensorLy's name for `np.random.default_rng`."""
-    return np.random.default_rng(seed)
+    """`seed` if it is a generator, or an SFC64 state from that integer or from `np.random`."""
+    return _any_sfc64() if seed is None else _generator(seed)

@@ -16,7 +16,7 @@ from .types import Scalar
 _UNBOUND = object()
 
 # The compiler knows these by name. Importing from one of their modules gives the same member.
-_LIBRARY_ROOTS = ("builtins", "cmath", "collections", "jibe", "math", "numba", "numpy")
+_LIBRARY_ROOTS = ("builtins", "cmath", "collections", "jibe", "math", "numba", "numpy", "random")
 _LIBRARY_MODULES = (
     *_LIBRARY_ROOTS,
     "numpy.linalg",

@@ -11,6 +11,7 @@ import numpy as np
 
 from . import _core
 from ._errors import TypingError
+from ._generators import is_generator, state_of_generator
 from .types import Scalar
 
 _CPU_DEVICES = (1, 3, 11)  # DLPack's ordinary memory, and that pinned by CUDA and ROCm
@@ -48,6 +49,8 @@ def _find_stand_in(value: Any) -> object:
     if isinstance(value, type):
         is_scalar_type = issubclass(value, np.generic) or value in (bool, int, float, complex)
         return np.dtype(value) if is_scalar_type else None
+    if is_generator(value):
+        return state_of_generator(value)
     # A buffer always says whether it may be written, which JAX's DLPack tensors do not.
     if _core.has_buffer(value) and not isinstance(value, np.generic):
         return np.asarray(memoryview(value))
@@ -72,6 +75,8 @@ def stand_in(value: object) -> object:
         found = _find_stand_in(value)
     except Exception:  # A mode or a host function may still take it. If none does, see refusal.
         return None
+    if is_generator(value):
+        return found
     if isinstance(found, np.ndarray) and not any(hasattr(value, name) for name in _ARRAY_PROTOCOLS):
         return found, found.ndim == 1 and _copies_slices(value)
     return found
@@ -125,9 +130,9 @@ def _advice(value: object) -> str:
     if isinstance(value, enum.Enum):
         return "use an enum.IntEnum"
     if home == "random":
-        return "draw from np.random"
+        return "call the functions of the `random` module itself"
     if home.startswith("numpy.random") and not callable(value):
-        return "make a generator with jibe.ops.std.default_rng(seed)"
+        return "of NumPy's generators, it takes those that np.random.default_rng makes from a seed"
     if isinstance(value, FunctionType):
         return "to pass a function, apply jibe.jit"
     if hasattr(type(value), "__numba__"):
