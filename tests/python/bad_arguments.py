@@ -43,11 +43,12 @@ STRANGERS = """
 KINDS = {
     "integer": "axis axis1 axis2 source destination n N M m k offset num minlength ndmin decimals"
     " shift ddof bins low high n_dims n_eigenvecs n_oversamples pad_width indices_or_sections"
-    " ndigits exp mod base seed random_state ord kth",
-    "integers": "shape new_shape shapes size reps axes dimensions pad_width axis shift range",
+    " ndigits exp mod base seed random_state ord kth deg",
+    "integers": "shape new_shape shapes dims multi_index size reps axes dimensions pad_width axis"
+    " shift range",
     "number": "start stop step q initial rcond loc scale dx fill_value number z r phi",
     "flag": "keepdims density upper full_matrices compute_uv endpoint rowvar return_inverse copy",
-    "indices": "indices repeats obj sorter kth x vectors bins seed",
+    "indices": "indices repeats obj sorter kth ind x vectors bins seed",
     "arrays": "arrays tup keys matrices choicelist",
     "dtype": "dtype",
 }

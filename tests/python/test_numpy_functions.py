@@ -44,18 +44,23 @@ VALUES = {
 }
 
 
-def kernel(expression, trusted=False):
-    names = [name for name in compile(expression, "", "eval").co_names if name in VALUES]
-    source = f"import numpy as np\ndef f({', '.join(names)}): return {expression}"
-    return jibe.compile(source, trusted=trusted).f
+def source_of(expression, before):
+    used = compile(f"{before}; {expression}", "", "exec").co_names
+    names = ", ".join(name for name in used if name in VALUES)
+    return f"import numpy as np\ndef f({names}): {before}; return {expression}"
 
 
-def compare(expression, ulps=0, trusted=False):
-    compiled, answers = kernel(expression, trusted), 0
+def kernel(expression, trusted=False, before="pass"):
+    return jibe.compile(source_of(expression, before), trusted=trusted).f
+
+
+def compare(expression, ulps=0, trusted=False, before="pass"):
+    compiled, plain, answers = kernel(expression, trusted, before), {}, 0
+    exec(source_of(expression, before), plain)
     for turn in range(6):
         given = {name: VALUES[name][turn] for name in inspect.signature(compiled).parameters}
         try:
-            expected = numpy_answer(eval, expression, {"np": np, **given})
+            expected = numpy_answer(plain["f"], **given)
         except (ValueError, IndexError, ZeroDivisionError) as error:
             kind = ValueError if isinstance(error, ValueError) else type(error)
             with pytest.raises(kind):
@@ -101,6 +106,11 @@ EXACT = """
     np.vander(j), np.vander(x32, 4, True)
     np.inner(k, k), np.inner(i, i), np.inner(k, 2)
     np.unwrap(i * 3, period=4), np.unwrap(k, axis=0, period=5)
+    np.array([m.flags.c_contiguous, m.flags.f_contiguous, m[:1].T.flags.contiguous])
+    np.array([x[::2].flags.c_contiguous, t.T.flags.f_contiguous, m[:, :1].flags.f_contiguous])
+    np.matrix_transpose(t), np.diag_indices(n, 3), np.ravel_multi_index((1, 2), (4, 5))
+    np.ravel_multi_index((abs(j)[:, None], abs(i)), (n, 4))
+    np.take(x, j * 40, mode="wrap"), np.take(m, n, 0, mode="clip"), x.take(i, mode="clip")
     np.atleast_1d(n, x), np.atleast_2d(x, m)
     np.array(np.ndarray((n, 2), np.int8).strides if n else (2, 1))
     np.lib.stride_tricks.sliding_window_view(x, n)
@@ -124,6 +134,7 @@ EXACT = """
 ROUNDED = """
     np.nanvar(x), np.nanstd(z, ddof=1), np.nanvar(i)
     np.nanstd(m, 0, ddof=n, keepdims=True)
+    np.nanmean(x32, dtype=np.float64), np.nanmean(i), np.nanstd(m, 1, None, np.zeros(len(m)))
     np.nanquantile(x32, 0.3), np.nanpercentile(i, 50)
     np.nanpercentile(m[:, :1] + np.arange(3), [10, 75, 100], 1) if len(m) else np.zeros((1, 1))
     np.unwrap(x * 4), np.unwrap(m * 3, 4.0, 0)
@@ -149,6 +160,28 @@ def test_exact_results(expression):
 @pytest.mark.parametrize("expression", lines(ROUNDED))
 def test_rounded_results(expression):
     compare(expression, 200)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "np.put(a, j * n, y)",
+        "np.put(a.T, 1, 7)",
+        "np.putmask(a, k > 0, j)",
+        "np.copyto(a, j[:1], where=k > 0)",
+        "np.copyto(a, a[::-1], where=k > 0)",
+        "np.copyto(a, n)",
+    ],
+)
+def test_writing_to_chosen_elements(call):
+    compare(f"({call}, a)[1]", before="a = m.copy()")
+
+
+def test_fitting_a_polynomial():
+    x, y = np.linspace(-1, 2, 9), sample("f8", (9, 2))
+    for arguments, weights in ((x, y, 3), None), ((np.arange(9), y[:, 0], 1), x + 2):
+        expected = np.polyfit(*arguments, w=weights)
+        np.testing.assert_allclose(jibe.ops.std.polyfit(*arguments, w=weights), expected)
 
 
 @pytest.mark.parametrize("name, kth", [("x", "n"), ("k", "n"), ("z", "n"), ("x32", "(n, -2)")])
@@ -200,6 +233,7 @@ def test_eigenvectors_are_only_scaled(dtype):
         ("np.lib.stride_tricks.as_strided([1], (9,), (8,))", jibe.TypingError, "trusted"),
         ("np.lib.stride_tricks.sliding_window_view([1], 1).fill(0)", ValueError, "read-only"),
         ("np.polynomial.polynomial.polyfit(1)", jibe.TypingError, "not available"),
+        ("np.nditer(np.ones(2))", jibe.TypingError, "loop over a.flat"),
         ("np.mgrid[1:]", jibe.TypingError, "have a stop"),
         ("np.select([np.ones(2)], [1])", jibe.TypingError, "must be Boolean"),
     ],

@@ -46,6 +46,9 @@ static const value *array_attribute(typer *self, const value *base, const char *
     if (is(name, "flat")) {
         return make_flat(self, content);
     }
+    if (is(name, "flags")) {
+        return call_standard(self, "_layout_flags", ARGUMENTS(base));
+    }
     if (is(name, "T")) {
         return value_array(self, array_transpose(self, content));
     }

@@ -156,7 +156,7 @@ static jibe_op *find_helper(typer *self, const char *path) {
         {"numpy.lib.stride_tricks.", "_stride_tricks_"},
         {"numpy.polynomial.polynomial.", "_polynomial_"},
         {"numpy.polynomial.polyutils.", "_polyutils_"},
-        {"numpy.ndarray", "_numpy_ndarray"},
+        {"numpy.", "_numpy_"},
     };
     for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
         const char *rest = after_prefix(path, prefixes[i][0]);

@@ -145,14 +145,15 @@ def _read_indexed(a, indices):
 
 
 @jit(boundscheck=False)
-def _fill_masked(a, mask, number):
+def _fill_masked(a, mask, values):
+    """`values` is a number, or has the shape of `a`."""
     if a.ndim > 1:
         for i in range(len(a) if a.size else 0):
-            _fill_masked(a[i], mask[i], number)
+            _fill_masked(a[i], mask[i], _row_of(values, i))
     else:
         for i in p.lanes(len(a)):
             if mask[i]:
-                a[i] = number
+                a[i] = values[i] if p.kind(values) == "array" else values
 
 
 def _apart_from(source, target):
@@ -186,13 +187,21 @@ def _update_indexed(a, indices, value, combine):
     _transfer(view, _each(_apart_from, picks, a), lead, value, combine)
 
 
-def take(a, indices, axis=None, out=None):
-    """The elements at `indices` along an axis."""
+def _within(indices, length, mode):
+    if mode not in ("wrap", "clip"):
+        p.refuse("mode must be 'raise', 'wrap' or 'clip'")
+    indices = np.int64(indices) if p.kind(indices) == "scalar" else np.astype(indices, np.int64)
+    return indices % max(length, 1) if mode == "wrap" else np.clip(indices, 0, max(length - 1, 0))
+
+
+def take(a, indices, axis=None, out=None, mode="raise"):
+    """The elements at `indices` along an axis. `mode` may wrap or clip those out of bounds."""
     a = _flattened(a) if axis is None else np.asarray(a)
     axis = 0 if axis is None else _constant_axis(axis, a.ndim)
     if p.kind(indices) != "scalar":
         indices = _integers(indices, "the indices of take")
         indices = np.astype(indices, np.int64) if indices.dtype == np.bool_ else indices
+    indices = indices if mode == "raise" else _within(indices, a.shape[axis], mode)
     taken = a[(slice(None),) * axis + (indices,)]
     return _stored_in(np.copy(taken) if np.ndim(indices) == 0 and a.ndim > 1 else taken, out)
 

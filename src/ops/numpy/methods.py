@@ -1,10 +1,21 @@
 """The methods of arrays that differ from the NumPy function of the same name."""
 
+from collections import namedtuple
+
 import numpy as np
 
 from jibe import primitives as p
 from ops.numpy.elementwise.operands import _sort_of
 from ops.numpy.views import _as_tuple
+
+Flags = namedtuple("Flags", ("c_contiguous", "f_contiguous", "contiguous"))
+
+
+def _layout_flags(a):
+    """`a.flags`."""
+    a = p.store(a)
+    is_c, is_fortran = a.size == 0 or p.is_contiguous(a), a.size == 0 or p.is_contiguous(a.T)
+    return Flags(is_c, is_fortran, is_c)
 
 
 def _imaginary_zeros(a):

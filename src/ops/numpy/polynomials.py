@@ -53,3 +53,22 @@ def _roots(coefficients):
 def roots(p):
     """The numbers at which a polynomial is zero. They are complex only if its coefficients are."""
     return _roots(p)
+
+
+def polyfit(x, y, deg, rcond=None, *, w=None):
+    """The polynomial of degree `deg` that fits the points best, by least squares with weights."""
+    x, y = np.asarray(x) + 0.0, np.asarray(y) + 0.0
+    if x.ndim != 1 or y.ndim not in (1, 2):
+        p.refuse("polyfit takes a vector, and a vector or a matrix, not {} and {}", x, y)
+    if deg < 0:
+        raise ValueError("the degree must not be negative")
+    if len(x) == 0 or len(x) != len(y) or (w is not None and np.shape(w) != x.shape):
+        raise TypeError("x, y and any weights must have one length, which is not 0")
+    powers, per_row = vander(x, int(deg) + 1), (...,) + (None,) * (y.ndim - 1)
+    if w is not None:
+        powers *= np.asarray(w)[:, None]
+        y *= np.asarray(w)[per_row]
+    # Columns of one size make the problem better conditioned.
+    scale = p.store(np.sqrt(np.sum(powers * powers, 0)))
+    rcond = len(x) * np.finfo(x.real.dtype).eps if rcond is None else rcond
+    return np.linalg.lstsq(powers / scale, y, rcond)[0] / scale[per_row]

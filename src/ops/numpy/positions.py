@@ -57,6 +57,25 @@ def tril_indices_from(arr, k=0):
     return tril_indices(rows, k, columns)
 
 
+def diag_indices(n, ndim=2):
+    """The index of the main diagonal of an array whose axes all have length `n`."""
+    return (p.store(np.arange(n)),) * p.constant(ndim, "ndim")
+
+
+def ravel_multi_index(multi_index, dims):
+    """The positions in the flattened array of an index along each axis."""
+    dims = _as_tuple(dims)
+    if p.kind(multi_index) != "tuple" or len(multi_index) != len(dims):
+        p.refuse("ravel_multi_index takes a tuple with an index for each axis, not {}", multi_index)
+    positions, size = np.int64(0), 1.0
+    for along, length in zip(multi_index, dims):  # noqa: B905
+        along, size = np.asarray(_integers(along, "the indices"), np.int64), size * length
+        if size >= 2.0**63 or length < 0 or np.any((along < 0) | (along >= length)):
+            raise ValueError("an index is out of bounds for the shape, or the shape is too large")
+        positions = positions * int(length) + along
+    return positions
+
+
 def unravel_index(indices, shape):
     """The index along each axis of positions in the flattened array."""
     if p.kind(indices) == "scalar":
@@ -71,3 +90,7 @@ def unravel_index(indices, shape):
         outer = outer if p.kind(outer) == "scalar" else p.store(outer)
         found = (outer, found[0] - outer * length, *found[1:])
     return found if len(_as_tuple(shape)) else ()
+
+
+def _numpy_nditer(*operands, flags=None, op_flags=None, order="K"):
+    p.refuse("np.nditer is not available in kernels: loop over a.flat or np.ndindex(a.shape)")

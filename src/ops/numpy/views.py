@@ -88,6 +88,11 @@ def swapaxes(a, axis1, axis2):
     return p.permute(a, _replaced(_replaced(tuple(range(a.ndim)), first, second), second, first))
 
 
+def matrix_transpose(x):
+    """A view with the last two axes exchanged."""
+    return swapaxes(np.asarray(x), -2, -1)
+
+
 def moveaxis(a, source, destination):
     """A view with some axes moved to new places, and the others in their order."""
     sources, places = _constant_axes(source, a.ndim), _constant_axes(destination, a.ndim)

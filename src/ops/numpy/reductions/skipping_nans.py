@@ -4,8 +4,9 @@ import numpy as np
 
 from jibe import primitives as p
 from ops.numpy.elementwise.operands import _is_complex, _is_inexact, _operand
+from ops.numpy.reductions.folding import _stored_in
 from ops.numpy.reductions.statistics import _ranks_beside, _sample_rows, _with_kept_axes
-from ops.numpy.reductions.sums import _quotient, _squared_distance
+from ops.numpy.reductions.sums import _quotient, _squared_distance, _total_type
 from ops.numpy.reshaping import _flattened
 from ops.numpy.views import _product_of
 
@@ -42,10 +43,19 @@ def nancumprod(a, axis=None, dtype=None, out=None):
     return np.cumprod(_without_nans(a, 1), axis, dtype, out)
 
 
-def nanmean(a, axis=None, *, keepdims=False):
+def _check_inexact(dtype, out):
+    for wanted in dtype, out:
+        if wanted is not None and not _is_inexact(wanted):
+            p.refuse("a mean or a variance that skips NaNs needs a float type, not {}", wanted)
+
+
+def nanmean(a, axis=None, dtype=None, out=None, keepdims=False):
     """The mean of the elements that are not NaN."""
-    total = nansum(a, axis, keepdims=keepdims)
-    return np.astype(total / _count_numbers(a, axis, keepdims), np.result_type(total, 1.0))
+    if not _is_inexact(np.asarray(a)):
+        return np.mean(a, axis, dtype, out, keepdims)
+    _check_inexact(dtype, out)
+    total = nansum(a, axis, _total_type(np.asarray(a), dtype, out), None, keepdims)
+    return _stored_in(p.map(_quotient, total, _count_numbers(a, axis, keepdims)), out)
 
 
 def _squared_deviation(x, centre):
@@ -57,19 +67,20 @@ def _variance(total, freedom):
     return _quotient(total, freedom if freedom > 0 else np.nan)
 
 
-def nanvar(a, axis=None, *, ddof=0, keepdims=False):
+def nanvar(a, axis=None, dtype=None, out=None, ddof=0, keepdims=False):
     """The variance of the elements that are not NaN, dividing by their number less `ddof`."""
     a = np.asarray(a)
     if not _is_inexact(a):
-        return np.var(a, axis, ddof=ddof, keepdims=keepdims)
-    squares = p.map(_squared_deviation, a, nanmean(a, axis, keepdims=axis is not None))
+        return np.var(a, axis, dtype, out, ddof, keepdims)
+    _check_inexact(dtype, out)
+    squares = p.map(_squared_deviation, a, nanmean(a, axis, dtype, None, axis is not None))
     freedom = _count_numbers(a, axis, keepdims) - float(ddof)
-    return p.map(_variance, np.sum(squares, axis, keepdims=keepdims), freedom)
+    return _stored_in(p.map(_variance, np.sum(squares, axis, dtype, None, keepdims), freedom), out)
 
 
-def nanstd(a, axis=None, *, ddof=0, keepdims=False):
+def nanstd(a, axis=None, dtype=None, out=None, ddof=0, keepdims=False):
     """The root of `nanvar`."""
-    return np.sqrt(nanvar(a, axis, ddof=ddof, keepdims=keepdims))
+    return np.sqrt(nanvar(a, axis, dtype, out, ddof, keepdims), out)
 
 
 def _extreme_number(extreme, a, losing, axis, keepdims):
