@@ -13,6 +13,7 @@ enum {
 
 struct jibe_error {
     jibe_error_kind kind;
+    const char *name; /* NULL for that of its kind */
     char *cause;
     jibe_frame *frames[KEPT_FRAMES]; /* each is one block with its strings */
     size_t frame_count, dropped_frames;
@@ -146,6 +147,15 @@ jibe_error *error_prefix_cause(jibe_error *error, const char *format, ...) {
 jibe_error *error_change_kind(jibe_error *error, jibe_error_kind kind) {
     if (error && error != &out_of_memory) {
         error->kind = kind;
+        error->name = NULL;
+        forget_message(error);
+    }
+    return error;
+}
+
+jibe_error *error_set_name(jibe_error *error, const char *name) {
+    if (error != &out_of_memory) {
+        error->name = name;
         forget_message(error);
     }
     return error;
@@ -193,7 +203,7 @@ static void append_diagnostic(text *out, const jibe_error *error) {
     }
     const jibe_frame *origin = error->frames[0];
     append_location(out, origin);
-    text_printf(out, ": error: %s: ", kind_names[error->kind]);
+    text_printf(out, ": error: %s: ", jibe_error_name(error));
     text_lines(out, error->cause);
     if (*origin->text) {
         append_excerpt(out, origin);
@@ -240,6 +250,10 @@ const char *jibe_error_cause(const jibe_error *error) {
 
 jibe_error_kind jibe_error_get_kind(const jibe_error *error) {
     return error ? error->kind : JIBE_ERROR_INTERNAL;
+}
+
+const char *jibe_error_name(const jibe_error *error) {
+    return error && error->name ? error->name : kind_names[jibe_error_get_kind(error)];
 }
 
 const char *jibe_error_kind_name(jibe_error_kind kind) {

@@ -24,6 +24,9 @@ jibe_error *error_prefix_cause(jibe_error *error, const char *format, ...) JIBE_
 /* Returns the error, which may be NULL. One that stands for a lack of memory stays as it is. */
 jibe_error *error_change_kind(jibe_error *error, jibe_error_kind kind);
 
+/* Names the error's class, by static text, and returns the error. */
+jibe_error *error_set_name(jibe_error *error, const char *name);
+
 #define TRY JIBE_TRY
 
 #endif

@@ -188,8 +188,7 @@ static int report(jibe_error *error) {
         return EXIT_SUCCESS;
     }
     if (!jibe_error_frame(error, 0)) {
-        (void)fprintf(stderr,
-                      "jibe: error: %s: ", jibe_error_kind_name(jibe_error_get_kind(error)));
+        (void)fprintf(stderr, "jibe: error: %s: ", jibe_error_name(error));
     }
     (void)fprintf(stderr, "%s\n", jibe_error_message(error));
     jibe_error_free(error);

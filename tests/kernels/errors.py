@@ -36,6 +36,39 @@ def raises_by_number(n):
 #: raises_by_number(5) == raises(Exception, "last")
 
 
+def raises_other_classes(n):
+    if n == 0:
+        raise AttributeError(f"no field {n}")
+    if n == 1:
+        raise RuntimeWarning
+    if n == 2:
+        raise IOError("an alias")
+    if n == 3:
+        raise ValueError("\x04NameError\x04")
+    raise TimeoutError("after", n)
+
+
+#: raises_other_classes(0) == raises(AttributeError, "no field 0", "raise AttributeError")
+#: raises_other_classes(1) == raises(RuntimeWarning)
+#: raises_other_classes(2) == raises(OSError, "an alias")
+#! raises_other_classes(3) == raises(ValueError, "NameError")
+#: raises_other_classes(4) == raises(TimeoutError, "after, 4")
+
+
+def raises_a_group():
+    raise ExceptionGroup("several")
+
+
+#! raises_a_group() == raises(TypingError, "one of the exceptions")
+
+
+def exits():
+    raise SystemExit(0)
+
+
+#! exits() == raises(TypingError, "return the exit status")
+
+
 def formatted(n):
     if n == 0:
         raise ValueError("bad size %d" % n)

@@ -47,14 +47,14 @@ static jibe_error *evaluate(case_scope *scope, const expr *node, jibe_value *res
 
 static bool error_matches(const jibe_error *error, expr_list wanted) {
     const jibe_frame *frame = jibe_error_frame(error, 0);
-    return strcmp(jibe_error_kind_name(jibe_error_get_kind(error)), wanted.items[0]->text) == 0 &&
+    return strcmp(jibe_error_name(error), wanted.items[0]->text) == 0 &&
            (wanted.count < 2 || strstr(jibe_error_cause(error), wanted.items[1]->text)) &&
            (wanted.count < 3 || (frame && strstr(frame->text, wanted.items[2]->text)));
 }
 
 static void report(const jibe_value *result, const jibe_error *error) {
     if (error) {
-        (void)fprintf(stderr, "  raised %s: %s\n", jibe_error_kind_name(jibe_error_get_kind(error)),
+        (void)fprintf(stderr, "  raised %s: %s\n", jibe_error_name(error),
                       jibe_error_message(error));
         return;
     }

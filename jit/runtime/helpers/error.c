@@ -1,6 +1,7 @@
 /* Turning the sites in compiled code into errors and reports. */
 #include "jit/support/error.h"
 #include "jit/runtime/helpers/helpers.h"
+#include "jit/support/exception.h"
 #include "jit/support/text.h"
 
 #include <inttypes.h>
@@ -35,7 +36,14 @@ jibe_error *jibe_rt_raise(const char *site, int64_t first, int64_t second, int64
     const int64_t numbers[SITE_MAX_NUMBERS] = {first, second, third};
     size_t used = 0;
     text cause = {0};
-    for (const char *next = site + 1; *next; next++) {
+    const char *message = site + 1;
+    exception_class raised = {0};
+    if (*message == *SITE_CLASS) {
+        size_t length = strcspn(message + 1, SITE_CLASS);
+        (void)exception_find(message + 1, length, &raised);
+        message += length + 2;
+    }
+    for (const char *next = message; *next; next++) {
         if (*next > *SITE_FLOAT || *next < 0 || used == SITE_MAX_NUMBERS) {
             text_append(&cause, next, 1);
         } else if (*next == *SITE_FLOAT) {
@@ -50,7 +58,7 @@ jibe_error *jibe_rt_raise(const char *site, int64_t first, int64_t second, int64
                                      : jibe_error_new((jibe_error_kind)site[0], "%s",
                                                       cause.bytes ? cause.bytes : "");
     text_free(&cause);
-    return jibe_rt_trace(error, site);
+    return jibe_rt_trace(error_set_name(error, raised.name), site);
 }
 
 jibe_error *jibe_rt_observe_enter(run_state *state, jibe_op *op, const jibe_value *args,

@@ -25,6 +25,9 @@ const helper_signature *helpers_signature(const char *name);
 #define SITE_FLOAT "\003"
 enum { SITE_MAX_NUMBERS = 3 };
 
+/* A message may start with the name of an exception class, between two of these. */
+#define SITE_CLASS "\004"
+
 jibe_error *jibe_rt_raise(const char *site, int64_t first, int64_t second, int64_t third);
 
 /* Adds the site's frames to a callee's error. */

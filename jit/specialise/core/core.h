@@ -6,6 +6,7 @@
 #include "jit/kernel/grammar.h"
 #include "jit/runtime/helpers/helpers.h"
 #include "jit/specialise/core/typer.h"
+#include "jit/support/exception.h"
 
 /* ---- Failing, at compile time and at run time (diagnose.c) ---- */
 
@@ -17,6 +18,10 @@ const site *site_here(typer *self, jibe_error_kind kind, const char *message);
 void fail_if(typer *self, inst *condition, jibe_error_kind kind, const char *message);
 void fail_with(typer *self, inst *condition, jibe_error_kind kind, const char *message,
                size_t count, inst *const *numbers);
+
+/* Raises at run time, whether or not the class has a kind of its own. */
+void raise_class(typer *self, exception_class raised, const char *message, size_t count,
+                 inst *const *numbers);
 
 /* Raises at run time, and abandons the statement: nothing after it can run. */
 _Noreturn void raise_here(typer *self, jibe_error_kind kind, const char *message);
@@ -133,7 +138,7 @@ const char *after_prefix(const char *path, const char *prefix);
 bool is_listed(const char *words, const char *word);
 
 /* Takes the last part of a path, with its dot, or NULL. */
-bool exception_named(const char *dotted_name, jibe_error_kind *kind);
+bool exception_named(const char *dotted_name, exception_class *found);
 
 int dtype_spelled(const char *name);   /* or -1 */
 int dtype_if_named(const value *name); /* or -1 */

@@ -60,6 +60,14 @@ void fail_if(typer *self, inst *condition, jibe_error_kind kind, const char *mes
     fail_with(self, condition, kind, message, 0, NULL);
 }
 
+void raise_class(typer *self, exception_class raised, const char *message, size_t count,
+                 inst *const *numbers) {
+    if (strcmp(raised.name, jibe_error_kind_name(raised.kind)) != 0) {
+        message = arena_format(self->memory, SITE_CLASS "%s" SITE_CLASS "%s", raised.name, message);
+    }
+    fail_with(self, ir_bool(self->code, true), raised.kind, message, count, numbers);
+}
+
 void dead_end(typer *self) {
     arena_throw(self->memory, (jibe_error *)&dead_end_mark);
 }
@@ -136,7 +144,7 @@ const char *number_mark(jibe_kind type) {
 
 const char *plain_text(typer *self, const char *string) {
     char *copy = arena_copy_text(self->memory, string, strlen(string));
-    for (char *mark = copy; (mark = strpbrk(mark, SITE_INT SITE_UNSIGNED SITE_FLOAT));) {
+    for (char *mark = copy; (mark = strpbrk(mark, SITE_INT SITE_UNSIGNED SITE_FLOAT SITE_CLASS));) {
         *mark = '?';
     }
     return copy;

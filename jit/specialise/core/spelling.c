@@ -17,13 +17,8 @@ bool is_listed(const char *words, const char *word) {
     return false;
 }
 
-bool exception_named(const char *dotted_name, jibe_error_kind *kind) {
-    for (*kind = JIBE_ERROR_INDEX; dotted_name && *kind <= JIBE_ERROR_IO; ++*kind) {
-        if (strcmp(dotted_name + 1, jibe_error_kind_name(*kind)) == 0) {
-            return true;
-        }
-    }
-    return false;
+bool exception_named(const char *dotted_name, exception_class *found) {
+    return dotted_name && exception_find(dotted_name + 1, strlen(dotted_name + 1), found);
 }
 
 int dtype_spelled(const char *name) {

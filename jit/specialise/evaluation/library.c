@@ -54,8 +54,7 @@ static const value *library_dtype(typer *self, const char *path, const char *nam
 }
 
 static void check_class(typer *self, const char *path, const char *name) {
-    jibe_error_kind kind;
-    if (exception_named(name - 1, &kind)) {
+    if (exception_named(name - 1, &(exception_class){0})) {
         require_home(self, path,
                      strcmp(name, "LinAlgError") == 0 ? "builtins numpy.linalg" : "builtins jibe");
     } else if (is_listed("list slice str tuple", name)) {

@@ -10,8 +10,7 @@ typedef struct known_global {
 } known_global;
 
 static bool is_python_builtin(typer *self, const char *name) {
-    jibe_error_kind kind;
-    return exception_named(arena_format(self->memory, ".%s", name), &kind) ||
+    return exception_named(arena_format(self->memory, ".%s", name), &(exception_class){0}) ||
            is_listed("abs all any bool complex dict divmod enumerate filter float hash input int "
                      "isinstance iter len list map max min next open ord pow print range reversed "
                      "round set slice sorted str sum tuple type zip",

@@ -108,14 +108,14 @@ static const value *refuse_call(typer *self, const arguments *args) {
 }
 
 static const value *fail(typer *self, const arguments *args) {
-    jibe_error_kind raised;
+    exception_class raised;
     if (args->items[0]->kind != VALUE_LIBRARY ||
         !exception_named(strrchr(args->items[0]->text, '.'), &raised)) {
         refuse(self, "fail takes an exception class");
     }
     inst_list numbers = {0};
     const char *message = fill_message(self, args->items + 1, args->count - 1, &numbers);
-    fail_with(self, ir_bool(self->code, true), raised, message, numbers.count, numbers.items);
+    raise_class(self, raised, message, numbers.count, numbers.items);
     dead_end(self);
 }
 

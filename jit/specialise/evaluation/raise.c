@@ -61,7 +61,7 @@ static void append_expression(typer *self, message *built, const expr *node) {
                  evaluate_optional(self, template_of(node) ? template_of(node) : node));
 }
 
-static void raise_with(typer *self, jibe_error_kind kind, const expr_list *reasons) {
+static void raise_with(typer *self, exception_class raised, const expr_list *reasons) {
     message built = {.text = ""};
     location where = self->activation->origin.where;
     for (size_t i = 0; i < reasons->count; i++) {
@@ -69,19 +69,42 @@ static void raise_with(typer *self, jibe_error_kind kind, const expr_list *reaso
         append_expression(self, &built, reasons->items[i]);
     }
     self->activation->origin.where = where;
-    fail_with(self, ir_bool(self->code, true), kind, built.text, built.count, built.numbers);
+    raise_class(self, raised, built.text, built.count, built.numbers);
+}
+
+/* A kernel gives an exception only text, which some classes cannot be made from. */
+static void check_raisable(typer *self, const char *name, const expr_list *reasons) {
+    if (is_listed("BaseExceptionGroup ExceptionGroup UnicodeDecodeError UnicodeEncodeError "
+                  "UnicodeTranslateError",
+                  name)) {
+        refuse(self, "%s needs arguments that a kernel cannot give; raise %s", name,
+               after_prefix(name, "Unicode") ? "UnicodeError" : "one of the exceptions");
+    }
+    if (is_listed("BaseException GeneratorExit KeyboardInterrupt SystemExit", name) &&
+        activation_trust(self->activation) == TRUST_NOT_ALL) {
+        refuse(self,
+               "source that is not trusted may not raise %s, which could end its host; "
+               "raise RuntimeError",
+               name);
+    }
+    if (strcmp(name, "SystemExit") == 0 && reasons->count > 0 &&
+        reasons->items[0]->kind != EXPR_STRING && !is_joined_text(reasons->items[0])) {
+        refuse(self, "SystemExit takes only a message in a kernel; return the exit status");
+    }
 }
 
 void run_raise(typer *self, const stmt *statement) {
     const expr *raised = statement->value;
     const value *class = evaluate(self, raised->kind == EXPR_CALL ? raised->left : raised);
-    jibe_error_kind kind;
-    if (class->kind != VALUE_LIBRARY || !exception_named(strrchr(class->text, '.'), &kind)) {
+    exception_class named;
+    if (class->kind != VALUE_LIBRARY || !exception_named(strrchr(class->text, '.'), &named)) {
         refuse(self, "a kernel raises a built-in exception such as ValueError, not %s",
                value_describe(self, class));
     }
     self->activation->origin.where = statement->where;
-    raise_with(self, kind, raised->kind == EXPR_CALL ? &raised->items : &(expr_list){0});
+    expr_list reasons = raised->kind == EXPR_CALL ? raised->items : (expr_list){0};
+    check_raisable(self, named.name, &reasons);
+    raise_with(self, named, &reasons);
 }
 
 static const value **run_assert_arm(typer *self, bool holds, void *context) {
@@ -95,7 +118,8 @@ static const value **run_assert_arm(typer *self, bool holds, void *context) {
     if (!message) {
         raise_here(self, JIBE_ERROR_ASSERTION, "assertion failed");
     }
-    raise_with(self, JIBE_ERROR_ASSERTION, &(expr_list){&message, 1});
+    raise_with(self, (exception_class){"AssertionError", JIBE_ERROR_ASSERTION},
+               &(expr_list){&message, 1});
     return NULL;
 }
 

@@ -22,6 +22,8 @@ _NOT_BUILT_IN: dict[str, type[BaseException]] = {
     "TypingError": TypingError,
     "TargetError": TargetError,
     "LinAlgError": np.linalg.LinAlgError,
+    # Before Python 3.13, a kernel file can name it all the same.
+    "PythonFinalizationError": getattr(builtins, "PythonFinalizationError", RuntimeError),
 }
 
 

@@ -1,0 +1,17 @@
+/* The exception classes that a kernel can name: Python's built-in ones, and LinAlgError. */
+#ifndef JIT_SUPPORT_EXCEPTION_H
+#define JIT_SUPPORT_EXCEPTION_H
+
+#include <jibe/error.h>
+
+#include <stdbool.h>
+
+typedef struct exception_class {
+    const char *name;
+    jibe_error_kind kind; /* its own, or that of the nearest base class that has one */
+} exception_class;
+
+/* The name that it gives is static, and is "OSError" for that class's aliases. */
+bool exception_find(const char *name, size_t length, exception_class *found);
+
+#endif
