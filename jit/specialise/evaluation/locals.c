@@ -18,31 +18,41 @@ const value **local_place(const activation *user, int local) {
     return &owner->locals[local];
 }
 
+typedef struct listed_place {
+    const value **place;
+    UT_hash_handle hh;
+} listed_place;
+
 typedef struct listing {
     typer *self;
     assigned_list assigned;
+    listed_place *places;
 } listing;
 
-static void list_once(listing *list, int local) {
-    const activation *current = list->self->activation;
-    for (size_t i = 0; i < list->assigned.count; i++) {
-        if (local_place(current, list->assigned.items[i].local) == local_place(current, local)) {
-            return;
-        }
+/* A cell may be one of the function's own locals too. */
+static void list_once(listing *list, assigned_local added) {
+    const value **place = local_place(list->self->activation, added.local);
+    listed_place *known;
+    HASH_FIND_PTR(list->places, (const void *)&place, known);
+    if (!known) {
+        arena *table_memory = list->self->memory;
+        known = ARENA_NEW(table_memory, listed_place);
+        known->place = place;
+        HASH_ADD_KEYPTR(hh, list->places, (const void *)&known->place, sizeof place, known);
+        ARENA_PUSH(table_memory, list->assigned, added);
     }
-    ARENA_PUSH(list->self->memory, list->assigned, (assigned_local){local, true, true});
 }
 
 static void list_name(void *list, const expr *name) {
     if (name->local != NOT_LOCAL) {
-        list_once(list, name->local);
+        list_once(list, (assigned_local){name->local, true, true});
     }
 }
 
 static void list_cells(listing *list) {
     const activation *current = list->self->activation;
     for (size_t i = 0; i < current->cells.count; i++) {
-        list_once(list, (int)(current->kernel->locals.count + i));
+        list_once(list, (assigned_local){(int)(current->kernel->locals.count + i), true, true});
     }
 }
 
@@ -98,7 +108,7 @@ const stmt *with_cells(typer *self, const stmt *statement) {
     if (!known) {
         listing list = {.self = self};
         for (size_t i = 0; i < statement->assigned.count; i++) {
-            ARENA_PUSH(self->memory, list.assigned, statement->assigned.items[i]);
+            list_once(&list, statement->assigned.items[i]);
         }
         list_cells(&list);
         known = ARENA_NEW(self->memory, widened_statement);
