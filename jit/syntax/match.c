@@ -102,14 +102,14 @@ static case_pattern read_pattern(reader *in) {
     return read;
 }
 
-/* Passes over a pattern that takes a sequence, a mapping or an object apart, if one is at hand. */
-static bool skip_structured_pattern(reader *in) {
+/* At `case`: the tokens in a pattern that takes a sequence, a mapping or an object apart, or 0. */
+static size_t structured_pattern_length(const reader *in) {
     lexer ahead = in->source;
-    token previous = {0};
+    token previous = {0}, next;
     size_t count = 0;
     int open = 0;
     bool found = false;
-    for (token next = in->current; next.kind != TOKEN_NEWLINE && next.kind != TOKEN_END;
+    for (lexer_next(&ahead, &next); next.kind != TOKEN_NEWLINE && next.kind != TOKEN_END;
          previous = next, lexer_next(&ahead, &next), count++) {
         if (next.kind != TOKEN_SYMBOL) {
             continue;
@@ -122,10 +122,7 @@ static bool skip_structured_pattern(reader *in) {
         found |= strchr("[{,*", symbol) || (symbol == '(' && previous.kind == TOKEN_NAME) ||
                  (symbol == ')' && token_spells(&previous, "("));
     }
-    for (size_t i = 0; found && i < count; i++) {
-        reader_advance(in);
-    }
-    return found;
+    return found ? count : 0;
 }
 
 /* case = "case" pattern ["if" expression] block. Tells whether it always runs. */
@@ -134,9 +131,12 @@ static bool read_case(reader *in, void (*open)(jibe_builder *, jibe_expr *)) {
     if (!at_word(in, "case")) {
         reader_unexpected(in, "'case'");
     }
-    reader_advance(in);
+    size_t skipped = structured_pattern_length(in);
+    for (size_t i = 0; i <= skipped; i++) {
+        reader_advance(in);
+    }
     case_pattern read = {0};
-    if (skip_structured_pattern(in)) {
+    if (skipped > 0) {
         read.test =
             reader_refusal(in, where,
                            "a pattern cannot take a sequence, a mapping or an object apart; "

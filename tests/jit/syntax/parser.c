@@ -89,6 +89,7 @@ static const char *const refusals[][2] = {
     {"try:\n  g()\n except E:\n  pass\n else: pass\n finally:\n  pass", "`try`"},
     {"with a as b:\n  if b:\n   pass", "`with`"},
     {"match x:\n  case [1, *_] if x: pass", "take a sequence"},
+    {"match x:\n  case (1) | [2] | P(): pass", "take a sequence"},
     {"@g\n def h():\n  pass", "no decorators"},
     {"def h():\n  yield", "generators"},
     {"def h():\n  nonlocal y", "outer names"},
