@@ -300,7 +300,7 @@ static void release_slot(ownership *pass, inst *slot) {
         end = end->parent->owner;
     }
     end = end->parent == start->parent ? end : end->parent->owner; /* from one arm to the other */
-    inst *loop = outermost_loop(end), *around = end->parent->owner;
+    inst *around = end->parent->owner, *loop = outermost_loop(end);
     release_after(pass, slot, end, loop);
 
     /* A jump may skip that release, and a loop keeps its buffers for the next iteration. */

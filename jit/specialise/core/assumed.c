@@ -134,8 +134,8 @@ void note_branch(typer *self, const inst *construct) {
 void note_branches_since(typer *self, uint32_t construct, bool unrolls) {
     const assumptions *known = self->assumptions;
     for (size_t i = known ? known->branches.count : 0;
-         i-- > 0 && known->branches.items[i].construct >= construct;) {
-        note_sources(self, known->branches.items[i].sources, unrolls);
+         i > 0 && known->branches.items[i - 1].construct >= construct; i--) {
+        note_sources(self, known->branches.items[i - 1].sources, unrolls);
     }
 }
 

@@ -34,8 +34,9 @@ static void pass_bytes(packing *walk, void *field, size_t size) {
 #define PASS(walk, field) pass_bytes(walk, (void *)&(field), sizeof(field))
 
 static bool pass_flag(packing *walk, bool flag) {
-    PASS(walk, flag);
-    return flag;
+    bool passed = flag;
+    PASS(walk, passed);
+    return walk->out ? flag : passed;
 }
 
 static const char *pass_text(packing *walk, const char *string) {

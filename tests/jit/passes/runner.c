@@ -14,7 +14,7 @@
 
 #define FOLDER SOURCE_DIR "/tests/jit/passes"
 
-enum { MAX_LINES = 1024 };
+enum { MAX_LINES = 1024, MAX_LINE_BYTES = 256 };
 
 static const char *const stage_names[] = {
     [JIBE_STAGE_TYPED] = "typed", [JIBE_STAGE_EXPLAIN] = "explain", [JIBE_STAGE_LLVM] = "llvm",
@@ -24,7 +24,7 @@ static const char *const stage_names[] = {
 typedef struct test_file {
     const char *path;
     jibe_module *module;
-    char *lines[MAX_LINES];
+    char lines[MAX_LINES][MAX_LINE_BYTES];
     size_t count;
 } test_file;
 
@@ -147,9 +147,9 @@ static int run_case(const test_file *file, size_t at) {
 static void read_lines(test_file *file) {
     FILE *stream = fopen(file->path, "r");
     ck_assert_ptr_nonnull(stream);
-    for (char line[256]; fgets(line, sizeof line, stream);) {
+    for (char line[MAX_LINE_BYTES]; fgets(line, sizeof line, stream);) {
         ck_assert_uint_lt(file->count, MAX_LINES);
-        file->lines[file->count++] = strndup(line, strcspn(line, "\n"));
+        memcpy(file->lines[file->count++], line, strcspn(line, "\n"));
     }
     ck_assert_int_eq(fclose(stream), 0);
 }
@@ -167,13 +167,13 @@ TEST_EACH(pass_file, test_files()->gl_pathc) {
     for (size_t i = 0; i < file.count; i++) {
         if (is_expectation(file.lines[i])) {
             ck_assert_msg(is_in_case, "%s:%zu: an expectation outside a case", file.path, i + 1);
-        } else if ((is_in_case = is_case(file.lines[i]))) {
+            continue;
+        }
+        is_in_case = is_case(file.lines[i]);
+        if (is_in_case) {
             cases++;
             failures += run_case(&file, i);
         }
-    }
-    while (file.count > 0) {
-        free(file.lines[--file.count]);
     }
     jibe_module_free(file.module);
     ck_assert_msg(cases > 0 && failures == 0, "%s: %d expectations failed", file.path, failures);
