@@ -299,7 +299,9 @@ static void release_slot(ownership *pass, inst *slot) {
     while (end->parent->owner != start->parent->owner) {
         end = end->parent->owner;
     }
-    end = end->parent == start->parent ? end : end->parent->owner; /* from one arm to the other */
+    if (end->parent->owner && end->parent != start->parent) {
+        end = end->parent->owner; /* from one arm to the other */
+    }
     inst *around = end->parent->owner, *loop = outermost_loop(end);
     release_after(pass, slot, end, loop);
 

@@ -34,16 +34,15 @@ static void pass_bytes(packing *walk, void *field, size_t size) {
 #define PASS(walk, field) pass_bytes(walk, (void *)&(field), sizeof(field))
 
 static bool pass_flag(packing *walk, bool flag) {
-    bool passed = flag;
-    PASS(walk, passed);
-    return walk->out ? flag : passed;
+    PASS(walk, flag);
+    return flag;
 }
 
 static const char *pass_text(packing *walk, const char *string) {
     if (!pass_flag(walk, string)) {
         return NULL;
     }
-    if (walk->out) {
+    if (walk->out && string) {
         bytes_append(walk->memory, walk->out, string, strlen(string) + 1);
         return string;
     }
