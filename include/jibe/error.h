@@ -74,8 +74,11 @@ JIBE_API void jibe_error_free(jibe_error *error);
 JIBE_API jibe_error_kind jibe_error_get_kind(const jibe_error *error);
 
 /* The name of the Python exception. It is the kind's name, unless a kernel raised a class that has
- * no kind of its own: "TimeoutError" comes with JIBE_ERROR_IO. The text is static. */
+ * no kind of its own: "TimeoutError" comes with JIBE_ERROR_IO. The error owns the text. */
 JIBE_API const char *jibe_error_name(const jibe_error *error);
+
+/* The same, but for a class of the user's own it names the built-in base. The text is static. */
+JIBE_API const char *jibe_error_builtin_name(const jibe_error *error);
 
 /* Such as "IndexError". The text is static. */
 JIBE_API const char *jibe_error_kind_name(jibe_error_kind kind);

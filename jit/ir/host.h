@@ -74,6 +74,7 @@ typedef enum symbol_kind {
     SYMBOL_GLOBAL,      /* binding: a constant of `unit`, which the compiler evaluates */
     SYMBOL_INTEGER,     /* path: the decimal digits, maybe signed, of an int too big for a value */
     SYMBOL_TUPLE_CLASS, /* value: a named tuple of Nones, paired with its last fields' defaults */
+    SYMBOL_EXCEPTION,   /* value: two strings, the names of a class and of its built-in base */
 } symbol_kind;
 
 typedef struct symbol {

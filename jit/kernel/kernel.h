@@ -47,6 +47,9 @@ typedef enum expr_kind {
     EXPR_REFUSED,     /* Python outside the language; text says what to write, if it is reached */
 } expr_kind;
 
+#define CLASS_REFUSAL \
+    "classes are not supported, except a NamedTuple and an exception class with an empty body"
+
 enum { NOT_LOCAL = -1 };
 
 struct jibe_expr {

@@ -13,7 +13,8 @@ enum {
 
 struct jibe_error {
     jibe_error_kind kind;
-    const char *name; /* NULL for that of its kind */
+    const char *builtin_name; /* NULL for that of its kind */
+    char *own_name;           /* of a user's class */
     char *cause;
     jibe_frame *frames[KEPT_FRAMES]; /* each is one block with its strings */
     size_t frame_count, dropped_frames;
@@ -73,6 +74,7 @@ void jibe_error_free(jibe_error *error) {
     for (size_t i = 0; i < error->frame_count; i++) {
         memory_free(error->frames[i]);
     }
+    memory_free(error->own_name);
     memory_free(error->message);
     memory_free(error->cause);
     memory_free(error);
@@ -147,16 +149,27 @@ jibe_error *error_prefix_cause(jibe_error *error, const char *format, ...) {
 jibe_error *error_change_kind(jibe_error *error, jibe_error_kind kind) {
     if (error && error != &out_of_memory) {
         error->kind = kind;
-        error->name = NULL;
+        error->builtin_name = NULL;
+        memory_free(error->own_name);
+        error->own_name = NULL;
         forget_message(error);
     }
     return error;
 }
 
-jibe_error *error_set_name(jibe_error *error, const char *name) {
-    if (error != &out_of_memory) {
-        error->name = name;
-        forget_message(error);
+jibe_error *error_set_class(jibe_error *error, const char *builtin_name, const char *own_name,
+                            size_t length) {
+    if (error == &out_of_memory) {
+        return error;
+    }
+    error->builtin_name = builtin_name;
+    if (length > 0) {
+        error->own_name = memory_zeroed(length + 1);
+        if (!error->own_name) {
+            jibe_error_free(error);
+            return &out_of_memory;
+        }
+        memcpy(error->own_name, own_name, length);
     }
     return error;
 }
@@ -203,7 +216,9 @@ static void append_diagnostic(text *out, const jibe_error *error) {
     }
     const jibe_frame *origin = error->frames[0];
     append_location(out, origin);
-    text_printf(out, ": error: %s: ", jibe_error_name(error));
+    text_puts(out, ": error: ");
+    text_name(out, jibe_error_name(error));
+    text_puts(out, ": ");
     text_lines(out, error->cause);
     if (*origin->text) {
         append_excerpt(out, origin);
@@ -253,7 +268,12 @@ jibe_error_kind jibe_error_get_kind(const jibe_error *error) {
 }
 
 const char *jibe_error_name(const jibe_error *error) {
-    return error && error->name ? error->name : kind_names[jibe_error_get_kind(error)];
+    return error && error->own_name ? error->own_name : jibe_error_builtin_name(error);
+}
+
+const char *jibe_error_builtin_name(const jibe_error *error) {
+    return error && error->builtin_name ? error->builtin_name
+                                        : kind_names[jibe_error_get_kind(error)];
 }
 
 const char *jibe_error_kind_name(jibe_error_kind kind) {

@@ -24,8 +24,10 @@ jibe_error *error_prefix_cause(jibe_error *error, const char *format, ...) JIBE_
 /* Returns the error, which may be NULL. One that stands for a lack of memory stays as it is. */
 jibe_error *error_change_kind(jibe_error *error, jibe_error_kind kind);
 
-/* Names the error's class, by static text, and returns the error. */
-jibe_error *error_set_name(jibe_error *error, const char *name);
+/* Names a new error's built-in class, by static text, and unless `length` is 0 the user's subclass
+ * of it. Returns the error or, having freed it, a memory error. */
+jibe_error *error_set_class(jibe_error *error, const char *builtin_name, const char *own_name,
+                            size_t length);
 
 #define TRY JIBE_TRY
 

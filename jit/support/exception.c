@@ -6,7 +6,10 @@
 
 /* Those with no kind of their own. SyntaxError, KeyboardInterrupt and SystemError are among them,
  * so that a kernel cannot pass for bad source, a cancelled call or a fault in Jibe. */
-static const exception_class other_classes[] = {
+static const struct {
+    const char *name;
+    jibe_error_kind kind;
+} other_classes[] = {
     {"ModuleNotFoundError", JIBE_ERROR_IMPORT},
     {"UnicodeDecodeError", JIBE_ERROR_VALUE},
     {"UnicodeEncodeError", JIBE_ERROR_VALUE},
@@ -66,13 +69,13 @@ static bool spells(const char *name, size_t length, const char *spelling) {
 bool exception_find(const char *name, size_t length, exception_class *found) {
     bool is_alias = spells(name, length, "IOError") || spells(name, length, "EnvironmentError");
     for (jibe_error_kind kind = JIBE_ERROR_INDEX; kind <= JIBE_ERROR_IO; kind++) {
-        *found = (exception_class){jibe_error_kind_name(kind), kind};
+        *found = (exception_class){jibe_error_kind_name(kind), kind, NULL};
         if (spells(name, length, found->name) || (is_alias && kind == JIBE_ERROR_IO)) {
             return true;
         }
     }
     for (size_t i = 0; i < COUNT_OF(other_classes); i++) {
-        *found = other_classes[i];
+        *found = (exception_class){other_classes[i].name, other_classes[i].kind, NULL};
         if (spells(name, length, found->name)) {
             return true;
         }

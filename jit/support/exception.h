@@ -9,6 +9,7 @@
 typedef struct exception_class {
     const char *name;
     jibe_error_kind kind; /* its own, or that of the nearest base class that has one */
+    const char *own_name; /* of the user's class that derives from it, or NULL */
 } exception_class;
 
 /* The name that it gives is static, and is "OSError" for that class's aliases. */

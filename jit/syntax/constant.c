@@ -147,20 +147,44 @@ static void read_field(reader *in, void *context) {
                jibe_expr_string(in->builder, field.targets.items[0]->text));
 }
 
-/* bases = "(" [name "."] "NamedTuple" ")" */
-static bool take_named_tuple_base(reader *in) {
-    if (!reader_take(in, "(")) {
+/* bases = "(" name {"." name} ")". For any other list it gives NULL, somewhere on the way. */
+static jibe_expr *take_single_base(reader *in) {
+    jibe_expr *base = NULL;
+    for (const char *before = "("; reader_take(in, before); before = ".") {
+        if (in->current.kind != TOKEN_NAME) {
+            return NULL;
+        }
+        jibe_builder *builder = reader_builder_at(in, in->current.where);
+        const char *name = reader_name(in);
+        base = reader_checked(in, base ? jibe_expr_attribute(builder, base, name)
+                                       : jibe_expr_name(builder, name));
+    }
+    return base && reader_take(in, ")") ? base : NULL;
+}
+
+static bool at_filler(const reader *in) {
+    return reader_at(in, "pass") || reader_at(in, "...") || in->current.kind == TOKEN_STRING;
+}
+
+/* These two pass over a class's body, and note if it holds more than `pass` and docstrings. */
+static bool skip_member(reader *in, void *has_members) {
+    if (at_filler(in)) {
         return false;
     }
-    if (in->current.kind == TOKEN_NAME && reader_next_is(in, ".")) {
-        reader_advance(in);
-        reader_advance(in);
+    *(bool *)has_members = true;
+    reader_skip_clause(in);
+    return true;
+}
+
+static void skip_simple_member(reader *in, void *has_members) {
+    for (; !reader_at_statement_end(in); reader_advance(in)) {
+        *(bool *)has_members |= !at_filler(in);
     }
-    if (!token_spells(&in->current, "NamedTuple")) {
-        return false;
-    }
-    reader_advance(in);
-    return reader_take(in, ")");
+}
+
+static jibe_expr *exception_class(reader *in, const char *name, jibe_expr *base) {
+    return jibe_expr_call(in->builder, imported(in, "jibe", "exception_class"),
+                          JIBE_EXPRS(jibe_expr_string(in->builder, name), base));
 }
 
 static jibe_expr *named_tuple(reader *in, const char *name, const tuple_class *read) {
@@ -181,14 +205,19 @@ void read_class(reader *in, bool decorated) {
     reader_expect(in, "class");
     const char *name = reader_name(in);
     tuple_class read = {0};
-    if (!decorated && take_named_tuple_base(in)) {
+    jibe_expr *base = decorated ? NULL : take_single_base(in);
+    bool is_tuple = base && strcmp(base->text, "NamedTuple") == 0, has_members = !base;
+    if (is_tuple) {
         read_block(in, &(statement_grammar){skip_method, read_field, &read});
+    } else if (base) {
+        read_block(in, &(statement_grammar){skip_member, skip_simple_member, &has_members});
     } else {
-        read.refusal = "classes are not supported; use a NamedTuple, or a built-in exception";
         reader_skip_clause(in);
     }
+    const char *refusal = has_members ? CLASS_REFUSAL : read.refusal;
     jibe_builder *builder = reader_builder_at(in, where);
     jibe_build_constant(builder, name,
-                        read.refusal ? jibe_expr_refused(builder, read.refusal)
-                                     : named_tuple(in, name, &read));
+                        refusal    ? jibe_expr_refused(builder, refusal)
+                        : is_tuple ? named_tuple(in, name, &read)
+                                   : exception_class(in, name, base));
 }

@@ -13,6 +13,7 @@ static const struct {
     {"jibe_error_kind ", "error_get_kind", "const jibe_error *error", "error"},
     {"const char *", "error_kind_name", "jibe_error_kind kind", "kind"},
     {"const char *", "error_name", "const jibe_error *error", "error"},
+    {"const char *", "error_builtin_name", "const jibe_error *error", "error"},
     {"const char *", "error_message", "const jibe_error *error", "error"},
     {"const char *", "error_cause", "const jibe_error *error", "error"},
     {"const jibe_frame *", "error_frame", "const jibe_error *error, size_t index", "error, index"},

@@ -55,6 +55,34 @@ def raises_other_classes(n):
 #: raises_other_classes(4) == raises(TimeoutError, "after, 4")
 
 
+class SolverError(ArithmeticError):
+    """A class of the user's own."""
+
+
+class Diverged(SolverError):
+    pass
+
+
+class Detailed(ValueError):
+    def __init__(self, step):
+        super().__init__(f"at {step}")
+
+
+def raises_its_own(n):
+    if n > 0:
+        raise Diverged(f"after {n} steps")
+    raise SolverError
+
+
+def raises_detailed():
+    raise Detailed(3)
+
+
+#: raises_its_own(2) == raises("Diverged", "after 2 steps", "raise Diverged")
+#: raises_its_own(0) == raises("SolverError")
+#! raises_detailed() == raises(TypingError, "empty body")
+
+
 def raises_a_group():
     raise ExceptionGroup("several")
 

@@ -42,7 +42,12 @@ class Raises:
         self.kind, self.cause = kind, cause
 
     def __repr__(self):
-        return f"raises({self.kind.__name__}, {self.cause!r})"
+        return f"raises({self.kind!r}, {self.cause!r})"
+
+    def is_kind_of(self, error):
+        if isinstance(self.kind, str):
+            return type(error).__name__ == self.kind
+        return isinstance(error, self.kind)
 
 
 def readonly(array):
@@ -118,7 +123,7 @@ def run_case(text, names, checks_causes):
     try:
         actual = evaluate(statement.value.left)
     except Exception as error:
-        if isinstance(expected, Raises) and isinstance(error, expected.kind):
+        if isinstance(expected, Raises) and expected.is_kind_of(error):
             told = "\n".join([str(error), *getattr(error, "__notes__", ())])
             if not checks_causes or expected.cause in told:
                 return None

@@ -37,11 +37,14 @@ jibe_error *jibe_rt_raise(const char *site, int64_t first, int64_t second, int64
     size_t used = 0;
     text cause = {0};
     const char *message = site + 1;
-    exception_class raised = {0};
+    exception_class raised = {.own_name = ""};
+    size_t own_length = 0;
     if (*message == *SITE_CLASS) {
         size_t length = strcspn(message + 1, SITE_CLASS);
         (void)exception_find(message + 1, length, &raised);
-        message += length + 2;
+        raised.own_name = message + length + 2;
+        own_length = strcspn(raised.own_name, SITE_CLASS);
+        message = raised.own_name + own_length + 1;
     }
     for (const char *next = message; *next; next++) {
         if (*next > *SITE_FLOAT || *next < 0 || used == SITE_MAX_NUMBERS) {
@@ -58,7 +61,7 @@ jibe_error *jibe_rt_raise(const char *site, int64_t first, int64_t second, int64
                                      : jibe_error_new((jibe_error_kind)site[0], "%s",
                                                       cause.bytes ? cause.bytes : "");
     text_free(&cause);
-    return jibe_rt_trace(error_set_name(error, raised.name), site);
+    return jibe_rt_trace(error_set_class(error, raised.name, raised.own_name, own_length), site);
 }
 
 jibe_error *jibe_rt_observe_enter(run_state *state, jibe_op *op, const jibe_value *args,

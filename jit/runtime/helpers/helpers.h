@@ -25,7 +25,8 @@ const helper_signature *helpers_signature(const char *name);
 #define SITE_FLOAT "\003"
 enum { SITE_MAX_NUMBERS = 3 };
 
-/* A message may start with the name of an exception class, between two of these. */
+/* A message may start with one of these, and then two names that each end with one: a built-in
+ * exception class, and the user's subclass of it, which may be empty. */
 #define SITE_CLASS "\004"
 
 jibe_error *jibe_rt_raise(const char *site, int64_t first, int64_t second, int64_t third);

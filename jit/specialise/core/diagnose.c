@@ -62,8 +62,10 @@ void fail_if(typer *self, inst *condition, jibe_error_kind kind, const char *mes
 
 void raise_class(typer *self, exception_class raised, const char *message, size_t count,
                  inst *const *numbers) {
-    if (strcmp(raised.name, jibe_error_kind_name(raised.kind)) != 0) {
-        message = arena_format(self->memory, SITE_CLASS "%s" SITE_CLASS "%s", raised.name, message);
+    if (raised.own_name || strcmp(raised.name, jibe_error_kind_name(raised.kind)) != 0) {
+        message =
+            arena_format(self->memory, SITE_CLASS "%s" SITE_CLASS "%s" SITE_CLASS "%s", raised.name,
+                         raised.own_name ? plain_text(self, raised.own_name) : "", message);
     }
     fail_with(self, ir_bool(self->code, true), raised.kind, message, count, numbers);
 }

@@ -19,6 +19,7 @@ typedef enum value_kind {
     VALUE_DTYPE,         /* dtype */
     VALUE_OP,            /* op */
     VALUE_LIBRARY,       /* text: a dotted path such as "numpy.linalg" or "builtins.len" */
+    VALUE_EXCEPTION,     /* a user's class: text; items: its built-in base, maybe its namespace */
     VALUE_NAMESPACE,     /* text: a dotted name that the host resolves from `unit` */
     VALUE_TUPLE_CLASS,   /* fields, count */
     VALUE_METHOD,        /* text, bound to items[0] */

@@ -162,6 +162,7 @@ static const value *find_attribute(typer *self, const value *base, const char *n
 }
 
 const value *attribute_value(typer *self, const value *base, const char *name) {
+    base = base->kind == VALUE_EXCEPTION && base->count == 2 ? base->items[1] : base;
     const value *found = find_attribute(self, base, name);
     if (!found) {
         refuse(self, "%s has no attribute `%s` in a kernel%s", value_describe(self, base), name,

@@ -322,6 +322,7 @@ const builtin python_builtins[] = {
     {"builtins.tuple", 0, 1, call_tuple},
     {"builtins.zip", 0, -1, call_zip},
     {"collections.namedtuple", 2, -1, call_namedtuple},
+    {"jibe.exception_class", 2, 2, derive_exception},
     {"jibe.prange", 1, 3, call_prange},
     {"numpy.dtype", 1, 1, call_numpy_dtype},
     {"numpy.ndenumerate", 1, 1, call_ndenumerate},

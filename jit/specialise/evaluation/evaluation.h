@@ -144,6 +144,9 @@ bool run_statements(typer *self, const stmt_list *statements);
 bool run_loop(typer *self, const stmt *loop);
 bool run_assert(typer *self, const stmt *statement);
 
+/* What the parser makes of `class Name(Base): pass`, given the name and the base. */
+const value *derive_exception(typer *self, const arguments *args);
+
 void run_raise(typer *self, const stmt *statement);
 void assign(typer *self, const expr *target, const value *assigned);
 

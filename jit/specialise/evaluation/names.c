@@ -27,6 +27,14 @@ static const value *symbol_value(typer *self, const value *name) {
     case SYMBOL_NAMESPACE: return name;
     case SYMBOL_GLOBAL: return binding_value(self, found.unit, found.binding);
     case SYMBOL_INTEGER: return bigint_parse(self, found.path, 10);
+    case SYMBOL_EXCEPTION: {
+        const value *pair = host_value(self, &found.value);
+        const value *base = value_text(
+            self, VALUE_LIBRARY, arena_format(self->memory, "builtins.%s", pair->items[1]->text));
+        value class = *value_compound(self, VALUE_EXCEPTION, 2, (const value *[]){base, name});
+        class.text = pair->items[0]->text;
+        return value_new(self, class);
+    }
     case SYMBOL_TUPLE_CLASS: {
         const value *pair = host_value(self, &found.value);
         const value *instance = pair->items[0], *defaults = pair->items[1];

@@ -72,6 +72,31 @@ static void raise_with(typer *self, exception_class raised, const expr_list *rea
     raise_class(self, raised, built.text, built.count, built.numbers);
 }
 
+static const value *builtin_base(const value *class) {
+    return class->kind == VALUE_EXCEPTION ? class->items[0] : class;
+}
+
+static bool find_class(const value *class, exception_class *found) {
+    const value *base = builtin_base(class);
+    if (base->kind != VALUE_LIBRARY || !exception_named(strrchr(base->text, '.'), found)) {
+        return false;
+    }
+    found->own_name = class == base ? NULL : class->text;
+    return true;
+}
+
+const value *derive_exception(typer *self, const arguments *args) {
+    /* A dotted name could pass for one of the host's classes. */
+    const value *name = args->items[0], *base = builtin_base(args->items[1]);
+    if (name->kind != VALUE_STRING || strchr(name->text, '.') ||
+        !find_class(base, &(exception_class){0})) {
+        refuse(self, CLASS_REFUSAL);
+    }
+    value class = *value_compound(self, VALUE_EXCEPTION, 1, &base);
+    class.text = name->text;
+    return value_new(self, class);
+}
+
 /* A kernel gives an exception only text, which some classes cannot be made from. */
 static void check_raisable(typer *self, const char *name, const expr_list *reasons) {
     if (is_listed("BaseExceptionGroup ExceptionGroup UnicodeDecodeError UnicodeEncodeError "
@@ -97,8 +122,10 @@ void run_raise(typer *self, const stmt *statement) {
     const expr *raised = statement->value;
     const value *class = evaluate(self, raised->kind == EXPR_CALL ? raised->left : raised);
     exception_class named;
-    if (class->kind != VALUE_LIBRARY || !exception_named(strrchr(class->text, '.'), &named)) {
-        refuse(self, "a kernel raises a built-in exception such as ValueError, not %s",
+    if (!find_class(class, &named)) {
+        refuse(self,
+               "a kernel raises a built-in exception such as ValueError, or a subclass with no "
+               "constructor of its own, not %s",
                value_describe(self, class));
     }
     self->activation->origin.where = statement->where;
@@ -118,7 +145,7 @@ static const value **run_assert_arm(typer *self, bool holds, void *context) {
     if (!message) {
         raise_here(self, JIBE_ERROR_ASSERTION, "assertion failed");
     }
-    raise_with(self, (exception_class){"AssertionError", JIBE_ERROR_ASSERTION},
+    raise_with(self, (exception_class){"AssertionError", JIBE_ERROR_ASSERTION, NULL},
                &(expr_list){&message, 1});
     return NULL;
 }

@@ -43,17 +43,25 @@ static bool is_tuple_class(const jibe_value *value) {
            pair[1].kind == JIBE_TUPLE && pair[1].count <= pair[0].count;
 }
 
+static bool is_pair_of_strings(const jibe_value *value) {
+    return value->kind == JIBE_TUPLE && value->count == 2 &&
+           value->as.tuple.items[0].kind == JIBE_STRING &&
+           value->as.tuple.items[1].kind == JIBE_STRING;
+}
+
 static jibe_error *read_host_symbol(const char *name, const jibe_symbol *given, symbol *found) {
     static const symbol_kind kinds[] = {
-        [JIBE_SYMBOL_MISSING] = SYMBOL_MISSING, [JIBE_SYMBOL_VALUE] = SYMBOL_VALUE,
-        [JIBE_SYMBOL_LIBRARY] = SYMBOL_LIBRARY, [JIBE_SYMBOL_NAMESPACE] = SYMBOL_NAMESPACE,
-        [JIBE_SYMBOL_INTEGER] = SYMBOL_INTEGER, [JIBE_SYMBOL_TUPLE_CLASS] = SYMBOL_TUPLE_CLASS,
+        [JIBE_SYMBOL_MISSING] = SYMBOL_MISSING,     [JIBE_SYMBOL_VALUE] = SYMBOL_VALUE,
+        [JIBE_SYMBOL_LIBRARY] = SYMBOL_LIBRARY,     [JIBE_SYMBOL_NAMESPACE] = SYMBOL_NAMESPACE,
+        [JIBE_SYMBOL_INTEGER] = SYMBOL_INTEGER,     [JIBE_SYMBOL_TUPLE_CLASS] = SYMBOL_TUPLE_CLASS,
+        [JIBE_SYMBOL_EXCEPTION] = SYMBOL_EXCEPTION,
     };
     const jibe_value *value = &given->value;
     TRY(value_check(value));
     bool is_text = given->kind == JIBE_SYMBOL_LIBRARY || given->kind == JIBE_SYMBOL_INTEGER;
     if ((size_t)given->kind >= COUNT_OF(kinds) || (is_text && value->kind != JIBE_STRING) ||
-        (given->kind == JIBE_SYMBOL_TUPLE_CLASS && !is_tuple_class(value))) {
+        (given->kind == JIBE_SYMBOL_TUPLE_CLASS && !is_tuple_class(value)) ||
+        (given->kind == JIBE_SYMBOL_EXCEPTION && !is_pair_of_strings(value))) {
         return jibe_error_new(JIBE_ERROR_VALUE, "the host's answer for '%s' is malformed", name);
     }
     *found = (symbol){

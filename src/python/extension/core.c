@@ -42,11 +42,12 @@ static bool add_constants(PyObject *core) {
     return ADD_CONSTANT(core, SYMBOL_MISSING) && ADD_CONSTANT(core, SYMBOL_VALUE) &&
            ADD_CONSTANT(core, SYMBOL_LIBRARY) && ADD_CONSTANT(core, SYMBOL_NAMESPACE) &&
            ADD_CONSTANT(core, SYMBOL_INTEGER) && ADD_CONSTANT(core, SYMBOL_TUPLE_CLASS) &&
-           ADD_CONSTANT(core, STAGE_IR) && ADD_CONSTANT(core, STAGE_RESULT_TYPE) &&
-           ADD_CONSTANT(core, STAGE_TYPED) && ADD_CONSTANT(core, STAGE_EXPLAIN) &&
-           ADD_CONSTANT(core, STAGE_PASSES) && ADD_CONSTANT(core, STAGE_LLVM) &&
-           ADD_CONSTANT(core, STAGE_ASM) && ADD_CONSTANT(core, NO_VECTORS) &&
-           ADD_CONSTANT(core, MAX_RANK) && PyModule_AddIntMacro(core, MAX_TUPLE_DEPTH) == 0 &&
+           ADD_CONSTANT(core, SYMBOL_EXCEPTION) && ADD_CONSTANT(core, STAGE_IR) &&
+           ADD_CONSTANT(core, STAGE_RESULT_TYPE) && ADD_CONSTANT(core, STAGE_TYPED) &&
+           ADD_CONSTANT(core, STAGE_EXPLAIN) && ADD_CONSTANT(core, STAGE_PASSES) &&
+           ADD_CONSTANT(core, STAGE_LLVM) && ADD_CONSTANT(core, STAGE_ASM) &&
+           ADD_CONSTANT(core, NO_VECTORS) && ADD_CONSTANT(core, MAX_RANK) &&
+           PyModule_AddIntMacro(core, MAX_TUPLE_DEPTH) == 0 &&
            PyModule_AddIntMacro(core, MAX_TUPLE_ITEMS) == 0 &&
            PyModule_AddStringConstant(core, "VERSION", PACKAGE_VERSION) == 0;
 }

@@ -67,7 +67,8 @@ static PyObject *new_exception(const jibe_error *error) {
     PyObject *where =
         origin ? Py_BuildValue("(yiiy)", origin->file, origin->line, origin->column, origin->text)
                : Py_NewRef(Py_None);
-    return call_hook("make_exception", "(syyN)", jibe_error_name(error), jibe_error_cause(error),
+    return call_hook("make_exception", "(ssyyN)", jibe_error_name(error),
+                     jibe_error_builtin_name(error), jibe_error_cause(error),
                      jibe_error_message(error), where);
 }
 

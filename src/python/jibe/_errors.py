@@ -1,7 +1,10 @@
 """Jibe's exceptions, and the library's errors as exceptions."""
 
 import builtins
+import itertools
 import os
+import weakref
+from typing import Any
 
 import numpy as np
 
@@ -27,14 +30,51 @@ _NOT_BUILT_IN: dict[str, type[BaseException]] = {
 }
 
 
+# The user's classes, by the names under which the library knows them.
+_own_classes: weakref.WeakValueDictionary[str, type[BaseException]] = weakref.WeakValueDictionary()
+
+
+def describe_exception_class(value: Any) -> tuple[str, str] | None:
+    """For a class that is made from a message alone: a name that is its own, and its base's."""
+    if not isinstance(value, type) or not issubclass(value, BaseException):
+        return None
+    base = next(each for each in value.__mro__ if vars(builtins).get(each.__name__) is each)
+    if any(getattr(value, name) is not getattr(base, name) for name in ("__new__", "__init__")):
+        return None
+    plain = f"{value.__module__}.{value.__qualname__}"
+    names = itertools.chain([plain], (f"{plain} ({n})" for n in itertools.count(2)))
+    return next(n for n in names if _own_classes.setdefault(n, value) is value), base.__name__
+
+
+def _class_named(name: str, base_name: str) -> type[BaseException]:
+    base: type[BaseException] = _NOT_BUILT_IN.get(base_name) or getattr(builtins, base_name)
+    if name == base_name:
+        return base
+    # A class that a kernel file defines has no counterpart in Python, so one stands in for it.
+    return _own_classes.get(name) or type(name, (base,), {"__reduce__": _reduce_stand_in})
+
+
+def _reduce_stand_in(error: BaseException) -> tuple[object, ...]:
+    names = type(error).__name__, type(error).__bases__[0].__name__
+    return _rebuild_stand_in, (*names, error.args), vars(error)
+
+
+def _rebuild_stand_in(name: str, base_name: str, args: tuple[object, ...]) -> BaseException:
+    return _class_named(name, base_name)(*args)
+
+
 def _text(utf8: bytes) -> str:
     return utf8.decode(errors="replace")
 
 
 def make_exception(
-    kind: str, cause: bytes, message: bytes, origin: tuple[bytes, int, int, bytes] | None
+    name: str,
+    base_name: str,
+    cause: bytes,
+    message: bytes,
+    origin: tuple[bytes, int, int, bytes] | None,
 ) -> BaseException:
-    error_class: type[BaseException] = _NOT_BUILT_IN.get(kind) or getattr(builtins, kind)
+    error_class = _class_named(name, base_name)
     if error_class is SyntaxError and origin:
         file, line, column, source = origin
         return SyntaxError(_text(cause), (os.fsdecode(file), line, column, _text(source)))

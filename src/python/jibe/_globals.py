@@ -7,7 +7,7 @@ from types import CellType, FunctionType, ModuleType
 from typing import Any
 
 from . import _core
-from ._errors import TypingError
+from ._errors import TypingError, describe_exception_class
 from ._interop import redefines, watch_memory
 from ._operator import Dependency, Operator, Source
 from ._ops import Namespace, Registry
@@ -121,6 +121,8 @@ class Globals:
                 bindings.append(_core.Binding(value.__new__, ""))
                 defaults = value.__new__.__defaults__ or ()
             return _core.SYMBOL_TUPLE_CLASS, (instance, self._as_constant(defaults, bindings))
+        if names := describe_exception_class(value):
+            return _core.SYMBOL_EXCEPTION, names
         if isinstance(value, ModuleType | type):
             return _core.SYMBOL_NAMESPACE, None
         return _core.SYMBOL_VALUE, self._as_constant(value, bindings)
