@@ -263,6 +263,13 @@ def test_a_returned_state_keeps_its_generator():
     assert jibe.ops.std.random(seed=state) == np.random.default_rng(5).random()
 
 
+def test_four_uint64_seeds_are_not_taken_for_a_state():
+    kernel = jibe.jit(lambda seeds: np.random.default_rng(seeds).random())
+    with pytest.raises(jibe.TypingError, match="could be seeds"):
+        kernel(np.uint64([1, 2, 3, 4]))
+    assert kernel(np.int64([1, 2, 3, 4])) == np.random.default_rng([1, 2, 3, 4]).random()
+
+
 def test_other_bit_generators_are_refused():
     with pytest.raises(jibe.TypingError, match="Philox"):
         jibe.jit(draw_some)(np.random.Generator(np.random.Philox(1)))

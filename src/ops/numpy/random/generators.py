@@ -94,6 +94,12 @@ def _any_sfc64():
 def default_rng(seed=None):
     """`seed` if it is a generator, or NumPy's PCG64 from integers or from the system's entropy."""
     if _has_generator_type(seed):
+        if not _is_pcg64(seed):
+            p.refuse(
+                "{} could be seeds or a four-word state; pass seeds as int64, "
+                "or a state to jibe.ops.std.check_random_state",
+                seed,
+            )
         return _checked_generator(seed)
     if p.kind(seed) == "scalar":
         return _seeded_state(PCG64_WORDS, np.uint32, seed)
