@@ -136,6 +136,7 @@ ROUNDED = """
     np.nanstd(m, 0, ddof=n, keepdims=True)
     np.nanmean(x32, dtype=np.float64), np.nanmean(i), np.nanstd(m, 1, None, np.zeros(len(m)))
     np.nanquantile(x32, 0.3), np.nanpercentile(i, 50)
+    np.nanquantile(i, 1) if len(i) else np.int64(0)
     np.nanpercentile(m[:, :1] + np.arange(3), [10, 75, 100], 1) if len(m) else np.zeros((1, 1))
     np.unwrap(x * 4), np.unwrap(m * 3, 4.0, 0)
     np.geomspace(n, 1000, 7), np.geomspace(-1.5, -n - 2, 4, False)

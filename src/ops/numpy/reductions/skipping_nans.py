@@ -147,7 +147,7 @@ def nanquantile(a, q, axis=None, *, keepdims=False):
     q = _operand(q)
     for fraction in _flattened(q):
         _ranks_beside(fraction, 0)  # A bad one is an error even where there are no numbers.
-    dtype = np.result_type(np.asarray(a), q, 1.0)
+    dtype = np.result_type(np.asarray(a), q)
     return _of_numbers(np.quantile, np.shape(q), dtype, a, axis, keepdims, q)
 
 
