@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from random_kernels.campaign import Campaign
 from random_kernels.cases import make_case
-from random_kernels.compare import Outcome, Verdict, difference, judge
+from random_kernels.compare import FEATURES, Outcome, Verdict, difference, judge
 from random_kernels.reference import Near
 from random_kernels.shrink import shrink
 from random_kernels.tree import render, walk
@@ -29,7 +29,7 @@ def test_random_kernels_agree_with_cpython_and_numpy():
     assert counts["kernels that always raise"] < 0.07 * counts["kernels"]
     assert counts["runs"] - counts["runs with 1 thread"] > 20
     assert counts["kernels also run without inlining"] > 200
-    for feature in ("captured arguments", "a buffer", "signatures"):
+    for feature in ("captured arguments", "a buffer", *FEATURES):
         assert counts[f"kernels with {feature}"] > 20
 
 

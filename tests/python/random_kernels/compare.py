@@ -14,10 +14,13 @@ import jibe
 
 from . import arguments
 from .captured import BUFFERS, GLOBALS
-from .reference import Near, Reference
-from .tree import render
+from .reference import NOT_RETYPED, Near, Reference
+from .tree import render, walk
 
 MOST_ULPS = 4
+
+# The roles of nodes whose kernels are counted.
+FEATURES = {"signatures", "walrus", "match", "lambda", "def", "nonlocal", "retyping loop"}
 
 
 class Verdict(NamedTuple):
@@ -107,6 +110,7 @@ def difference(found, expected, stores_are_known):
 def is_ill_formed(error):
     """Shrinking may delete a definition. Only a variable called `maybe…` is meant to lack one."""
     is_meant = isinstance(error, UnboundLocalError) and "'maybe" in str(error)
+    is_meant |= str(error) == NOT_RETYPED
     return isinstance(error, NameError | TypeError | AttributeError) and not is_meant
 
 
@@ -160,12 +164,16 @@ def judge(case):
     targets = dict.fromkeys(target if can_run(target) else "cpu" for target in case.targets)
     counts = collections.Counter(f"kernels on {target}" for target in targets)
     with warnings.catch_warnings(action="ignore"):
-        reference = Reference(case.tree)
+        try:
+            reference = Reference(case.tree)
+        except SyntaxError as error:  # Shrinking may delete the variable of a `nonlocal`.
+            return Verdict("ill-formed", repr(error), counts)
         kernels = {way: compile_case(case) for way in WAYS if case.has_helpers or not way}
         counts["kernels also run without inlining"] += case.has_helpers
         counts["kernels with captured arguments"] += bool(case.captured)
         counts["kernels with a buffer"] += bool(case.buffer)
-        counts["kernels with signatures"] += any(n.role == "signatures" for n in case.tree.children)
+        roles = {node.role for node in walk(case.tree)}
+        counts.update(f"kernels with {feature}" for feature in FEATURES & roles)
         for call in case.calls:
             expected = run(reference, call, case)
             if is_ill_formed(expected.error):

@@ -46,6 +46,7 @@ class Expressions:
         if depth <= 0 or self.chance(0.15):
             return self.view(scope, scope.whole, shape) if shape else self.scalar(scope)
         weights = {self.operation: 20, self.conditional: 2, self.call: 3, self.tuple_item: 0.5}
+        weights |= {self.walrus: 1}
         if shape:
             weights |= {self.view_of_result: 3, self.rearrangement: 3, self.gather: 1}
             weights |= {self.outer: 2, self.reduction: 4, self.conversion: 1.5}
@@ -98,6 +99,19 @@ class Expressions:
         chosen = self.expression(scope, shape, depth)
         children = chosen, self.condition(scope, 0), self.of_type(scope, chosen.type, depth)
         return Node("({0} if {1} else {2})", children, chosen.type)
+
+    def walrus(self, scope, shape, depth):
+        """Operands to its left must keep the value that the variable had."""
+        suited = [variable for variable in scope.rebindable if variable.type.shape == shape]
+        if not suited:
+            return None
+        variable = self.pick(*suited)
+        value = self.of_type(scope, variable.type, depth)
+        node = Node(f"({variable.template} := {{0}})", (value,), variable.type, "walrus")
+        if self.chance(0.5):
+            return node
+        operands = self.random.sample([variable, node], 2)
+        return apply(Operation("({0} - {1})", operations.ANY), operands, shape)
 
     def mixed_merge(self, scope, shape, depth):
         """Two NumPy types meet, under a condition that no compiler can know."""

@@ -4,15 +4,16 @@ import numpy as np
 
 from . import signatures, values
 from .expressions import FLAG, K
+from .functions import REPEAT, Functions
 from .scope import Helper, Scope
-from .statements import MOST_DEPTH, Statements
-from .tree import DTYPES, INT, NUMPY_KINDS, PYTHON_KINDS, Node, Type, block, listed, module
+from .statements import MOST_DEPTH
+from .tree import DTYPES, INT, NUMPY_KINDS, PYTHON_KINDS, Node, Type, block, listed, module, walk
 
 # What a kernel mostly holds, and how often.
 STYLES = {"scalars": 4, "loop": 6, "lanes": 6, "prange": 2, "arrays": 4, "mixed": 2}
 
 
-class Writer(Statements):
+class Writer(Functions):
     def __init__(self, random):
         common = ["np.float64", "np.float32", "np.int64", "np.int32", "np.uint8"]
         kinds = random.choices(NUMPY_KINDS + common, k=random.choice([1, 1, 2, 2, 3]))
@@ -33,6 +34,7 @@ class Writer(Statements):
         weights = {self.define: 4, self.branch: 2, self.leave: 1, self.store: 2}
         weights |= {self.assign: 1, self.keep_best: 2, self.update: 2, self.recurrence: 0.7}
         weights |= {self.short_loop: 0.7, self.while_loop: 0.7, self.axis_loop: 0.7}
+        weights |= {self.match: 0.5, self.nested_function: 0.5}
         if scope.depth == MOST_DEPTH:
             weights = {self.define: 1, self.store: 1, self.update: 1, self.leave: 1}
         return self.first_of(weights, scope)
@@ -138,6 +140,7 @@ class Writer(Statements):
             definition, helper = self.helper_with_signatures()
             definitions.append(definition)
             helpers += [helper] * 3
+        self.has_repeat = bool(definitions)  # Only then, as helpers cost two more compiles.
         parameters = self.parameters()
         scope = self.scope(parameters, helpers)
         takes_buffer = self.chance(0.12)
@@ -150,4 +153,5 @@ class Writer(Statements):
         template = f"@jibe.jit({', '.join(options)})\n" * bool(options)
         template += f"def kernel({'data, ' * takes_buffer}" + "{0}):\n{1}\n    return ({2})"
         kernel = Node(template, (listed(parameters), block(body), listed(returned)))
+        definitions += [REPEAT] * any(each.template.startswith("repeat(") for each in walk(kernel))
         return module([*definitions, kernel])

@@ -93,7 +93,7 @@ ON_SCALARS = ELEMENTWISE + [
 ]
 
 ON_ARRAYS = ELEMENTWISE + [
-    Operation("np.where({0}, {1}, {2})", ANY, 4),
+    Operation("np.where({0}, {1}, {2})", ANY, 4, "where"),
     Operation("np.clip({0}, {1}, {2})", INTEGER),
     Operation("(np.clip({0}, -1.5, 3) + 0)", "f", 0.5),
     Operation("({0} ** 2)", "f"),

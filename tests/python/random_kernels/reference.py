@@ -15,6 +15,7 @@ from .captured import GLOBALS
 from .tree import INT, render
 
 OPERATORS = {"/": operator.truediv, "//": operator.floordiv, "%": operator.mod}
+NOT_RETYPED = "the variable still has the type that it had before the loop"
 
 
 class Near(NamedTuple):
@@ -73,6 +74,19 @@ def as_read(operand):
     return operand.copy(order="C") if isinstance(operand, np.ndarray) else operand
 
 
+def where(condition, *choices):
+    """A Python int must fit the other choice's type, as from NumPy 2.5. Before that it wraps."""
+    dtype = np.result_type(*choices)
+    return np.where(condition, *(dtype.type(x) if type(x) is int else x for x in choices))
+
+
+def retyped(value, kind, rank):
+    """If a loop ends before it replaces a variable's type, reading the variable raises."""
+    if np.ndim(value) != rank or value.dtype != kind:
+        raise TypeError(NOT_RETYPED)
+    return value
+
+
 def near(function, *operands):
     """Math functions are within 4 ULP."""
     return Near(function(*(each.astype(np.longdouble) for each in operands)), operands[0].dtype)
@@ -95,6 +109,10 @@ def template_of(node):
             template += "to[as_read(at)] = picked"
         case "store array":
             template = template.replace("{1}", "as_read({1})").replace("{2}", "as_read({2})")
+        case "where":
+            template = template.removeprefix("np.")
+        case "retyped":
+            template = f"retyped({template}, {node.type.kind}, {len(node.type.shape)})"
         case "update int":
             template += "; int64({0})"
         case "widen":  # Where paths meet, a value has one type that holds all that can arrive.
@@ -113,7 +131,7 @@ def is_converted(value, array):
 class Reference:
     def __init__(self, tree):
         self.is_in_prange = False
-        rules = int64, divide, multiply, saturate, store, as_read, near
+        rules = int64, divide, multiply, saturate, store, as_read, where, retyped, near
         names = {rule.__name__: rule for rule in rules}
         jibe = types.SimpleNamespace(
             jit=lambda *signatures, **options: lambda f: f, prange=self.prange

@@ -50,6 +50,11 @@ class Scope:
             self.writable += [variable] * is_writable
 
     @property
+    def rebindable(self):
+        """Those of `assignable` that are names. In a prange, one is an element."""
+        return [variable for variable in self.assignable if variable.template.isidentifier()]
+
+    @property
     def arrays(self):
         return [variable for variable in self.variables if variable.type.shape]
 

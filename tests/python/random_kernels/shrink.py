@@ -99,10 +99,11 @@ def without_item(node, item):
 def smaller_nodes(node):
     """What could stand in the place of `node`, the boldest first."""
     children = node.children
-    if node.role == "block":
+    if node.role in ("block", "sequence"):
         for i, statement in enumerate(children):
             bodies = [child.children for child in statement.children if child.role == "block"]
-            for body in [(), *bodies]:
+            # Outside its function, a `return` would give the kernel another type.
+            for body in [()] if statement.role == "def" else [(), *bodies]:
                 yield node._replace(children=children[:i] + body + children[i + 1 :])
     elif node.type and children:
         inner = [each for each in list(walk(node))[1:] if each.type == node.type]

@@ -4,8 +4,10 @@ import functools
 
 from . import operations
 from .assignments import Assignments
+from .expressions import K
+from .operations import Operation, apply
 from .scope import Counter, Scope
-from .tree import INT, Node, Type, block
+from .tree import BOOL, INT, Node, Type, block, sequence
 
 MOST_DEPTH = 3
 
@@ -14,6 +16,10 @@ RANGES = ["#"] * 8 + ["1, #", "1, # - 1", "# - 1, -1, -1", "0, #, 2", "1, #, 3",
 RANGES += ["# // 2, #", "-#, #", "-1, -# - 1, -1", "{1} % 5, #", "0, #, {1} % 3 + 1"]
 SHORT_RANGES = ["3", "2", "0", "{1} % 4", "{1} & 7", "-2, {1} % 3", "{1} % 5, -1, -2"]
 SHORT_RANGES += ["5, {1} % 9, {2} % 5 - 2 or 3", "{1} % 3, 5", "{1} % 3, -(2**63), -(2**62) - 1"]
+
+# In a pattern, @ stands for the name that it captures.
+PATTERNS = ["0", "1", "2", "3", "-1", "0 | 2", "1 | 3 | 300", "2.0", "0.5 | math.inf", "None"]
+PATTERNS += ["(1 | 2) as @", "0 as @", "@", "@", "_"]
 
 
 class Statements(Assignments):
@@ -33,6 +39,7 @@ class Statements(Assignments):
         if scope.depth < MOST_DEPTH:
             weights |= {self.branch: 3, self.short_loop: 1, self.while_loop: 0.8}
             weights |= {self.axis_loop: 1.5, self.tuple_loop: 0.3}
+            weights |= {self.match: 1, self.named_test: 0.4, self.retyping_loop: 3}
         return self.first_of(weights, scope)
 
     def branch(self, scope):
@@ -44,6 +51,34 @@ class Statements(Assignments):
             template += f"\nelse:\n{{{len(children)}}}"
             children.append(self.block(scope.inner()))
         return Node(template, tuple(children))
+
+    def named_test(self, scope):
+        """A condition that defines a variable."""
+        value, other = self.expression(scope, (), 1), self.scalar(scope)
+        variable = Node(self.name("v"), type=value.type)
+        # With no type, shrinking cannot take the definition away from its uses.
+        named = Node(f"({variable.template} := {{0}})", (value,), role="walrus")
+        order = "!=" if "c" in (value.type.sort, other.type.sort) else self.pick("<", ">=", "!=")
+        scope.define(variable)
+        return Node(f"if {{0}} {order} {{1}}:\n{{2}}", (named, other, self.block(scope.inner(), 1)))
+
+    def match(self, scope):
+        subject = self.integer(scope, 1) if self.chance(0.4) else self.expression(scope, (), 1)
+        if subject.type.sort in "iuf" and self.chance(0.7):
+            subject = apply(Operation("({0} % 4)", operations.REAL), [subject], ())
+        patterns = ["True", "False", "1", "@"] if subject.type == BOOL else PATTERNS
+        template, children = "match {0}:", [subject]
+        for is_last in [False] * self.pick(0, 1, 1, 2) + [True]:
+            pattern, name = self.pick(*patterns, *["_"] * 4 * is_last), self.name("v")
+            inner = scope.inner()
+            inner.variables += [Node(name, type=subject.type)] * ("@" in pattern)
+            template += f"\n  case {pattern.replace('@', name)}"
+            if (pattern in ("@", "_") and not is_last) or self.chance(0.15):
+                template += f" if {{{len(children)}}}"
+                children.append(self.condition(inner, 0))
+            template += f":\n{{{len(children)}}}"
+            children.append(self.block(inner, 1))
+        return Node(template, tuple(children), role="match")
 
     def leave(self, scope):
         exits = [*scope.exits, *["return ({1})"] * bool(scope.returned and scope.depth)]
@@ -141,6 +176,41 @@ class Statements(Assignments):
         start = Node(zero, (), total.type, "widen")
         template = f"@ = {{1}}\nfor {counter.name} in range(n):\n    @ += {{0}}"
         return Node(template.replace("@", total.template), (term, start))
+
+    def retyping_loop(self, scope):
+        """Its first iteration makes a number an array, or gives an array another element type."""
+        if not scope.whole:
+            return None
+        name, counter, shape = (
+            self.name("v"),
+            Counter(self.name("j"), None),
+            self.shape(scope.whole),
+        )
+        start = self.expression(scope, self.pick((), (), shape), self.pick(0, 1))
+        inner = scope.inner(exits=(), counters=[*scope.counters, counter])
+        body = [self.statement(inner)] if self.chance(0.2) else []
+        term = self.expression(inner, self.pick(shape, ()) if start.type.shape else shape, 1)
+        operator = self.pick(*"++-/")
+        step = Operation(f"({{0}} {operator} {{1}})", operations.ANY)
+        first = apply(step, [start, term], shape)
+        later = first and apply(step, [first, term], shape)
+        if not later or later.type != first.type or first.type == start.type:
+            return None
+        in_place = [f"@ {operator}= {{0}}"] * (not start.type.shape)
+        update = self.pick(f"@ = @ {operator} {{0}}", *in_place).replace("@", name)
+        variable = Node(name, type=first.type)
+        inner.define(variable, is_writable=bool(scope.writable))
+        inner.exits = ("continue", "break")
+        # The update is in the template, as the type after the loop depends on it.
+        blocks = block(body), block([self.statement(inner)] if self.chance(0.4) else [])
+        # Only a count that no compiler can know may be 0, or the loop would be dropped.
+        count = self.pick("1", "3", "1 + {4} % 3", *["k % 8 // 2"] * (K in scope.variables))
+        head = self.pick("for # in range(@):", "# = 0\nwhile # < @:\n    # += 1")
+        head = head.replace("#", counter.name).replace("@", count)
+        counts = [self.integer(scope, 0)] if "{4}" in count else []
+        template = f"{name} = {{1}}\n{head}\n{{2}}\n    {update}\n{{3}}"
+        loop = Node(template, (term, start, *blocks, *counts), role="retyping loop")
+        return sequence([loop, self.bind(scope, variable._replace(role="retyped"))])
 
     def parallel_loop(self, scope, parameters, totals):
         """Each iteration stores into its own element of one argument, and adds to `totals`."""

@@ -53,6 +53,11 @@ def block(statements):
     return Node("", tuple(statements), role="block")
 
 
+def sequence(statements):
+    """Several statements in the place of one."""
+    return Node("", tuple(statements), role="sequence")
+
+
 def listed(items):
     """Items between commas, each of which the kernel could do without."""
     return Node("", tuple(items), role="list")
@@ -69,6 +74,8 @@ def render(node, template_of=lambda node: node.template):
             return "\n".join(["import math\nimport numpy as np\nimport jibe", *parts, ""])
         case "block":
             return textwrap.indent("\n".join(parts) or "pass", "    ")
+        case "sequence":
+            return "\n".join(parts) or "pass"
         case "list":
             return ", ".join(parts) + "," * (len(parts) == 1)
     return template_of(node).format(*parts)
