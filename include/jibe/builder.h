@@ -183,11 +183,17 @@ JIBE_API void jibe_build_return(jibe_builder *builder, jibe_expr *value);
 JIBE_API void jibe_build_assert(jibe_builder *builder, jibe_expr *condition, jibe_expr *message);
 JIBE_API void jibe_build_raise(jibe_builder *builder, jibe_expr *exception);
 
-/* Each of these opens a block. One jibe_build_end closes it, with its `elif` and `else` parts. */
+/* A bare `raise`, in an `except` clause. */
+JIBE_API void jibe_build_reraise(jibe_builder *builder);
+
+/* Each of these opens a block. One jibe_build_end closes it, with all its clauses. */
 JIBE_API void jibe_build_if(jibe_builder *builder, jibe_expr *condition);
 JIBE_API void jibe_build_while(jibe_builder *builder, jibe_expr *condition);
 JIBE_API void jibe_build_for(jibe_builder *builder, jibe_expr *target, jibe_expr *iterable);
+JIBE_API void jibe_build_try(jibe_builder *builder);
 
+/* A `try` needs at least one. `classes` is a class, a tuple of them, or NULL for any. */
+JIBE_API void jibe_build_except(jibe_builder *builder, jibe_expr *classes);
 JIBE_API void jibe_build_elif(jibe_builder *builder, jibe_expr *condition);
 JIBE_API void jibe_build_else(jibe_builder *builder);
 JIBE_API void jibe_build_end(jibe_builder *builder);

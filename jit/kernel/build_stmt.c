@@ -40,8 +40,9 @@ void draft_append(jibe_builder *builder, const stmt *wanted) {
     draft_use_nodes(builder, size);
     builder->open->made->node_count += size;
     ARENA_PUSH(builder->memory, *statements, added);
-    if (added->kind == STMT_IF || added->kind == STMT_WHILE || added->kind == STMT_FOR) {
-        bool in_loop = added->kind != STMT_IF || innermost(builder)->in_loop;
+    bool is_loop = added->kind == STMT_WHILE || added->kind == STMT_FOR;
+    if (is_loop || added->kind == STMT_IF || added->kind == STMT_TRY) {
+        bool in_loop = is_loop || innermost(builder)->in_loop;
         draft_push_block(builder, (open_block){added, &added->body, in_loop, false});
     }
 }
@@ -94,6 +95,54 @@ void jibe_build_raise(jibe_builder *builder, jibe_expr *exception) {
     add_stmt(builder, (stmt){STMT_RAISE, .value = exception});
 }
 
+void jibe_build_reraise(jibe_builder *builder) {
+    add_stmt(builder, (stmt){.kind = STMT_RERAISE});
+}
+
+void jibe_build_try(jibe_builder *builder) {
+    add_stmt(builder, (stmt){.kind = STMT_TRY});
+}
+
+static void open_except(jibe_builder *builder, void *classes) {
+    open_block *block = innermost(builder);
+    if (!block->owner || block->owner->kind != STMT_TRY ||
+        block->statements == &block->owner->otherwise) {
+        draft_misuse(builder, "`except` needs an open `try` that has no `else` yet");
+    }
+    stmt_list *clauses = block->statements = &block->owner->otherwise;
+    if (clauses->count > 0 && !clauses->items[clauses->count - 1]->value) {
+        draft_fail(builder, JIBE_ERROR_SYNTAX, builder->where,
+                   "an `except` with no class must be the last");
+    }
+    if (clauses->count == JIBE_MAX_BLOCK_DEPTH) {
+        draft_fail(builder, JIBE_ERROR_SYNTAX, builder->where, "more than %d `except` clauses",
+                   JIBE_MAX_BLOCK_DEPTH);
+    }
+    draft_append(builder, &(stmt){STMT_EXCEPT, .value = classes});
+    block->statements = &clauses->items[clauses->count - 1]->body;
+}
+
+void jibe_build_except(jibe_builder *builder, jibe_expr *classes) {
+    draft_run(builder, open_except, classes);
+}
+
+static void require_clause(jibe_builder *builder) {
+    const stmt *owner = innermost(builder)->owner;
+    if (owner && owner->kind == STMT_TRY && owner->otherwise.count == 0) {
+        draft_misuse(builder, "a `try` needs an `except`");
+    }
+}
+
+static void replace_block(jibe_builder *builder, void *refusal) {
+    stmt *owner = innermost(builder)->owner;
+    *owner = (stmt){STMT_EXPRESSION, owner->where, .value = refusal};
+    builder->depth--;
+}
+
+void draft_refuse_block(jibe_builder *builder, jibe_expr *refusal) {
+    draft_run(builder, replace_block, refusal);
+}
+
 void jibe_build_if(jibe_builder *builder, jibe_expr *condition) {
     add_stmt(builder, (stmt){STMT_IF, .value = condition});
 }
@@ -113,6 +162,7 @@ static void open_else(jibe_builder *builder, void *unused) {
     if (!block->owner || block->statements == &block->owner->otherwise) {
         draft_misuse(builder, "`else` needs an open `if` or loop that has none yet");
     }
+    require_clause(builder);
     block->statements = &block->owner->otherwise;
     block->in_loop = builder->blocks[builder->depth - 1].in_loop;
 }
@@ -132,6 +182,7 @@ static void close_block(jibe_builder *builder, void *unused) {
     while (innermost(builder)->is_elif) {
         builder->depth--;
     }
+    require_clause(builder);
     if (innermost(builder)->owner) {
         builder->depth--;
     } else if (builder->depth > 0) {

@@ -95,6 +95,9 @@ draft_kernel *draft_open_kernel(jibe_builder *builder);
 void draft_push_block(jibe_builder *builder, open_block opened);
 void draft_append(jibe_builder *builder, const stmt *wanted);
 
+/* Closes the innermost `try`, and puts a refusal in its place. Fails as public functions do. */
+void draft_refuse_block(jibe_builder *builder, jibe_expr *refusal);
+
 /* build_function.c: nested functions. The first two throw. */
 void draft_open_function(jibe_builder *builder, const char *name);
 void draft_close_def(jibe_builder *builder);

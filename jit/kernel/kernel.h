@@ -94,12 +94,15 @@ typedef enum stmt_kind {
     STMT_RETURN, /* value, which is EXPR_NONE for a bare return */
     STMT_ASSERT, /* assert value, message (which may be NULL) */
     STMT_RAISE,  /* raise value */
+    STMT_RERAISE,
+    STMT_TRY,    /* try: body. `otherwise` has its clauses, and then the statements of its `else` */
+    STMT_EXCEPT, /* except value: body, where the value may be NULL */
 } stmt_kind;
 
-/* A local that an `if` or a loop assigns somewhere inside it, so that its values may merge. */
+/* A local that an `if`, a `try` or a loop assigns inside it, so that its values may merge. */
 typedef struct assigned_local {
     int local;
-    bool live_at_head; /* loops: may be read, from the test for another iteration, unassigned */
+    bool live_at_head; /* may be read unassigned from a loop's test, or from a `try`'s handlers */
     bool live_after;   /* may be read after the whole statement before it is assigned again */
 } assigned_local;
 
@@ -119,6 +122,20 @@ struct stmt {
     stmt_list body, otherwise;
     assigned_list assigned;
 };
+
+static inline size_t try_clause_count(const stmt *statement) {
+    size_t count = 0;
+    while (count < statement->otherwise.count &&
+           statement->otherwise.items[count]->kind == STMT_EXCEPT) {
+        count++;
+    }
+    return count;
+}
+
+static inline stmt_list try_else(const stmt *statement) {
+    size_t clauses = try_clause_count(statement);
+    return (stmt_list){statement->otherwise.items + clauses, statement->otherwise.count - clauses};
+}
 
 typedef struct parameter {
     const char *name;

@@ -18,6 +18,7 @@ typedef struct analysis {
     } sets; /* a stack, kept for reuse */
     size_t sets_in_use;
     local_set at_break, at_continue;
+    local_set at_failure; /* what the handlers around may read; NULL outside a `try` */
 } analysis;
 
 static bool set_has(const uint64_t *set, int local) {
@@ -159,6 +160,29 @@ static void flow_loop(analysis *flow, stmt *loop, local_set live, bool final) {
     flow->at_continue = outer_continue;
 }
 
+static void flow_try(analysis *flow, stmt *statement, local_set live, bool final) {
+    if (final) {
+        list_assigned(flow, statement, NULL, live);
+    }
+    local_set outer = flow->at_failure, handled = push_copy(flow, outer);
+    local_set clause = push_copy(flow, NULL);
+    for (size_t i = try_clause_count(statement); i-- > 0;) {
+        set_assign(flow, clause, live);
+        flow_block(flow, statement->otherwise.items[i]->body, clause, final);
+        set_join(flow, handled, clause);
+    }
+    flow_block(flow, try_else(statement), live, final);
+    for (size_t i = 0; final && i < statement->assigned.count; i++) {
+        assigned_local *each = &statement->assigned.items[i];
+        each->live_at_head =
+            flow->analysed->sharing.items[each->local].is_captured || set_has(handled, each->local);
+    }
+    flow->at_failure = handled;
+    set_join(flow, live, handled);
+    flow_block(flow, statement->body, live, final);
+    flow->at_failure = outer;
+}
+
 static void flow_block(analysis *flow, stmt_list block, local_set live, bool final) {
     size_t sets_in_use = flow->sets_in_use;
     for (size_t i = block.count; i-- > 0;) {
@@ -172,16 +196,22 @@ static void flow_block(analysis *flow, stmt_list block, local_set live, bool fin
         case STMT_FOR: flow_loop(flow, statement, live, final); break;
         case STMT_BREAK: set_assign(flow, live, flow->at_break); break;
         case STMT_CONTINUE: set_assign(flow, live, flow->at_continue); break;
+        case STMT_TRY: flow_try(flow, statement, live, final); break;
         case STMT_RETURN:
+        case STMT_RERAISE:
         case STMT_RAISE: set_assign(flow, live, NULL); break;
         case STMT_EXPRESSION:
         case STMT_AUGMENT:
+        case STMT_EXCEPT:
         case STMT_ASSERT: break;
         }
         flow_expr(live, statement->message, true);
         flow_expr(live, statement->value, false);
         if (statement->kind == STMT_AUGMENT) {
             flow_expr(live, statement->targets.items[0], false);
+        }
+        if (flow->at_failure) {
+            set_join(flow, live, flow->at_failure);
         }
         flow->sets_in_use = sets_in_use;
     }

@@ -194,6 +194,25 @@ static void print_compound(text *out, const stmt *statement, int depth) {
     }
 }
 
+/* The rest of a `try`, or of one of its clauses. */
+static void print_try(text *out, const stmt *statement, int depth) {
+    if (statement->value) {
+        text_puts(out, " ");
+        print_value(out, statement->value);
+    }
+    text_puts(out, ":\n");
+    print_block(out, statement->body, depth + 1);
+    if (statement->kind == STMT_EXCEPT) {
+        return;
+    }
+    print_block(out, (stmt_list){statement->otherwise.items, try_clause_count(statement)}, depth);
+    if (try_else(statement).count > 0) {
+        indent(out, depth);
+        text_puts(out, "else:\n");
+        print_block(out, try_else(statement), depth + 1);
+    }
+}
+
 static void print_stmt(text *out, const stmt *statement, int depth) {
     static const char *const openings[] = {
         [STMT_EXPRESSION] = "",    [STMT_ASSIGN] = "",
@@ -201,7 +220,8 @@ static void print_stmt(text *out, const stmt *statement, int depth) {
         [STMT_WHILE] = "while ",   [STMT_FOR] = "for ",
         [STMT_BREAK] = "break",    [STMT_RETURN] = "return ",
         [STMT_ASSERT] = "assert ", [STMT_CONTINUE] = "continue",
-        [STMT_RAISE] = "raise ",
+        [STMT_RAISE] = "raise ",   [STMT_RERAISE] = "raise",
+        [STMT_TRY] = "try",        [STMT_EXCEPT] = "except",
     };
     indent(out, depth);
     const kernel *defined = statement->value ? statement->value->function : NULL;
@@ -210,6 +230,10 @@ static void print_stmt(text *out, const stmt *statement, int depth) {
         return;
     }
     text_puts(out, openings[statement->kind]);
+    if (statement->kind == STMT_TRY || statement->kind == STMT_EXCEPT) {
+        print_try(out, statement, depth);
+        return;
+    }
     for (size_t i = 0; i < statement->targets.count; i++) {
         print_value(out, statement->targets.items[i]);
         if (statement->kind == STMT_AUGMENT) {

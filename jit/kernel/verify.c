@@ -181,6 +181,10 @@ void draft_verify_stmt(jibe_builder *builder, const stmt *wanted) {
                                            : "`continue` is outside a loop");
         return;
     }
+    if (wanted->kind == STMT_TRY || wanted->kind == STMT_RERAISE ||
+        (wanted->kind == STMT_EXCEPT && !wanted->value)) {
+        return;
+    }
     draft_verify_value(builder, wanted->value);
     if (wanted->message) {
         draft_verify_value(builder, wanted->message);

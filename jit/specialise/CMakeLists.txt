@@ -1,5 +1,5 @@
 target_sources(jibe_objects PRIVATE specialise.c)
-target_sources(jibe_objects PRIVATE core/assumed.c core/attempt.c core/callable.c core/diagnose.c core/emit.c core/layout.c core/pin.c
+target_sources(jibe_objects PRIVATE core/assumed.c core/attempt.c core/callable.c core/catch.c core/diagnose.c core/emit.c core/layout.c core/pin.c
                core/spelling.c core/value.c)
 target_sources(jibe_objects PRIVATE scalars/arithmetic.c scalars/bigint.c scalars/compare.c
                scalars/convert.c scalars/promote.c)
@@ -13,7 +13,7 @@ target_sources(jibe_objects PRIVATE evaluation/assign.c evaluation/attribute.c e
                evaluation/formula.c evaluation/iterate.c evaluation/library.c evaluation/locals.c evaluation/loop.c
                evaluation/names.c evaluation/operator.c evaluation/power.c
                evaluation/primitives.c evaluation/raise.c evaluation/statement.c
-               evaluation/subscript.c evaluation/syntax_operator.c)
+               evaluation/subscript.c evaluation/syntax_operator.c evaluation/try.c)
 
 pkg_check_modules(TOMMATH REQUIRED IMPORTED_TARGET GLOBAL libtommath)
 target_link_libraries(jibe_objects PUBLIC PkgConfig::TOMMATH)

@@ -82,3 +82,55 @@ bool exception_find(const char *name, size_t length, exception_class *found) {
     }
     return false;
 }
+
+/* The direct bases that a class's kind does not tell, those of warnings apart. */
+static const struct {
+    const char *name, *base;
+} direct_bases[] = {
+    {"BaseExceptionGroup", "BaseException"},
+    {"BrokenPipeError", "ConnectionError"},
+    {"ConnectionAbortedError", "ConnectionError"},
+    {"ConnectionRefusedError", "ConnectionError"},
+    {"ConnectionResetError", "ConnectionError"},
+    {"Exception", "BaseException"},
+    {"FloatingPointError", "ArithmeticError"},
+    {"GeneratorExit", "BaseException"},
+    {"IndentationError", "SyntaxError"},
+    {"IndexError", "LookupError"},
+    {"KeyError", "LookupError"},
+    {"KeyboardInterrupt", "BaseException"},
+    {"LinAlgError", "ValueError"},
+    {"NotImplementedError", "RuntimeError"},
+    {"OverflowError", "ArithmeticError"},
+    {"RecursionError", "RuntimeError"},
+    {"SystemExit", "BaseException"},
+    {"TabError", "IndentationError"},
+    {"UnboundLocalError", "NameError"},
+    {"UnicodeDecodeError", "UnicodeError"},
+    {"UnicodeEncodeError", "UnicodeError"},
+    {"UnicodeTranslateError", "UnicodeError"},
+    {"ZeroDivisionError", "ArithmeticError"},
+};
+
+static const char *direct_base(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(direct_bases); i++) {
+        if (strcmp(name, direct_bases[i].name) == 0) {
+            return direct_bases[i].base;
+        }
+    }
+    if (strstr(name + 1, "Warning")) {
+        return "Warning";
+    }
+    exception_class found;
+    return exception_find(name, strlen(name), &found) &&
+                   strcmp(name, jibe_error_kind_name(found.kind)) != 0
+               ? jibe_error_kind_name(found.kind)
+               : "Exception";
+}
+
+bool exception_derives(const char *name, const char *base) {
+    while (strcmp(name, base) != 0 && strcmp(name, "BaseException") != 0) {
+        name = direct_base(name);
+    }
+    return strcmp(name, base) == 0;
+}

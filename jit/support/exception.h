@@ -15,4 +15,7 @@ typedef struct exception_class {
 /* The name that it gives is static, and is "OSError" for that class's aliases. */
 bool exception_find(const char *name, size_t length, exception_class *found);
 
+/* Whether the built-in class `base` is the class `name` or one of its bases. */
+bool exception_derives(const char *name, const char *base);
+
 #endif

@@ -1,4 +1,5 @@
 /* Blocks, and the statements of a kernel. */
+#include "jit/kernel/draft.h"
 #include "jit/support/memory.h"
 #include "jit/syntax/reader.h"
 
@@ -90,7 +91,7 @@ static jibe_expr *read_message(reader *in) {
 /* raise = "raise" [expression ["from" expression]] */
 static void read_raise(reader *in, location where) {
     if (reader_at_statement_end(in)) {
-        refuse_statement(in, where, "say what to raise, as in `raise ValueError(\"why\")`");
+        jibe_build_reraise(reader_builder_at(in, where));
         return;
     }
     jibe_expr *exception = read_message(in);
@@ -159,13 +160,16 @@ static void read_simple(reader *in, void *context) {
     }
 }
 
+static bool at_later_clause(const reader *in) {
+    return reader_at(in, "except") || reader_at(in, "else") || reader_at(in, "finally");
+}
+
 static bool skip_refused_compound(reader *in) {
     static const refusal definitions[] = {
         {"class", "classes are not supported; define a named tuple at the top level"},
         {"async", "`async` is not supported; write a plain top-level `def`"},
     };
     static const refusal blocks[] = {
-        {"try", "`try` is not supported; test for the failure with `if` beforehand"},
         {"with", "`with` is not supported; put it around the call of the kernel"},
     };
 
@@ -175,12 +179,11 @@ static bool skip_refused_compound(reader *in) {
         return false;
     }
     refuse_statement(in, in->current.where, found->message);
-    bool has_clauses = reader_at(in, "try") || reader_at(in, "async");
+    bool has_clauses = reader_at(in, "async");
     in->in_kernel = !definition;
     do {
         reader_skip_clause(in);
-    } while (has_clauses &&
-             (reader_at(in, "except") || reader_at(in, "else") || reader_at(in, "finally")));
+    } while (has_clauses && at_later_clause(in));
     in->in_kernel = true;
     return true;
 }
@@ -212,8 +215,50 @@ static void read_branch(reader *in, void (*open)(jibe_builder *, jibe_expr *)) {
     read_body(in);
 }
 
+/* Refuses the whole of the open `try`, from the middle of one of its clauses. */
+static void refuse_try(reader *in, const char *message) {
+    draft_refuse_block(in->builder, reader_refusal(in, in->current.where, message));
+    do {
+        reader_skip_clause(in);
+    } while (at_later_clause(in));
+}
+
+/* try = "try" block "except" [expression] block {"except" [expression] block} ["else" block] */
+static bool read_try(reader *in) {
+    location where = in->current.where;
+    if (!reader_take(in, "try")) {
+        return false;
+    }
+    jibe_build_try(reader_builder_at(in, where));
+    read_body(in);
+    if (!reader_at(in, "except") && !reader_at(in, "finally")) {
+        reader_unexpected(in, "'except'");
+    }
+    for (where = in->current.where; reader_take(in, "except"); where = in->current.where) {
+        jibe_expr *classes = reader_at(in, ":") || reader_at(in, "*") ? NULL : read_expression(in);
+        if (reader_at(in, "as") || reader_at(in, "*")) {
+            refuse_try(in, "`except ... as` and `except*` are not supported; write `except "
+                           "ValueError:`, in which a bare `raise` passes the error on");
+            return true;
+        }
+        jibe_build_except(reader_builder_at(in, where), classes);
+        read_body(in);
+    }
+    if (reader_take(in, "else")) {
+        jibe_build_else(in->builder);
+        read_body(in);
+    }
+    if (reader_at(in, "finally")) {
+        refuse_try(in, "`finally` is not supported; put its statements after the `try`, and in "
+                       "an `except:` that ends with `raise`");
+    } else {
+        jibe_build_end(in->builder);
+    }
+    return true;
+}
+
 /* compound = ("if" expression block {"elif" expression block} | "while" expression block
- *          | "for" targets "in" list block) ["else" block] | match | definition */
+ *          | "for" targets "in" list block) ["else" block] | try | match | definition */
 static bool read_compound(reader *in, void *context) {
     location where = in->current.where;
     if (reader_at(in, "if")) {
@@ -230,7 +275,8 @@ static bool read_compound(reader *in, void *context) {
         jibe_build_for(reader_builder_at(in, where), target, iterable);
         read_body(in);
     } else {
-        bool found = read_match(in) || read_definition(in) || skip_refused_compound(in);
+        bool found =
+            read_try(in) || read_match(in) || read_definition(in) || skip_refused_compound(in);
         *(bool *)context &= !found;
         return found;
     }

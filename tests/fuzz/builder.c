@@ -67,6 +67,9 @@ enum { MAX_STACK = 256, MAX_ITEMS = 16 };
     X(return, 1, jibe_build_return(b, x[0]))                                                 \
     X(assertion, 2, jibe_build_assert(b, x[0], x[1]))                                        \
     X(raise, 1, jibe_build_raise(b, x[0]))                                                   \
+    X(reraise, 0, jibe_build_reraise(b))                                                     \
+    X(try, 0, jibe_build_try(b))                                                             \
+    X(except, 1, jibe_build_except(b, x[0]))                                                 \
     X(if, 1, jibe_build_if(b, x[0]))                                                         \
     X(while, 1, jibe_build_while(b, x[0]))                                                   \
     X(for, 2, jibe_build_for(b, x[0], x[1]))                                                 \

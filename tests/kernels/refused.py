@@ -36,11 +36,11 @@ def makes_thing():
 def catches(x):
     try:
         return 1 / x
-    except ZeroDivisionError:
-        return 0.0
+    finally:
+        x = 0.0
 
 
-#! catches(1) == raises(TypingError, "`try`", "try:")
+#! catches(1) == raises(TypingError, "`finally`", "finally:")
 
 
 def counts():

@@ -21,6 +21,11 @@ const value *call_native(typer *self, const native_callee *called, const argumen
         refuse(self, "the native overload %s takes %zu positional arguments", called->name,
                called->parameters.count);
     }
+    if (is_in_try(self)) {
+        refuse(self,
+               "the errors of the native overload %s cannot be caught; call it outside the `try`",
+               called->name);
+    }
     const value **items = ARENA_ARRAY(self->memory, const value *, args->count + 1);
     for (size_t i = 0; i < args->count; i++) {
         items[i] = cast_declared(self, args->items[i], called->parameters.items[i]);

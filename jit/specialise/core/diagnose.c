@@ -42,18 +42,37 @@ const site *site_here(typer *self, jibe_error_kind kind, const char *message) {
     return made;
 }
 
-void fail_with(typer *self, inst *condition, jibe_error_kind kind, const char *message,
-               size_t count, inst *const *numbers) {
-    if (ir_is(condition, 0)) {
-        return;
-    }
-    inst *args[1 + SITE_MAX_NUMBERS] = {condition};
+static void fail_as(typer *self, inst *condition, exception_class raised, const char *message,
+                    size_t count, inst *const *numbers) {
+    inst *bits[SITE_MAX_NUMBERS] = {0};
     for (size_t i = 0; i < count; i++) {
         bool is_float = kind_is_float(numbers[i]->type);
         inst *widened = ir_convert(self->code, numbers[i], is_float ? JIBE_F64 : JIBE_I64);
-        args[1 + i] = ir_bitcast(self->code, widened, JIBE_I64);
+        bits[i] = ir_bitcast(self->code, widened, JIBE_I64);
     }
-    ir_check(self->code, site_here(self, kind, message), 1 + count, args);
+    emit_failure(self, condition,
+                 (failure){raised.name, site_here(self, raised.kind, message), count, bits});
+}
+
+/* No handler takes a class with no name, such as that of running out of memory. */
+static exception_class class_of_kind(jibe_error_kind kind) {
+    bool is_catchable =
+        kind >= JIBE_ERROR_INDEX && kind <= JIBE_ERROR_IO && kind != JIBE_ERROR_MEMORY;
+    return (exception_class){is_catchable ? jibe_error_kind_name(kind) : NULL, kind, NULL};
+}
+
+void fail_with(typer *self, inst *condition, jibe_error_kind kind, const char *message,
+               size_t count, inst *const *numbers) {
+    if (!ir_is(condition, 0)) {
+        fail_as(self, condition, class_of_kind(kind), message, count, numbers);
+    }
+}
+
+void fail_past_handlers(typer *self, inst *condition, jibe_error_kind kind, const char *message,
+                        size_t count, inst *const *numbers) {
+    if (!ir_is(condition, 0)) {
+        fail_as(self, condition, (exception_class){.kind = kind}, message, count, numbers);
+    }
 }
 
 void fail_if(typer *self, inst *condition, jibe_error_kind kind, const char *message) {
@@ -67,7 +86,7 @@ void raise_class(typer *self, exception_class raised, const char *message, size_
             arena_format(self->memory, SITE_CLASS "%s" SITE_CLASS "%s" SITE_CLASS "%s", raised.name,
                          raised.own_name ? plain_text(self, raised.own_name) : "", message);
     }
-    fail_with(self, ir_bool(self->code, true), raised.kind, message, count, numbers);
+    fail_as(self, NULL, raised, message, count, numbers);
 }
 
 void dead_end(typer *self) {
@@ -75,7 +94,7 @@ void dead_end(typer *self) {
 }
 
 void raise_here(typer *self, jibe_error_kind kind, const char *message) {
-    fail_if(self, ir_bool(self->code, true), kind, message);
+    fail_as(self, NULL, class_of_kind(kind), message, 0, NULL);
     dead_end(self);
 }
 

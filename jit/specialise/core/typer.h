@@ -48,6 +48,7 @@ typedef struct activation {
     join_point returns;
     const type *declared_result;
     const loop_exits *loop;
+    const struct handled_error *handled; /* by the innermost `except` clause being run */
     struct activation *caller;
     jibe_op *replaces; /* the standard operator whose overload is being called from here */
     int depth;
@@ -79,8 +80,9 @@ typedef struct typer {
 
     function *function;
     activation *activation;
-    inst *loop;        /* the innermost around the cursor */
-    inst *stack_floor; /* in a function that is called, not inlined */
+    const struct try_scope *trying; /* the innermost `try` whose body is being run */
+    inst *loop;                     /* the innermost around the cursor */
+    inst *stack_floor;              /* in a function that is called, not inlined */
     uintptr_t own_stack_floor;
 
     struct restart_state *restart_state; /* kept when specialising starts again */

@@ -137,16 +137,19 @@ void formula_check_syntax(typer *self, const expr *node);
 void formula_check_operands(typer *self, const expr *node, const value *left, const value *right,
                             const arguments *args);
 
-/* ---- Statements (statement.c, loop.c, raise.c) ---- */
+/* ---- Statements (statement.c, loop.c, try.c, raise.c) ---- */
 
 /* These tell whether control comes out at the end. */
 bool run_statements(typer *self, const stmt_list *statements);
 bool run_loop(typer *self, const stmt *loop);
+bool run_try(typer *self, const stmt *statement);
 bool run_assert(typer *self, const stmt *statement);
 
 /* What the parser makes of `class Name(Base): pass`, given the name and the base. */
 const value *derive_exception(typer *self, const arguments *args);
 
+bool find_exception_class(const value *class, exception_class *found);
+void run_reraise(typer *self);
 void run_raise(typer *self, const stmt *statement);
 void assign(typer *self, const expr *target, const value *assigned);
 

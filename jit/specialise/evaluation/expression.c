@@ -42,10 +42,12 @@ static const value *read_local(typer *self, const expr *node) {
                            node->text, found->text)
             : arena_format(self->memory, "the variable `%s` is read before it is assigned",
                            node->text);
-    if (found->kind == VALUE_UNBOUND) {
-        raise_here(self, kind, message);
+    bool is_certain = found->kind == VALUE_UNBOUND;
+    inst *is_unbound = is_certain ? ir_bool(self->code, true) : ir_not(self->code, found->real);
+    (found->text ? fail_past_handlers : fail_with)(self, is_unbound, kind, message, 0, NULL);
+    if (is_certain) {
+        dead_end(self);
     }
-    fail_if(self, ir_not(self->code, found->real), kind, message);
     return found->items[0];
 }
 

@@ -202,6 +202,13 @@ const value *call_bound(typer *self, const kernel *called, const value **paramet
     if (!call.is_recursive && (is_outermost || unit_is_standard(called->unit))) {
         return call_inline(self, called, parameters, declared_result, false);
     }
+    if (is_in_try(self)) { /* Its failures have to jump to the handlers. */
+        if (call.is_recursive) {
+            refuse(self,
+                   "a recursive call cannot be inside a `try`; move it out, or to the `else`");
+        }
+        return call_inline(self, called, parameters, declared_result, false);
+    }
     if (holds_function(called->parameters.count, parameters)) {
         if (call.is_recursive) {
             refuse(self, "a lambda or a nested function cannot be passed to a recursive call; "

@@ -166,7 +166,27 @@ static jibe_op *find_helper(typer *self, const char *path) {
     return NULL;
 }
 
+/* These give NaN or infinity where Python's raise, so a handler that expects that would not run. */
+static void check_math_in_try(typer *self, const char *path) {
+    const char *name = after_prefix(path + (*path == 'c'), "math.");
+    if (!name || self->activation->is_library) {
+        return;
+    }
+    if ((is_caught(self, "ValueError") &&
+         is_listed("acos acosh asin atanh cos fmod gamma lgamma log log10 log1p log2 pow remainder "
+                   "sin sqrt tan",
+                   name)) ||
+        (is_caught(self, "OverflowError") &&
+         is_listed("cosh exp exp2 expm1 gamma ldexp lgamma pow sinh", name))) {
+        refuse(self,
+               "%s raises nothing in a kernel for this `try` to catch; call it outside, or use "
+               "NumPy's function, and test the result with np.isfinite",
+               path);
+    }
+}
+
 const value *call_library(typer *self, const char *path, const arguments *args) {
+    check_math_in_try(self, path);
     const value *result = call_listed(
         self, after_prefix(path, "jibe.primitives.") ? primitives : python_builtins, path, args);
     if (!result && after_prefix(path, "math.")) {

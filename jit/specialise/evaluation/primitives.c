@@ -349,6 +349,11 @@ static const value *lanes(typer *self, const arguments *args) {
 }
 
 static const value *runtime(typer *self, const arguments *args) {
+    if (is_caught(self, "LinAlgError") && is_listed("cholesky eig eigh least_squares solve svd",
+                                                    string_argument(self, args->items[0]))) {
+        refuse(self, "a kernel cannot catch this routine's LinAlgError; call it outside the `try`, "
+                     "or catch the error around the call of the kernel");
+    }
     const char *name =
         arena_format(self->memory, "jibe_rt_%s", string_argument(self, args->items[0]));
     inst *boxes = box_all(self, args->count - 1, args->items + 1);

@@ -76,7 +76,7 @@ static const value *builtin_base(const value *class) {
     return class->kind == VALUE_EXCEPTION ? class->items[0] : class;
 }
 
-static bool find_class(const value *class, exception_class *found) {
+bool find_exception_class(const value *class, exception_class *found) {
     const value *base = builtin_base(class);
     if (base->kind != VALUE_LIBRARY || !exception_named(strrchr(base->text, '.'), found)) {
         return false;
@@ -89,7 +89,7 @@ const value *derive_exception(typer *self, const arguments *args) {
     /* A dotted name could pass for one of the host's classes. */
     const value *name = args->items[0], *base = builtin_base(args->items[1]);
     if (name->kind != VALUE_STRING || strchr(name->text, '.') ||
-        !find_class(base, &(exception_class){0})) {
+        !find_exception_class(base, &(exception_class){0})) {
         refuse(self, CLASS_REFUSAL);
     }
     value class = *value_compound(self, VALUE_EXCEPTION, 1, &base);
@@ -122,7 +122,7 @@ void run_raise(typer *self, const stmt *statement) {
     const expr *raised = statement->value;
     const value *class = evaluate(self, raised->kind == EXPR_CALL ? raised->left : raised);
     exception_class named;
-    if (!find_class(class, &named)) {
+    if (!find_exception_class(class, &named)) {
         refuse(self,
                "a kernel raises a built-in exception such as ValueError, or a subclass with no "
                "constructor of its own, not %s",

@@ -145,6 +145,8 @@ static bool run_statement(typer *self, const stmt *statement) {
         join_point_enter(self, loop->continues, live_locals(self, loop->assigned, true), true);
         return false;
     case STMT_RETURN: run_return(self, evaluate_optional(self, statement->value)); return false;
+    case STMT_TRY: return run_try(self, with_cells(self, statement));
+    case STMT_RERAISE: run_reraise(self); return false;
     case STMT_ASSERT: return run_assert(self, statement);
     default: run_raise(self, statement); return false;
     }

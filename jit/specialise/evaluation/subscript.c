@@ -7,7 +7,8 @@
 
 /* `message` shows the index and then the size. */
 static inst *checked_position(typer *self, inst *index, inst *size, const char *message) {
-    inst *position = ir_flagged(self->code, OP_WRAP, index, size, INST_CHECKED);
+    inst *position =
+        ir_flagged(self->code, OP_WRAP, index, size, is_in_try(self) ? 0 : INST_CHECKED);
     fail_with(self, ir_binary(self->code, OP_OUTSIDE, position, size), JIBE_ERROR_INDEX, message, 2,
               (inst *[]){index, size});
     return position;
@@ -173,8 +174,9 @@ static const value *slice_range(typer *self, const value *range, const value *sl
 static const value *read_sequence(typer *self, const value *base, const value *index) {
     inst *length = iteration_exact_length(self, base);
     if (index->kind == VALUE_SLICE && base->kind == VALUE_RANGE) {
-        fail_if(self, ir_with(self->code, OP_OUTSIDE, length, JIBE_MAX_EXTENT + 1),
-                JIBE_ERROR_OVERFLOW, "this range is too long to slice in a kernel");
+        fail_past_handlers(self, ir_with(self->code, OP_OUTSIDE, length, JIBE_MAX_EXTENT + 1),
+                           JIBE_ERROR_OVERFLOW, "this range is too long to slice in a kernel", 0,
+                           NULL);
         return slice_range(self, base, index);
     }
     if (index->kind == VALUE_SLICE && base->kind == VALUE_TUPLE) {

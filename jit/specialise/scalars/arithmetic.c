@@ -150,10 +150,11 @@ static void check_overflow(typer *self, jibe_kind kind, inst *overflows) {
         if (kind_is_weak(kind)) {
             note_overflow_check(self, overflows);
         }
-        fail_if(self, overflows, JIBE_ERROR_OVERFLOW,
-                kind_is_weak(kind)
-                    ? int_overflow
-                    : arena_format(self->memory, "%s overflow", jibe_dtype_name(kind)));
+        fail_past_handlers(self, overflows, JIBE_ERROR_OVERFLOW,
+                           kind_is_weak(kind)
+                               ? int_overflow
+                               : arena_format(self->memory, "%s overflow", jibe_dtype_name(kind)),
+                           0, NULL);
     }
 }
 

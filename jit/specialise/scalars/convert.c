@@ -44,10 +44,11 @@ static inst *integer_inexact(program *code, inst *number, jibe_dtype type) {
     return ir_binary(code, OP_OR, ir_not(code, same), float_outside(code, rounded, number->type));
 }
 
+/* With `is_limit`, CPython would keep the number as it is. */
 static void fail_changing(typer *self, inst *changes, const char *format, inst *number,
-                          jibe_dtype type) {
+                          jibe_dtype type, bool is_limit) {
     if (!ir_is(changes, 0)) {
-        fail_with(
+        (is_limit ? fail_past_handlers : fail_with)(
             self, changes, JIBE_ERROR_OVERFLOW,
             arena_format(self->memory, format, number_mark(number->type), jibe_dtype_name(type)), 1,
             &number);
@@ -57,7 +58,8 @@ static void fail_changing(typer *self, inst *changes, const char *format, inst *
 static const char out_of_bounds[] = "%s is out of bounds for %s";
 
 /* One quick test serves both errors, which are looked for only once it has failed. */
-static inst *checked_truncate(typer *self, inst *number, jibe_dtype type) {
+static inst *checked_truncate(typer *self, inst *number, jibe_kind kind) {
+    jibe_dtype type = kind_part(kind);
     program *code = self->code;
     inst *outside = float_outside(code, number, type);
     inst *end = ir_real(code, number->type, ldexp(1, kind_bits(type) - 1));
@@ -67,7 +69,12 @@ static inst *checked_truncate(typer *self, inst *number, jibe_dtype type) {
         cursor after = ir_enter_if(code, kind_is_signed(type) ? is_large : outside, INST_RARE);
         fail_if(self, ir_not(code, ir_binary(code, OP_EQUAL, number, number)), JIBE_ERROR_VALUE,
                 "cannot convert float NaN to integer");
-        fail_changing(self, outside, out_of_bounds, number, type);
+        if (kind_is_weak(kind) && is_caught(self, "OverflowError")) {
+            inst *is_infinite = ir_binary(code, OP_EQUAL, ir_math(code, MATH_fabs, number, NULL),
+                                          ir_real(code, number->type, INFINITY));
+            fail_changing(self, is_infinite, out_of_bounds, number, type, false);
+        }
+        fail_changing(self, outside, out_of_bounds, number, type, kind_is_weak(kind));
         code->cursor = after;
     }
     return ir_truncate(code, number, type);
@@ -79,10 +86,11 @@ static void check_integer(typer *self, const value *scalar, jibe_dtype type, con
     if (kind_is_integer(type) && (rule == CONVERT_EXACT || is_weak)) {
         fail_changing(self, integer_outside(self->code, number, type),
                       is_weak ? "Python integer %s out of bounds for %s" : out_of_bounds, number,
-                      type);
+                      type, rule == CONVERT_EXACT);
     } else if (rule == CONVERT_EXACT) {
         fail_changing(self, integer_inexact(self->code, number, type),
-                      "%s would change as it merges with a %s; convert it yourself", number, type);
+                      "%s would change as it merges with a %s; convert it yourself", number, type,
+                      true);
     }
 }
 
@@ -95,7 +103,7 @@ inst *scalar_truth(typer *self, const value *tested) {
     return tested->big ? ir_bool(code, true) : ir_convert(code, tested->real, JIBE_BOOL);
 }
 
-static const value *convert_big(typer *self, const value *big, jibe_kind kind) {
+static const value *convert_big(typer *self, const value *big, jibe_kind kind, conversion rule) {
     if (kind_sort(kind) >= SORT_FLOAT) {
         return convert(self, bigint_fold(self, JIBE_DIVIDE, big, value_int(self, 1)), kind,
                        CONVERT_UNSAFE);
@@ -107,11 +115,14 @@ static const value *convert_big(typer *self, const value *big, jibe_kind kind) {
         return value_scalar(self, kind,
                             ir_integer(self->code, kind, (int64_t)mp_get_mag_u64(big->big)));
     }
-    raise_here(self, JIBE_ERROR_OVERFLOW,
-               arena_format(self->memory,
-                            "Python integer %s out of bounds for %s; at run time an int has 64 "
-                            "bits, so use np.uint64 or a float",
-                            bigint_spell(self, big), jibe_dtype_name(kind_strong(kind))));
+    (rule == CONVERT_EXACT || kind_is_weak(kind) ? fail_past_handlers : fail_with)(
+        self, ir_bool(self->code, true), JIBE_ERROR_OVERFLOW,
+        arena_format(self->memory,
+                     "Python integer %s out of bounds for %s; at run time an int has 64 "
+                     "bits, so use np.uint64 or a float",
+                     bigint_spell(self, big), jibe_dtype_name(kind_strong(kind))),
+        0, NULL);
+    dead_end(self);
 }
 
 const value *convert(typer *self, const value *scalar, jibe_kind kind, conversion rule) {
@@ -120,7 +131,7 @@ const value *convert(typer *self, const value *scalar, jibe_kind kind, conversio
         refuse(self, "cannot convert %s to %s", value_describe(self, scalar), kind_spelling(kind));
     }
     if (scalar->big) {
-        return convert_big(self, scalar, kind);
+        return convert_big(self, scalar, kind, rule);
     }
     if (scalar->dtype == kind) {
         return scalar->variants ? value_complex(self, kind, scalar->real, scalar->imaginary)
@@ -136,7 +147,7 @@ const value *convert(typer *self, const value *scalar, jibe_kind kind, conversio
     }
     bool from_float = kind_is_float(scalar->real->type);
     if (rule != CONVERT_UNSAFE && from_float && kind_is_integer(type)) {
-        return value_scalar(self, kind, checked_truncate(self, scalar->real, type));
+        return value_scalar(self, kind, checked_truncate(self, scalar->real, kind));
     }
     if (rule != CONVERT_UNSAFE && !from_float && scalar->real->type != type) {
         check_integer(self, scalar, type, rule);

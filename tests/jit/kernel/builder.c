@@ -217,11 +217,16 @@ static const char *misuse(jibe_builder *b, jibe_expr *x, jibe_expr *foreign, int
     case 27: jibe_build_option(b, "fast", x); return "'fast' is not supported";
     case 28: jibe_expr_parse(b, NULL); return "source is NULL";
     case 29: jibe_expr_parse(b, "x\nimport os"); return "the end of the expression";
+    case 30: jibe_build_try(b), jibe_build_end(b); return "needs an `except`";
+    case 31: jibe_build_if(b, x), jibe_build_except(b, x); return "`except` needs";
+    case 32:
+        jibe_build_try(b), jibe_build_except(b, NULL), jibe_build_except(b, x);
+        return "must be the last";
     default: jibe_expr_parse(b, "x) + (1"); return "unmatched ')'";
     }
 }
 
-TEST_EACH(misuse_is_an_error, 31) {
+TEST_EACH(misuse_is_an_error, 34) {
     jibe_builder *other = new_builder();
     jibe_builder *b = new_builder();
     jibe_build_def(b, "f");

@@ -71,7 +71,7 @@ static void random_block(generator *random, int depth) {
         jibe_expr *name = random_name(random);
         jibe_expr *pair = jibe_expr_tuple(b, JIBE_EXPRS(name, jibe_expr_starred(b, name)));
         jibe_expr *value = random_expr(random, 5);
-        int kind = below(random, depth > 0 ? 8 : 5);
+        int kind = below(random, depth > 0 ? 9 : 5);
         switch (kind) {
         case 0: jibe_build_assign_each(b, JIBE_EXPRS(pair, name), value); break;
         case 1:
@@ -82,6 +82,13 @@ static void random_block(generator *random, int depth) {
         case 4: jibe_build_raise(b, value); break;
         case 5: jibe_build_if(b, value); break;
         case 6: jibe_build_while(b, value); break;
+        case 7:
+            jibe_build_try(b);
+            random_block(random, depth - 1);
+            jibe_build_except(b, value);
+            jibe_build_reraise(b);
+            jibe_build_except(b, NULL);
+            break;
         default: jibe_build_for(b, pair, value); break;
         }
         if (kind >= 5) {
