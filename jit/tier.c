@@ -3,6 +3,7 @@
 #include "jit/support/environment.h"
 #include "jit/support/error.h"
 #include "jit/support/float_mode.h"
+#include "jit/support/memory.h"
 
 #include <stdatomic.h>
 
@@ -91,7 +92,7 @@ static void keep(void *context) {
     *kept = run->model;
     const char **strings[] = {&kept->name, &kept->options.triple, &kept->options.cpu,
                               &kept->options.features, &kept->options.passes};
-    for (size_t i = 0; i < sizeof strings / sizeof *strings; i++) {
+    for (size_t i = 0; i < COUNT_OF(strings); i++) {
         *strings[i] = arena_copy_string(memory, *strings[i]);
     }
     kept->externals = (external_list){0};

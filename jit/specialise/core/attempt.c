@@ -8,17 +8,6 @@ void restart(typer *self) {
     arena_throw(self->memory, (jibe_error *)&restart_mark);
 }
 
-typedef struct attempt {
-    typer *self;
-    void (*work)(typer *self, void *context);
-    void *context;
-} attempt;
-
-static void run_attempt(void *context) {
-    const attempt *running = context;
-    (void)reaches_end(running->self, running->work, running->context);
-}
-
 static typer *fresh_typer(const typer *model, restart_state *learnt) {
     arena *memory = model->memory;
     typer *self = ARENA_NEW(memory, typer);
@@ -42,7 +31,7 @@ specialisation *specialise_with(const typer *model, void (*work)(typer *self, vo
     restart_state *learnt = ARENA_NEW(model->memory, restart_state);
     for (bool may_repeat = true;;) {
         typer *self = fresh_typer(model, learnt);
-        jibe_error *thrown = arena_try(model->memory, run_attempt, &(attempt){self, work, context});
+        jibe_error *thrown = try_work(self, work, context, &(bool){false});
         if (thrown && thrown != (jibe_error *)&restart_mark) {
             note_branches_since(self, 0, false); /* a constant may rule out the faulty arm */
             /* With its items as constants, a loop over a tuple may have no such fault. */

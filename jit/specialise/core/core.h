@@ -34,6 +34,10 @@ _Noreturn void dead_end(typer *self);
 /* Runs `work`, and tells whether control comes out of it. */
 bool reaches_end(typer *self, void (*work)(typer *self, void *context), void *context);
 
+/* The same, but it returns what `work` throws, other than a dead end. */
+jibe_error *try_work(typer *self, void (*work)(typer *self, void *context), void *context,
+                     bool *has_reached_end);
+
 /* Refuses a kernel that would exhaust the compiler's stack or patience. */
 void check_limits(typer *self);
 _Noreturn void refuse_limit(typer *self, const char *message);

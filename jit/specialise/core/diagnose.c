@@ -109,14 +109,25 @@ static void run_attempt(void *context) {
     running->work(running->self, running->context);
 }
 
-bool reaches_end(typer *self, void (*work)(typer *self, void *context), void *context) {
+jibe_error *try_work(typer *self, void (*work)(typer *self, void *context), void *context,
+                     bool *has_reached_end) {
     activation *current = self->activation;
     jibe_error *thrown = arena_try(self->memory, run_attempt, &(attempt){self, work, context});
+    *has_reached_end = !thrown;
     if (thrown && thrown != (jibe_error *)&dead_end_mark) {
-        arena_throw(self->memory, thrown);
+        return thrown;
     }
     self->activation = current;
-    return !thrown;
+    return NULL;
+}
+
+bool reaches_end(typer *self, void (*work)(typer *self, void *context), void *context) {
+    bool has_reached_end;
+    jibe_error *thrown = try_work(self, work, context, &has_reached_end);
+    if (thrown) {
+        arena_throw(self->memory, thrown);
+    }
+    return has_reached_end;
 }
 
 void refuse_limit(typer *self, const char *message) {

@@ -66,8 +66,7 @@ static void run_iteration(typer *self, loop_run *run) {
     run->coming_round = join_point_merge(self, &continues, assigned->count);
 }
 
-/* With a `abstract`, variables have the types that they would have in a loop that is not unrolled.
- */
+/* With `abstract`, variables have the types that they would have if the loop were not unrolled. */
 static void take_types(typer *self, const loop_run *run, const value *abstract,
                        const value **values) {
     if (abstract) {
