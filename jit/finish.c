@@ -21,8 +21,7 @@ typedef struct finishing {
 } finishing;
 
 void run_job_passes(const specialise_job *job, program *entry, pass_phase last, text *dump) {
-    bool is_fake = job->request->form == ENTRY_SHAPES_ONLY && !job->constant;
-    run_passes((pass_run){entry, &job->request->options, is_fake, dump}, last);
+    run_passes((pass_run){entry, &job->request->options, job_is_fake(job), dump}, last);
 }
 
 static void prepare(void *context) {
@@ -127,17 +126,13 @@ static void reach_within(arena *memory, const block *body, callable_work_list *f
     }
 }
 
-/* Adds to the list all that its members call and that still lacks machine code. */
-static void reach_all(arena *memory, callable_work_list *found) {
-    for (size_t i = 0; i < found->count; i++) {
-        reach_within(memory, &found->items[i]->typed->code.functions.items[0]->body, found);
-    }
-}
-
+/* All that the entry calls, however indirectly, and that still lacks machine code. */
 static callable_work_list reachable_from(const program *entry) {
     callable_work_list found = {0};
     reach_within(entry->memory, &entry->functions.items[0]->body, &found);
-    reach_all(entry->memory, &found);
+    for (size_t i = 0; i < found.count; i++) {
+        reach_within(entry->memory, &found.items[i]->typed->code.functions.items[0]->body, &found);
+    }
     return found;
 }
 

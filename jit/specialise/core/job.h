@@ -32,4 +32,9 @@ typedef struct specialise_job {
     const binding *constant;
 } specialise_job;
 
+/* Whether arrays have shapes and no elements. A module's constants are real even then. */
+static inline bool job_is_fake(const specialise_job *job) {
+    return job->request->form == ENTRY_SHAPES_ONLY && !job->constant;
+}
+
 #endif

@@ -115,9 +115,8 @@ typedef struct restart_state {
     size_t known_eager; /* how many of them are from the attempt before */
 } restart_state;
 
-/* Whether arrays have shapes and no elements. A module's constants are real even then. */
 static inline bool is_fake_call(const typer *self) {
-    return self->job->request->form == ENTRY_SHAPES_ONLY && !self->job->constant;
+    return job_is_fake(self->job);
 }
 
 #endif
