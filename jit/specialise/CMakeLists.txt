@@ -1,5 +1,5 @@
 target_sources(jibe_objects PRIVATE specialise.c)
-target_sources(jibe_objects PRIVATE core/assumed.c core/attempt.c core/callable.c core/catch.c core/diagnose.c core/emit.c core/layout.c core/pin.c
+target_sources(jibe_objects PRIVATE core/assumed.c core/attempt.c core/callable.c core/catch.c core/diagnose.c core/emit.c core/instance.c core/layout.c core/pin.c
                core/spelling.c core/value.c)
 target_sources(jibe_objects PRIVATE scalars/arithmetic.c scalars/bigint.c scalars/compare.c
                scalars/convert.c scalars/promote.c)
@@ -11,7 +11,7 @@ target_sources(jibe_objects PRIVATE boundary/box.c boundary/declared.c boundary/
 target_sources(jibe_objects PRIVATE evaluation/assign.c evaluation/attribute.c evaluation/buffer.c evaluation/builtins.c
                evaluation/call.c evaluation/call_graph.c evaluation/callee.c evaluation/inlining.c evaluation/table.c evaluation/closure.c evaluation/coerce.c evaluation/constants.c evaluation/expression.c
                evaluation/formula.c evaluation/iterate.c evaluation/library.c evaluation/locals.c evaluation/loop.c
-               evaluation/names.c evaluation/operator.c evaluation/power.c
+               evaluation/names.c evaluation/object.c evaluation/operator.c evaluation/power.c
                evaluation/primitives.c evaluation/raise.c evaluation/statement.c
                evaluation/subscript.c evaluation/syntax_operator.c evaluation/try.c)
 

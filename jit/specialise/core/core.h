@@ -136,6 +136,22 @@ const char *value_describe(typer *self, const value *described);
 /* The value inside one that may be None, which is then a run-time error. */
 const value *value_present(typer *self, const value *optional);
 
+/* ---- Instances of classes (instance.c) ---- */
+
+const value *value_object(typer *self, const char *class_name, const arguments *named_fields);
+
+/* NULL if it has no such field. */
+const value *object_field(const value *object, const char *name);
+
+/* The class whose methods apply to a value, or NULL. A constant string's is "str". */
+const char *value_class(const value *instance);
+bool is_object_of(const value *tested, const char *class_name);
+
+/* A constant string as the `str` object that holds its characters in memory. */
+const value *string_at_run_time(typer *self, const value *string);
+
+const char *object_describe(typer *self, const value *object);
+
 /* ---- Specialising on arguments (pin.c) ---- */
 
 /* The value as a constant. If it comes from the call's arguments, specialises on them. */

@@ -104,6 +104,7 @@ static const char *describe_other(typer *self, const value *described) {
     case VALUE_EXCEPTION:
     case VALUE_NAMESPACE: return arena_format(self->memory, "`%s`", described->text);
     case VALUE_TUPLE_CLASS: return described->fields->class_name;
+    case VALUE_OBJECT: return object_describe(self, described);
     case VALUE_METHOD: return arena_format(self->memory, "method `%s`", described->text);
     case VALUE_FUNCTION:
         return arena_format(self->memory, "the function `%s` at %d:%d", described->function->name,

@@ -22,6 +22,7 @@ typedef enum value_kind {
     VALUE_EXCEPTION,     /* a user's class: text; items: its built-in base, maybe its namespace */
     VALUE_NAMESPACE,     /* text: a dotted name that the host resolves from `unit` */
     VALUE_TUPLE_CLASS,   /* fields, count */
+    VALUE_OBJECT,        /* an instance of the class `text`: items, named by fields; see object.c */
     VALUE_METHOD,        /* text, bound to items[0] */
     VALUE_FUNCTION,      /* function, definer; items are its defaults */
     VALUE_SLICE,         /* items: start, stop, step */

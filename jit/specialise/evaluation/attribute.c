@@ -136,6 +136,8 @@ static const value *find_attribute(typer *self, const value *base, const char *n
     switch (base->kind) {
     case VALUE_LIBRARY: return library_attribute(self, base, name);
     case VALUE_NAMESPACE: return namespace_member(self, base, name);
+    case VALUE_STRING:
+    case VALUE_OBJECT: return object_attribute(self, base, name);
     case VALUE_BUFFER: return buffer_attribute(self, base, name);
     case VALUE_DTYPE: return dtype_attribute(self, base, name);
     case VALUE_SLICE:
@@ -169,4 +171,11 @@ const value *attribute_value(typer *self, const value *base, const char *name) {
                base->is_list ? ": a list acts as a tuple, so use an array for what changes" : "");
     }
     return found;
+}
+
+void attribute_write(typer *self, const value *base, const char *name, const value *stored) {
+    if (!object_set_attribute(self, base, name, stored)) {
+        refuse(self, "a kernel cannot assign to the attribute `%s` of %s", name,
+               value_describe(self, base));
+    }
 }

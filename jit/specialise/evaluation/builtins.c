@@ -15,6 +15,10 @@ static const value *call_prange(typer *self, const arguments *args) {
 
 static const value *call_len(typer *self, const arguments *args) {
     const value *measured = value_present(self, args->items[0]);
+    const value *length = call_special(self, measured, "len", NULL);
+    if (length) {
+        return length;
+    }
     if (measured->kind != VALUE_TUPLE && measured->kind != VALUE_RANGE &&
         measured->kind != VALUE_BUFFER && !(measured->array && measured->array->rank > 0)) {
         refuse(self, "%s has no len()", value_describe(self, measured));
@@ -122,6 +126,14 @@ static const value *scalar_argument(typer *self, const arguments *args, size_t p
 
 static const value *call_int(typer *self, const arguments *args) {
     const value *given = scalar_argument(self, args, 0);
+    if (has_special(self, given, "int")) {
+        const char *const *keywords = args->keywords ? args->keywords + 1 : NULL;
+        return call_special(self, given, "int",
+                            &(arguments){args->items + 1, args->count - 1, keywords});
+    }
+    if (args->count > 1 || args->keywords) {
+        refuse(self, "int takes one number, or a string and its base");
+    }
     return given->big ? given : convert(self, given, JIBE_PY_INT, CONVERT_EXACT);
 }
 
@@ -132,7 +144,8 @@ static const value *call_float(typer *self, const arguments *args) {
                   given->text)) {
         return value_float(self, strtod(given->text, NULL));
     }
-    return convert(self, given, JIBE_PY_FLOAT, CONVERT_STORE);
+    const value *by_method = call_special(self, given, "float", NULL);
+    return by_method ? by_method : convert(self, given, JIBE_PY_FLOAT, CONVERT_STORE);
 }
 
 static const value *call_bool(typer *self, const arguments *args) {
@@ -160,6 +173,9 @@ static const value *apply_abs(typer *self, const element_rule *rule, const argum
 
 static const value *call_abs(typer *self, const arguments *args) {
     const value *given = value_present(self, args->items[0]);
+    if (has_special(self, given, "abs")) {
+        return call_special(self, given, "abs", NULL);
+    }
     if (given->kind != VALUE_SCALAR && given->kind != VALUE_ARRAY) {
         refuse(self, "abs takes a number or an array, not %s", value_describe(self, given));
     }
@@ -237,13 +253,13 @@ static bool is_instance(typer *self, const value *tested, const value *class) {
     if (class->kind == VALUE_DTYPE) {
         return tested->kind == VALUE_SCALAR && tested->dtype == class->dtype;
     }
-    if (class->kind != VALUE_LIBRARY ||
-        !is_listed("bool int float complex tuple list str slice ndarray generic number integer "
-                   "floating complexfloating",
-                   strrchr(class->text, '.') ? strrchr(class->text, '.') + 1 : "")) {
+    const char *dot = class->kind == VALUE_LIBRARY ? strrchr(class->text, '.') : NULL;
+    if (!dot || !is_listed("bool int float complex tuple list str bytes dict set deque slice "
+                           "ndarray generic number integer floating complexfloating",
+                           dot + 1)) {
         refuse(self, "isinstance cannot test for %s in a kernel", value_describe(self, class));
     }
-    return is_listed(classes_of(tested), class->text);
+    return is_object_of(tested, dot + 1) || is_listed(classes_of(tested), class->text);
 }
 
 static const value *call_isinstance(typer *self, const arguments *args) {
@@ -310,7 +326,7 @@ const builtin python_builtins[] = {
     {"builtins.complex", 0, 2, call_complex},
     {"builtins.enumerate", 1, -1, call_enumerate},
     {"builtins.float", 0, 1, call_float},
-    {"builtins.int", 0, 1, call_int},
+    {"builtins.int", 0, -1, call_int},
     {"builtins.isinstance", 2, 2, call_isinstance},
     {"builtins.len", 1, 1, call_len},
     {"builtins.list", 0, 1, call_list},

@@ -17,7 +17,8 @@ static const value **bind_arguments(typer *self, const kernel *called, const arg
         /* It starts with the name, and users know the library's `_method_fill` as `fill`. */
         bool has_prefix = unit_is_standard(called->unit) && called->name[0] == '_' &&
                           strchr(called->name + 1, '_');
-        refuse(self, "%s", has_prefix ? strchr(misfit + 1, '_') + 1 : misfit);
+        const char *plain = has_prefix ? strchr(misfit + 1, '_') + 1 : misfit;
+        refuse(self, "%s", plain + (has_prefix && *plain == '_'));
     }
     const value **parameters = ARENA_ARRAY(self->memory, const value *, count + 1);
     value_list rest = {0};
@@ -206,10 +207,18 @@ static const value *call_resolved(typer *self, jibe_op *op, const kernel *called
     standard_namespace space =
         namespace_of_operator(self->host->operator_name(self->host->context, op));
     arguments taken = *args;
+    if (unit_is_standard(called->unit) && space <= NAMESPACE_RANDOM && called->name[0] != '_') {
+        const value *replaced = object_numpy_function(self, called->name, args);
+        if (replaced) {
+            return replaced;
+        }
+        const value *given = value_compound(self, VALUE_TUPLE, args->count, args->items);
+        taken.items = objects_as_arrays(self, given)->items;
+    }
     if (called->options.vectorize ||
         (unit_is_standard(called->unit) && space <= NAMESPACE_RANDOM)) {
         const value *operands =
-            as_numpy_operand(self, value_compound(self, VALUE_TUPLE, args->count, args->items));
+            as_numpy_operand(self, value_compound(self, VALUE_TUPLE, taken.count, taken.items));
         taken.items = operands->items;
     }
     if (!unit_is_standard(called->unit) && space != NAMESPACE_OTHER) {
@@ -320,15 +329,8 @@ static const value *make_named_tuple(typer *self, const value *class, const argu
 }
 
 static const value *call_method(typer *self, const value *method, const arguments *args) {
-    const value **items = ARENA_ARRAY(self->memory, const value *, args->count + 1);
-    const char **keywords = ARENA_ARRAY(self->memory, const char *, args->count + 1);
-    items[0] = method->items[0];
-    for (size_t i = 0; i < args->count; i++) {
-        items[i + 1] = args->items[i];
-        keywords[i + 1] = args->keywords ? args->keywords[i] : NULL;
-    }
-    return call_standard(self, method->text,
-                         &(arguments){items, args->count + 1, args->keywords ? keywords : NULL});
+    arguments all = arguments_after(self, method->items[0], args);
+    return call_standard(self, method->text, &all);
 }
 
 static const value *call_dtype(typer *self, const value *dtype, const arguments *args) {
@@ -336,7 +338,7 @@ static const value *call_dtype(typer *self, const value *dtype, const arguments 
         refuse(self, "np.%s takes one number", jibe_dtype_name(dtype->dtype));
     }
     const value *given = args->count ? value_present(self, args->items[0]) : value_int(self, 0);
-    given = given->kind == VALUE_BUFFER ? given->items[0] : given;
+    given = given->kind == VALUE_BUFFER ? given->items[0] : objects_as_arrays(self, given);
     return given->kind == VALUE_ARRAY || given->kind == VALUE_TUPLE
                ? call_standard(self, "asarray", ARGUMENTS(given, dtype))
                : convert_to_store(self, given, dtype->dtype);
@@ -380,6 +382,11 @@ const value *call_value(typer *self, const value *called, const arguments *args)
     case VALUE_METHOD: return call_method(self, called, args);
     case VALUE_DTYPE: return call_dtype(self, called, args);
     case VALUE_TUPLE_CLASS: return make_named_tuple(self, called, args);
-    default: refuse(self, "%s cannot be called", value_describe(self, called));
+    default: break;
     }
+    const value *result = call_special(self, called, "call", args);
+    if (!result) {
+        refuse(self, "%s cannot be called", value_describe(self, called));
+    }
+    return result;
 }

@@ -13,6 +13,18 @@ static inst *array_truth(typer *self, const value *tested) {
     return value_truth(self, array_element(self, array_fused(self, tested->array), zeros));
 }
 
+static inst *object_truth(typer *self, const value *tested) {
+    const value *truth = call_special(self, tested, "bool", NULL);
+    truth = truth ? truth : call_special(self, tested, "len", NULL);
+    return truth ? value_truth(self, truth) : ir_bool(self->code, true);
+}
+
+static const value **truth_if_present(typer *self, bool is_present, void *optional) {
+    inst *truth = is_present ? object_truth(self, ((const value *)optional)->items[0])
+                             : ir_bool(self->code, false);
+    return values_copy(self, 1, (const value *[]){value_scalar(self, JIBE_PY_BOOL, truth)});
+}
+
 inst *value_truth(typer *self, const value *tested) {
     program *code = self->code;
     switch (tested->kind) {
@@ -22,7 +34,15 @@ inst *value_truth(typer *self, const value *tested) {
     case VALUE_RANGE: return value_truth(self, tested->items[3]);
     case VALUE_BUFFER: return ir_convert(code, iteration_length(self, tested), JIBE_BOOL);
     case VALUE_ARRAY: return array_truth(self, tested);
+    case VALUE_OBJECT: return object_truth(self, tested);
     case VALUE_MAYBE_NONE:
+        if (tested->count && tested->items[0]->kind == VALUE_OBJECT) {
+            const value **truth = branch(self, tested->real, 1, truth_if_present, (void *)tested);
+            if (!truth) {
+                dead_end(self);
+            }
+            return truth[0]->real;
+        }
         if (tested->count && tested->items[0]->kind == VALUE_ARRAY) {
             refuse(self, "the truth of an array that may be None is ambiguous; use `is None`");
         }
@@ -36,6 +56,9 @@ inst *value_truth(typer *self, const value *tested) {
 
 inst *value_index(typer *self, const value *integer, const char *role) {
     integer = value_present(self, integer);
+    if (has_special(self, integer, "index")) {
+        integer = call_special(self, integer, "index", NULL);
+    }
     if (integer->kind == VALUE_ARRAY && integer->array->rank == 0) {
         integer = array_element(self, array_fused(self, integer->array), NULL);
     }

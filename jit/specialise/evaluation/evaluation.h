@@ -104,6 +104,33 @@ enum { SYNTAX_ABS = JIBE_NOT + 1 };
 const value *syntax_dispatch(typer *self, int syntax, const arguments *operands);
 const value *syntax_try_overload(typer *self, int syntax, const arguments *operands);
 
+/* ---- Objects, whose behaviour is in their classes' methods (object.c) ---- */
+
+/* `name` is a special method's without its underscores: "len" for `__len__`. */
+bool has_special(typer *self, const value *object, const char *name);
+
+/* NULL if the value's class has no such method. `args` come after the object, and may be NULL. */
+const value *call_special(typer *self, const value *object, const char *name,
+                          const arguments *args);
+
+/* Each of these gives NULL, or false, when no method applies. */
+const value *object_attribute(typer *self, const value *object, const char *name);
+bool object_set_attribute(typer *self, const value *object, const char *name, const value *stored);
+const value *object_binary(typer *self, jibe_operator operation, const value *left,
+                           const value *right);
+const value *object_in_place(typer *self, jibe_operator operation, const value *left,
+                             const value *right);
+const value *object_unary(typer *self, jibe_operator operation, const value *operand);
+
+/* What an argument's class does in place of a NumPy function, such as "sort". */
+const value *object_numpy_function(typer *self, const char *name, const arguments *args);
+
+/* The value with each object in it that NumPy takes for an array converted to one. */
+const value *objects_as_arrays(typer *self, const value *given);
+
+/* `args` with one more in front. */
+arguments arguments_after(typer *self, const value *first, const arguments *args);
+
 /* ---- Python's buffers (buffer.c) ---- */
 
 /* An item, a row or a slice of the buffer's array, as the buffer gives it. */
@@ -125,6 +152,7 @@ inst *evaluate_condition(typer *self, const expr *node);
 const value *global_value(typer *self, const char *name);
 const value *namespace_member(typer *self, const value *space, const char *name);
 const value *attribute_value(typer *self, const value *base, const char *name);
+void attribute_write(typer *self, const value *base, const char *name, const value *stored);
 
 /* A module-level expression; NULL if it needs work at run time. */
 const value *constant_value(typer *self, const unit *source, size_t before, const expr *node);

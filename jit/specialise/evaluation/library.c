@@ -149,13 +149,18 @@ static const value *call_listed(typer *self, const builtin *listed, const char *
     return listed->call(self, args);
 }
 
-/* What is callable in NumPy, but in no namespace of operators, is a private helper. */
+/* What is callable, but in no namespace of operators, is a private helper. */
 static jibe_op *find_helper(typer *self, const char *path) {
     static const char *const prefixes[][2] = {
         {"numpy.lib.stride_tricks.", "_stride_tricks_"},
         {"numpy.polynomial.polynomial.", "_polynomial_"},
         {"numpy.polynomial.polyutils.", "_polyutils_"},
         {"numpy.", "_numpy_"},
+        {"bisect.", "_bisect_"},
+        {"functools.", "_functools_"},
+        {"heapq.", "_heapq_"},
+        {"itertools.", "_itertools_"},
+        {"operator.", "_operator_"},
     };
     for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
         const char *rest = after_prefix(path, prefixes[i][0]);
@@ -164,6 +169,14 @@ static jibe_op *find_helper(typer *self, const char *path) {
         }
     }
     return NULL;
+}
+
+static jibe_op *find_constructor(typer *self, const char *path) {
+    const char *dot = strrchr(path, '.');
+    bool has_classes = after_prefix(path, "builtins.") || after_prefix(path, "collections.") ||
+                       after_prefix(path, "numpy.");
+    return has_classes ? find_standard(self, arena_format(self->memory, "_%s__new__", dot + 1))
+                       : NULL;
 }
 
 /* These give NaN or infinity where Python's raise, so a handler that expects that would not run. */
@@ -198,6 +211,7 @@ const value *call_library(typer *self, const char *path, const arguments *args) 
     const char *name = namespace_operator_at(self->memory, path);
     jibe_op *op = name ? find_standard(self, name) : NULL;
     op = op ? op : find_helper(self, path);
+    op = op ? op : find_constructor(self, path);
     if (!op && name && after_prefix(path, "jibe.ops.")) {
         refuse(self, "nothing implements the operator %s", name);
     }

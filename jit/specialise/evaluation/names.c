@@ -11,10 +11,13 @@ typedef struct known_global {
 
 static bool is_python_builtin(typer *self, const char *name) {
     return exception_named(arena_format(self->memory, ".%s", name), &(exception_class){0}) ||
-           is_listed("abs all any bool complex dict divmod enumerate filter float hash input int "
-                     "isinstance iter len list map max min next open ord pow print range reversed "
-                     "round set slice sorted str sum tuple type zip",
-                     name);
+           is_listed(
+               "NotImplemented abs all any ascii bin bool bytearray bytes callable chr complex "
+               "dict divmod enumerate filter float format frozenset getattr hasattr hash hex "
+               "id input int isinstance iter len list map max min next object oct open ord "
+               "pow print range repr reversed round set slice sorted str sum super tuple "
+               "type zip",
+               name);
 }
 
 static const value *symbol_value(typer *self, const value *name) {

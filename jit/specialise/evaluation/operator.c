@@ -38,7 +38,7 @@ static const value *map_operator(typer *self, element_rule rule, const arguments
     jibe_operator operation = rule.operation;
     const value *items[2];
     for (size_t i = 0; i < operands->count; i++) {
-        items[i] = operands->items[i];
+        items[i] = objects_as_arrays(self, operands->items[i]);
         if (items[i]->kind == VALUE_TUPLE) {
             items[i] = call_standard(self, "asarray", ARGUMENTS(items[i]));
         }
@@ -165,7 +165,8 @@ static inst *compare_others(typer *self, jibe_operator operation, const value *l
         (right->kind == VALUE_DTYPE && is_symbolic(left))) {
         return ir_bool(code, dtype_if_named(left) == dtype_if_named(right));
     }
-    if (left->kind == right->kind && left->kind != VALUE_TUPLE && !is_symbolic(left)) {
+    if (left->kind == right->kind && left->kind != VALUE_TUPLE && !is_symbolic(left) &&
+        (left->kind != VALUE_OBJECT || is_object_of(left, right->text))) {
         refuse_operands(self, operation, left, right);
     }
     return ir_bool(code, is_symbolic(left) && same_constant(left, right));
@@ -189,15 +190,29 @@ static const value *join_tuples(typer *self, const value *first, const value *se
     return check_size(self, value_new(self, joined));
 }
 
+typedef struct optional_comparison {
+    jibe_operator operation;
+    const value *optional, *other;
+} optional_comparison;
+
+static const value **compare_arm(typer *self, bool is_present, void *context) {
+    const optional_comparison *compared = context;
+    const value *result =
+        apply_binary(self, compared->operation,
+                     is_present ? compared->optional->items[0] : &value_none, compared->other);
+    return values_copy(self, 1, &result);
+}
+
 /* A value that may be None equals nothing else when it is None. */
 static const value *compare_optional(typer *self, jibe_operator operation, const value *optional,
                                      const value *other) {
-    const value *if_none = apply_binary(self, operation, &value_none, other);
-    if (optional->count == 0) {
-        return if_none;
+    const value **result =
+        branch(self, optional->count ? optional->real : ir_bool(self->code, false), 1, compare_arm,
+               &(optional_comparison){operation, optional, other});
+    if (!result) {
+        dead_end(self);
     }
-    const value *if_present = apply_binary(self, operation, optional->items[0], other);
-    return choose(self, optional->real, if_present, if_none);
+    return merged(self, result[0], "this value");
 }
 
 static const value *apply_to_numbers(typer *self, const arguments *operands, const void *context) {
@@ -242,6 +257,11 @@ const value *apply_binary(typer *self, jibe_operator operation, const value *lef
     } else if (operation < JIBE_IS) {
         left = value_present(self, left);
         right = value_present(self, right);
+    }
+    right = operation == JIBE_IN || operation == JIBE_NOT_IN ? value_present(self, right) : right;
+    const value *by_method = object_binary(self, operation, left, right);
+    if (by_method) {
+        return by_method;
     }
     if (operation < JIBE_IS && (left->kind == VALUE_BUFFER || right->kind == VALUE_BUFFER)) {
         return apply_to_buffer(self, operation, left, right);
@@ -289,6 +309,10 @@ const value *apply_unary(typer *self, jibe_operator operation, const value *oper
         return value_scalar(self, JIBE_PY_BOOL, ir_not(self->code, value_truth(self, operand)));
     }
     operand = value_present(self, operand);
+    const value *by_method = object_unary(self, operation, operand);
+    if (by_method) {
+        return by_method;
+    }
     if (!is_numeric(operand)) {
         refuse(self, "unsupported operand type for unary %s: %s", grammar_spelling(operation),
                value_describe(self, operand));
@@ -304,7 +328,8 @@ const value *apply_in_place(typer *self, jibe_operator operation, const value *l
         refuse(self, "a list acts as a tuple in a kernel, and cannot change; use an array");
     }
     if (left->kind != VALUE_ARRAY) {
-        return apply_binary(self, operation, left, right);
+        const value *by_method = object_in_place(self, operation, left, right);
+        return by_method ? by_method : apply_binary(self, operation, left, right);
     }
     left = value_array(self, array_stored(self, left->array));
     const value *result = apply_binary(self, operation, left, right);

@@ -65,8 +65,35 @@ static const value *kind(typer *self, const arguments *args) {
         [VALUE_DTYPE] = "dtype", [VALUE_SLICE] = "slice",       [VALUE_RANGE] = "range",
         [VALUE_CONFLICT] = NULL,
     };
-    const char *name = names[value_present(self, args->items[0])->kind];
+    const value *given = value_present(self, args->items[0]);
+    const char *name = given->kind == VALUE_OBJECT ? given->text : names[given->kind];
     return value_text(self, VALUE_STRING, name ? name : "other");
+}
+
+static const value *object(typer *self, const arguments *args) {
+    const char *const *names = args->keywords ? args->keywords + 1 : NULL;
+    return value_object(self, string_argument(self, args->items[0]),
+                        &(arguments){args->items + 1, args->count - 1, names});
+}
+
+static const value *supports(typer *self, const arguments *args) {
+    return value_bool(self, has_special(self, value_present(self, args->items[0]),
+                                        string_argument(self, args->items[1])));
+}
+
+static const value *special(typer *self, const arguments *args) {
+    const value *given = value_present(self, args->items[0]);
+    const char *name = string_argument(self, args->items[1]);
+    const value *result =
+        call_special(self, given, name, &(arguments){args->items + 2, args->count - 2, NULL});
+    if (!result) {
+        refuse(self, "%s has no method `__%s__`", value_describe(self, given), name);
+    }
+    return result;
+}
+
+static const value *run_time_text(typer *self, const arguments *args) {
+    return string_at_run_time(self, value_present(self, args->items[0]));
 }
 
 static const value *bytes_of(typer *self, const arguments *args) {
@@ -415,6 +442,7 @@ const builtin primitives[] = {
     PRIMITIVE(math, 2, 3),
     PRIMITIVE(maximum, 2, 2),
     PRIMITIVE(minimum, 2, 2),
+    PRIMITIVE(object, 1, -1),
     PRIMITIVE(operate, 2, 3),
     PRIMITIVE(operate_as_caller, 3, 3),
     PRIMITIVE(overlaps, 2, 3),
@@ -422,10 +450,13 @@ const builtin primitives[] = {
     PRIMITIVE(prefers_fortran, 1, -1),
     PRIMITIVE(readonly, 1, 1),
     PRIMITIVE(runtime, 1, -1),
+    PRIMITIVE(special, 2, -1),
     PRIMITIVE(store, 1, 1),
     PRIMITIVE(stride, 2, 2),
+    PRIMITIVE(supports, 2, 2),
     PRIMITIVE(ufunc, 3, 3),
     PRIMITIVE(view, 2, 5),
     {"jibe.primitives.refuse", 1, -1, refuse_call},
+    {"jibe.primitives.text", 1, 1, run_time_text},
     {NULL, 0, 0, NULL},
 };

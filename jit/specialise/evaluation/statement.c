@@ -58,30 +58,39 @@ void assign(typer *self, const expr *target, const value *assigned) {
     } else if (target->kind == EXPR_SUBSCRIPT) {
         const value *base = evaluate(self, target->left), *index = evaluate(self, target->right);
         current->origin.where = target->where;
-        subscript_write(self, base, index, value_present(self, assigned));
+        subscript_write(self, base, index, assigned);
+    } else if (target->kind == EXPR_ATTRIBUTE) {
+        const value *base = evaluate(self, target->left);
+        current->origin.where = target->where;
+        attribute_write(self, base, target->text, assigned);
     } else if (target->kind == EXPR_TUPLE || target->kind == EXPR_LIST) {
         assign_each(self, &target->items, assigned);
     } else {
         refuse(self, "%s",
-               target->kind == EXPR_REFUSED
-                   ? target->text
-                   : "a kernel assigns to names and to elements of arrays, not to attributes");
+               target->kind == EXPR_REFUSED ? target->text
+                                            : "a kernel assigns to names, items and attributes");
     }
 }
 
 static void run_augment(typer *self, const stmt *statement) {
     const expr *target = statement->targets.items[0];
-    bool is_element = target->kind == EXPR_SUBSCRIPT;
-    const value *base = is_element ? evaluate(self, target->left) : NULL;
+    bool is_element = target->kind == EXPR_SUBSCRIPT, is_attribute = target->kind == EXPR_ATTRIBUTE;
+    const value *base = is_element || is_attribute ? evaluate(self, target->left) : NULL;
     const value *index = is_element ? evaluate(self, target->right) : NULL;
     self->activation->origin.where = target->where;
-    const value *old = is_element ? subscript_read(self, base, index) : evaluate(self, target);
+    const value *old =
+        value_present(self, is_element     ? subscript_read(self, base, index)
+                            : is_attribute ? attribute_value(self, base, target->text)
+                                           : evaluate(self, target));
     const value *change = evaluate(self, statement->value);
     self->activation->origin.where = statement->where;
     const value *result = apply_in_place(self, statement->operation, old, change);
-    if (!is_element) {
+    if (is_attribute) {
+        attribute_write(self, base, target->text, result);
+    } else if (!is_element) {
         assign(self, target, result);
-    } else if (old->kind != VALUE_ARRAY || subscript_copies(index)) {
+    } else if (old->kind != VALUE_ARRAY ||
+               (base->kind != VALUE_OBJECT && subscript_copies(index))) {
         subscript_write(self, base, index, result);
     }
 }

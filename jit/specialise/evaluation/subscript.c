@@ -98,7 +98,7 @@ bool subscript_copies(const value *index) {
     for (size_t i = 0; i < items.count; i++) {
         const value *item = items.items[i];
         if (item->kind == VALUE_TUPLE || item->kind == VALUE_RANGE || item->kind == VALUE_BUFFER ||
-            (item->kind == VALUE_ARRAY && item->array->rank > 0)) {
+            is_object_of(item, "list") || (item->kind == VALUE_ARRAY && item->array->rank > 0)) {
             return true;
         }
     }
@@ -226,9 +226,13 @@ const value *subscript_read(typer *self, const value *base, const value *index) 
         return call_standard(self, is_open ? "_read_ogrid" : "_read_mgrid", ARGUMENTS(index));
     }
     if (base->kind != VALUE_ARRAY) {
-        refuse(self, "%s cannot be indexed", value_describe(self, base));
+        const value *item = call_special(self, base, "getitem", ARGUMENTS(index));
+        if (!item) {
+            refuse(self, "%s cannot be indexed", value_describe(self, base));
+        }
+        return item;
     }
-    index = as_numpy_operand(self, index);
+    index = as_numpy_operand(self, objects_as_arrays(self, index));
     if (subscript_copies(index)) {
         return call_standard(self, "_read_indexed", ARGUMENTS(base, index_tuple(self, index)));
     }
@@ -243,14 +247,18 @@ void subscript_write(typer *self, const value *base, const value *index, const v
         return;
     }
     if (base->kind == VALUE_BUFFER) {
-        buffer_write(self, base, index, stored);
+        buffer_write(self, base, index, value_present(self, stored));
+        return;
+    }
+    if (call_special(self, base, "setitem", ARGUMENTS(index, stored))) {
         return;
     }
     if (base->kind != VALUE_ARRAY) {
         refuse(self, "%s does not support item assignment%s", value_describe(self, base),
                base->is_list ? ": a list acts as a tuple in a kernel, so use np.array" : "");
     }
-    index = as_numpy_operand(self, index);
+    index = as_numpy_operand(self, objects_as_arrays(self, index));
+    stored = objects_as_arrays(self, value_present(self, stored));
     stored = stored->kind == VALUE_SCALAR ? stored : as_numpy_operand(self, stored);
     const array *target = array_stored(self, base->array);
     array_check_writable(self, target);

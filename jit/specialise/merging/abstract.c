@@ -279,6 +279,24 @@ static bool is_either(const value *left, const value *right, value_kind one, val
     return left->kind == one || left->kind == other || right->kind == one || right->kind == other;
 }
 
+/* The constant strings among an object's fields are part of its type, as a unit of time is. */
+static bool same_labels(const value *left, const value *right) {
+    if (left->kind == VALUE_STRING && right->kind == VALUE_STRING) {
+        return same_text(left->text, right->text);
+    }
+    bool same = true;
+    for (size_t i = 0; i < item_count(left) && i < item_count(right); i++) {
+        same &= same_labels(left->items[i], right->items[i]);
+    }
+    return same;
+}
+
+static bool needs_run_time_string(const value *string, const value *other) {
+    return string->kind == VALUE_STRING &&
+           (is_object_of(other, "str") ||
+            (other->kind == VALUE_STRING && !same_text(string->text, other->text)));
+}
+
 const value *abstract_join(typer *self, const value *left, const value *right, bool carried) {
     if (left->kind == VALUE_CONFLICT || right->kind == VALUE_CONFLICT) {
         return left->kind == VALUE_CONFLICT ? left : right;
@@ -292,7 +310,15 @@ const value *abstract_join(typer *self, const value *left, const value *right, b
     if (left->kind == VALUE_SCALAR && right->kind == VALUE_SCALAR) {
         return join_scalars(self, left, right, carried);
     }
-    if (!same_outline(left, right)) {
+    if (needs_run_time_string(left, right)) {
+        return abstract_join(self, abstract_of(self, string_at_run_time(self, left), UINT32_MAX),
+                             right, carried);
+    }
+    if (needs_run_time_string(right, left)) {
+        return abstract_join(
+            self, left, abstract_of(self, string_at_run_time(self, right), UINT32_MAX), carried);
+    }
+    if (!same_outline(left, right) || (left->kind == VALUE_OBJECT && !same_labels(left, right))) {
         return conflict(self, left, right);
     }
     if (left->array) {
@@ -458,6 +484,7 @@ static const value *walk_value(part_walk *walk, const value *abstract, const val
             made->items[0] = walk_value(walk, abstract->items[0], inner);
         }
     } else {
+        whole = whole && abstract->kind == VALUE_OBJECT ? string_at_run_time(self, whole) : whole;
         for (size_t i = 0; i < item_count(abstract); i++) {
             made->items[i] = walk_value(walk, abstract->items[i], whole ? whole->items[i] : NULL);
         }

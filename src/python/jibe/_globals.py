@@ -16,7 +16,10 @@ from .types import Scalar
 _UNBOUND = object()
 
 # The compiler knows these by name. Importing from one of their modules gives the same member.
-_LIBRARY_ROOTS = ("builtins", "cmath", "collections", "jibe", "math", "numba", "numpy", "random")
+_LIBRARY_ROOTS = (
+    *("bisect", "builtins", "cmath", "collections", "dataclasses", "enum", "functools", "heapq"),
+    *("itertools", "jibe", "math", "numba", "numpy", "operator", "random"),
+)
 _LIBRARY_MODULES = (
     *_LIBRARY_ROOTS,
     "numpy.linalg",

@@ -1,0 +1,193 @@
+/* Operations on objects, each of which is a call of a method. The library's classes are written in
+ * the kernel language, where `_list__append` is a method and `_list__len__` a special one. */
+#include "jit/specialise/evaluation/evaluation.h"
+
+#include <string.h>
+
+arguments arguments_after(typer *self, const value *first, const arguments *args) {
+    size_t count = args ? args->count : 0;
+    const value **items = ARENA_ARRAY(self->memory, const value *, count + 1);
+    const char **keywords = ARENA_ARRAY(self->memory, const char *, count + 1);
+    items[0] = first;
+    for (size_t i = 0; i < count; i++) {
+        items[i + 1] = args->items[i];
+        keywords[i + 1] = args->keywords ? args->keywords[i] : NULL;
+    }
+    return (arguments){items, count + 1, args && args->keywords ? keywords : NULL};
+}
+
+/* The name of the helper for a member of the value's class, or NULL if there is none. */
+static const char *find_member(typer *self, const value *object, const char *prefix,
+                               const char *name, const char *suffix) {
+    const char *class_name = value_class(object);
+    if (!class_name) {
+        return NULL;
+    }
+    const char *helper =
+        arena_format(self->memory, "_%s__%s%s%s", class_name, prefix, name, suffix);
+    return find_standard(self, helper) ? helper : NULL;
+}
+
+static const value *call_member(typer *self, const char *helper, const value *object,
+                                const arguments *args) {
+    if (!helper) {
+        return NULL;
+    }
+    arguments all = arguments_after(self, object, args);
+    return call_standard(self, helper, &all);
+}
+
+bool has_special(typer *self, const value *object, const char *name) {
+    return find_member(self, object, "", name, "__") != NULL;
+}
+
+const value *call_special(typer *self, const value *object, const char *name,
+                          const arguments *args) {
+    return call_member(self, find_member(self, object, "", name, "__"), object, args);
+}
+
+const value *object_attribute(typer *self, const value *object, const char *name) {
+    const value *found =
+        unit_is_standard(self->activation->origin.unit) ? object_field(object, name) : NULL;
+    if (found || strstr(name, "__")) {
+        return found;
+    }
+    const char *method = find_member(self, object, "", name, "");
+    if (method) {
+        value bound = *value_compound(self, VALUE_METHOD, 1, &object);
+        bound.text = method;
+        return value_new(self, bound);
+    }
+    found = call_member(self, find_member(self, object, "get__", name, ""), object, NULL);
+    return found ? found
+                 : call_special(self, object, "getattr",
+                                ARGUMENTS(value_text(self, VALUE_STRING, name)));
+}
+
+bool object_set_attribute(typer *self, const value *object, const char *name, const value *stored) {
+    return call_member(self, find_member(self, object, "set__", name, ""), object,
+                       ARGUMENTS(stored)) ||
+           call_special(self, object, "setattr",
+                        ARGUMENTS(value_text(self, VALUE_STRING, name), stored));
+}
+
+/* ---- Operators ---- */
+
+/* A method, and the one of the right operand that stands in for it. */
+static const struct {
+    const char *own, *reflected;
+} operator_methods[JIBE_NOT + 1] = {
+    [JIBE_ADD] = {"add", "radd"},
+    [JIBE_SUBTRACT] = {"sub", "rsub"},
+    [JIBE_MULTIPLY] = {"mul", "rmul"},
+    [JIBE_DIVIDE] = {"truediv", "rtruediv"},
+    [JIBE_FLOOR_DIVIDE] = {"floordiv", "rfloordiv"},
+    [JIBE_REMAINDER] = {"mod", "rmod"},
+    [JIBE_POWER] = {"pow", "rpow"},
+    [JIBE_MATMUL] = {"matmul", "rmatmul"},
+    [JIBE_SHIFT_LEFT] = {"lshift", "rlshift"},
+    [JIBE_SHIFT_RIGHT] = {"rshift", "rrshift"},
+    [JIBE_BIT_AND] = {"and", "rand"},
+    [JIBE_BIT_OR] = {"or", "ror"},
+    [JIBE_BIT_XOR] = {"xor", "rxor"},
+    [JIBE_EQUAL] = {"eq", "eq"},
+    [JIBE_NOT_EQUAL] = {"ne", "ne"},
+    [JIBE_LESS] = {"lt", "gt"},
+    [JIBE_LESS_EQUAL] = {"le", "ge"},
+    [JIBE_GREATER] = {"gt", "lt"},
+    [JIBE_GREATER_EQUAL] = {"ge", "le"},
+    [JIBE_NEGATE] = {"neg"},
+    [JIBE_PLUS] = {"pos"},
+    [JIBE_INVERT] = {"invert"},
+};
+
+static const value *try_method(typer *self, const value *object, const char *name,
+                               const value *other) {
+    const value *result = name ? call_special(self, object, name, ARGUMENTS(other)) : NULL;
+    bool declines = result && result->kind == VALUE_LIBRARY &&
+                    strcmp(result->text, "builtins.NotImplemented") == 0;
+    return declines ? NULL : result;
+}
+
+static const value *negated(typer *self, const value *truth) {
+    return truth ? apply_unary(self, truth->array ? JIBE_INVERT : JIBE_NOT, truth) : NULL;
+}
+
+/* The compiler folds these on constant strings, and compares one with anything but an object. */
+static bool folds(jibe_operator operation, const value *left, const value *right) {
+    if (left->kind == VALUE_OBJECT || right->kind == VALUE_OBJECT) {
+        return false;
+    }
+    return operation == JIBE_EQUAL || operation == JIBE_NOT_EQUAL ||
+           (left->kind == right->kind &&
+            (operation == JIBE_ADD || operation == JIBE_IN || operation == JIBE_NOT_IN));
+}
+
+const value *object_binary(typer *self, jibe_operator operation, const value *left,
+                           const value *right) {
+    if ((!value_class(left) && !value_class(right)) || folds(operation, left, right)) {
+        return NULL;
+    }
+    if (operation == JIBE_IN || operation == JIBE_NOT_IN) {
+        const value *found = try_method(self, right, "contains", left);
+        found = found ? value_scalar(self, JIBE_PY_BOOL, value_truth(self, found)) : NULL;
+        return operation == JIBE_IN ? found : negated(self, found);
+    }
+    const value *result = try_method(self, left, operator_methods[operation].own, right);
+    result = result ? result : try_method(self, right, operator_methods[operation].reflected, left);
+    return !result && operation == JIBE_NOT_EQUAL
+               ? negated(self, object_binary(self, JIBE_EQUAL, left, right))
+               : result;
+}
+
+const value *object_in_place(typer *self, jibe_operator operation, const value *left,
+                             const value *right) {
+    return value_class(left)
+               ? try_method(self, left,
+                            arena_format(self->memory, "i%s", operator_methods[operation].own),
+                            right)
+               : NULL;
+}
+
+const value *object_unary(typer *self, jibe_operator operation, const value *operand) {
+    return call_special(self, operand, operator_methods[operation].own, NULL);
+}
+
+/* ---- NumPy's functions ---- */
+
+static const char *find_numpy_function(typer *self, const char *name, size_t count,
+                                       const value *const *values) {
+    const char *helper = NULL;
+    for (size_t i = 0; !helper && i < count; i++) {
+        const value *each = values[i];
+        if (each->kind == VALUE_OBJECT) {
+            helper = find_member(self, each, "numpy__", name, "");
+        } else if (each->kind == VALUE_TUPLE) {
+            helper = find_numpy_function(self, name, each->count, each->items);
+        }
+    }
+    return helper;
+}
+
+const value *object_numpy_function(typer *self, const char *name, const arguments *args) {
+    const char *helper = find_numpy_function(self, name, args->count, args->items);
+    return helper ? call_standard(self, helper, args) : NULL;
+}
+
+const value *objects_as_arrays(typer *self, const value *given) {
+    if (given->kind == VALUE_OBJECT) {
+        const value *converted = call_special(self, given, "array", NULL);
+        return converted ? converted : given;
+    }
+    value changed = *given;
+    for (size_t i = 0; given->kind == VALUE_TUPLE && i < given->count; i++) {
+        const value *item = objects_as_arrays(self, given->items[i]);
+        if (item != given->items[i]) {
+            changed.items = changed.items == given->items
+                                ? values_copy(self, given->count, given->items)
+                                : changed.items;
+            changed.items[i] = item;
+        }
+    }
+    return changed.items == given->items ? given : value_new(self, changed);
+}
