@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(Jibe VERSION 0.1.0 LANGUAGES C)
+project(Jibe VERSION 0.1.0 LANGUAGES C CXX)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -14,7 +14,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_compile_definitions(_GNU_SOURCE)
-add_compile_options(-Wall -Wextra -Wmissing-prototypes -ffp-contract=off
+add_compile_options(-Wall -Wextra -ffp-contract=off $<$<COMPILE_LANGUAGE:C>:-Wmissing-prototypes>
                     $<$<BOOL:${JIBE_WERROR}>:-Werror>)
 if(JIBE_SANITIZE)
   add_compile_options(-fsanitize=${JIBE_SANITIZE} -fno-sanitize-recover=all -g)

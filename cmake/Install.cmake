@@ -10,7 +10,8 @@ set_target_properties(jibe_cli PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib})
 
 install(TARGETS jibe EXPORT JibeTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS jibe_cli EXPORT JibeTargets)
-install(TARGETS jibe_llvm jibe_runtime jibe_target_custom_cpu DESTINATION ${CMAKE_INSTALL_LIBDIR})
+install(TARGETS jibe_fft jibe_llvm jibe_runtime jibe_target_custom_cpu
+        DESTINATION ${CMAKE_INSTALL_LIBDIR})
 install(DIRECTORY include/jibe TYPE INCLUDE)
 install(FILES docs/jibe.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(DIRECTORY docs/ DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/jibe PATTERN jibe.1 EXCLUDE)

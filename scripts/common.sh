@@ -5,7 +5,7 @@ root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")/.." && pwd)
 
 build_packages=(gcc g++ libc6-dev cmake ninja-build pkg-config check llvm-22-dev uthash-dev
     libxxhash-dev libutf8proc-dev libtommath-dev libopenblas-dev liblapacke-dev
-    libsqlite3-dev libzstd-dev zlib1g-dev)
+    libsqlite3-dev libzstd-dev zlib1g-dev gemmi-dev)
 test_packages=(dpkg-dev file gdb groff-base linux-perf make python3 sqlite3)
 
 say() {

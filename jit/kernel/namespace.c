@@ -3,7 +3,8 @@
 #include <string.h>
 
 static const char *const names[NAMESPACE_OTHER] = {
-    "std", "numpy", "numpy.linalg", "numpy.random", "math", "cmath", "builtins", "random",
+    "std",  "numpy", "numpy.linalg", "numpy.fft", "numpy.random",
+    "math", "cmath", "builtins",     "random",
 };
 
 const char *namespace_name(standard_namespace space) {

@@ -10,6 +10,7 @@ typedef enum standard_namespace {
     NAMESPACE_STD,
     NAMESPACE_NUMPY,
     NAMESPACE_LINALG,
+    NAMESPACE_FFT,
     NAMESPACE_RANDOM,
     NAMESPACE_MATH,
     NAMESPACE_CMATH,

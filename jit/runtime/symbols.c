@@ -87,6 +87,7 @@ static const struct helper {
     BOXED_HELPER(jibe_rt_eig),
     BOXED_HELPER(jibe_rt_eigh),
     BOXED_HELPER(jibe_rt_least_squares),
+    BOXED_HELPER(jibe_rt_fourier_transform),
     HELPER(void, jibe_rt_random_seed, void *, int64_t, uint64_t),
     HELPER(void, jibe_rt_random_seed_from_key, void *, const void *, int64_t),
     HELPER(void, jibe_rt_random_forget, void *, int64_t),

@@ -41,7 +41,8 @@ set_target_properties(jibe_target_custom_cpu PROPERTIES INSTALL_RPATH $ORIGIN)
 
 add_custom_target(jibe_wheel DEPENDS _core jibe_cli jibe_target_custom_cpu)
 install(TARGETS _core DESTINATION jibe COMPONENT wheel)
-install(TARGETS jibe_llvm jibe_runtime jibe_target_custom_cpu DESTINATION jibe/lib COMPONENT wheel)
+install(TARGETS jibe_fft jibe_llvm jibe_runtime jibe_target_custom_cpu
+        DESTINATION jibe/lib COMPONENT wheel)
 install(TARGETS jibe LIBRARY DESTINATION jibe/lib COMPONENT wheel NAMELINK_SKIP)
 
 # A wheel holds no symbolic links, so -ljibe finds a linker script.

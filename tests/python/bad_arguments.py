@@ -17,7 +17,7 @@ import numpy as np
 import jibe
 
 PAGE, CANARY = mmap.PAGESIZE, 0xA5
-NAMESPACES = "std numpy.linalg numpy.random math cmath builtins random".split()
+NAMESPACES = "std numpy.fft numpy.linalg numpy.random math cmath builtins random".split()
 INTEGERS = [0, 0, 1, 1, 2, 2, 3, 4, 9, -1, -1, -2, -9, 2**31, 2**32 + 2, 2**61, 2**63 - 1, -(2**63)]
 FLOATS = [0.0, 0.5, 1.0, 2.5, -1.0, 50.0, 1e300, np.inf, np.nan]
 

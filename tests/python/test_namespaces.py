@@ -14,7 +14,7 @@ from manual import ROOT
 
 import jibe
 
-MODULES = ["numpy", "numpy.linalg", "numpy.random", "math", "cmath", "builtins", "random"]
+MODULES = "numpy numpy.fft numpy.linalg numpy.random math cmath builtins random".split()
 IMPORTS = "import builtins, cmath, collections, jibe, math, numba\nimport numpy as np\n"
 
 

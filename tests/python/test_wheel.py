@@ -76,6 +76,7 @@ def test_a_fresh_install(request, tmp_path, run_script, origin, monkeypatch):
 def test_what_the_wheel_holds(wheel):
     names = zipfile.ZipFile(wheel).namelist()
     assert [name for name in names if "/lib" in name and not name.endswith("/")] == [
+        "jibe/lib/jibe_fft.so",
         "jibe/lib/jibe_llvm.so",
         "jibe/lib/jibe_target_custom_cpu.so",
         "jibe/lib/libjibe.so",

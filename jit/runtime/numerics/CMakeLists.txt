@@ -1,3 +1,4 @@
+add_subdirectory(fft)
 target_sources(jibe_objects PRIVATE blas.c blas_call.c blas_callers.c libm.c linalg.c matrix_stack.c
                pow_avx512.c product.c random.c random_seeding.c random_ziggurats.c
                small_lu.c sort.c sort_avx512.c)

@@ -1,4 +1,4 @@
-/* The C behind the standard operators for linear algebra and random numbers.
+/* The C behind the standard operators for linear algebra, Fourier transforms and random numbers.
  *
  * Functions that take `args` are called through `p.runtime`, and the others through `p.call`. All
  * trust the operators in src/ops to have checked types and shapes. */
@@ -21,6 +21,9 @@ jibe_error *jibe_rt_svd(const jibe_value *args);           /* (a, u, s, vh) */
 jibe_error *jibe_rt_eig(const jibe_value *args);           /* (a, values, vectors) */
 jibe_error *jibe_rt_eigh(const jibe_value *args);          /* (a, values, vectors, is_upper) */
 jibe_error *jibe_rt_least_squares(const jibe_value *args); /* (a, b, rcond, s, rank), in `b` */
+
+/* (input, output, is_forward, scale): arrays of three axes, as fft/provider.h describes them. */
+jibe_error *jibe_rt_fourier_transform(const jibe_value *args);
 
 /* `engine` is one of random_engines.h. `given` is its state at any alignment, or NULL for the
  * calling thread's twisters. A key is one or more uint32s. */

@@ -22,6 +22,7 @@ _LIBRARY_ROOTS = (
 )
 _LIBRARY_MODULES = (
     *_LIBRARY_ROOTS,
+    "numpy.fft",
     "numpy.linalg",
     "numpy.random",
     "numpy.lib.stride_tricks",

@@ -79,6 +79,7 @@ class Namespace:
         self.__name__ = name
         if name == "numpy":
             self.linalg, self.random = Namespace("numpy.linalg"), Namespace("numpy.random")
+            self.fft = Namespace("numpy.fft")
 
     def __getattr__(self, name: str) -> Entry:
         _refuse_dunder(self, name)
