@@ -110,6 +110,7 @@ typedef enum inst_flags {
     INST_OWNER = 1 << 13,      /* a variable that holds a buffer */
     INST_RECYCLES = 1 << 14,   /* a `release` in a loop, whose buffer is worth allocating again */
     INST_INDIRECT = 1 << 15,   /* a call of the function whose address the symbol `name` holds */
+    INST_MAY_RACE = 1 << 19,   /* a parallel `for` whose iterations may share array elements */
 
     /* Only the passes that carry out the loops' plans set these. */
     INST_NO_WRAP = 1 << 20,        /* an `add` that cannot wrap, wherever it is computed */

@@ -2,9 +2,9 @@ target_sources(jibe_objects PRIVATE specialise.c)
 target_sources(jibe_objects PRIVATE core/assumed.c core/attempt.c core/callable.c core/catch.c core/diagnose.c core/emit.c core/instance.c core/layout.c core/pin.c
                core/spelling.c core/value.c)
 target_sources(jibe_objects PRIVATE scalars/arithmetic.c scalars/bigint.c scalars/compare.c
-               scalars/convert.c scalars/promote.c)
+               scalars/convert.c scalars/promote.c scalars/rules.c)
 target_sources(jibe_objects PRIVATE arrays/array.c arrays/broadcast.c arrays/element.c arrays/fill.c
-               arrays/fusion.c arrays/overlap.c)
+               arrays/fusion.c arrays/overlap.c arrays/widening.c)
 target_sources(jibe_objects PRIVATE merging/abstract.c merging/join_point.c merging/packed.c merging/variants.c)
 target_sources(jibe_objects PRIVATE boundary/box.c boundary/declared.c boundary/host_value.c
                boundary/native.c)

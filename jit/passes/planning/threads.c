@@ -1,10 +1,15 @@
 /* Deciding to run a loop on threads. A `prange` takes them only where it is sure to give what it
- * would in order, and is refused only for a dependence that every run of it has. */
+ * would in order, and is refused only for a dependence that every run of it has. Under Numba's
+ * rules it is never refused, and its iterations may race for the elements that they pick. */
 #include "jit/ir/site.h"
 #include "jit/passes/planning/footprint.h"
 #include "jit/runtime/threads/blocks.h"
 
-static _Noreturn void refuse_loop(const analysis *loop, const char *reason) {
+/* Gives the reason back, as an obstacle, if the loop is to run in order instead. */
+static const char *refuse_loop(const analysis *loop, const char *reason) {
+    if (loop->loop->flags & INST_MAY_RACE) {
+        return reason;
+    }
     jibe_error *error =
         jibe_error_new(JIBE_ERROR_TYPING,
                        "the iterations of this prange are not independent: %s; use range", reason);
@@ -58,8 +63,9 @@ static const char *check_carried(analysis *loop) {
     for (size_t i = 0; i < plan->carried.count; i++) {
         carried_variable *carried = &plan->carried.items[i];
         if (is_recurrence(loop, carried)) {
-            refuse_loop(loop, "a variable takes a value from the iteration before, and is no sum, "
-                              "product, minimum or maximum");
+            return refuse_loop(loop,
+                               "a variable takes a value from the iteration before, and is no sum, "
+                               "product, minimum or maximum");
         }
         if (!classify_carried(loop, carried)) {
             obstacle = "it carries a variable whose value depends on the order";
@@ -78,7 +84,7 @@ static const char *check_carried(analysis *loop) {
             continue;
         }
         if (stores_running_total(loop, each)) {
-            refuse_loop(loop, "it stores a value that earlier iterations have built up");
+            return refuse_loop(loop, "it stores a value that earlier iterations have built up");
         }
         carried_variable *checked = sum_checked_by(loop, each);
         if (checked) {
@@ -101,6 +107,7 @@ typedef struct sharing {
         size_t count;
     } accesses;
     inst_list conditions; /* in the guard */
+    bool races;
 } sharing;
 
 static void collect_accesses(sharing *shared, program_effects *effects) {
@@ -175,6 +182,20 @@ static const char *describe_conflict(analysis *loop, const footprint *write,
                : "two iterations may write the same element";
 }
 
+/* What every iteration writes, as `total += row` does, is a reduction to Numba and must not race.
+ */
+static const char *unless_racing(sharing *shared, const footprint *write, const footprint *other,
+                                 const char *obstacle) {
+    bool may_race = obstacle && (shared->loop->loop->flags & INST_MAY_RACE);
+    for (int i = 0; may_race && i < 2; i++) {
+        const memory_effect *each = &(i ? other : write)->effect;
+        may_race = ir_root(each->pointer)->region &&
+                   (!each->writes || value_facts(shared->loop, each->pointer)->varies);
+    }
+    shared->races |= may_race;
+    return may_race ? NULL : obstacle;
+}
+
 static const char *check_pair(sharing *shared, footprint *write, footprint *other,
                               bool trusts_root) {
     analysis *loop = shared->loop;
@@ -195,13 +216,14 @@ static const char *check_pair(sharing *shared, footprint *write, footprint *othe
     if (distance == 1 && loop->loop->args[0]->high > 1 && always_runs(loop, write->placed) &&
         always_runs(loop, other->placed) && write->placed->op == OP_STORE &&
         other->placed->op != OP_CALL) {
-        refuse_loop(loop, "one uses an element that its neighbour writes");
+        return refuse_loop(loop, "one uses an element that its neighbour writes");
     }
     if (trusts_root && !distance) {
         return NULL;
     }
-    return require(shared, footprints_apart(loop, write, other),
-                   describe_conflict(loop, write, other));
+    return unless_racing(shared, write, other,
+                         require(shared, footprints_apart(loop, write, other),
+                                 describe_conflict(loop, write, other)));
 }
 
 static const char *check_arrays(analysis *loop, program_effects *effects) {
@@ -232,7 +254,7 @@ static const char *check_arrays(analysis *loop, program_effects *effects) {
             }
         }
     }
-    loop->plan->arrays_are_independent = true;
+    loop->plan->arrays_are_independent = !shared.races;
     return NULL;
 }
 

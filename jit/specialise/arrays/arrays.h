@@ -89,4 +89,16 @@ const array *array_fused(typer *self, const array *given);
 /* What array_view gives or, with `is_element`, the one element of that view. */
 const value *array_select(typer *self, const array *base, const array *selection, bool is_element);
 
+/* ---- Expressions on arrays under Numba's rules (widening.c) ---- */
+
+/* The array converted to `dtype`, which remembers its unrounded form. */
+const value *array_rounded(typer *self, const value *unrounded, jibe_dtype dtype);
+const value *without_unrounded(typer *self, const value *given);
+
+/* Replaces each operand that has an unrounded form, and tells whether any does. */
+bool take_unrounded(typer *self, arguments *operands);
+
+/* The type that a ufunc converts these numbers and arrays to: integers take that of the floats. */
+jibe_dtype mixed_kind(const arguments *operands);
+
 #endif

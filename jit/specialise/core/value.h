@@ -79,6 +79,7 @@ typedef struct value {
     const mp_int *big; /* a Python int that does not fit 64 bits */
     int64_t low, high; /* in an abstract value: bounds on an integer */
     const array *array;
+    const struct value *unrounded; /* of an operation on arrays; see widening.c */
     const struct value **items;
     size_t count;
     const jibe_fields *fields;

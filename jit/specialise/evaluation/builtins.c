@@ -10,7 +10,8 @@ static const value *call_range(typer *self, const arguments *args) {
 
 static const value *call_prange(typer *self, const arguments *args) {
     const kernel_options *options = self->activation->options;
-    return make_range(self, args, options && options->parallel ? INST_PARALLEL : 0);
+    unsigned flags = INST_PARALLEL | (rules_of(self)->allows_races ? INST_MAY_RACE : 0);
+    return make_range(self, args, options && options->parallel ? flags : 0);
 }
 
 static const value *call_len(typer *self, const arguments *args) {
@@ -258,6 +259,11 @@ static bool is_instance(typer *self, const value *tested, const value *class) {
                            "ndarray generic number integer floating complexfloating",
                            dot + 1)) {
         refuse(self, "isinstance cannot test for %s in a kernel", value_describe(self, class));
+    }
+    if (tested->kind == VALUE_SCALAR && rules_of(self)->has_strong_scalars &&
+        after_prefix(class->text, "builtins.")) {
+        return kind_strong(tested->dtype) == kind_strong(kind_weak(tested->dtype)) &&
+               strcmp(kind_spelling(kind_weak(tested->dtype)), dot + 1) == 0;
     }
     return is_object_of(tested, dot + 1) || is_listed(classes_of(tested), class->text);
 }

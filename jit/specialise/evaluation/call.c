@@ -74,9 +74,13 @@ static const value *run_inline(typer *self, const kernel *called, const activati
         .declared_result = declared_result,
         .caller = outer,
         .depth = outer->depth + 1,
-        .fastmath = self->options->fastmath || options->fastmath || (is_library && outer->fastmath),
+        .fastmath = self->options->fastmath || options->fastmath ||
+                    (inherits_fastmath(called) && outer->fastmath) ||
+                    (definer && definer->fastmath),
         .unchecked_bounds = self->options->unchecked_bounds || options->unchecked_bounds,
-        .numpy_errors = options->numpy_errors || (is_library && outer->numpy_errors),
+        .numpy_errors = options->numpy_errors ||
+                        (inherits_error_model(called) && outer->numpy_errors) ||
+                        (definer && definer->numpy_errors),
         .is_library = is_library,
     };
     if (!is_library) {
@@ -129,9 +133,14 @@ static const value *call_kernel(typer *self, const kernel *called, const argumen
     const type *declared_result = NULL;
     if (called->options.signatures.count) {
         const signature *chosen = choose_signature(self, called, parameters);
+        activation *outer = self->activation, *casting = ARENA_NEW(self->memory, activation);
+        *casting = *outer;
+        casting->options = &called->options; /* the callee's rules decide how arguments convert */
+        self->activation = casting;
         for (size_t i = 0; i < called->parameters.count; i++) {
             parameters[i] = cast_declared(self, parameters[i], chosen->parameters.items[i]);
         }
+        self->activation = outer;
         declared_result = chosen->result;
     }
     return call_bound(self, called, parameters, declared_result);
@@ -146,6 +155,23 @@ static const value *apply_kernel(typer *self, const element_rule *rule, const ar
     self->activation->is_library |= rule->op != NULL;
     const value *overloaded = rule->op ? resolve_and_call(self, rule->op, elements, true) : NULL;
     return overloaded ? overloaded : call_kernel(self, rule->kernel, elements);
+}
+
+/* One of NumPy's ufuncs as Numba applies it, as part of the expression around it. */
+static const value *map_widened(typer *self, element_rule rule, arguments inputs) {
+    jibe_dtype kind = mixed_kind(&inputs);
+    bool mixes = kind_sort(kind) >= SORT_FLOAT && strcmp(rule.kernel->name, "ldexp") != 0;
+    for (size_t i = 0; mixes && i < inputs.count; i++) {
+        const value *given =
+            inputs.items[i]->unrounded ? inputs.items[i]->unrounded : inputs.items[i];
+        if (kind_sort(given->dtype) == SORT_INTEGER) {
+            inputs.items[i] = without_unrounded(self, array_rounded(self, given, kind));
+        }
+    }
+    const value *result = array_map(self, rule, &inputs);
+    return result->array && take_unrounded(self, &inputs)
+               ? array_rounded(self, array_map(self, rule, &inputs), result->dtype)
+               : result;
 }
 
 static const value *call_vectorized(typer *self, jibe_op *op, const kernel *called,
@@ -168,7 +194,9 @@ static const value *call_vectorized(typer *self, jibe_op *op, const kernel *call
                                   : call_standard(self, "asarray", ARGUMENTS(given));
         }
     }
-    const value *result = array_map(self, rule, &inputs);
+    const value *result = rule.op && rules_of(self)->widens_integers
+                              ? map_widened(self, rule, inputs)
+                              : array_map(self, rule, &inputs);
     return has_out && args->items[inputs.count]->kind != VALUE_NONE
                ? call_standard(self, "_into", ARGUMENTS(result, args->items[inputs.count]))
                : result;
@@ -227,8 +255,9 @@ static const value *call_resolved(typer *self, jibe_op *op, const kernel *called
         self->activation->replaces = op;
         self->activation->caller = outer;
     }
-    const value *result = called->options.vectorize ? call_vectorized(self, op, called, &taken)
-                                                    : call_kernel(self, called, &taken);
+    const value *result = called->options.vectorize
+                              ? call_vectorized(self, op, called, &taken)
+                              : without_unrounded(self, call_kernel(self, called, &taken));
     self->activation = outer;
     return result;
 }

@@ -16,15 +16,17 @@ enum { MAX_PENDING_BYTES = 32 << 20 };
 static size_t write_key(typer *self, const call_pattern *wanted, byte_list *key) {
     const codegen_options *options = self->options;
     const activation *caller = self->activation;
-    bool inherits = unit_is_standard(wanted->kernel->unit);
+    bool fastmath = inherits_fastmath(wanted->kernel) && caller->fastmath;
+    bool numpy_errors = inherits_error_model(wanted->kernel) && caller->numpy_errors;
+    bool wraps = unit_is_standard(wanted->kernel->unit) && rules_of_user(self)->wraps_conversions;
     const uint64_t words[] = {
         (uintptr_t)wanted->kernel,
         (uintptr_t)wanted->declared_result,
         (uint64_t)options->memory_limit,
         (uint64_t)options->thread_limit,
         options->observe | is_fake_call(self) << 1 | self->job->request->uses_cache << 2 |
-            self->job->graph->never_inlines << 3 | (inherits && caller->fastmath) << 4 |
-            (inherits && caller->numpy_errors) << 5 | activation_trust(caller) << 6,
+            self->job->graph->never_inlines << 3 | fastmath << 4 | numpy_errors << 5 |
+            activation_trust(caller) << 6 | wraps << 8,
         wanted->pinned,
     };
     bytes_append(self->memory, key, words, sizeof words);

@@ -33,6 +33,12 @@ static const value *read_local(typer *self, const expr *node) {
     if (found->kind != VALUE_UNBOUND && found->kind != VALUE_MAYBE_UNBOUND) {
         return found;
     }
+    if (found->kind == VALUE_MAYBE_UNBOUND && !found->text &&
+        found->items[0]->kind == VALUE_SCALAR && rules_of(self)->zeroes_unassigned) {
+        const value *number = found->items[0];
+        return choose(self, found->real, number,
+                      convert(self, value_int(self, 0), number->dtype, CONVERT_UNSAFE));
+    }
     jibe_error_kind kind = found->text ? JIBE_ERROR_TYPE : JIBE_ERROR_UNBOUND;
     const char *message =
         found->text
@@ -217,7 +223,7 @@ static const value *evaluate_operation(typer *self, const expr *node) {
     }
 }
 
-const value *evaluate_optional(typer *self, const expr *node) {
+static const value *evaluate_node(typer *self, const expr *node) {
     program *code = self->code;
     self->activation->origin.where = node->where;
     check_limits(self);
@@ -250,4 +256,29 @@ const value *evaluate_optional(typer *self, const expr *node) {
         return expr_is_choice(node) ? evaluate_choice(self, node, false)
                                     : evaluate_operation(self, node);
     }
+}
+
+static bool is_operator(const expr *node) {
+    return node->kind == EXPR_UNARY || (node->kind == EXPR_BINARY && !expr_is_choice(node));
+}
+
+static bool is_made_of_literals(const expr *node) {
+    if (!is_operator(node)) {
+        return node->kind >= EXPR_BOOL && node->kind <= EXPR_IMAGINARY;
+    }
+    return (!node->right || is_made_of_literals(node->right)) && is_made_of_literals(node->left);
+}
+
+const value *evaluate_optional(typer *self, const expr *node) {
+    if (!rules_of(self)->has_strong_scalars) {
+        return evaluate_node(self, node);
+    }
+    /* CPython works out `2**64 - 1` before Numba sees it. */
+    const value *result =
+        is_operator(node) && is_made_of_literals(node)
+            ? constant_value(self, self->activation->origin.unit, self->activation->before, node)
+            : NULL;
+    result = strong_scalar(self, result ? result : evaluate_node(self, node));
+    bool is_operation = is_operator(node) || node->kind == EXPR_COMPARE || node->kind == EXPR_CALL;
+    return is_operation ? result : without_unrounded(self, result);
 }

@@ -65,7 +65,8 @@ static void check_class(typer *self, const char *path, const char *name) {
 }
 
 const value *library_value(typer *self, const char *path) {
-    const char *in_numba = after_prefix(path, "numba.");
+    const char *in_numba = path_within_numba(path);
+    in_numba = in_numba && *in_numba ? in_numba + 1 : NULL;
     if (in_numba && after_prefix(in_numba, "ops")) {
         refuse_missing(self, path);
     }
@@ -160,6 +161,7 @@ static jibe_op *find_helper(typer *self, const char *path) {
         {"functools.", "_functools_"},
         {"heapq.", "_heapq_"},
         {"itertools.", "_itertools_"},
+        {"jibe.", "_jibe_"},
         {"operator.", "_operator_"},
     };
     for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
@@ -179,10 +181,11 @@ static jibe_op *find_constructor(typer *self, const char *path) {
                        : NULL;
 }
 
-/* These give NaN or infinity where Python's raise, so a handler that expects that would not run. */
+/* These give NaN or infinity where Python's raise, so a handler that expects that would not run.
+ * Numba's raise nothing either. */
 static void check_math_in_try(typer *self, const char *path) {
     const char *name = after_prefix(path + (*path == 'c'), "math.");
-    if (!name || self->activation->is_library) {
+    if (!name || self->activation->is_library || rules_of(self)->divides_by_error_model) {
         return;
     }
     if ((is_caught(self, "ValueError") &&
@@ -198,7 +201,24 @@ static void check_math_in_try(typer *self, const char *path) {
     }
 }
 
+/* `numpy.clip` is `_numba_numpy_clip` under Numba's rules, if there is such a helper. */
+static jibe_op *find_replacement(typer *self, const char *path) {
+    const char *prefix = rules_of(self)->helper_prefix;
+    if (!prefix || self->activation->is_library) {
+        return NULL;
+    }
+    char *name = arena_format(self->memory, "%s%s", prefix, path);
+    for (char *dot = name; (dot = strchr(dot, '.'));) {
+        *dot = '_';
+    }
+    return find_standard(self, name);
+}
+
 const value *call_library(typer *self, const char *path, const arguments *args) {
+    jibe_op *replacement = find_replacement(self, path);
+    if (replacement) {
+        return call_op(self, replacement, args);
+    }
     check_math_in_try(self, path);
     const value *result = call_listed(
         self, after_prefix(path, "jibe.primitives.") ? primitives : python_builtins, path, args);

@@ -34,6 +34,19 @@ static bool is_numeric(const value *tested) {
     return tested->kind == VALUE_SCALAR || tested->kind == VALUE_ARRAY;
 }
 
+/* The type of an operation on arrays under Numba's rules, whatever it is computed in. */
+static jibe_dtype rounded_kind(jibe_operator operation, const arguments *operands) {
+    jibe_dtype kind = mixed_kind(operands);
+    if (operands->count == 2 && operation >= JIBE_EQUAL) {
+        return JIBE_BOOL;
+    }
+    bool negates = operation == JIBE_SUBTRACT || operation == JIBE_NEGATE;
+    if (kind == JIBE_BOOL && negates) {
+        return JIBE_I8;
+    }
+    return operands->count == 2 ? operand_kind(operation, kind, kind) : kind;
+}
+
 static const value *map_operator(typer *self, element_rule rule, const arguments *operands) {
     jibe_operator operation = rule.operation;
     const value *items[2];
@@ -46,6 +59,12 @@ static const value *map_operator(typer *self, element_rule rule, const arguments
             refuse_operands(self, operation, operands->items[0],
                             operands->items[operands->count - 1]);
         }
+    }
+    if (rules_of(self)->widens_integers) {
+        arguments taken = {items, operands->count, NULL};
+        jibe_dtype kind = rounded_kind(operation, &taken);
+        take_unrounded(self, &taken);
+        return array_rounded(self, array_map(self, rule, &taken), kind);
     }
     /* A scalar is converted once, so that its check stays out of the loop. */
     for (size_t i = 0; operands->count == 2 && operation < JIBE_EQUAL && i < 2; i++) {
@@ -83,6 +102,12 @@ static bool is_symbolic(const value *tested) {
            (tested->kind >= VALUE_STRING && tested->kind <= VALUE_NAMESPACE);
 }
 
+static const value *as_python_bool(typer *self, const value *given) {
+    return given->kind == VALUE_SCALAR && given->dtype == JIBE_BOOL
+               ? value_scalar(self, JIBE_PY_BOOL, given->real)
+               : given;
+}
+
 static inst *is_same(typer *self, const value *left, const value *right) {
     if (left->kind == VALUE_NONE || right->kind == VALUE_NONE) {
         return is_none(self, left->kind == VALUE_NONE ? right : left);
@@ -92,6 +117,8 @@ static inst *is_same(typer *self, const value *left, const value *right) {
     if (is_symbolic(left) || is_symbolic(right)) {
         return ir_bool(self->code, same_constant(left, right));
     }
+    left = rules_of(self)->has_strong_scalars ? as_python_bool(self, left) : left;
+    right = rules_of(self)->has_strong_scalars ? as_python_bool(self, right) : right;
     if (left->dtype == JIBE_PY_BOOL && right->dtype == JIBE_PY_BOOL) {
         return ir_binary(self->code, OP_EQUAL, left->real, right->real);
     }
@@ -332,9 +359,10 @@ const value *apply_in_place(typer *self, jibe_operator operation, const value *l
         return by_method ? by_method : apply_binary(self, operation, left, right);
     }
     left = value_array(self, array_stored(self, left->array));
-    const value *result = apply_binary(self, operation, left, right);
+    const value *result = apply_binary(self, operation, left, without_unrounded(self, right));
     if (kind_sort(result->dtype) > kind_sort(left->dtype) ||
-        (kind_is_signed(result->dtype) && kind_is_unsigned(left->dtype))) {
+        (kind_is_signed(result->dtype) && kind_is_unsigned(left->dtype) &&
+         !rules_of(self)->wraps_conversions)) {
         refuse(self, "cannot store the %s result of %s= in an array of %s; use astype",
                jibe_dtype_name(result->dtype), grammar_spelling(operation),
                jibe_dtype_name(left->dtype));

@@ -7,6 +7,8 @@
 /* Past this exponent, multiplying strays further from the true power than pow may. */
 enum { MAX_ACCURATE_POWER = 4, MAX_FAST_POWER = 64 };
 
+static const char negative_power[] = "zero cannot be raised to a negative power";
+
 static const value *multiply_out(typer *self, const value *base, uint64_t exponent) {
     if (exponent <= 1) {
         return exponent ? base : convert(self, value_int(self, 1), base->dtype, CONVERT_UNSAFE);
@@ -62,7 +64,9 @@ static const value *real_power(typer *self, const value *base, const value *expo
         ir_binary(code, OP_LESS, ir_real(code, exponent->real->type, -INFINITY), exponent->real));
     inst *divides_by_zero =
         ir_binary(code, OP_AND, ir_with(code, OP_EQUAL, base->real, 0), is_finite_negative);
-    check_divisor(self, divides_by_zero, base->dtype, "zero cannot be raised to a negative power");
+    if (!rules_of(self)->divides_by_error_model) {
+        check_divisor(self, divides_by_zero, base->dtype, negative_power);
+    }
     if (base->dtype == JIBE_PY_FLOAT && value_is_constant(base) && value_is_constant(exponent)) {
         return value_float(self, pow(base->real->real, exponent->real->real));
     }
@@ -72,13 +76,61 @@ static const value *real_power(typer *self, const value *base, const value *expo
     return result ? result : scalar_math(self, MATH_pow, base, exponent);
 }
 
+/* The order of Numba's products, which decides the last bit. */
+static const value *multiply_upwards(typer *self, const value *base, uint64_t exponent) {
+    const value *result = NULL;
+    for (; exponent; exponent >>= 1) {
+        if (exponent & 1) {
+            result = result ? scalar_binary(self, JIBE_MULTIPLY, result, base, false) : base;
+        }
+        base = exponent > 1 ? scalar_binary(self, JIBE_MULTIPLY, base, base, false) : base;
+    }
+    return result ? result : convert(self, value_int(self, 1), base->dtype, CONVERT_UNSAFE);
+}
+
+/* Numba's power of a real number to an integer. Of an integer, it is one for any exponent. */
+static const value *whole_power(typer *self, const value *base, const value *exponent,
+                                bool elementwise) {
+    enum { MAX_WRITTEN_OUT = 0x10000 };
+    program *code = self->code;
+    jibe_kind kind = value_is_integer(base) ? widened_kind(JIBE_POWER, base->dtype, exponent->dtype)
+                                            : kind_strong(base->dtype);
+    base = convert(self, base, kind, CONVERT_UNSAFE);
+    exponent = scalar_unary(self, JIBE_PLUS, strong_scalar(self, exponent));
+    inst *count = exponent->real;
+    const value *power =
+        ir_is_constant(count) && range_within(count, -MAX_WRITTEN_OUT, MAX_WRITTEN_OUT)
+            ? multiply_upwards(self, base, (uint64_t)llabs(count->integer))
+            : call_standard(self, "_whole_power", ARGUMENTS(base, exponent));
+    inst *inverts = ir_with(code, OP_LESS, count, 0);
+    if (ir_is(inverts, 0)) {
+        return power;
+    }
+    if (!elementwise) {
+        inst *is_zero = ir_not(code, scalar_truth(self, kind_is_float(kind) ? power : base));
+        check_divisor(self, ir_binary(code, OP_AND, inverts, is_zero), kind, negative_power);
+    }
+    inst *one = ir_number(code, kind, 1);
+    inst *inverse =
+        kind_is_float(kind)
+            ? ir_binary(code, OP_DIVIDE, one, power->real)
+            : ir_select(code, ir_binary(code, OP_EQUAL, scalar_abs(self, base)->real, one),
+                        power->real, ir_number(code, kind, 0));
+    return value_scalar(self, kind, ir_select(code, inverts, inverse, power->real));
+}
+
 const value *scalar_power(typer *self, const value *base, const value *exponent, bool elementwise) {
     const value *folded = bigint_fold(self, JIBE_POWER, base, exponent);
     if (folded) {
         return folded;
     }
     note_deciding(self, exponent->real);
-    jibe_kind kind = operand_kind(JIBE_POWER, base->dtype, exponent->dtype);
+    bool widens = is_widened(self, base, exponent);
+    if (widens && value_is_integer(exponent) && !base->imaginary) {
+        return whole_power(self, base, exponent, elementwise);
+    }
+    jibe_kind kind =
+        (widens ? widened_kind : operand_kind)(JIBE_POWER, base->dtype, exponent->dtype);
     bool is_whole_literal =
         value_is_integer(exponent) && !exponent->big && value_is_constant(exponent);
     int64_t whole = is_whole_literal ? exponent->real->integer : -1;

@@ -174,6 +174,7 @@ static const value *operate_as_caller(typer *self, const arguments *args) {
     bool is_for_constant = !caller->kernel && caller->origin.unit;
     *stand_in = *running;
     stand_in->is_library = caller->is_library || is_for_constant;
+    stand_in->options = caller->options;
     self->activation = stand_in;
     const value *result = apply_binary(self, operator_argument(self, args->items[0], JIBE_ADD),
                                        args->items[1], args->items[2]);

@@ -131,6 +131,9 @@ static jibe_kind merged_kind(typer *self, const value *left, const value *right,
     if (kind_is_weak(left->dtype) && kind_is_weak(right->dtype)) {
         return promote(left->dtype, right->dtype);
     }
+    if (rules_of(self)->has_strong_scalars) {
+        return promote(kind_strong(left->dtype), kind_strong(right->dtype));
+    }
     if (!carried && holds_literal(self, left->dtype, right)) {
         return left->dtype;
     }

@@ -25,7 +25,10 @@ static void check_finite(typer *self, inst *result, inst *first, inst *second) {
 
 void check_divisor(typer *self, inst *is_zero, jibe_kind kind, const char *message) {
     bool is_ieee = self->activation->fastmath || self->activation->numpy_errors;
-    if (kind_sort(kind) <= SORT_INTEGER || (kind_is_weak(kind) && !is_ieee)) {
+    bool raises = rules_of(self)->divides_by_error_model
+                      ? !has_numpy_errors(self)
+                      : kind_sort(kind) <= SORT_INTEGER || (kind_is_weak(kind) && !is_ieee);
+    if (raises) {
         fail_if(self, is_zero, JIBE_ERROR_ZERO_DIVISION, message);
     }
 }
@@ -121,7 +124,8 @@ static const value *complex_divide(typer *self, const value *top, const value *b
     real = ir_select(code, by_zero, top->real, real);
     imaginary = ir_select(code, by_zero, top->imaginary, imaginary);
     scale = ir_select(code, by_zero, ir_real(code, scale->type, 0), scale);
-    jibe_operator last_step = kind_is_weak(top->dtype) ? JIBE_DIVIDE : JIBE_MULTIPLY;
+    bool is_pythons = kind_is_weak(top->dtype) || rules_of(self)->has_strong_scalars;
+    jibe_operator last_step = is_pythons ? JIBE_DIVIDE : JIBE_MULTIPLY;
     if (last_step == JIBE_MULTIPLY) {
         scale = real_binary(self, JIBE_DIVIDE, ir_real(code, scale->type, 1), scale);
     }
@@ -174,6 +178,22 @@ static inst *integer_shift(typer *self, jibe_operator operation, jibe_kind kind,
     return result;
 }
 
+static inst *integer_quotient(typer *self, jibe_kind kind, inst *left, inst *right,
+                              bool is_checked) {
+    program *code = self->code;
+    if (kind_is_signed(left->type) && (is_checked || rules_of(self)->widens_integers)) {
+        inst *zero = ir_integer(code, left->type, 0);
+        inst *overflows = ir_binary(code, OP_AND, ir_with(code, OP_EQUAL, right, -1),
+                                    ir_binary(code, OP_SUBTRACT_OVERFLOWS, zero, left));
+        if (is_checked) {
+            check_overflow(self, kind, overflows);
+        } else {
+            left = ir_select(code, overflows, zero, left); /* Numba gives 0 */
+        }
+    }
+    return ir_binary(code, OP_DIVIDE, left, right);
+}
+
 static inst *integer_binary(typer *self, jibe_operator operation, jibe_kind kind, inst *left,
                             inst *right) {
     program *code = self->code;
@@ -185,14 +205,7 @@ static inst *integer_binary(typer *self, jibe_operator operation, jibe_kind kind
     case JIBE_SHIFT_LEFT:
     case JIBE_SHIFT_RIGHT: return integer_shift(self, operation, kind, left, right);
     case JIBE_REMAINDER: return ir_binary(code, OP_REMAINDER, left, right);
-    case JIBE_FLOOR_DIVIDE:
-        if (is_checked && kind_is_signed(left->type)) {
-            inst *zero = ir_integer(code, left->type, 0);
-            check_overflow(self, kind,
-                           ir_binary(code, OP_AND, ir_with(code, OP_EQUAL, right, -1),
-                                     ir_binary(code, OP_SUBTRACT_OVERFLOWS, zero, left)));
-        }
-        return ir_binary(code, OP_DIVIDE, left, right);
+    case JIBE_FLOOR_DIVIDE: return integer_quotient(self, kind, left, right, is_checked);
     default: break;
     }
     if (kind == JIBE_BOOL) {
@@ -246,7 +259,8 @@ const value *scalar_binary(typer *self, jibe_operator operation, const value *le
     if (operation >= JIBE_EQUAL) {
         return scalar_compare(self, operation, left, right);
     }
-    jibe_kind kind = operand_kind(operation, left->dtype, right->dtype);
+    jibe_kind kind = (is_widened(self, left, right) ? widened_kind : operand_kind)(
+        operation, left->dtype, right->dtype);
     if (!is_supported(operation, kind_sort(kind))) {
         refuse(self, "unsupported operand types for %s: %s and %s", grammar_spelling(operation),
                kind_spelling(left->dtype), kind_spelling(right->dtype));
@@ -286,6 +300,10 @@ const value *scalar_unary(typer *self, jibe_operator operation, const value *ope
     program *code = self->code;
     if (operand->dtype == JIBE_PY_BOOL) {
         operand = convert(self, operand, JIBE_PY_INT, CONVERT_UNSAFE);
+    } else if (is_widened(self, operand, operand)) {
+        jibe_operator alike = operation == JIBE_INVERT ? JIBE_BIT_XOR : JIBE_SUBTRACT;
+        operand = convert(self, operand, widened_kind(alike, operand->dtype, operand->dtype),
+                          CONVERT_UNSAFE);
     }
     jibe_kind kind = operand->dtype;
     if (operation == JIBE_INVERT ? kind_sort(kind) > SORT_INTEGER : kind == JIBE_BOOL) {
@@ -344,6 +362,7 @@ const value *scalar_abs(typer *self, const value *operand) {
         return negated->big && !mp_isneg(negated->big) ? negated : operand;
     }
     inst *same = scalar_unary(self, JIBE_PLUS, operand)->real;
-    return value_scalar(self, negated->dtype,
-                        ir_binary(self->code, OP_MAXIMUM, same, negated->real));
+    const value *size =
+        value_scalar(self, negated->dtype, ir_binary(self->code, OP_MAXIMUM, same, negated->real));
+    return kind_is_weak(kind) ? size : convert(self, size, kind, CONVERT_UNSAFE);
 }

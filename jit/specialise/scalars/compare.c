@@ -114,10 +114,21 @@ static jibe_kind common_kind(const value *left, const value *right) {
     return fits(left, kind_strong(kind)) && fits(right, kind_strong(kind)) ? kind : JIBE_I64;
 }
 
+/* Numba compares a uint64 with a signed integer as floats, which shows only if both are large. */
+static bool compares_as_float(const value *left, const value *right) {
+    return left->dtype == JIBE_U64 && kind_is_signed(right->real->type) &&
+           !range_within(right->real, 1 - EXACT_IN_DOUBLE, EXACT_IN_DOUBLE - 1);
+}
+
 static inst *compare(typer *self, jibe_operator operation, const value *left, const value *right) {
     program *code = self->code;
     if (promote(left->dtype, right->dtype) == JIBE_PY_COMPLEX && operation > JIBE_NOT_EQUAL) {
         refuse(self, "complex numbers have no order; compare their abs() or their parts");
+    }
+    if (is_widened(self, left, right) &&
+        (compares_as_float(left, right) || compares_as_float(right, left))) {
+        left = convert(self, left, JIBE_F64, CONVERT_UNSAFE);
+        right = convert(self, right, JIBE_F64, CONVERT_UNSAFE);
     }
     ordering order;
     if (order_unlike(self, left, right, &order)) {

@@ -80,6 +80,18 @@ static inst *checked_truncate(typer *self, inst *number, jibe_kind kind) {
     return ir_truncate(code, number, type);
 }
 
+/* Where no int64 holds the number, it gives what x86 does. */
+static inst *wrapping_truncate(program *code, inst *number, jibe_dtype type) {
+    inst *end = ir_real(code, number->type, 0x1p63);
+    inst *fits = ir_binary(code, OP_LESS, ir_math(code, MATH_fabs, number, NULL), end);
+    inst *whole = ir_select(code, fits, ir_truncate(code, number, JIBE_I64),
+                            ir_integer(code, JIBE_I64, INT64_MIN));
+    whole = ir_convert(code, whole, type);
+    return type == JIBE_U64 ? ir_select(code, ir_binary(code, OP_LESS_EQUAL, end, number),
+                                        ir_convert(code, number, type), whole)
+                            : whole;
+}
+
 static void check_integer(typer *self, const value *scalar, jibe_dtype type, conversion rule) {
     inst *number = scalar->real;
     bool is_weak = kind_is_weak(scalar->dtype);
@@ -146,10 +158,16 @@ const value *convert(typer *self, const value *scalar, jibe_kind kind, conversio
                kind_spelling(scalar->dtype), kind_spelling(kind));
     }
     bool from_float = kind_is_float(scalar->real->type);
+    bool wraps = rules_of(self)->wraps_conversions;
+    /* The library counts on the usual rules for its own sizes and positions, which are int64. */
+    if (from_float && kind_is_integer(type) &&
+        (wraps || (type != JIBE_I64 && rules_of_user(self)->wraps_conversions))) {
+        return value_scalar(self, kind, wrapping_truncate(code, scalar->real, type));
+    }
     if (rule != CONVERT_UNSAFE && from_float && kind_is_integer(type)) {
         return value_scalar(self, kind, checked_truncate(self, scalar->real, kind));
     }
-    if (rule != CONVERT_UNSAFE && !from_float && scalar->real->type != type) {
+    if (rule != CONVERT_UNSAFE && !wraps && !from_float && scalar->real->type != type) {
         check_integer(self, scalar, type, rule);
     }
     if (scalar->dtype == JIBE_PY_INT && type == JIBE_F32 &&

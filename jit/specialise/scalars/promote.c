@@ -38,10 +38,6 @@ jibe_kind promote(jibe_kind left, jibe_kind right) {
     return kind_sort(right) == SORT_COMPLEX ? JIBE_C128 : JIBE_F64;
 }
 
-static bool is_bitwise(jibe_operator operation) {
-    return operation >= JIBE_BIT_AND && operation <= JIBE_BIT_XOR;
-}
-
 jibe_kind operand_kind(jibe_operator operation, jibe_kind left, jibe_kind right) {
     jibe_kind kind = promote(left, right);
     if (operation == JIBE_DIVIDE && kind_sort(kind) <= SORT_INTEGER) {

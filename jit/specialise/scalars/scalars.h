@@ -2,6 +2,7 @@
 #ifndef JIT_SPECIALISE_SCALARS_SCALARS_H
 #define JIT_SPECIALISE_SCALARS_SCALARS_H
 
+#include "jit/kernel/rules.h"
 #include "jit/specialise/core/core.h"
 
 /* Up to here, every integer is a float64. */
@@ -14,6 +15,31 @@ jibe_kind promote(jibe_kind left, jibe_kind right);
 
 /* The type that both operands of an arithmetic operator are converted to. */
 jibe_kind operand_kind(jibe_operator operation, jibe_kind left, jibe_kind right);
+
+static inline bool is_bitwise(jibe_operator operation) {
+    return operation >= JIBE_BIT_AND && operation <= JIBE_BIT_XOR;
+}
+
+/* ---- NumPy's rules or Numba's (rules.c) ---- */
+
+const language_rules *rules_of(const typer *self);
+
+/* Those of the source on whose behalf the library's code is running. */
+const language_rules *rules_of_user(const typer *self);
+
+/* Whether a kernel has these options if its caller does. */
+bool inherits_fastmath(const kernel *called);
+bool inherits_error_model(const kernel *called);
+
+/* Whether the error model is NumPy's at the cursor. */
+bool has_numpy_errors(const typer *self);
+
+/* A Python number as the NumPy scalar that it counts as. Any other value stays as it is. */
+const value *strong_scalar(typer *self, const value *given);
+
+/* Whether an operator on these scalars follows Numba, and its operand_kind if so. */
+bool is_widened(const typer *self, const value *left, const value *right);
+jibe_kind widened_kind(jibe_operator operation, jibe_kind left, jibe_kind right);
 
 /* ---- Python's unbounded integers, at compile time (bigint.c) ---- */
 
