@@ -69,13 +69,15 @@ static jibe_error *make_code(pipeline *run, compiled *code) {
     const specialise_job *job = &run->job;
     const compile_host *host = &job->request->host;
     TRY(arena_try(&run->memory, make_typed_ir, run));
-    code->pinned_arguments = run->typed->pinned_arguments;
+    code->pins = (pin_set){run->typed->pinned_arguments, run->typed->pinned_strings};
     code->result = run->typed->result;
     TRY(arena_try(&code->memory, keep_result_type, code));
     TRY(run->graph.is_shared ? finish_callees(job, &run->typed->code) : NULL);
     const char *name = job->constant ? job->constant->name
                                      : host->operator_name(host->context, job->request->call.op);
-    return finish_entry(job, &run->typed->code, name, &code->loaded, &code->brief_extent);
+    TRY(finish_entry(job, &run->typed->code, name, &code->loaded, &code->brief_extent));
+    code->brief_extent = run->typed->has_unsized_argument ? NEVER_BRIEF : code->brief_extent;
+    return NULL;
 }
 
 static jibe_error *run_pipeline(const specialise_job *job, compiled **code) {

@@ -15,11 +15,7 @@ typedef jibe_error *(*boxed_entry)(run_state *state, const jibe_value *args, jib
 typedef struct compiled {
     machine_code loaded; /* cast its entry as the request's form says */
     const type *result;
-
-    /* Bit i is set when a type depended on the value of argument i (an integer, a Boolean or a
-     * tuple of them), so that the code is right for that value alone. */
-    uint64_t pinned_arguments;
-
+    pin_set pins;
     int64_t brief_extent; /* see run_is_brief */
     arena memory;
 } compiled;

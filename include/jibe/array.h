@@ -31,6 +31,9 @@ typedef enum jibe_array_flags {
      * it has no arithmetic. A memoryview's slices are views, and a sequence's are copies. */
     JIBE_ARRAY_MEMORYVIEW = 16,
     JIBE_ARRAY_SEQUENCE = 32,
+
+    /* Python's `bytes`. Only a read-only, contiguous vector of uint8 may have it. */
+    JIBE_ARRAY_BYTES = 64,
 } jibe_array_flags;
 
 /* The counted owner of the memory behind an array and its views. */

@@ -31,6 +31,10 @@ typedef struct jibe_context {
     const struct jibe_scope *last_scope;
     const struct jibe_mode_scope *last_mode_scope;
     bool unwrapped, shapes_only;
+
+    /* The host's to set, if it is done with a returned container before its arguments end. The
+     * container may then hold views of borrowed arrays, where it would have held copies. */
+    bool borrows_in_results;
 } jibe_context;
 
 /* The calling thread's context, which no other thread may use. */

@@ -43,8 +43,13 @@ typedef enum jibe_kind {
     JIBE_DTYPE,
     JIBE_OP,
     JIBE_OBJECT,
-    JIBE_LIST,   /* only as a module's constant; see jibe_list */
-    JIBE_RECORD, /* only in a type's spelling; no value has it */
+    JIBE_LIST,      /* a module's constant, or a result; see jibe_list */
+    JIBE_RECORD,    /* only in a type's spelling; no value has it */
+    JIBE_TEXT,      /* a string as characters of one width; see jibe_text */
+    JIBE_SLICE,     /* see jibe_slice */
+    JIBE_CONTAINER, /* a list, dict, set or deque that can change; see container.h */
+    JIBE_OPTIONAL,  /* only in a type's spelling: `int | None` */
+    JIBE_UNKNOWN,   /* only in a type's spelling: the items of `list[?]`, which is empty */
 } jibe_kind;
 
 /* An element type: one of JIBE_BOOL to JIBE_C128. */

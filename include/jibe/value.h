@@ -17,6 +17,9 @@ JIBE_BEGIN_DECLS
 /* An operator; see op.h. */
 typedef struct jibe_op jibe_op;
 
+/* A list, dict, set or deque; see container.h. */
+typedef struct jibe_container jibe_container;
+
 /* A class of host objects. Jibe never looks inside an object, and counts references through these
  * two functions, either of which may be NULL and may run on any thread. The host owns a class, and
  * keeps it in place for as long as an object, a mode or a registration names it. */
@@ -35,7 +38,7 @@ typedef struct jibe_fields {
 
 typedef struct jibe_value {
     jibe_kind kind;
-    uint32_t count; /* the items of a tuple or list */
+    uint32_t count; /* the items of a tuple, list or slice; the width of a text's characters */
     union {
         bool b; /* JIBE_BOOL, JIBE_PY_BOOL */
         int8_t i8;
@@ -56,6 +59,11 @@ typedef struct jibe_value {
             const jibe_fields *fields; /* NULL for a plain tuple */
         } tuple;
         const char *string; /* UTF-8 */
+        struct {
+            const void *characters;
+            int64_t length;
+        } text;
+        jibe_container *container;
         jibe_dtype dtype;
         jibe_op *op;
         struct {
@@ -102,6 +110,7 @@ JIBE_CONSTRUCTOR(jibe_f32, JIBE_F32, float, f32)
 JIBE_CONSTRUCTOR(jibe_f64, JIBE_F64, double, f64)
 JIBE_CONSTRUCTOR(jibe_array_value, JIBE_ARRAY, jibe_array *, array)
 JIBE_CONSTRUCTOR(jibe_string, JIBE_STRING, const char *, string)
+JIBE_CONSTRUCTOR(jibe_container_value, JIBE_CONTAINER, jibe_container *, container)
 JIBE_CONSTRUCTOR(jibe_dtype_value, JIBE_DTYPE, jibe_dtype, dtype)
 JIBE_CONSTRUCTOR(jibe_op_value, JIBE_OP, jibe_op *, op)
 #undef JIBE_CONSTRUCTOR
@@ -113,6 +122,17 @@ static inline jibe_value jibe_complex(double real, double imaginary) {
     return value;
 }
 
+/* A string of `length` code points, each `width` bytes wide: 1, 2 or 4. To a kernel it is a `str`,
+ * as a jibe_string is. Results, copies and callbacks' arguments have this kind only for a string
+ * with a NUL or a surrogate, which a jibe_string cannot hold. */
+static inline jibe_value jibe_text(const void *characters, int64_t length, uint32_t width) {
+    jibe_value value = jibe_value_of_kind(JIBE_TEXT);
+    value.count = width;
+    value.as.text.characters = characters;
+    value.as.text.length = length;
+    return value;
+}
+
 static inline jibe_value jibe_tuple(jibe_value *items, uint32_t count) {
     jibe_value value = jibe_value_of_kind(JIBE_TUPLE);
     value.count = count;
@@ -121,11 +141,19 @@ static inline jibe_value jibe_tuple(jibe_value *items, uint32_t count) {
     return value;
 }
 
-/* A list that kernels can read as a global: `a[ROWS]` picks rows, where a tuple names one element.
- * Its items are in `as.tuple`. It cannot be an argument. */
+/* A list whose length is part of its type, with its items in `as.tuple`. A kernel can read one as a
+ * global, and returns one for a display that nothing changes, such as `[x, y]`. An argument has to
+ * be a container instead. */
 static inline jibe_value jibe_list(jibe_value *items, uint32_t count) {
     jibe_value value = jibe_tuple(items, count);
     value.kind = JIBE_LIST;
+    return value;
+}
+
+/* Its start, stop and step are in `as.tuple`. Each is an integer or None. */
+static inline jibe_value jibe_slice(jibe_value bounds[3]) {
+    jibe_value value = jibe_tuple(bounds, 3);
+    value.kind = JIBE_SLICE;
     return value;
 }
 
@@ -136,8 +164,8 @@ static inline jibe_value jibe_object(void *pointer, const jibe_class *of_class) 
     return value;
 }
 
-/* Makes an owned value: tuples and strings are copied, arrays and objects retained. An operator is
- * not: it lasts as its handle does. */
+/* Makes an owned value: tuples, strings and borrowed bytes are copied, and arrays, containers and
+ * objects retained. An operator is not: it lasts as its handle does. */
 JIBE_API jibe_error *jibe_value_copy(const jibe_value *value, jibe_value *copy);
 
 /* Releases an owned value and leaves None in its place. NULL is allowed. */

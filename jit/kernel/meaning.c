@@ -233,7 +233,5 @@ pattern meaning_pattern(scoped_expr annotation) {
     }
     const type *read = type_spelled(annotation.builder, spelling, DIALECT_JIBE);
     read = read ? read : type_spelled(annotation.builder, spelling, DIALECT_NUMBA);
-
-    /* No kernel takes a list, so Python's `list` is an annotation like any other unknown one. */
-    return read && read->kind != JIBE_LIST ? pattern_of_type(read) : (pattern){.kind = PATTERN_ANY};
+    return read ? pattern_of_type(read) : (pattern){.kind = PATTERN_ANY};
 }

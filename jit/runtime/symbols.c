@@ -7,6 +7,7 @@
 #include "jit/runtime/threads/blocks.h"
 #include "jit/runtime/threads/cancel.h"
 #include "jit/runtime/values/array.h"
+#include "jit/runtime/values/string.h"
 #include "jit/support/memory.h"
 
 #include <dlfcn.h>
@@ -112,6 +113,7 @@ static const struct helper {
     BOXED_HELPER(jibe_rt_fill_normal),
     HELPER(jibe_error *, jibe_rt_run_blocks, pool_task, const int64_t *, int64_t, double, int64_t,
            int64_t *, int64_t),
+    HELPER(jibe_error *, jibe_rt_open_string, const jibe_value *, int64_t, string_units *),
     HELPER(void, array_describe, jibe_array *),
     HELPER(jibe_error *, jibe_array_retain, const jibe_array *, jibe_array **),
     HELPER(jibe_error *, jibe_value_copy, const jibe_value *, jibe_value *),

@@ -1,6 +1,7 @@
 /* The entry function of a specialisation, and the attempts that it takes to make it. */
 #include "jit/specialise/specialise.h"
 
+#include "jit/runtime/values/value.h"
 #include "jit/specialise/evaluation/evaluation.h"
 
 static bool is_real_scalar(jibe_kind kind) {
@@ -76,6 +77,10 @@ static void write_typed(typer *self, const value *result, inst *place) {
     } else if (result->kind == VALUE_ARRAY) {
         call_fallible(self, "jibe_array_retain", 2,
                       (inst *[]){box_array(self, result->array), place});
+    } else if (is_object_of(result, "bytes")) {
+        inst *box = ir_stack(self->code, sizeof(jibe_value));
+        box_owned(self, result, box);
+        store_field(self, place, 0, load_field(self, TYPE_POINTER, box, offsetof(jibe_value, as)));
     } else if (result->kind != VALUE_NONE) {
         box_owned(self, result, place);
     }
@@ -120,6 +125,94 @@ static void run_entry(typer *self, void *context) {
     self->result->result = value_type(self, result);
 }
 
+/* ---- String arguments ---- */
+
+/* A try with the strings of some arguments as constants, and perhaps `bytes` as plain buffers. */
+typedef struct entry_attempt {
+    arena *memory;
+    const specialise_job *job;
+    uint64_t pinned;
+    bool takes_buffers;
+    specialisation *made;
+} entry_attempt;
+
+static const type *bytes_as_buffers(arena *memory, const type *given) {
+    type draft = *given;
+    const type **items = ARENA_ARRAY(memory, const type *, given->count);
+    for (size_t i = 0; given->kind == JIBE_TUPLE && i < given->count; i++) {
+        items[i] = bytes_as_buffers(memory, given->items[i]);
+        draft.items = items;
+    }
+    draft.class = given->class == CLASS_BYTES ? CLASS_MEMORYVIEW : given->class;
+    return type_intern(memory, &draft);
+}
+
+static void run_attempt(void *context) {
+    entry_attempt *tried = context;
+    arena *memory = tried->memory;
+    specialise_job *job = ARENA_NEW(memory, specialise_job);
+    compile_request *request = ARENA_NEW(memory, compile_request);
+    *job = *tried->job;
+    *request = *job->request;
+    job->request = request;
+    const type **types = ARENA_ARRAY(memory, const type *, request->call.count);
+    for (size_t i = 0; i < request->call.count; i++) {
+        types[i] = tried->pinned >> i & 1 ? type_of_constant(memory, &request->values[i])
+                                          : request->call.args[i];
+        types[i] = tried->takes_buffers ? bytes_as_buffers(memory, types[i]) : types[i];
+    }
+    request->call.args = types;
+    tried->made = specialise_with(&(typer){.memory = memory, .job = job}, run_entry, NULL);
+    tried->made->pinned_strings = tried->pinned;
+}
+
+/* Whether it gave code whose types do not depend on a string that is left. */
+static bool succeeds(entry_attempt *tried) {
+    jibe_error *error = arena_try(tried->memory, run_attempt, tried);
+    if (error &&
+        (jibe_error_get_kind(error) != JIBE_ERROR_TYPING || tried->job->graph->is_exhausted)) {
+        arena_throw(tried->memory, error);
+    }
+    jibe_error_free(error);
+    return !error && !tried->made->depends_on_strings;
+}
+
 specialisation *specialise_call(arena *memory, const specialise_job *job) {
-    return specialise_with(&(typer){.memory = memory, .job = job}, run_entry, NULL);
+    const compile_request *request = job->request;
+    uint64_t needed = 0, strings = 0;
+    bool has_bytes = false;
+    for (size_t i = 0; !job->constant && i < request->call.count; i++) {
+        const type *given = request->call.args[i];
+        has_bytes |= bytes_as_buffers(memory, given) != given;
+        if (request->values) {
+            needed |= (uint64_t)type_holds_kind(given, JIBE_STRING) << i;
+            strings |= (uint64_t)value_holds_kind(&request->values[i], JIBE_STRING) << i |
+                       (uint64_t)value_holds_kind(&request->values[i], JIBE_TEXT) << i;
+        }
+    }
+    if (!strings && !has_bytes) {
+        return specialise_with(&(typer){.memory = memory, .job = job}, run_entry, NULL);
+    }
+    entry_attempt best = {memory, job, needed, false, NULL};
+    if (succeeds(&best)) {
+        return best.made;
+    }
+    best.pinned = strings;
+    if (has_bytes && (strings == needed || !succeeds(&best))) {
+        /* What only a buffer can do, such as `b.size`, works too. Failures are told of `bytes`. */
+        best.takes_buffers = true;
+        best.takes_buffers = succeeds(&best);
+    }
+    run_attempt(&best);
+
+    /* Each string that stays pinned costs a compile for each of its values. */
+    for (size_t i = 0; i < request->call.count; i++) {
+        entry_attempt fewer = best;
+        fewer.pinned &= ~(UINT64_C(1) << i) | needed;
+        if (fewer.pinned != best.pinned && (fewer.pinned != needed || best.takes_buffers) &&
+            succeeds(&fewer)) {
+            best = fewer;
+        }
+    }
+    return best.made;
 }

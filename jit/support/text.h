@@ -6,6 +6,7 @@
 
 #include <stdarg.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 /* A zeroed text is empty and ready. */
 typedef struct text {
@@ -32,6 +33,18 @@ void text_float(text *out, double number, bool is_float32);
 void text_complex(text *out, double real, double imaginary, bool is_float32);
 
 /* text_escape.c */
+
+/* Moves past one character of UTF-8. A stray byte becomes a surrogate, as in Python's file names.
+ */
+uint32_t text_take_character(const char **cursor);
+
+/* Whether a C string in UTF-8 can hold the code point. If so, the second writes it, and gives the
+ * end of its one to four bytes. */
+bool text_can_hold(uint32_t character);
+char *text_put_character(char *place, uint32_t character);
+
+/* A code point as it stands between those quotes in a Python literal. */
+void text_quoted_character(text *out, uint32_t character, char quote);
 
 /* Moves past one character. False for a control character, one that breaks a line or changes its
  * direction, and a byte that is not UTF-8. The next three escape those as Python does. */

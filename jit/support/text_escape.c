@@ -6,9 +6,8 @@
 
 enum { FIRST_SURROGATE = 0xd800, LAST_SURROGATE = 0xdfff, STRAY_BYTE = 0xdc00 };
 
-/* Moves past one character of UTF-8. A stray byte becomes a surrogate, as in Python's file names.
- * Libraries that are built ahead of time hold this file, so it cannot use utf8proc. */
-static uint32_t take_character(const char **cursor) {
+/* Libraries that are built ahead of time hold this file, so it cannot use utf8proc. */
+uint32_t text_take_character(const char **cursor) {
     static const uint32_t least[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
     const unsigned char *bytes = (const unsigned char *)(*cursor)++;
     if (bytes[0] < 0x80) {
@@ -28,7 +27,7 @@ static uint32_t take_character(const char **cursor) {
 }
 
 bool text_take_printable(const char **cursor) {
-    uint32_t character = take_character(cursor);
+    uint32_t character = text_take_character(cursor);
     bool is_control = character < ' ' || (character >= 0x7f && character < 0xa0);
     bool breaks_or_reorders = (character >= 0x2028 && character <= 0x202e) ||
                               (character >= 0x2066 && character <= 0x2069);
@@ -38,7 +37,7 @@ bool text_take_printable(const char **cursor) {
 static const char named[] = "\n\r\t\\'\"", letters[] = "nrt\\'\"";
 
 static void append_escape(text *out, uint32_t character) {
-    const char *found = character < 0x80 ? strchr(named, (int)character) : NULL;
+    const char *found = character && character < 0x80 ? strchr(named, (int)character) : NULL;
     if (found) {
         text_printf(out, "\\%c", letters[found - named]);
     } else {
@@ -54,7 +53,7 @@ static void append_escaped(text *out, const char *string, const char *reversed) 
         const char *start = string;
         if (text_take_printable(&string) == (strchr(reversed, *start) != NULL)) {
             text_append(out, unwritten, (size_t)(start - unwritten));
-            append_escape(out, take_character(&start));
+            append_escape(out, text_take_character(&start));
             unwritten = string;
         }
     }
@@ -100,16 +99,10 @@ static uint32_t take_escape(const char **cursor) {
     return character;
 }
 
-/* The reverse of take_character. Gives the end, or NULL if there is no such character. */
-static char *put_character(char *place, uint32_t character) {
-    bool is_stray = character >= STRAY_BYTE + 0x80 && character <= STRAY_BYTE + 0xff;
-    if (character && (character < 0x80 || is_stray)) {
+char *text_put_character(char *place, uint32_t character) {
+    if (character < 0x80) {
         *place = (char)character;
         return place + 1;
-    }
-    if (!character || character > 0x10ffff ||
-        (character >= FIRST_SURROGATE && character <= LAST_SURROGATE)) {
-        return NULL;
     }
     int length = character < 0x800 ? 2 : character < 0x10000 ? 3 : 4;
     for (int i = length - 1; i > 0; i--, character >>= 6) {
@@ -117,6 +110,30 @@ static char *put_character(char *place, uint32_t character) {
     }
     place[0] = (char)(0xff00U >> length | character);
     return place + length;
+}
+
+bool text_can_hold(uint32_t character) {
+    return character && character <= 0x10ffff &&
+           (character < FIRST_SURROGATE || character > LAST_SURROGATE);
+}
+
+void text_quoted_character(text *out, uint32_t character, char quote) {
+    char encoded[5] = {0};
+    if (text_can_hold(character)) {
+        text_put_character(encoded, character);
+        append_escaped(out, encoded, (char[]){quote, '\\', '\0'});
+    } else {
+        append_escape(out, character);
+    }
+}
+
+/* The reverse of text_take_character. Gives the end, or NULL if there is no such character. */
+static char *put_character(char *place, uint32_t character) {
+    if (character >= STRAY_BYTE + 0x80 && character <= STRAY_BYTE + 0xff) {
+        *place = (char)character;
+        return place + 1;
+    }
+    return text_can_hold(character) ? text_put_character(place, character) : NULL;
 }
 
 bool text_unquote(const char *literal, char *string) {

@@ -98,7 +98,7 @@ static bool same_content(const type *left, const type *right) {
            left->layout == right->layout && left->readonly == right->readonly &&
            left->class == right->class && left->op == right->op && left->size == right->size &&
            left->alignment == right->alignment && left->count == right->count &&
-           same_string(left->string, right->string) &&
+           left->is_list == right->is_list && same_string(left->string, right->string) &&
            same_bytes((const void *)left->items, (const void *)right->items, items_size(left)) &&
            same_bytes(left->offsets, right->offsets, offsets_size(left)) &&
            fields_equal(left->fields, right->fields, left->count);

@@ -38,7 +38,10 @@ static void print_items(text *out, const type *whole) {
         }
         type_print(out, whole->items[i]);
     }
-    text_puts(out, whole->kind == JIBE_TUPLE && whole->count == 1 && !whole->fields ? "," : "");
+    text_puts(out,
+              whole->kind == JIBE_TUPLE && whole->count == 1 && !whole->fields && !whole->is_list
+                  ? ","
+                  : "");
 }
 
 /* Of the layout, only what differs from a C struct's is written. */
@@ -77,10 +80,23 @@ static void print_element(text *out, const type *array) {
     type_print(out, array->record ? array->record : type_plain(array->dtype));
 }
 
+static void print_holder(text *out, const type *holder) {
+    bool is_optional = holder->kind == JIBE_OPTIONAL;
+    if (!is_optional) {
+        text_printf(out, "%s%s", holder->string, holder->count ? "[" : "");
+    }
+    print_items(out, holder);
+    text_puts(out, is_optional ? " | None" : holder->count ? "]" : "");
+}
+
 void type_print(text *out, const type *printed) {
-    const kind_row *row = &kind_rows[printed->kind];
-    if (kind_is_plain(printed->kind)) {
-        text_puts(out, row->name);
+    const kind_row *row = &kind_rows[printed->is_list ? JIBE_LIST : printed->kind];
+    if (kind_is_plain(printed->kind) || printed->class == CLASS_BYTES) {
+        text_puts(out, printed->class == CLASS_BYTES ? "bytes" : row->name);
+        return;
+    }
+    if (printed->kind == JIBE_OPTIONAL || printed->kind == JIBE_CONTAINER) {
+        print_holder(out, printed);
         return;
     }
     if (printed->kind == JIBE_ARRAY) {

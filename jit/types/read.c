@@ -2,6 +2,7 @@
 #include "jit/types/type.h"
 
 #include "jit/runtime/values/value.h"
+#include "jit/support/memory.h"
 
 #include <string.h>
 
@@ -354,19 +355,59 @@ static const type *take_numba_type(type_reader *reader) {
     return read;
 }
 
-/* primary = opening content closing, as a kind's row has them | numba_type | scalar */
+/* container = ("list" | "set" | "deque") ["[" type "]"] | "dict" ["[" type "," type "]"] */
+static const type *take_container(type_reader *reader) {
+    static const char *const classes[] = {"list", "dict", "set", "deque"};
+    size_t class = 0;
+    while (class < COUNT_OF(classes) && !take(reader, classes[class])) {
+        class++;
+    }
+    if (class == COUNT_OF(classes)) {
+        return NULL;
+    }
+    type_list items = {0};
+    if (take(reader, "[")) {
+        items = read_list(reader, ']', NULL);
+        expect(reader, "]");
+        if (items.count != (strcmp(classes[class], "dict") == 0 ? 2 : 1)) {
+            fail(reader, "a container is written as list[int] or dict[str, float]");
+        }
+    }
+    return type_intern(reader->memory, &(type){.kind = JIBE_CONTAINER,
+                                               .string = classes[class],
+                                               .count = items.count,
+                                               .items = items.items});
+}
+
+static const type *read_by_row(type_reader *reader, jibe_kind kind) {
+    type draft = {.kind = kind};
+    read_content(reader, &draft);
+    if (kind == JIBE_OP && reader->find_operator) {
+        draft.op = reader->find_operator(reader->context, draft.string);
+        draft.string = value_operator_name(draft.op);
+    }
+    if (kind == JIBE_SLICE && draft.count != 3) {
+        fail(reader, "a slice has three bounds, as in slice(int, int, None)");
+    }
+    draft.is_list = kind == JIBE_LIST;
+    draft.kind = draft.is_list ? JIBE_TUPLE : kind;
+    return type_intern(reader->memory, &draft);
+}
+
+/* primary = opening content closing, as a kind's row has them | "bytes" | container | numba_type
+ *         | scalar */
 static const type *read_primary(type_reader *reader) {
     for (int kind = JIBE_NONE + 1; kind < KIND_COUNT; kind++) {
         const char *opening = kind_rows[kind].spelling.opening;
-        if (kind != JIBE_ARRAY && (*opening ? take(reader, opening) : is_quote(peek(reader)))) {
-            type draft = {.kind = (jibe_kind)kind};
-            read_content(reader, &draft);
-            if (kind == JIBE_OP && reader->find_operator) {
-                draft.op = reader->find_operator(reader->context, draft.string);
-                draft.string = value_operator_name(draft.op);
-            }
-            return type_intern(reader->memory, &draft);
+        if (opening && kind != JIBE_ARRAY &&
+            (*opening ? take(reader, opening) : is_quote(peek(reader)))) {
+            return read_by_row(reader, (jibe_kind)kind);
         }
+    }
+    const type *holder =
+        take(reader, "bytes") ? type_bytes(reader->memory) : take_container(reader);
+    if (holder) {
+        return holder;
     }
     const type *read = reader->dialect == DIALECT_NUMBA ? take_numba_type(reader) : NULL;
     return read ? read : read_scalar(reader);
@@ -389,7 +430,7 @@ static const type *read_primary_or_array(type_reader *reader) {
     return array_of(reader, primary, array);
 }
 
-/* type = named_tuple | array | primary */
+/* type = (named_tuple | array | primary) ["|" "None"] */
 static const type *read_type(type_reader *reader) {
     if (reader->depth++ > VALUE_MAX_DEPTH) {
         fail(reader, "types nest too deeply");
@@ -399,6 +440,11 @@ static const type *read_type(type_reader *reader) {
                            ? read_named_tuple(reader)
                            : read_primary_or_array(reader);
     reader->depth--;
+    if (take(reader, "|")) {
+        expect(reader, "None");
+        const type optional = {.kind = JIBE_OPTIONAL, .count = 1, .items = &read};
+        return read->kind == JIBE_NONE ? read : type_intern(reader->memory, &optional);
+    }
     return read;
 }
 

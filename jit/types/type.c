@@ -1,24 +1,54 @@
 /* The types of values, and the layout of elements. */
 #include "jit/types/type.h"
 
+#include "jit/runtime/values/string.h"
 #include "jit/runtime/values/value.h"
 
 array_class array_class_of(int rank, unsigned flags) {
+    if (flags & JIBE_ARRAY_BYTES) {
+        return CLASS_BYTES;
+    }
     if (rank > 0 && (flags & JIBE_ARRAY_SEQUENCE)) {
         return CLASS_SEQUENCE;
     }
     return rank > 0 && (flags & JIBE_ARRAY_MEMORYVIEW) ? CLASS_MEMORYVIEW : CLASS_NDARRAY;
 }
 
-static const type *type_of_checked_value(arena *memory, const jibe_value *value) {
+/* NULL for one that is too long to be worth compiling for, or that no C string holds. */
+static const char *constant_content(arena *memory, const jibe_value *string) {
+    enum { MAX_CONSTANT_LENGTH = 1 << 16 };
+    if (string->kind == JIBE_STRING) {
+        return strlen(string->as.string) <= MAX_CONSTANT_LENGTH ? string->as.string : NULL;
+    }
+    string_units units = string_measure(string);
+    int64_t length = string->as.text.length;
+    char *content =
+        length <= MAX_CONSTANT_LENGTH ? arena_allocate(memory, (size_t)length + 1, 4) : NULL;
+    char *end = content;
+    for (int64_t i = 0; content && i < length; i++) {
+        if (!text_can_hold(string_character(&units, i))) {
+            return NULL;
+        }
+        end = text_put_character(end, string_character(&units, i));
+    }
+    return content;
+}
+
+static const type *type_of_checked_value(arena *memory, const jibe_value *value, bool is_constant) {
+    if (kind_is_string(value->kind)) {
+        const char *content = is_constant ? constant_content(memory, value) : NULL;
+        return type_intern(memory,
+                           &(type){.kind = content ? JIBE_STRING : JIBE_TEXT, .string = content});
+    }
     const kind_row *row = &kind_rows[value->kind];
     value_traits traits = row->traits ? row->traits(value) : (value_traits){0};
     const type **items = traits.count ? ARENA_ARRAY(memory, const type *, traits.count) : NULL;
     for (size_t i = 0; i < traits.count; i++) {
-        items[i] = type_of_checked_value(memory, &traits.items[i]);
+        items[i] = type_of_checked_value(memory, &traits.items[i], is_constant);
     }
     type draft = {
-        .kind = value->kind,
+        .kind = value->kind == JIBE_LIST ? JIBE_TUPLE : value->kind,
+        .is_list = value->kind == JIBE_LIST,
         .dtype = traits.dtype,
         .rank = traits.rank,
         .layout = traits.flags & JIBE_ARRAY_C_CONTIGUOUS   ? LAYOUT_C
@@ -35,12 +65,33 @@ static const type *type_of_checked_value(arena *memory, const jibe_value *value)
     return type_intern(memory, &draft);
 }
 
-const type *type_of_value(arena *memory, const jibe_value *value) {
+static const jibe_value *checked(arena *memory, const jibe_value *value) {
     jibe_error *error = value_check(value);
     if (error) {
         arena_throw(memory, error);
     }
-    return type_of_checked_value(memory, value);
+    return value;
+}
+
+const type *type_of_value(arena *memory, const jibe_value *value) {
+    return type_of_checked_value(memory, checked(memory, value), false);
+}
+
+const type *type_of_constant(arena *memory, const jibe_value *value) {
+    return type_of_checked_value(memory, checked(memory, value), true);
+}
+
+const type *type_bytes(arena *memory) {
+    return type_intern(memory, &(type){JIBE_ARRAY, JIBE_U8, .rank = 1, .layout = LAYOUT_C,
+                                       .class = CLASS_BYTES, .readonly = true});
+}
+
+bool type_holds_kind(const type *searched, jibe_kind kind) {
+    bool found = searched->kind == kind;
+    for (size_t i = 0; !found && i < searched->count; i++) {
+        found = type_holds_kind(searched->items[i], kind);
+    }
+    return found;
 }
 
 uint32_t type_size(const type *sized) {

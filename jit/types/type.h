@@ -9,17 +9,27 @@
 
 typedef enum layout { LAYOUT_ANY, LAYOUT_C, LAYOUT_F } layout;
 
-/* Whose rules an array follows: NumPy's, or those of JIBE_ARRAY_MEMORYVIEW or JIBE_ARRAY_SEQUENCE.
+/* Whose rules an array follows: NumPy's, or those of JIBE_ARRAY_MEMORYVIEW and the flags after it.
  */
-typedef enum array_class { CLASS_NDARRAY, CLASS_MEMORYVIEW, CLASS_SEQUENCE } array_class;
+typedef enum array_class {
+    CLASS_NDARRAY,
+    CLASS_MEMORYVIEW,
+    CLASS_SEQUENCE,
+    CLASS_BYTES
+} array_class;
 
 array_class array_class_of(int rank, unsigned flags);
+
+static inline bool class_accepts(array_class wanted, array_class given) {
+    return wanted == CLASS_NDARRAY || wanted == given ||
+           (wanted == CLASS_MEMORYVIEW && given == CLASS_BYTES);
+}
 
 /* A type's descriptor. It is immutable and there is one for each type, so types are equal when
  * their pointers are. It lasts at least as long as the arena that it was asked for with.
  *
- * Strings, data types and operators are constants, so their content is part of their type. Fields
- * that a kind does not use are zero. */
+ * Data types, operators and a JIBE_STRING are constants, so their content is part of their type.
+ * Any other string is a JIBE_TEXT. Fields that a kind does not use are zero. */
 typedef struct type {
     jibe_kind kind;
     jibe_dtype dtype; /* JIBE_ARRAY: the kind of its elements; JIBE_DTYPE: the content */
@@ -32,16 +42,19 @@ typedef struct type {
     const char *device;        /* NULL for the host */
     const struct type *record; /* the element type, when that is a record */
 
-    /* The items of a tuple, or the fields of a record. */
+    /* The items of a tuple or a slice, the fields of a record, or what an optional holds. A
+     * container has its items' type, after its keys' in a dict; the pattern `list` has neither. */
     size_t count;
     const struct type *const *items;
     const jibe_fields *fields;
+    bool is_list; /* a tuple that Python sees as a list; no type has the kind JIBE_LIST */
 
     /* A record's layout, in bytes. */
     const uint32_t *offsets;
     uint32_t size, alignment;
 
-    const char *string; /* a string's content, an operator's name, or an object's class's */
+    const char *string; /* a string's content, an operator's name, or that of the class of an object
+                           or a container */
     jibe_op *op;        /* NULL in a pattern, which takes any operator of that name */
 } type;
 
@@ -59,6 +72,14 @@ const type *type_intern(arena *memory, const type *draft);
 
 /* Throws on a malformed value. A fake array has the type of the real one. */
 const type *type_of_value(arena *memory, const jibe_value *value);
+
+/* The same, with the content of each string that can be a constant. */
+const type *type_of_constant(arena *memory, const jibe_value *value);
+
+const type *type_bytes(arena *memory);
+
+/* Whether the type or any of its items, however deep, is of this kind. */
+bool type_holds_kind(const type *searched, jibe_kind kind);
 
 /* True when two tuples of `count` items have the same names, or none. */
 bool fields_equal(const jibe_fields *left, const jibe_fields *right, size_t count);
@@ -153,6 +174,9 @@ bool pattern_accepts(const pattern *wanted, const type *given);
 
 /* True when `wide` accepts everything that `narrow` does. */
 bool pattern_within(const pattern *narrow, const pattern *wide);
+
+/* Whether the answer to pattern_accepts would take the content of a `str` in `given`. */
+bool pattern_reads_string(const pattern *wanted, const type *given);
 void pattern_print(text *out, const pattern *printed);
 
 #endif

@@ -89,7 +89,7 @@ static jibe_error *refuse_to_save(const jibe_value *result) {
 }
 
 static jibe_error *save(jibe_value *result, const words *paths) {
-    bool is_tuple = result->kind == JIBE_TUPLE;
+    bool is_tuple = result->kind == JIBE_TUPLE || result->kind == JIBE_LIST;
     jibe_value *items = is_tuple ? result->as.tuple.items : result;
     bool savable = paths->count == (is_tuple ? result->count : 1);
     jibe_array view;

@@ -1,6 +1,7 @@
 #include "src/dispatch/describe.h"
 
 #include "jit/runtime/values/kind.h"
+#include "jit/runtime/values/string.h"
 #include "jit/runtime/values/value.h"
 
 #include <inttypes.h>
@@ -31,6 +32,7 @@ void describe_value(text *out, const jibe_value *value) {
         }
         break;
     case JIBE_STRING: text_quoted(out, value->as.string); break;
+    case JIBE_TEXT: string_print_text(out, value); break;
     case JIBE_DTYPE: text_puts(out, jibe_dtype_name(value->as.dtype)); break;
     case JIBE_OP: text_puts(out, value_operator_name(value->as.op)); break;
     case JIBE_OBJECT: {

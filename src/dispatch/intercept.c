@@ -2,6 +2,7 @@
 
 #include "jit/runtime/helpers/room.h"
 #include "jit/runtime/values/value.h"
+#include "jit/support/memory.h"
 #include "src/core/check.h"
 #include "src/dispatch/run.h"
 #include "src/registry/callback.h"
@@ -44,6 +45,36 @@ __attribute__((noinline)) static jibe_error *check_depth(const jibe_invocation *
                           this_thread.callback_depth, call->op->name);
 }
 
+/* Handlers get a JIBE_STRING wherever one can hold a string. Other arguments stay as they are. */
+__attribute__((noinline)) static jibe_error *
+run_on_strings(jibe_handler handler, void *state, const jibe_invocation *call, jibe_value *result) {
+    jibe_value *args = memory_allocate(call->count * sizeof *args);
+    jibe_error *error = args ? NULL : error_out_of_memory();
+    size_t ready = 0;
+    for (; !error && ready < call->count; ready += !error) {
+        args[ready] = call->args[ready];
+        error = value_holds_kind(&args[ready], JIBE_TEXT) ? value_own(&args[ready]) : NULL;
+    }
+    jibe_invocation converted = *call;
+    converted.args = args;
+    error = error ? error : handler(state, &converted, result);
+    while (ready--) {
+        if (value_holds_kind(&call->args[ready], JIBE_TEXT)) {
+            value_drop(&args[ready]);
+        }
+    }
+    memory_free(args);
+    return error;
+}
+
+static inline bool has_text(const jibe_invocation *call) {
+    bool found = false;
+    for (size_t i = 0; i < call->count; i++) {
+        found |= call->args[i].kind > JIBE_ARRAY && value_holds_kind(&call->args[i], JIBE_TEXT);
+    }
+    return found;
+}
+
 /* Runs a handler with the thread's context set to a copy of the call's, in which `mode` is active.
  * Whatever the handler leaves open there ends with it. */
 __attribute__((always_inline)) static inline jibe_error *
@@ -67,7 +98,8 @@ invoke(const jibe_context *context, const jibe_mode_scope *mode, const jibe_mode
     jibe_value aside, *produced = is_argument ? &aside : result;
     *produced = jibe_none();
     this_thread.callback_depth++;
-    jibe_error *error = handler(state, call, produced);
+    jibe_error *error = has_text(call) ? run_on_strings(handler, state, call, produced)
+                                       : handler(state, call, produced);
     this_thread.callback_depth--;
     *own = saved;
     if (error) {

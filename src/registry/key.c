@@ -1,6 +1,7 @@
 #include "src/registry/key.h"
 
 #include "jit/runtime/values/array.h"
+#include "jit/runtime/values/string.h"
 #include "jit/runtime/values/tuple.h"
 #include "jit/runtime/values/value.h"
 #include "jit/support/hash.h"
@@ -9,7 +10,12 @@
 #include <string.h>
 
 /* Between the kinds of scalars and the codes of arrays. */
-enum { MAX_CODES = 2 * CODES_PER_WORD, FIRST_DTYPE_CODE = 64, FIRST_TUPLE_CODE = 128 };
+enum {
+    MAX_CODES = 2 * CODES_PER_WORD,
+    STRING_CODE = 63,
+    FIRST_DTYPE_CODE = 64,
+    FIRST_TUPLE_CODE = 128
+};
 
 /* NO_CODE for a value that a short key cannot hold, or a malformed one. */
 enum { NO_CODE = -1 };
@@ -19,6 +25,8 @@ static int code_of(const jibe_value *value) {
         return value->as.array && value->as.array->type_code > JIBE_NONE
                    ? (int)value->as.array->type_code
                    : NO_CODE;
+    case JIBE_STRING: return value->as.string ? STRING_CODE : NO_CODE;
+    case JIBE_TEXT: return STRING_CODE; /* The code checks it as it reads it. */
     case JIBE_DTYPE:
         return kind_is_dtype(value->as.dtype) ? FIRST_DTYPE_CODE + (int)value->as.dtype : NO_CODE;
     case JIBE_TUPLE:
@@ -115,6 +123,9 @@ __attribute__((always_inline)) static inline void add_traits(long_key *key, jibe
     if (traits.op) {
         add_word(key, (uintptr_t)traits.op);
     }
+    if (traits.contents) {
+        add_word(key, (uintptr_t)traits.contents);
+    }
     if (traits.fields) {
         add_string(key, traits.fields->class_name);
     }
@@ -131,8 +142,8 @@ static void add_compound_type(long_key *key, const jibe_value *value) {
     const kind_row *row = &kind_rows[value->kind];
     if (value->kind == JIBE_TUPLE) {
         add_traits(key, JIBE_TUPLE, tuple_traits(value));
-    } else if (value->kind == JIBE_STRING) {
-        add_traits(key, JIBE_STRING, string_traits(value));
+    } else if (kind_is_string(value->kind)) {
+        add_head(key, JIBE_TEXT, 0);
     } else {
         add_traits(key, value->kind, row->traits ? row->traits(value) : (value_traits){0});
     }
@@ -148,12 +159,19 @@ static inline void add_type(long_key *key, const jibe_value *value) {
     }
 }
 
-static void add_content(long_key *key, const jibe_value *value) {
-    if (kind_is_scalar(value->kind)) {
+static void add_content(long_key *key, const jibe_value *value, bool with_numbers) {
+    if (kind_is_scalar(value->kind) && with_numbers) {
         add_bytes(key, &value->as, kind_rows[value->kind].size);
-    } else if (value->kind == JIBE_TUPLE) {
+    } else if (value->kind == JIBE_STRING) {
+        add_head(key, JIBE_STRING, 0);
+        add_string(key, value->as.string);
+    } else if (value->kind == JIBE_TEXT) {
+        string_units units = string_measure(value);
+        add_head(key, JIBE_TEXT, (uint64_t)(units.bytes << 2 | units.shift));
+        add_bytes(key, units.data, (size_t)units.bytes);
+    } else if (kind_has_items(value->kind)) {
         for (uint32_t i = 0; i < value->count; i++) {
-            add_content(key, &value->as.tuple.items[i]);
+            add_content(key, &value->as.tuple.items[i], with_numbers);
         }
     }
 }
@@ -182,14 +200,16 @@ void long_key_free(long_key *key) {
     }
 }
 
-void long_key_pin(long_key *key, uint64_t mask) {
+void long_key_pin(long_key *key, pin_set pins) {
     key->count = key->type_count;
+    uint64_t mask = pins.whole | pins.strings;
     if (mask) {
         add_head(key, HEAD_PINNED, 0);
-        add_word(key, mask);
+        add_word(key, pins.whole);
+        add_word(key, pins.strings);
         for (size_t i = 0; mask && i < key->call->count; i++, mask >>= 1) {
             if (mask & 1) {
-                add_content(key, &key->call->args[i]);
+                add_content(key, &key->call->args[i], pins.whole >> i & 1);
             }
         }
     }

@@ -2,10 +2,12 @@
 #ifndef SRC_REGISTRY_KEY_H
 #define SRC_REGISTRY_KEY_H
 
+#include "jit/runtime/values/state.h"
+
 #include <jibe/op.h>
 
-/* A short key holds up to ten positional scalars, arrays, Nones, data types and plain tuples
- * exactly, in 12 bits each. A tuple's items follow it, and count among the ten. */
+/* A short key holds up to ten positional scalars, arrays, Nones, strings, data types and plain
+ * tuples exactly, in 12 bits each. A tuple's items follow it, and count among the ten. */
 typedef struct short_key {
     uint64_t first, second;
 } short_key;
@@ -37,7 +39,7 @@ static inline bool pack_codes(const jibe_value *args, size_t count, uint64_t *wo
 /* False if the arguments have none. Safe on unchecked values. */
 bool short_key_of(const jibe_value *args, size_t count, short_key *key);
 
-/* The same, unrolled, but false too if there is a data type or a tuple. */
+/* The same, unrolled, but false too if there is a string, a data type or a tuple. */
 __attribute__((always_inline)) static inline bool
 short_key_of_simple(const jibe_value *args, size_t count, short_key *key) {
     key->second = 0;
@@ -64,8 +66,8 @@ typedef struct long_key {
 void long_key_init(long_key *key, const jibe_invocation *call);
 void long_key_free(long_key *key);
 
-/* Makes the key hold the values of the arguments in `mask`, in place of any that it held. */
-void long_key_pin(long_key *key, uint64_t mask);
+/* Makes the key hold the values of the pinned arguments, in place of any that it held. */
+void long_key_pin(long_key *key, pin_set pins);
 
 /* In the shape of a short key, but never equal to one. */
 short_key long_key_hash(const long_key *key);

@@ -9,7 +9,7 @@
 enum { SPARSENESS = 16 };
 
 typedef struct pinned_mask {
-    uint64_t mask;
+    pin_set mask;
     struct pinned_mask *next;
 } pinned_mask;
 
@@ -50,7 +50,7 @@ table_entry *table_find_pinned(const jibe_op *op, long_key *key, route by) {
 }
 
 table_entry *table_find_long(const jibe_op *op, long_key *key, route by) {
-    long_key_pin(key, 0);
+    long_key_pin(key, (pin_set){0});
     table_entry *entry = find_exactly(op, key, by);
     return entry ? entry : table_find_pinned(op, key, by);
 }
@@ -166,10 +166,12 @@ jibe_error *table_add_short(jibe_op *op, short_key key, route by, code *added, e
     return add(&(table_entry){.key = key, .route = by, .code = added, .op = op}, NULL, until);
 }
 
-static jibe_error *remember_mask(jibe_op *op, uint64_t mask) {
-    pinned_mask *known;
-    LL_SEARCH_SCALAR(atomic_load(&op->pinned_masks), known, mask, mask);
-    if (mask && !known) {
+static jibe_error *remember_mask(jibe_op *op, pin_set mask) {
+    const pinned_mask *known = atomic_load(&op->pinned_masks);
+    while (known && (known->mask.whole != mask.whole || known->mask.strings != mask.strings)) {
+        known = known->next;
+    }
+    if (pins_anything(mask) && !known) {
         pinned_mask *added = memory_allocate(sizeof *added);
         if (!added) {
             return error_out_of_memory();
@@ -182,8 +184,8 @@ static jibe_error *remember_mask(jibe_op *op, uint64_t mask) {
 
 jibe_error *table_add_long(jibe_op *op, long_key *key, route by, code *added, event *until,
                            entry_role role) {
-    TRY(remember_mask(op, added->compiled->pinned_arguments));
-    long_key_pin(key, added->compiled->pinned_arguments);
+    TRY(remember_mask(op, added->compiled->pins));
+    long_key_pin(key, added->compiled->pins);
     if (key->failed) {
         return error_out_of_memory();
     }

@@ -90,7 +90,7 @@ TEST(malformed_tuples_and_data_types_are_refused_by_a_warm_operator) {
     }
 }
 
-TEST(strings_data_types_operators_and_tuples_are_part_of_the_key) {
+TEST(data_types_operators_and_tuples_are_part_of_the_key_and_strings_are_not) {
     load("m", "def same(x):\n    return x\n"
               "def apply(f, x):\n    return f(x)\n"
               "def double(x):\n    return 2 * x\n");
@@ -115,7 +115,7 @@ TEST(strings_data_types_operators_and_tuples_are_part_of_the_key) {
             jibe_value_release(&result);
         }
     }
-    ck_assert_uint_eq(count_signatures(same), 8);
+    ck_assert_uint_eq(count_signatures(same), 5);
 }
 
 TEST(keywords_and_long_argument_lists) {

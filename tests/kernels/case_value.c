@@ -276,7 +276,21 @@ static bool arrays_match(const jibe_array *actual, const jibe_array *expected, b
                           (char *[]){actual->data, expected->data}, 0, approximately);
 }
 
+static bool same_literal(const jibe_value *actual, const jibe_value *expected) {
+    char *literals[2];
+    ASSERT_OK(jibe_value_format(actual, &literals[0]));
+    ASSERT_OK(jibe_value_format(expected, &literals[1]));
+    bool same = strcmp(literals[0], literals[1]) == 0;
+    jibe_text_free(literals[0]);
+    jibe_text_free(literals[1]);
+    return same;
+}
+
 bool case_values_match(const jibe_value *actual, const jibe_value *expected, bool approximately) {
+    if (actual->kind == JIBE_LIST && expected->kind == JIBE_TUPLE) {
+        jibe_value tuple = jibe_tuple(actual->as.tuple.items, actual->count);
+        return case_values_match(&tuple, expected, approximately);
+    }
     if (actual->kind != expected->kind) {
         return false;
     }
@@ -300,6 +314,9 @@ bool case_values_match(const jibe_value *actual, const jibe_value *expected, boo
     case JIBE_DTYPE: return actual->as.dtype == expected->as.dtype;
     case JIBE_OP: return actual->as.op == expected->as.op;
     case JIBE_ARRAY: return arrays_match(actual->as.array, expected->as.array, approximately);
+    case JIBE_TEXT: return same_literal(actual, expected);
+    case JIBE_LIST:
+    case JIBE_SLICE:
     case JIBE_TUPLE: {
         bool same = actual->count == expected->count;
         for (uint32_t i = 0; same && i < actual->count; i++) {

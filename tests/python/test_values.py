@@ -99,7 +99,6 @@ def test_read_only_stays_read_only():
         (np.ma.masked_array([1.0], [True]), "MaskedArray"),
         ([1, 2], "list"),
         ((1, {}), "dict"),
-        ("a\0b", "NUL"),
         (lambda: 0, "jibe.jit"),
     ],
     ids=lambda value: value if isinstance(value, str) and value.isprintable() else "",

@@ -93,6 +93,11 @@ ALWAYS_INLINE jibe_error *fill(jibe_array *array, void *data, jibe_dtype dtype, 
     if (span > JIBE_MAX_EXTENT) {
         return refuse_size();
     }
+    if (__builtin_expect(flags & JIBE_ARRAY_BYTES, 0) &&
+        (dtype != JIBE_U8 || rank != 1 || (strides && strides[0] != 1) ||
+         (flags & GIVEN_FLAGS) != (JIBE_ARRAY_BYTES | JIBE_ARRAY_READONLY))) {
+        return refuse("bytes are a read-only, contiguous vector of uint8, with no other flag");
+    }
     if (flags & JIBE_ARRAY_FAKE) {
         data = NULL;
     } else if (!data && !empty) {

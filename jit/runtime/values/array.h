@@ -4,7 +4,7 @@
 
 #include "jit/runtime/values/kind.h"
 
-enum { ARRAY_BUFFER_FLAGS = JIBE_ARRAY_MEMORYVIEW | JIBE_ARRAY_SEQUENCE };
+enum { ARRAY_BUFFER_FLAGS = JIBE_ARRAY_MEMORYVIEW | JIBE_ARRAY_SEQUENCE | JIBE_ARRAY_BYTES };
 
 /* Sets the contiguity flags and type_code from the other fields, which it trusts. The code is
  * `dtype | flags << 4 | (rank + 1) << 8`: 12 bits, and never under 256. A Python buffer's type does

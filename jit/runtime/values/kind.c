@@ -1,12 +1,14 @@
 #include "jit/runtime/values/kind.h"
 
 #include "jit/runtime/values/array.h"
+#include "jit/runtime/values/string.h"
 #include "jit/runtime/values/tuple.h"
 #include "jit/runtime/values/value.h"
 #include "jit/support/error.h"
 #include "jit/support/memory.h"
 
 #include <stdalign.h>
+#include <string.h>
 
 static jibe_error *check_array(const jibe_value *value, value_extent *walked) {
     (void)walked;
@@ -20,8 +22,19 @@ static jibe_error *check_array(const jibe_value *value, value_extent *walked) {
                : value_malformed("an array that no jibe_array_ function made");
 }
 
+/* Bytes with no owner may be a constant of compiled code, which a result can outlive. */
 static jibe_error *own_array(jibe_value *value) {
-    return jibe_array_retain(value->as.array, &value->as.array);
+    const jibe_array *array = value->as.array;
+    if (!(array->flags & JIBE_ARRAY_BYTES) || array->owner) {
+        return jibe_array_retain(array, &value->as.array);
+    }
+    TRY(jibe_array_new(JIBE_U8, 1, array->shape, &value->as.array));
+    if (array->shape[0]) {
+        memcpy(value->as.array->data, array->data, (size_t)array->shape[0]);
+    }
+    value->as.array->flags |= JIBE_ARRAY_BYTES | JIBE_ARRAY_READONLY;
+    array_describe(value->as.array);
+    return NULL;
 }
 
 static void release_array(jibe_value *value) {
@@ -120,8 +133,23 @@ const kind_row kind_rows[KIND_COUNT] = {
                      .spelling = {"", CONTENT_STRING, ""},
                      .check = check_string,
                      .own = own_string,
-                     .release = release_string,
-                     .traits = string_traits},
+                     .release = release_string},
+    [JIBE_TEXT] = {.name = "str",
+                   HELD_IN(text),
+                   .spelling = {"str", CONTENT_NONE, ""},
+                   .check = string_check_text,
+                   .own = string_own_text,
+                   .release = release_string},
+    [JIBE_SLICE] = {.name = "slice",
+                    HELD_IN(tuple),
+                    .spelling = {"slice(", CONTENT_ITEMS, ")"},
+                    .check = slice_check,
+                    .own = tuple_own,
+                    .release = tuple_release,
+                    .traits = tuple_traits},
+    [JIBE_CONTAINER] = {.name = "container", HELD_IN(container)},
+    [JIBE_OPTIONAL] = {.name = "optional"},
+    [JIBE_UNKNOWN] = {.name = "?", .spelling = {"?", CONTENT_NONE, ""}},
     [JIBE_DTYPE] = {.name = "dtype",
                     HELD_IN(dtype),
                     .spelling = {"dtype(", CONTENT_DTYPE, ")"},
@@ -141,10 +169,11 @@ const kind_row kind_rows[KIND_COUNT] = {
                      .traits = object_traits},
     [JIBE_LIST] = {.name = "list",
                    HELD_IN(tuple),
-                   .spelling = {"list", CONTENT_NONE, ""},
+                   .spelling = {"[", CONTENT_ITEMS, "]"},
                    .check = tuple_check,
                    .own = tuple_own,
-                   .release = tuple_release},
+                   .release = tuple_release,
+                   .traits = tuple_traits},
     [JIBE_RECORD] = {.name = "record", .spelling = {"{", CONTENT_FIELDS, "}"}},
     JIBE_DTYPES(DTYPE_ROW)};
 

@@ -4,7 +4,7 @@
 
 #include <jibe/value.h>
 
-enum { KIND_COUNT = JIBE_RECORD + 1 };
+enum { KIND_COUNT = JIBE_UNKNOWN + 1 };
 
 /* What tells a value's type from the others of its kind. Both its dispatch key and its descriptor
  * are made from this, so they cannot disagree. */
@@ -16,6 +16,7 @@ typedef struct value_traits {
     const jibe_fields *fields;
     const char *string;
     jibe_op *op;
+    const struct item_type *contents; /* a container's own type */
 } value_traits;
 
 /* How much of a value a check has been through. */
@@ -82,7 +83,11 @@ static inline bool kind_is_scalar(jibe_kind kind) {
 
 /* Whether a value of this kind has `count` items in `as.tuple`. */
 static inline bool kind_has_items(jibe_kind kind) {
-    return kind == JIBE_TUPLE || kind == JIBE_LIST;
+    return kind == JIBE_TUPLE || kind == JIBE_LIST || kind == JIBE_SLICE;
+}
+
+static inline bool kind_is_string(jibe_kind kind) {
+    return kind == JIBE_STRING || kind == JIBE_TEXT;
 }
 
 /* jibe_dtype_size for a kind that is known to be an element type. */

@@ -20,6 +20,17 @@ typedef struct run_state {
     jibe_cancel *cancel;   /* set by the entry, if other functions need it */
 } run_state;
 
+/* Bit i is set when a type depended on the value of argument i, so that the code is right for that
+ * value alone. */
+typedef struct pin_set {
+    uint64_t whole;   /* an integer, a Boolean, a string or a tuple of them */
+    uint64_t strings; /* only the strings in it count */
+} pin_set;
+
+static inline bool pins_anything(pin_set pins) {
+    return pins.whole || pins.strings;
+}
+
 #define NEVER_BRIEF INT64_C(-1)
 #define ALWAYS_BRIEF INT64_MAX
 

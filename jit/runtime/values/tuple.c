@@ -39,6 +39,13 @@ jibe_error *tuple_check(const jibe_value *tuple, value_extent *walked) {
                : value_malformed("a named tuple with a NULL name");
 }
 
+jibe_error *slice_check(const jibe_value *slice, value_extent *walked) {
+    TRY(tuple_check(slice, walked));
+    return slice->count == 3 && !slice->as.tuple.fields
+               ? NULL
+               : value_malformed("a slice that jibe_slice did not make");
+}
+
 size_t fields_size(const jibe_fields *fields, size_t count) {
     size_t size = sizeof *fields + strlen(fields->class_name) + 1;
     for (size_t i = 0; i < count; i++) {

@@ -1,4 +1,4 @@
-/* Tuples, and lists that are held like them.
+/* Tuples, and the lists and slices that are held like them.
  *
  * An owned tuple's items are one block from memory_allocate. The names of a tuple that
  * jibe_value_copy made are in that same block. */
@@ -9,6 +9,7 @@
 
 /* The functions of their rows; see kind_row. */
 jibe_error *tuple_check(const jibe_value *tuple, value_extent *walked);
+jibe_error *slice_check(const jibe_value *slice, value_extent *walked);
 jibe_error *tuple_own(jibe_value *tuple);
 void tuple_release(jibe_value *tuple);
 

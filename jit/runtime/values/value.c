@@ -27,3 +27,11 @@ void jibe_value_release(jibe_value *value) {
         *value = jibe_none();
     }
 }
+
+bool value_holds_kind(const jibe_value *value, jibe_kind kind) {
+    bool found = value->kind == kind;
+    for (uint32_t i = 0; !found && kind_has_items(value->kind) && i < value->count; i++) {
+        found = value_holds_kind(&value->as.tuple.items[i], kind);
+    }
+    return found;
+}

@@ -14,10 +14,6 @@ static inline const char *value_operator_name(const jibe_op *op) {
     return *(const char *const *)op;
 }
 
-static inline value_traits string_traits(const jibe_value *value) {
-    return (value_traits){.string = value->as.string};
-}
-
 /* Refuses unknown kinds, NULL contents and tuples that nest too deeply. */
 jibe_error *value_check(const jibe_value *value);
 
@@ -44,6 +40,9 @@ static inline void value_drop(jibe_value *value) {
         kind_rows[value->kind].release(value);
     }
 }
+
+/* Whether a checked value is of this kind, or has an item that is, outside any container. */
+bool value_holds_kind(const jibe_value *value, jibe_kind kind);
 
 /* Appends a checked value as a Python literal. */
 jibe_error *value_print(text *out, const jibe_value *value);

@@ -1,5 +1,6 @@
 /* Values as Python literals. */
 #include "jit/runtime/values/kind.h"
+#include "jit/runtime/values/string.h"
 #include "jit/runtime/values/value.h"
 #include "jit/support/error.h"
 #include "jit/support/memory.h"
@@ -58,6 +59,10 @@ static jibe_error *print_array(text *out, const jibe_array *array) {
         print_fake(out, array);
         return NULL;
     }
+    if (array->flags & JIBE_ARRAY_BYTES) {
+        string_print_bytes(out, array);
+        return NULL;
+    }
     int64_t printed = 1; /* an empty list is printed too */
     for (int axis = 0; axis < array->rank && array->shape[axis]; axis++) {
         printed *= array->shape[axis];
@@ -90,6 +95,7 @@ jibe_error *value_print(text *out, const jibe_value *value) {
     case JIBE_ARRAY: return print_array(out, value->as.array);
     case JIBE_NONE: text_puts(out, "None"); break;
     case JIBE_STRING: text_quoted(out, value->as.string); break;
+    case JIBE_TEXT: string_print_text(out, value); break;
     case JIBE_DTYPE: text_printf(out, "dtype('%s')", jibe_dtype_name(value->as.dtype)); break;
     case JIBE_OP: text_printf(out, "<operator %s>", value_operator_name(value->as.op)); break;
     case JIBE_OBJECT: {
@@ -97,7 +103,9 @@ jibe_error *value_print(text *out, const jibe_value *value) {
         text_printf(out, "<%s object>", class_name ? class_name : "host");
         break;
     }
+    case JIBE_SLICE:
     case JIBE_TUPLE:
+        text_puts(out, value->kind == JIBE_SLICE ? "slice" : "");
         for (uint32_t i = 0; i < value->count; i++) {
             value_print_tuple_joint(out, value->as.tuple.fields, i, value->count);
             TRY(value_print(out, &value->as.tuple.items[i]));

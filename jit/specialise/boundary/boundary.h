@@ -32,6 +32,7 @@ void box_owned(typer *self, const value *boxed, inst *place);
  * takes a reference to each of its arrays. */
 const value *unbox(typer *self, const type *expected, inst *place, bool is_result);
 const value *unbox_array(typer *self, const type *expected, inst *descriptor, bool is_result);
+const value *string_of_units(typer *self, inst *data, inst *owner, inst *bytes, inst *shift);
 inst *box_lacks_scalar(typer *self, inst *place, jibe_kind kind);
 #define WRONG_RESULT "the native overload's result does not have the type that it declared"
 

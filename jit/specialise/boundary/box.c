@@ -1,4 +1,5 @@
 /* Between the compiler's values and the `jibe_value`s that C code reads and writes. */
+#include "jit/runtime/values/string.h"
 #include "jit/specialise/boundary/boundary.h"
 
 #include <string.h>
@@ -14,11 +15,11 @@ static inst *string_address(typer *self, const char *string) {
 }
 
 /* A `jibe_array` that is not yet described. */
-static inst *box_layout(typer *self, const array *boxed) {
+static inst *box_layout(typer *self, const array *boxed, unsigned flags) {
     program *code = self->code;
     boxed = array_stored(self, boxed);
     inst *place = ir_stack(code, sizeof(jibe_array));
-    bool is_fake = is_fake_call(self);
+    bool is_fake = is_fake_call(self) && !(flags & JIBE_ARRAY_BYTES);
     inst *null = ir_integer(code, TYPE_POINTER, 0);
     store_field(self, place, offsetof(jibe_array, data), is_fake ? null : boxed->data);
     store_field(self, place, offsetof(jibe_array, owner), is_fake ? null : boxed->owner);
@@ -27,7 +28,7 @@ static inst *box_layout(typer *self, const array *boxed) {
     _Static_assert(JIBE_ARRAY_READONLY == 1, "the flag is a Boolean, widened");
     store_field(self, place, offsetof(jibe_array, flags),
                 ir_with(code, OP_OR, ir_convert(code, boxed->readonly, JIBE_U32),
-                        is_fake ? JIBE_ARRAY_FAKE : 0));
+                        is_fake ? flags | JIBE_ARRAY_FAKE : flags));
     store_field(self, place, offsetof(jibe_array, references), ir_index(code, 0));
     for (int axis = 0; axis < boxed->rank; axis++) {
         size_t along = (size_t)axis * sizeof(int64_t);
@@ -37,10 +38,35 @@ static inst *box_layout(typer *self, const array *boxed) {
     return place;
 }
 
-inst *box_array(typer *self, const array *boxed) {
-    inst *place = box_layout(self, boxed);
+static inst *box_described(typer *self, const array *boxed, unsigned flags) {
+    inst *place = box_layout(self, boxed, flags);
     ir_call(self->code, TYPE_VOID, "array_describe", 1, &place);
     return place;
+}
+
+inst *box_array(typer *self, const array *boxed) {
+    return box_described(self, boxed, 0);
+}
+
+/* A fake call stores nothing in arrays, so a string that it builds would be unwritten memory. */
+static const array *units_of(typer *self, const value *string) {
+    const array *units = array_stored(self, object_field(string, "units")->array);
+    if (is_fake_call(self) && !ir_is(units->owner, 0) && !(units->data->flags & INST_ARGUMENT)) {
+        refuse(self, "a call on fake arrays cannot return a string that it builds");
+    }
+    return units;
+}
+
+static void box_text(typer *self, const value *string, inst *place) {
+    program *code = self->code;
+    const array *units = units_of(self, string);
+    inst *shift = object_field(string, "shift")->real;
+    store_field(self, place, offsetof(jibe_value, as.text.characters), units->data);
+    store_field(self, place, offsetof(jibe_value, as.text.length),
+                ir_binary(code, OP_SHIFT_RIGHT, units->shape[0], shift));
+    inst *width = ir_binary(code, OP_SHIFT_LEFT, ir_index(code, 1), shift);
+    store_field(self, place, offsetof(jibe_value, count), ir_convert(code, width, JIBE_U32));
+    store_int32(self, place, offsetof(jibe_value, kind), JIBE_TEXT);
 }
 
 inst *box_all(typer *self, size_t count, const value *const *values) {
@@ -87,14 +113,21 @@ void box_into(typer *self, const value *boxed, inst *place) {
     size_t count = 0;
     switch (kind) {
     case JIBE_NONE: break;
-    case JIBE_ARRAY: store_field(self, place, PAYLOAD, box_array(self, boxed->array)); break;
+    case JIBE_ARRAY:
+        store_field(self, place, PAYLOAD,
+                    boxed->array ? box_array(self, boxed->array)
+                                 : box_described(self, units_of(self, boxed),
+                                                 JIBE_ARRAY_BYTES | JIBE_ARRAY_READONLY));
+        break;
+    case JIBE_TEXT: box_text(self, boxed, place); return;
     case JIBE_STRING: store_field(self, place, PAYLOAD, string_address(self, boxed->text)); break;
     case JIBE_DTYPE: store_int32(self, place, PAYLOAD, boxed->dtype); break;
     case JIBE_OP: store_field(self, place, PAYLOAD, external_address(self, NULL, boxed->op)); break;
     case JIBE_OBJECT: refuse(self, "%s cannot leave a kernel", value_describe(self, boxed));
+    case JIBE_SLICE:
     case JIBE_TUPLE:
         count = boxed->count;
-        kind = boxed->is_list && self->job->constant ? JIBE_LIST : JIBE_TUPLE;
+        kind = boxed->is_list ? JIBE_LIST : kind;
         store_field(self, place, offsetof(jibe_value, as.tuple.items),
                     box_all(self, count, boxed->items));
         store_field(self, place, offsetof(jibe_value, as.tuple.fields), box_fields(self, boxed));
@@ -120,7 +153,7 @@ void box_owned(typer *self, const value *boxed, inst *place) {
     case VALUE_ARRAY: {
         const array *stored = array_stored(self, boxed->array);
         call_fallible(self, "jibe_rt_return_array", 3,
-                      (inst *[]){slot_of(self, stored), box_layout(self, stored), place});
+                      (inst *[]){slot_of(self, stored), box_layout(self, stored, 0), place});
         break;
     }
     default: call_fallible(self, "jibe_value_copy", 2, (inst *[]){box_all(self, 1, &boxed), place});
@@ -158,7 +191,10 @@ const value *unbox_array(typer *self, const type *expected, inst *descriptor, bo
         range_narrow(made->shape[axis], 0, JIBE_MAX_EXTENT);
         made->shape[axis]->flags |= made->data->flags & INST_ARGUMENT;
     }
-    if (expected->layout != LAYOUT_ANY && !is_result) {
+    if (expected->class == CLASS_BYTES) {
+        made->readonly = ir_bool(code, true);
+        array_set_strides(self, made, LAYOUT_C);
+    } else if (expected->layout != LAYOUT_ANY && !is_result) {
         array_set_strides(self, made, expected->layout);
     } else {
         made->may_self_overlap = true;
@@ -173,8 +209,45 @@ static void check_field(typer *self, inst *pointer, size_t offset, int64_t expec
             JIBE_ERROR_TYPE, WRONG_RESULT);
 }
 
+const value *string_of_units(typer *self, inst *data, inst *owner, inst *bytes, inst *shift) {
+    array *units = array_copy(self, &(array){.dtype = JIBE_U8,
+                                             .rank = 1,
+                                             .shape = {bytes},
+                                             .strides = {ir_index(self->code, 1)},
+                                             .readonly = ir_bool(self->code, true),
+                                             .data = data,
+                                             .owner = owner});
+    array_mark_root(self, units);
+    const value *fields[] = {value_array(self, units), value_scalar(self, JIBE_PY_INT, shift)};
+    return value_object(self, "str", &(arguments){fields, 2, (const char *[]){"units", "shift"}});
+}
+
+/* A native's result is copied, since its box does not last. */
+static const value *unbox_text(typer *self, inst *place, bool is_result) {
+    program *code = self->code;
+    inst *units = ir_stack(code, sizeof(string_units));
+    call_fallible(self, "jibe_rt_open_string", 3,
+                  (inst *[]){place, ir_index(code, is_result), units});
+    inst *owner = load_field(self, TYPE_POINTER, units, offsetof(string_units, owner));
+    ir_keep(code, ir_slot(code), owner);
+    inst *data = load_field(self, TYPE_POINTER, units, offsetof(string_units, data));
+    inst *bytes = load_field(self, JIBE_I64, units, offsetof(string_units, bytes));
+    inst *shift = load_field(self, JIBE_I64, units, offsetof(string_units, shift));
+    range_narrow(bytes, 0, JIBE_MAX_EXTENT);
+    range_narrow(shift, 0, 2);
+    if (!is_result) {
+        data->flags |= INST_ARGUMENT;
+        shift->flags |= INST_ARGUMENT;
+        self->result->has_unsized_argument = true;
+    }
+    return string_of_units(self, data, owner, bytes, shift);
+}
+
 const value *unbox(typer *self, const type *expected, inst *place, bool is_result) {
-    if (is_result && !kind_is_scalar(expected->kind)) {
+    if (expected->is_list) {
+        refuse(self, "a kernel takes a list as a container: see jibe_container_new");
+    }
+    if (is_result && !kind_is_scalar(expected->kind) && expected->kind != JIBE_TEXT) {
         check_field(self, place, offsetof(jibe_value, kind), expected->kind);
     }
     switch (expected->kind) {
@@ -188,7 +261,11 @@ const value *unbox(typer *self, const type *expected, inst *place, bool is_resul
         return value_new(self, (value){.kind = VALUE_OP, .op = expected->op});
     case JIBE_RECORD:
         refuse(self, "a kernel cannot use a record: %s", type_spelling(self->memory, expected));
-    case JIBE_LIST: refuse(self, "a kernel cannot take a list; pass an array or a tuple");
+    case JIBE_TEXT: return unbox_text(self, place, is_result);
+    case JIBE_CONTAINER:
+    case JIBE_OPTIONAL:
+    case JIBE_UNKNOWN:
+        refuse(self, "no value has the type %s", type_spelling(self->memory, expected));
     case JIBE_OBJECT:
         refuse(self, "a kernel cannot take a host object of class %s", expected->string);
     case JIBE_ARRAY: {
@@ -197,14 +274,21 @@ const value *unbox(typer *self, const type *expected, inst *place, bool is_resul
             check_field(self, descriptor, offsetof(jibe_array, dtype), expected->dtype);
             check_field(self, descriptor, offsetof(jibe_array, rank), expected->rank);
         }
+        if (is_result && expected->class == CLASS_BYTES) {
+            check_field(self, descriptor, offsetof(jibe_array, strides), 1);
+        }
+        self->result->has_unsized_argument |= !is_result && expected->class == CLASS_BYTES;
         return unbox_array(self, expected, descriptor, is_result);
     }
+    case JIBE_SLICE:
     case JIBE_TUPLE: {
         if (is_result) {
             check_field(self, place, offsetof(jibe_value, count), (int64_t)expected->count);
         }
         inst *first = load_field(self, TYPE_POINTER, place, offsetof(jibe_value, as.tuple.items));
-        value tuple = {.kind = VALUE_TUPLE, .count = expected->count, .fields = expected->fields};
+        value tuple = {.kind = expected->kind == JIBE_SLICE ? VALUE_SLICE : VALUE_TUPLE,
+                       .count = expected->count,
+                       .fields = expected->fields};
         tuple.items = ARENA_ARRAY(self->memory, const value *, tuple.count + 1);
         for (size_t i = 0; i < tuple.count; i++) {
             tuple.items[i] = unbox(self, expected->items[i],

@@ -3,19 +3,17 @@
 
 /* Whether the types agree in all that no conversion changes, apart from their items. */
 static bool same_structure(const type *given, const type *declared) {
-    if (given->kind != declared->kind) {
-        return false;
-    }
     if (declared->kind == JIBE_ARRAY) {
-        return type_same_elements(given, declared) &&
-               (declared->class == CLASS_NDARRAY || declared->class == given->class);
+        return given->kind == JIBE_ARRAY && type_same_elements(given, declared) &&
+               class_accepts(declared->class, given->class);
     }
     if (declared->kind == JIBE_TUPLE) {
-        return given->count == declared->count &&
+        return given->kind == JIBE_TUPLE && given->count == declared->count &&
                (!declared->fields || fields_equal(given->fields, declared->fields, given->count));
     }
     pattern wanted = pattern_of_type(declared);
-    return pattern_accepts(&wanted, given);
+    return wanted.kind == PATTERN_TYPE && !kind_is_scalar(declared->kind) &&
+           pattern_accepts(&wanted, given);
 }
 
 static const value *cast_array(typer *self, const value *given, const type *declared) {
@@ -23,7 +21,7 @@ static const value *cast_array(typer *self, const value *given, const type *decl
         return value_of_class(self, cast_array(self, given->items[0], declared),
                               (array_class)given->flags);
     }
-    if (declared->layout == LAYOUT_ANY) {
+    if (declared->layout == LAYOUT_ANY || given->kind == VALUE_OBJECT) {
         return given;
     }
     /* Contiguity may hold only at run time, as it does for a slice of whole rows. */
@@ -36,6 +34,11 @@ static const value *cast_array(typer *self, const value *given, const type *decl
 }
 
 const value *cast_declared(typer *self, const value *given, const type *declared) {
+    if (declared->kind == JIBE_OPTIONAL) {
+        return given->kind == VALUE_NONE || given->kind == VALUE_MAYBE_NONE
+                   ? given
+                   : cast_declared(self, given, declared->items[0]);
+    }
     given = value_present(self, given);
     if (kind_is_scalar(declared->kind) && given->kind == VALUE_SCALAR) {
         return convert_to_store(self, given, declared->kind);
@@ -48,6 +51,7 @@ const value *cast_declared(typer *self, const value *given, const type *declared
         return declared->kind == JIBE_ARRAY ? cast_array(self, given, declared) : given;
     }
     value tuple = *given;
+    tuple.is_list = declared->is_list;
     tuple.items = ARENA_ARRAY(self->memory, const value *, given->count);
     for (size_t i = 0; i < given->count; i++) {
         tuple.items[i] = cast_declared(self, given->items[i], declared->items[i]);
@@ -75,6 +79,9 @@ static fit scalar_fit(jibe_kind given, jibe_kind declared) {
 }
 
 static fit fit_of(typer *self, const value *given, const type *declared) {
+    if (declared->kind == JIBE_OPTIONAL) {
+        return given->kind == VALUE_NONE ? FIT_EXACT : fit_of(self, given, declared->items[0]);
+    }
     if (given->kind == VALUE_MAYBE_NONE && given->count && declared->kind != JIBE_NONE) {
         given = given->items[0];
     }
@@ -92,7 +99,7 @@ static fit fit_of(typer *self, const value *given, const type *declared) {
         return declared->layout == LAYOUT_ANY ? FIT_SAFE : FIT_UNSAFE;
     }
     fit worst = FIT_EXACT;
-    for (size_t i = 0; i < found->count; i++) {
+    for (size_t i = 0; declared->kind == JIBE_TUPLE && i < found->count; i++) {
         fit next = fit_of(self, given->items[i], declared->items[i]);
         worst = next > worst ? next : worst;
     }

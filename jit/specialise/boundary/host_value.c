@@ -1,4 +1,5 @@
 /* Values of the host's, as constants. */
+#include "jit/runtime/values/string.h"
 #include "jit/specialise/boundary/boundary.h"
 
 #include <string.h>
@@ -25,6 +26,10 @@ static const value *host_array(typer *self, const jibe_array *given) {
         made->strides[axis] = ir_index(self->code, given->strides[axis]);
     }
     ARENA_PUSH(self->memory, self->code->arrays, *given);
+    if (given->flags & JIBE_ARRAY_BYTES) {
+        array_set_strides(self, made, LAYOUT_C);
+        made->may_self_overlap = false;
+    }
     array_mark_root(self, made);
     return value_of_class(self, value_array(self, made), array_class_of(given->rank, given->flags));
 }
@@ -39,28 +44,45 @@ static inst *host_number(typer *self, jibe_dtype type, const jibe_value *given, 
     return ir_integer(self->code, type, bits);
 }
 
+static const value *host_text(typer *self, const jibe_value *given) {
+    const type *constant = type_of_constant(self->memory, given);
+    if (constant->kind == JIBE_STRING) {
+        return value_text(self, VALUE_STRING, constant->string);
+    }
+    program *code = self->code;
+    string_units units = string_measure(given);
+    char *bytes = arena_allocate(self->memory, (size_t)units.bytes + sizeof(uint32_t), 1);
+    string_write(given, &units, bytes);
+    return string_of_units(self, ir_bytes(code, bytes, (size_t)units.bytes + sizeof(uint32_t)),
+                           ir_integer(code, TYPE_POINTER, 0), ir_index(code, units.bytes),
+                           ir_index(code, units.shift));
+}
+
 const value *host_value(typer *self, const jibe_value *given) {
     switch (given->kind) {
     case JIBE_NONE: return &value_none;
     case JIBE_ARRAY: return host_array(self, given->as.array);
     case JIBE_STRING:
         return value_text(self, VALUE_STRING, arena_format(self->memory, "%s", given->as.string));
+    case JIBE_TEXT: return host_text(self, given);
     case JIBE_DTYPE: return value_dtype(self, given->as.dtype);
     case JIBE_OP: return value_new(self, (value){.kind = VALUE_OP, .op = given->as.op});
     case JIBE_OBJECT:
         refuse(self, "a kernel cannot use a host object of class %s",
                given->as.object.of_class->name);
     case JIBE_LIST:
+    case JIBE_SLICE:
     case JIBE_TUPLE: {
         const value **items = ARENA_ARRAY(self->memory, const value *, given->count);
         for (size_t i = 0; i < given->count; i++) {
             items[i] = host_value(self, &given->as.tuple.items[i]);
         }
-        return value_new(self, (value){.kind = VALUE_TUPLE,
-                                       .items = items,
-                                       .count = given->count,
-                                       .is_list = given->kind == JIBE_LIST,
-                                       .fields = type_of_value(self->memory, given)->fields});
+        return value_new(self,
+                         (value){.kind = given->kind == JIBE_SLICE ? VALUE_SLICE : VALUE_TUPLE,
+                                 .items = items,
+                                 .count = given->count,
+                                 .is_list = given->kind == JIBE_LIST,
+                                 .fields = type_of_value(self->memory, given)->fields});
     }
     default: {
         jibe_dtype type = kind_part(given->kind);

@@ -3,12 +3,14 @@
  * A function's parameters, and the items of a long tuple that a loop does not unroll, are constants
  * to the source but not to the code that is made. Mostly that changes nothing. Where it would
  * change a type, this file records it. Then a call with those constants gets a function of its own,
- * or the loop is unrolled after all. */
+ * or the loop is unrolled after all. A string argument that is compared with a constant is watched
+ * in the same way. */
 #include "jit/specialise/core/core.h"
 
 enum { MAX_DEPTH = 64 };
 
 /* Beside the bits of the parts. */
+#define FROM_STRING (UINT64_C(1) << 60)
 #define FROM_TUPLE_ITEM (UINT64_C(1) << 61)
 #define FROM_RUN_TIME (UINT64_C(1) << 62)
 #define IS_WORKED_OUT (UINT64_C(1) << 63)
@@ -28,7 +30,7 @@ typedef struct assumptions {
 } assumptions;
 
 static bool assumes_anything(const typer *self) {
-    return self->callable || self->rolls_tuples;
+    return self->callable || self->rolls_tuples || self->result->compares_strings;
 }
 
 static assumptions *assumptions_of(typer *self) {
@@ -62,7 +64,9 @@ static part_set sources_of(const typer *self, const inst *subject, int depth) {
         return *known & ~IS_WORKED_OUT;
     }
     part_set all = 0, either = FROM_RUN_TIME;
-    if (!ir_is_floating(subject) || subject->count == 0 || depth == MAX_DEPTH) {
+    if (subject->argument == STRING_TEST_ARGUMENT) {
+        all = FROM_STRING;
+    } else if (!ir_is_floating(subject) || subject->count == 0 || depth == MAX_DEPTH) {
         all = leaf_sources(self, subject);
     } else {
         for (size_t i = 0; i < subject->count; i++) {
@@ -84,7 +88,32 @@ part_set constant_sources(typer *self, const inst *subject) {
     }
     assumptions_of(self);
     part_set sources = sources_of(self, subject, 0);
-    return sources & FROM_RUN_TIME ? 0 : sources;
+    return sources & (FROM_RUN_TIME | FROM_STRING) ? 0 : sources;
+}
+
+static bool tests_string(typer *self, const inst *condition) {
+    return self->result->compares_strings && assumptions_of(self) &&
+           (sources_of(self, condition, 0) & (FROM_RUN_TIME | FROM_STRING)) == FROM_STRING;
+}
+
+static bool is_string_argument(const value *tested) {
+    const inst *shift = is_object_of(tested, "str") ? object_field(tested, "shift")->real : NULL;
+    return shift && (shift->op == OP_PARAMETER || (shift->flags & INST_ARGUMENT));
+}
+
+void note_comparison(typer *self, const value *left, const value *right, const value *outcome) {
+    if (!is_string_argument(left) && !is_string_argument(right)) {
+        return;
+    }
+    const value *other = is_string_argument(left) ? right : left;
+    if (other->kind == VALUE_DTYPE || (!outcome && value_class(other) && !other->count)) {
+        require_constant(self, other == left ? right : left, "this string");
+    }
+    if (outcome && outcome->real && !ir_is_constant(outcome->real) &&
+        (other->kind == VALUE_STRING || other->kind == VALUE_TUPLE) && value_is_constant(other)) {
+        outcome->real->argument = STRING_TEST_ARGUMENT;
+        self->result->compares_strings = true;
+    }
 }
 
 void part_sets_add(part_sets *sets, part_set added) {
@@ -99,6 +128,9 @@ void part_sets_add(part_sets *sets, part_set added) {
 }
 
 void note_sources(typer *self, part_set sources, bool unrolls) {
+    if (sources == FROM_STRING) {
+        return; /* see note_merge */
+    }
     if (!(sources & FROM_TUPLE_ITEM)) {
         if (self->callable) {
             part_sets_add(&self->callable->constants.deciding, sources);
@@ -125,6 +157,7 @@ void note_overflow_check(typer *self, const inst *condition) {
 void note_branch(typer *self, const inst *construct) {
     part_set sources =
         self->activation->is_library ? 0 : constant_sources(self, construct->args[0]);
+    sources = tests_string(self, construct->args[0]) ? FROM_STRING : sources;
     if (sources) {
         ARENA_PUSH(self->memory, self->assumptions->branches,
                    (assumed_branch){construct->id, sources});
@@ -178,10 +211,41 @@ static void note_python_numbers(typer *self, const value *arriving) {
     }
 }
 
+static bool converts_number(const value *arriving, const value *merged) {
+    if (merged->kind == VALUE_MAYBE_NONE || merged->kind == VALUE_MAYBE_UNBOUND) {
+        return merged->count && arriving->kind != merged->kind
+                   ? converts_number(arriving, merged->items[0])
+                   : merged->count && arriving->count &&
+                         converts_number(arriving->items[0], merged->items[0]);
+    }
+    bool converts = arriving->kind == VALUE_SCALAR && merged->kind == VALUE_SCALAR &&
+                    arriving->dtype != merged->dtype;
+    for (size_t i = 0; arriving->kind == VALUE_TUPLE && i < arriving->count && i < merged->count;
+         i++) {
+        converts |= converts_number(arriving->items[i], merged->items[i]);
+    }
+    return converts;
+}
+
+/* Only the entry knows the string, so a callee that depends on it has to be inlined. */
+static void note_string_tests_since(typer *self, uint32_t construct) {
+    const assumptions *known = self->assumptions;
+    for (size_t i = known ? known->branches.count : 0;
+         i > 0 && known->branches.items[i - 1].construct >= construct; i--) {
+        self->result->depends_on_strings |= known->branches.items[i - 1].sources == FROM_STRING;
+    }
+    if (self->callable) {
+        self->callable->must_inline |= self->result->depends_on_strings;
+    }
+}
+
 bool note_merge(typer *self, const inst *construct, size_t count, const value *const *arriving,
                 const value *merged) {
     change most = CHANGE_NONE;
     for (size_t i = 0; assumes_anything(self) && i < count; i++) {
+        if (self->result->compares_strings && converts_number(arriving[i], merged)) {
+            note_string_tests_since(self, construct->id);
+        }
         change next = change_of(arriving[i], merged);
         most = next > most ? next : most;
     }

@@ -172,8 +172,9 @@ extern max_align_t restart_mark;
 
 /* ---- Values that are constants to the source but not to the code (assumed.c) ---- */
 
-/* The `argument` of a number that is an item of a tuple, in a loop that is not unrolled. */
-enum { TUPLE_ITEM_ARGUMENT = -1 };
+/* The `argument` of a number that is an item of a tuple, in a loop that is not unrolled, and of
+ * the outcome of comparing a string argument with a constant. */
+enum { TUPLE_ITEM_ARGUMENT = -1, STRING_TEST_ARGUMENT = -2 };
 
 /* The parts of the function's arguments that would make the value a constant, or 0. */
 part_set constant_sources(typer *self, const inst *subject);
@@ -183,6 +184,9 @@ void part_sets_add(part_sets *sets, part_set added);
 void note_deciding(typer *self, const inst *number);
 void note_sources(typer *self, part_set sources, bool unrolls);
 void note_overflow_check(typer *self, const inst *condition);
+
+/* After `==`, `!=` or `in`, to which a method gave `outcome`, or else NULL. */
+void note_comparison(typer *self, const value *left, const value *right, const value *outcome);
 void note_branch(typer *self, const inst *construct);
 
 /* The code would differ if the branches from this id on were decided. */

@@ -8,7 +8,10 @@
 typedef struct specialisation {
     program code;
     const type *result;
-    uint64_t pinned_arguments;
+    uint64_t pinned_arguments, pinned_strings; /* see pin_set */
+    bool compares_strings;                     /* an argument with a constant; see assumed.c */
+    bool depends_on_strings;                   /* and such a comparison decided a number's type */
+    bool has_unsized_argument;                 /* whose length run_is_brief does not see */
     size_t inlined_calls;    /* of users' kernels. They take time even if they leave no code. */
     bool may_write_anywhere; /* through a native overload or a callee */
     struct {

@@ -46,7 +46,10 @@ const value *require_constant(typer *self, const value *needed, const char *role
 }
 
 static bool can_be_pinned(const value *given) {
-    for (size_t i = 0; given->kind == VALUE_TUPLE && i < given->count; i++) {
+    if (given->kind == VALUE_OBJECT) {
+        return is_object_of(given, "str");
+    }
+    for (size_t i = 0; given->items && i < given->count; i++) {
         if (!can_be_pinned(given->items[i])) {
             return false;
         }

@@ -50,6 +50,9 @@ const value *value_of_class(typer *self, const value *content, array_class class
     if (class == CLASS_NDARRAY) {
         return content;
     }
+    if (class == CLASS_BYTES) {
+        return value_object(self, "bytes", &(arguments){&content, 1, (const char *[]){"units"}});
+    }
     value buffer = *value_compound(self, VALUE_BUFFER, 1, &content);
     buffer.flags = class;
     return value_new(self, buffer);
@@ -104,12 +107,10 @@ static const char *describe_other(typer *self, const value *described) {
     case VALUE_EXCEPTION:
     case VALUE_NAMESPACE: return arena_format(self->memory, "`%s`", described->text);
     case VALUE_TUPLE_CLASS: return described->fields->class_name;
-    case VALUE_OBJECT: return object_describe(self, described);
     case VALUE_METHOD: return arena_format(self->memory, "method `%s`", described->text);
     case VALUE_FUNCTION:
         return arena_format(self->memory, "the function `%s` at %d:%d", described->function->name,
                             described->function->where.line, described->function->where.column);
-    case VALUE_SLICE: return "slice";
     case VALUE_RANGE: return "range";
     case VALUE_ENUMERATE: return "enumerate";
     case VALUE_INDICES: return "ndindex";
@@ -147,12 +148,21 @@ static type draft_type(typer *self, const value *described) {
         buffer.class = (array_class)described->flags;
         return buffer;
     }
+    case VALUE_OBJECT:
+        if (is_object_of(described, "bytes")) {
+            return *type_bytes(self->memory);
+        }
+        return is_object_of(described, "str")
+                   ? (type){.kind = JIBE_TEXT}
+                   : (type){.kind = JIBE_OBJECT, .string = object_describe(self, described)};
+    case VALUE_SLICE:
     case VALUE_TUPLE: {
         const type **items = ARENA_ARRAY(self->memory, const type *, described->count);
         for (size_t i = 0; i < described->count; i++) {
             items[i] = value_type(self, described->items[i]);
         }
-        return (type){.kind = JIBE_TUPLE,
+        return (type){.kind = described->kind == VALUE_SLICE ? JIBE_SLICE : JIBE_TUPLE,
+                      .is_list = described->is_list,
                       .count = described->count,
                       .items = items,
                       .fields = described->fields};

@@ -14,6 +14,9 @@ static inst *array_truth(typer *self, const value *tested) {
 }
 
 static inst *object_truth(typer *self, const value *tested) {
+    if (is_object_of(tested, "str") || is_object_of(tested, "bytes")) {
+        return ir_convert(self->code, object_field(tested, "units")->array->shape[0], JIBE_BOOL);
+    }
     const value *truth = call_special(self, tested, "bool", NULL);
     truth = truth ? truth : call_special(self, tested, "len", NULL);
     return truth ? value_truth(self, truth) : ir_bool(self->code, true);

@@ -287,6 +287,10 @@ const value *apply_binary(typer *self, jibe_operator operation, const value *lef
     }
     right = operation == JIBE_IN || operation == JIBE_NOT_IN ? value_present(self, right) : right;
     const value *by_method = object_binary(self, operation, left, right);
+    if (operation == JIBE_EQUAL || operation == JIBE_NOT_EQUAL || operation == JIBE_IN ||
+        operation == JIBE_NOT_IN) {
+        note_comparison(self, left, right, by_method);
+    }
     if (by_method) {
         return by_method;
     }

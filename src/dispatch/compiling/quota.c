@@ -3,26 +3,21 @@
  * mistake, which an error shows better than a compile on every call would. */
 #include "src/dispatch/compiling/quota.h"
 
+#include "jit/runtime/values/value.h"
 #include "jit/support/error.h"
 
 #include <utlist.h>
 
-static bool has_kind(const jibe_value *values, size_t count, jibe_kind kind) {
-    for (const jibe_value *each = values; count--; each++) {
-        if (each->kind == kind ||
-            (each->kind == JIBE_TUPLE && has_kind(each->as.tuple.items, each->count, kind))) {
-            return true;
-        }
-    }
-    return false;
-}
-
 entry_role quota_role(const jibe_invocation *call, const code *made) {
-    if (made->compiled->pinned_arguments || call->op->standard ||
-        has_kind(call->args, call->count, JIBE_STRING)) {
+    if (pins_anything(made->compiled->pins) || call->op->standard) {
         return ENTRY_DROPPABLE;
     }
-    return has_kind(call->args, call->count, JIBE_OP) ? ENTRY_UNCOUNTED : ENTRY_KEPT;
+    for (size_t i = 0; i < call->count; i++) {
+        if (value_holds_kind(&call->args[i], JIBE_OP)) {
+            return ENTRY_UNCOUNTED;
+        }
+    }
+    return ENTRY_KEPT;
 }
 
 jibe_error *quota_make_room(jibe_op *op) {

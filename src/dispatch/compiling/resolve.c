@@ -103,6 +103,12 @@ static const char *match_types(arena *memory, const call_query *call, candidate 
             call->args[i]->kind == JIBE_ARRAY && maps_over_elements(call->op)) {
             return "it is applied to each element, as it does not ask for an array";
         }
+        if (pattern_reads_string(wanted, call->args[i])) {
+            arena_throw(memory, jibe_error_new(JIBE_ERROR_TYPING,
+                                               "an overload of '%s' asks for a certain string, so "
+                                               "argument %zu must be a constant",
+                                               call->op->name, i + 1));
+        }
         if (pattern_accepts(wanted, call->args[i])) {
             continue;
         }
@@ -275,4 +281,18 @@ resolution resolve_call(arena *memory, const call_query *call, const jibe_target
         return (resolution){only, NULL};
     }
     fail_unmatched(memory, call, target, candidates);
+}
+
+bool resolve_reads_strings(const jibe_op *op) {
+    bool found = false;
+    for (const overload *each = op->overloads; each; each = each->next) {
+        const kernel *body = each->kernel;
+        size_t count = body ? body->parameters.count : each->native.parameters.count;
+        for (size_t i = 0; !each->is_definition && i < count; i++) {
+            const type *wanted =
+                body ? body->parameters.items[i].accepts.type : each->native.parameters.items[i];
+            found |= wanted && type_holds_kind(wanted, JIBE_STRING);
+        }
+    }
+    return found;
 }

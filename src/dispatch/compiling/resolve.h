@@ -17,4 +17,7 @@ resolution resolve_call(arena *memory, const call_query *call, const jibe_target
 /* Writes `f64[::1], axis=int`. */
 void resolve_print_arguments(text *out, const call_query *call);
 
+/* Whether an overload asks for a string by its content. Needs the lock. */
+bool resolve_reads_strings(const jibe_op *op);
+
 #endif

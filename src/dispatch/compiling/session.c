@@ -119,6 +119,16 @@ static void obey_limits(codegen_options *options, const kernel *limited) {
     }
 }
 
+/* The overload has to be chosen before the specialiser could find that it needs the strings. */
+static void pin_strings(session *opened) {
+    call_query *call = &opened->request.call;
+    const type **types = ARENA_ARRAY(&opened->memory, const type *, call->count);
+    for (size_t i = 0; i < call->count; i++) {
+        types[i] = type_of_constant(&opened->memory, &opened->request.values[i]);
+    }
+    call->args = types;
+}
+
 static void settle_target(void *context) {
     session *opened = context;
     arena *memory = &opened->memory;
@@ -130,6 +140,9 @@ static void settle_target(void *context) {
     use_target(opened, opened->current_target);
     if (opened->retarget && opened->retarget->callback.function) {
         THROW_IF(memory, watch(&opened->code->inputs, &opened->retarget->freed));
+    }
+    if (opened->request.values && resolve_reads_strings(opened->root)) {
+        pin_strings(opened);
     }
     const kernel *root = answers_root_kernel(opened);
     if (root) {

@@ -41,7 +41,7 @@ static route primary_route(const session *current, route form) {
 /* Needs the lock, which it releases while compiling or waiting. */
 static jibe_error *find_or_compile(session *current, request *asked) {
     jibe_op *op = current->plan->op;
-    long_key_pin(asked->key, 0);
+    long_key_pin(asked->key, (pin_set){0});
     const compile_claim claim = {op, primary_route(current, asked->form),
                                  long_key_hash(asked->key).first};
 
@@ -84,7 +84,7 @@ static jibe_error *add_shortcut(const session *current, const request *asked) {
     route by = (retarget ? (route)retarget : (route)current->current_target) | asked->form;
     event *until = retarget ? &retarget->freed : &current->current_target->withdrawn;
     short_key key;
-    if (!call->keywords && !asked->found->compiled->pinned_arguments &&
+    if (!call->keywords && !pins_anything(asked->found->compiled->pins) &&
         short_key_of(call->args, call->count, &key)) {
         return table_add_short(call->op, key, by, asked->found, until);
     }

@@ -164,7 +164,7 @@ PyObject *tensor_view(jibe_array *array, PyObject *pin) {
 }
 
 static bool pin_memory(PyObject *holder) {
-    PyObject *base = PyArray_BASE((PyArrayObject *)holder);
+    PyObject *base = PyArray_Check(holder) ? PyArray_BASE((PyArrayObject *)holder) : NULL;
     keeper_object *keeper = base && Py_IS_TYPE(base, &keeper_type) ? (keeper_object *)base : NULL;
     if (!keeper || !keeper->pin || keeper->pin == Py_None || keeper->pinned) {
         return true;
@@ -191,6 +191,9 @@ PyObject *array_give_to_python(jibe_array *array) {
 PyObject *array_to_python(const jibe_array *array, unknown_memory policy) {
     if (array->flags & JIBE_ARRAY_FAKE) {
         return fake_array_like(array);
+    }
+    if (array->flags & JIBE_ARRAY_BYTES) {
+        return PyBytes_FromStringAndSize(array->data, array->shape[0]);
     }
     if (array->owner) {
         jibe_array *reference;

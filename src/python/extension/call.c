@@ -24,7 +24,7 @@ static bool same_value(const jibe_value *left, const jibe_value *right) {
     if (left->kind != right->kind || left->count != right->count) {
         return false;
     }
-    if (left->kind != JIBE_TUPLE) {
+    if (left->kind != JIBE_TUPLE && left->kind != JIBE_LIST && left->kind != JIBE_SLICE) {
         return left->kind == JIBE_STRING ? strcmp(left->as.string, right->as.string) == 0
                                          : memcmp((const char *)&left->as, (const char *)&right->as,
                                                   sizeof left->as) == 0;
@@ -50,7 +50,7 @@ static PyObject *raise_call_error(const python_call *call, jibe_error *error) {
 static inline PyObject *take_result(const python_call *call, jibe_value *result) {
     bool is_answer = call->answer && same_value(&call->answer_value, result);
     if (!is_answer && result->kind == JIBE_ARRAY && result->as.array->owner &&
-        !(result->as.array->flags & JIBE_ARRAY_FAKE)) {
+        !(result->as.array->flags & (JIBE_ARRAY_FAKE | JIBE_ARRAY_BYTES))) {
         return array_give_to_python(result->as.array);
     }
     PyObject *outcome =
@@ -75,6 +75,7 @@ act(call_action action, PyObject *self, PyObject *const *args, size_t count, PyO
     python_call call;
     call.callee = self;
     call.objects = args;
+    call.count = count;
     call.answer = NULL;
     lender_open(&call.arguments, false);
     call.values = lend_each(&call.arguments, args, count);

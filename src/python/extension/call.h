@@ -10,6 +10,7 @@ typedef struct python_call {
     PyObject *callee;
     const jibe_value *values;
     PyObject *const *objects; /* what `values` were made from */
+    size_t count;
 
     /* What a Python handler last gave, and its value, so that the caller gets that very object. */
     PyObject *answer;

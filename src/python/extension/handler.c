@@ -10,11 +10,19 @@ typedef struct python_invocation {
     PyObject *op, *args, *kwargs;
 } python_invocation;
 
-/* Arguments that come straight from Python are handed on as the objects that they were. */
+/* Arguments that come straight from Python are handed on as the objects that they were. The library
+ * may have moved them, to convert a string beside them. */
 static PyObject *argument_at(const jibe_invocation *call, size_t index, unknown_memory policy) {
     const python_call *origin = innermost_call;
-    return origin && origin->values == call->args ? Py_NewRef(origin->objects[index])
-                                                  : to_python(&call->args[index], policy);
+    const jibe_value *given = &call->args[index];
+    bool is_lent = origin && origin->count == call->count &&
+                   (origin->values == call->args ||
+                    (given->kind > JIBE_NONE && given->kind == origin->values[index].kind &&
+                     given->count == origin->values[index].count &&
+                     (given->kind == JIBE_ARRAY || given->kind == JIBE_TUPLE ||
+                      given->kind == JIBE_CONTAINER) &&
+                     given->as.object.pointer == origin->values[index].as.object.pointer));
+    return is_lent ? Py_NewRef(origin->objects[index]) : to_python(given, policy);
 }
 
 /* Clear `made` afterwards, also on failure. */

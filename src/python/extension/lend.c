@@ -136,6 +136,46 @@ static bool lend_list(lender *from, PyObject *list, jibe_value *value) {
     return lent;
 }
 
+static bool lend_slice(lender *from, PyObject *object, jibe_value *value) {
+    const PySliceObject *slice = (PySliceObject *)object;
+    PyObject *bounds = PyTuple_Pack(3, slice->start, slice->stop, slice->step);
+    bool lent = keep(from, bounds) && lend_tuple(from, bounds, value);
+    if (lent && value->kind == JIBE_TUPLE) {
+        value->kind = JIBE_SLICE;
+    }
+    return lent;
+}
+
+/* A string never changes, so its own characters are lent. Short ASCII is a C string as it stands,
+ * which spares handlers a conversion. */
+static bool lend_string(PyObject *string, jibe_value *value) {
+    enum { SHORT_LENGTH = 256 };
+#if PY_VERSION_HEX < 0x030C0000
+    if (PyUnicode_READY(string) < 0) {
+        return false;
+    }
+#endif
+    const char *characters = PyUnicode_DATA(string);
+    Py_ssize_t length = PyUnicode_GET_LENGTH(string);
+    *value =
+        PyUnicode_IS_ASCII(string) && length < SHORT_LENGTH && strlen(characters) == (size_t)length
+            ? jibe_string(characters)
+            : jibe_text(characters, length, PyUnicode_KIND(string));
+    return true;
+}
+
+static bool lend_bytes(lender *from, PyObject *bytes, jibe_value *value) {
+    jibe_array *layout = lender_allocate(from, sizeof *layout);
+    int64_t length = PyBytes_GET_SIZE(bytes);
+    if (!layout || !succeeded(jibe_array_init(layout, PyBytes_AS_STRING(bytes), JIBE_U8, 1, &length,
+                                              NULL, JIBE_ARRAY_BYTES | JIBE_ARRAY_READONLY))) {
+        return false;
+    }
+    /* With an owner, a view such as np.frombuffer's can outlive the call. */
+    *value = jibe_array_value(adopt_until_closed(from, layout, bytes));
+    return value->as.array != NULL;
+}
+
 /* Asks the Python layer for something that stands for the object. */
 static bool lend_stand_in(lender *from, PyObject *object, jibe_value *value) {
     PyObject *stand_in = call_hook("stand_in", "(O)", object);
@@ -198,8 +238,11 @@ static bool lend_other(lender *from, PyObject *object, jibe_value *value) {
     } else if (PyComplex_Check(object)) {
         *value = jibe_complex(PyComplex_RealAsDouble(object), PyComplex_ImagAsDouble(object));
     } else if (PyUnicode_Check(object)) {
-        *value = jibe_string(c_string_of(object));
-        return value->as.string || lend_opaque(from, object, value);
+        return lend_string(object, value);
+    } else if (PyBytes_Check(object) && !from->takes_lists && !PyArray_IsScalar(object, Generic)) {
+        return lend_bytes(from, object, value);
+    } else if (PySlice_Check(object)) {
+        return lend_slice(from, object, value);
     } else if (foreign_value_of(object)) {
         *value = *foreign_value_of(object);
     } else {
@@ -219,6 +262,8 @@ jibe_value *lend_each(lender *from, PyObject *const *objects, size_t count) {
             lent = lend_integer(from, object, &values[i]);
         } else if (PyFloat_CheckExact(object)) {
             values[i] = jibe_float(PyFloat_AS_DOUBLE(object));
+        } else if (PyUnicode_CheckExact(object)) {
+            lent = lend_string(object, &values[i]);
         } else if (PyTuple_CheckExact(object)) {
             lent = lend_tuple(from, object, &values[i]);
         } else {

@@ -41,6 +41,9 @@ static PyObject *tuple_to_python(const jibe_value *value, unknown_memory policy)
     if (tuple && value->kind == JIBE_LIST) {
         Py_SETREF(tuple, PySequence_List(tuple));
     }
+    if (tuple && value->kind == JIBE_SLICE) {
+        Py_SETREF(tuple, PyObject_CallObject((PyObject *)&PySlice_Type, tuple));
+    }
     return tuple;
 }
 
@@ -80,8 +83,12 @@ PyObject *to_python(const jibe_value *value, unknown_memory policy) {
     case JIBE_PY_COMPLEX: return PyComplex_FromDoubles(value->as.c128[0], value->as.c128[1]);
     case JIBE_ARRAY: return array_to_python(value->as.array, policy);
     case JIBE_LIST:
+    case JIBE_SLICE:
     case JIBE_TUPLE: return tuple_to_python(value, policy);
     case JIBE_STRING: return PyUnicode_FromString(value->as.string);
+    case JIBE_TEXT:
+        return PyUnicode_FromKindAndData((int)value->count, value->as.text.characters,
+                                         value->as.text.length);
     case JIBE_DTYPE: return Py_NewRef(descr_of_dtype[value->as.dtype]);
     case JIBE_OP: return operator_for(value->as.op);
     case JIBE_OBJECT:

@@ -154,8 +154,6 @@ def refusal(value: Any) -> Exception:
             "a Python int has 64 bits in a kernel, and this one needs more; "
             "for up to 2**64 - 1, pass np.uint64"
         )
-    if isinstance(value, str):
-        return TypingError("a kernel's strings are UTF-8 and hold no NUL")
     if isinstance(value, tuple) and redefines(type(value), getattr(value, "_fields", ())):
         return TypingError(f"a kernel cannot take this {name}: its class redefines a field")
     if isinstance(value, tuple):

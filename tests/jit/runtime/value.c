@@ -66,7 +66,7 @@ TEST(malformed_and_endless_values_are_refused) {
         const char *cause;
     } cases[] = {
         {cycle, "nest"},
-        {jibe_value_of_kind(JIBE_LIST + 1), "unknown kind"},
+        {jibe_value_of_kind(JIBE_RECORD), "unknown kind"},
         {jibe_string(NULL), "NULL string"},
         {jibe_tuple(NULL, 2), "NULL items"},
         {jibe_array_value(NULL), "NULL array"},

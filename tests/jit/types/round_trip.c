@@ -95,13 +95,30 @@ static const type *random_type(generator *random, int depth) {
     case JIBE_STRING:
     case JIBE_OP:
     case JIBE_OBJECT: draft.string = random_name(random); break;
+    case JIBE_OPTIONAL:
+        items[0] = random_element(random, depth);
+        draft.items = items;
+        draft.count = 1;
+        break;
+    case JIBE_SLICE:
+    case JIBE_CONTAINER:
+        draft.items = items;
+        draft.count = draft.kind == JIBE_SLICE ? 3 : 1 + below(random, 2);
+        draft.string = draft.kind == JIBE_SLICE ? NULL : draft.count == 1 ? "list" : "dict";
+        for (size_t i = 0; i < draft.count; i++) {
+            items[i] = depth ? random_type(random, depth - 1) : type_bytes(&random->memory);
+        }
+        break;
+    case JIBE_LIST:
     case JIBE_TUPLE:
+        draft.is_list = draft.kind == JIBE_LIST;
+        draft.kind = JIBE_TUPLE;
         draft.items = items;
         draft.count = depth ? below(random, MOST_ITEMS + 1) : 0;
         for (size_t i = 0; i < draft.count; i++) {
             items[i] = random_type(random, depth - 1);
         }
-        if (below(random, 2)) {
+        if (!draft.is_list && below(random, 2)) {
             draft.fields = random_fields(random, random_name(random), draft.count);
         }
         break;
