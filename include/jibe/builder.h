@@ -65,6 +65,16 @@ JIBE_API jibe_expr *jibe_expr_float(jibe_builder *builder, double value);
 JIBE_API jibe_expr *jibe_expr_imaginary(jibe_builder *builder, double value);
 JIBE_API jibe_expr *jibe_expr_string(jibe_builder *builder, const char *utf8);
 
+JIBE_API jibe_expr *jibe_expr_bytes(jibe_builder *builder, const void *bytes, size_t length);
+
+/* An f-string. Each piece is a string or a field. */
+JIBE_API jibe_expr *jibe_expr_joined(jibe_builder *builder, jibe_expr *const *pieces, size_t count);
+
+/* `{value!conversion:format}`, in an f-string. The conversion is 'r', 's', 'a' or 0. The format is
+ * a string, an f-string or NULL. */
+JIBE_API jibe_expr *jibe_expr_field(jibe_builder *builder, jibe_expr *value, char conversion,
+                                    jibe_expr *format);
+
 /* An integer of any size, from bare digits in radix 2, 8, 10 or 16. */
 JIBE_API jibe_expr *jibe_expr_digits(jibe_builder *builder, const char *digits, int radix);
 
@@ -81,6 +91,10 @@ JIBE_API jibe_expr *jibe_expr_slice(jibe_builder *builder, jibe_expr *start, jib
 
 JIBE_API jibe_expr *jibe_expr_tuple(jibe_builder *builder, jibe_expr *const *items, size_t count);
 JIBE_API jibe_expr *jibe_expr_list(jibe_builder *builder, jibe_expr *const *items, size_t count);
+JIBE_API jibe_expr *jibe_expr_set(jibe_builder *builder, jibe_expr *const *items, size_t count);
+
+/* Each entry is a tuple of a key and a value, or is starred, for `**mapping`. */
+JIBE_API jibe_expr *jibe_expr_dict(jibe_builder *builder, jibe_expr *const *entries, size_t count);
 JIBE_API jibe_expr *jibe_expr_call(jibe_builder *builder, jibe_expr *callee, jibe_expr *const *args,
                                    size_t count);
 
@@ -88,7 +102,7 @@ JIBE_API jibe_expr *jibe_expr_call(jibe_builder *builder, jibe_expr *callee, jib
 #define JIBE_EXPRS(...) \
     (jibe_expr *[]){__VA_ARGS__}, sizeof((jibe_expr *[]){__VA_ARGS__}) / sizeof(jibe_expr *)
 
-/* `*value`, in a call, a tuple or a list, and `name=value`, in a call. */
+/* `*value`, in a call or a display, and `name=value`, in a call. */
 JIBE_API jibe_expr *jibe_expr_starred(jibe_builder *builder, jibe_expr *value);
 JIBE_API jibe_expr *jibe_expr_keyword(jibe_builder *builder, const char *name, jibe_expr *value);
 
@@ -114,6 +128,23 @@ JIBE_API jibe_expr *jibe_expr_named(jibe_builder *builder, const char *name, jib
  * starred name. */
 JIBE_API jibe_expr *jibe_expr_lambda(jibe_builder *builder, jibe_expr *const *parameters,
                                      size_t count, jibe_expr *body);
+
+typedef enum jibe_comprehension_kind {
+    JIBE_GENERATOR_EXPRESSION,
+    JIBE_LIST_COMPREHENSION,
+    JIBE_SET_COMPREHENSION,
+    JIBE_DICT_COMPREHENSION, /* its element is a tuple of a key and a value */
+} jibe_comprehension_kind;
+
+/* `for target in value`, or with a NULL target, `if value`. */
+typedef struct jibe_clause {
+    jibe_expr *target, *value;
+} jibe_clause;
+
+/* `[element clauses]` and the like. The first clause is a `for`. */
+JIBE_API jibe_expr *jibe_expr_comprehension(jibe_builder *builder, jibe_comprehension_kind kind,
+                                            jibe_expr *element, const jibe_clause *clauses,
+                                            size_t count);
 
 /* A compile error with this message, if typing reaches it. */
 JIBE_API jibe_expr *jibe_expr_refused(jibe_builder *builder, const char *message);
@@ -172,6 +203,7 @@ JIBE_API void jibe_build_assign_each(jibe_builder *builder, jibe_expr *const *ta
 /* `target += value` and the like. */
 JIBE_API void jibe_build_augment(jibe_builder *builder, jibe_expr *target, jibe_operator operation,
                                  jibe_expr *value);
+JIBE_API void jibe_build_delete(jibe_builder *builder, jibe_expr *target);
 JIBE_API void jibe_build_break(jibe_builder *builder);
 JIBE_API void jibe_build_continue(jibe_builder *builder);
 
@@ -180,6 +212,8 @@ JIBE_API void jibe_build_nonlocal(jibe_builder *builder, const char *name);
 
 /* `value` and `message` may be NULL. */
 JIBE_API void jibe_build_return(jibe_builder *builder, jibe_expr *value);
+JIBE_API void jibe_build_yield(jibe_builder *builder, jibe_expr *value);
+JIBE_API void jibe_build_yield_from(jibe_builder *builder, jibe_expr *iterable);
 JIBE_API void jibe_build_assert(jibe_builder *builder, jibe_expr *condition, jibe_expr *message);
 JIBE_API void jibe_build_raise(jibe_builder *builder, jibe_expr *exception);
 
@@ -192,8 +226,11 @@ JIBE_API void jibe_build_while(jibe_builder *builder, jibe_expr *condition);
 JIBE_API void jibe_build_for(jibe_builder *builder, jibe_expr *target, jibe_expr *iterable);
 JIBE_API void jibe_build_try(jibe_builder *builder);
 
-/* A `try` needs at least one. `classes` is a class, a tuple of them, or NULL for any. */
+/* A `try` needs an `except` or a `finally`. `classes` is a class, a tuple of them, or NULL for any.
+ */
 JIBE_API void jibe_build_except(jibe_builder *builder, jibe_expr *classes);
+JIBE_API void jibe_build_except_as(jibe_builder *builder, jibe_expr *classes, const char *name);
+JIBE_API void jibe_build_finally(jibe_builder *builder);
 JIBE_API void jibe_build_elif(jibe_builder *builder, jibe_expr *condition);
 JIBE_API void jibe_build_else(jibe_builder *builder);
 JIBE_API void jibe_build_end(jibe_builder *builder);

@@ -34,9 +34,36 @@ static const char *copy_text_of(jibe_builder *builder, const expr *wanted) {
     case EXPR_KEYWORD: return draft_name(builder, wanted->text);
     case EXPR_INT:
     case EXPR_STRING:
+    case EXPR_FIELD:
     case EXPR_REFUSED: return draft_text(builder, wanted->text);
+    case EXPR_BYTES:
+        if (wanted->length > JIBE_MAX_SOURCE_BYTES || (wanted->length > 0 && !wanted->text)) {
+            draft_misuse(builder, "the bytes are NULL, or more than a source can hold");
+        }
+        return copy_items(builder, wanted->text, wanted->length, 1);
     default: return NULL;
     }
+}
+
+/* The body of a lambda or a comprehension counts as a part of its expression. */
+static void grow_by_body(draft_expr *parent, stmt_list body) {
+    for (; body.count > 0; body = body.items[0]->body) {
+        const stmt *only = body.items[0];
+        grow_by(parent, draft_of(only->value));
+        if (only->targets.count > 0) {
+            grow_by(parent, draft_of(only->targets.items[0]));
+        }
+    }
+}
+
+/* Whether it may run a function or a generator, which may assign `nonlocal` variables. */
+static bool runs_code(const expr *node) {
+    bool found =
+        node->kind == EXPR_CALL || node->kind == EXPR_COMPREHENSION || node->kind == EXPR_STARRED;
+    for (size_t i = 1; node->kind == EXPR_COMPARE && i < node->items.count; i++) {
+        found |= node->comparisons[i - 1] >= JIBE_IN;
+    }
+    return found;
 }
 
 jibe_expr *draft_add_expr(jibe_builder *builder, const expr *wanted) {
@@ -47,14 +74,15 @@ jibe_expr *draft_add_expr(jibe_builder *builder, const expr *wanted) {
                           .size = 1,
                           .depth = 1,
                           .holds_slice = wanted->kind == EXPR_SLICE,
-                          .holds_function = wanted->kind == EXPR_FUNCTION};
+                          .holds_function = wanted->function != NULL};
     expr *node = &added->node;
     node->where = builder->where;
     node->local = NOT_LOCAL;
-    node->assigns = node->kind == EXPR_NAMED;
-    node->calls = node->kind == EXPR_CALL;
+    node->assigns = node->kind == EXPR_NAMED ||
+                    (node->kind == EXPR_COMPREHENSION && node->function->nonlocals.count > 0);
     node->text = copy_text_of(builder, wanted);
     draft_verify_expr(builder, node);
+    node->calls = runs_code(node);
 
     size_t count = node->items.count;
     node->items.items =
@@ -69,8 +97,8 @@ jibe_expr *draft_add_expr(jibe_builder *builder, const expr *wanted) {
     for (size_t i = 0; i < count; i++) {
         adopt(added, node->items.items[i]);
     }
-    if (node->function && node->function->is_lambda) {
-        grow_by(added, draft_of(node->function->body.items[0]->value));
+    if (node->function && (node->function->is_lambda || node->function->is_comprehension)) {
+        grow_by_body(added, node->function->body);
     }
     if (added->depth > JIBE_MAX_EXPRESSION_DEPTH) {
         draft_fail(builder, JIBE_ERROR_SYNTAX, node->where, TOO_DEEP_FORMAT,
@@ -154,6 +182,21 @@ jibe_expr *jibe_expr_string(jibe_builder *builder, const char *utf8) {
     return add_expr(builder, (expr){EXPR_STRING, .text = utf8});
 }
 
+jibe_expr *jibe_expr_bytes(jibe_builder *builder, const void *bytes, size_t length) {
+    return add_expr(builder, (expr){EXPR_BYTES, .text = bytes, .length = length});
+}
+
+jibe_expr *jibe_expr_joined(jibe_builder *builder, jibe_expr *const *pieces, size_t count) {
+    return add_expr(builder, (expr){EXPR_JOINED, .items = list_of(pieces, count)});
+}
+
+jibe_expr *jibe_expr_field(jibe_builder *builder, jibe_expr *value, char conversion,
+                           jibe_expr *format) {
+    format = format ? format : jibe_expr_string(builder, "");
+    return add_expr(builder, (expr){EXPR_FIELD, .left = value, .right = format,
+                                    .text = (char[]){conversion, 0}});
+}
+
 jibe_expr *jibe_expr_name(jibe_builder *builder, const char *name) {
     return add_expr(builder, (expr){EXPR_NAME, .text = name});
 }
@@ -181,6 +224,14 @@ jibe_expr *jibe_expr_tuple(jibe_builder *builder, jibe_expr *const *items, size_
 
 jibe_expr *jibe_expr_list(jibe_builder *builder, jibe_expr *const *items, size_t count) {
     return add_expr(builder, (expr){EXPR_LIST, .items = list_of(items, count)});
+}
+
+jibe_expr *jibe_expr_set(jibe_builder *builder, jibe_expr *const *items, size_t count) {
+    return add_expr(builder, (expr){EXPR_SET, .items = list_of(items, count)});
+}
+
+jibe_expr *jibe_expr_dict(jibe_builder *builder, jibe_expr *const *entries, size_t count) {
+    return add_expr(builder, (expr){EXPR_DICT, .items = list_of(entries, count)});
 }
 
 jibe_expr *jibe_expr_call(jibe_builder *builder, jibe_expr *callee, jibe_expr *const *args,

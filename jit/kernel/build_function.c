@@ -1,5 +1,5 @@
-/* The builder's lambdas and nested functions. Each is built like a kernel, in a block of the
- * function around it, and then becomes an expression. */
+/* The builder's lambdas, comprehensions and nested functions. Each is built like a kernel, in a
+ * block of the function around it, and then becomes an expression. */
 #include "jit/kernel/draft.h"
 
 #include <string.h>
@@ -105,6 +105,77 @@ jibe_expr *jibe_expr_lambda(jibe_builder *builder, jibe_expr *const *parameters,
     draft_begin_lambda(builder);
     draft_run(builder, add_lambda_parameters, &(expr_list){(const expr **)parameters, count});
     return draft_end_lambda(builder, body);
+}
+
+typedef struct comprehension {
+    jibe_comprehension_kind kind;
+    const expr *element;
+    const jibe_clause *clauses;
+    size_t count;
+    jibe_expr *made;
+} comprehension;
+
+static void bind_outward(void *context, const expr *name) {
+    jibe_builder *builder = context;
+    ARENA_PUSH(builder->memory, builder->open->made->nonlocals, name);
+}
+
+static void check_not_outward(void *context, const expr *name) {
+    jibe_builder *builder = context;
+    const expr_list *outward = &builder->open->made->nonlocals;
+    draft_use_nodes(builder, outward->count);
+    for (size_t i = 0; i < outward->count; i++) {
+        if (strcmp(outward->items[i]->text, name->text) == 0) {
+            draft_fail(builder, JIBE_ERROR_SYNTAX, outward->items[i]->where,
+                       "`:=` cannot assign '%s', which this comprehension loops over", name->text);
+        }
+    }
+}
+
+/* It is a generator that takes its first iterable as an argument, so only that is evaluated
+ * outside.
+ */
+static void add_comprehension(jibe_builder *builder, void *argument) {
+    static const char *const names[] = {"<genexpr>", "<listcomp>", "<setcomp>", "<dictcomp>"};
+    comprehension *wanted = argument;
+    if ((unsigned)wanted->kind > JIBE_DICT_COMPREHENSION || wanted->count == 0 ||
+        !wanted->clauses || !wanted->clauses[0].target) {
+        draft_misuse(builder, "a comprehension needs a known kind, and a first clause that loops");
+    }
+    draft_open_function(builder, names[wanted->kind]);
+    kernel *made = builder->open->made;
+    made->is_comprehension = true;
+    made->makes = wanted->kind;
+    const expr *source = draft_add_expr(builder, &(expr){EXPR_NAME, .text = "_jibe_iterable"});
+    ARENA_PUSH(builder->memory, made->parameters, (parameter){.name = source->text});
+    int depth = builder->depth;
+    for (size_t i = 0; i < wanted->count; i++) {
+        const expr *target = wanted->clauses[i].target;
+        const expr *value = i == 0 ? source : wanted->clauses[i].value;
+        draft_append(builder, &(stmt){target ? STMT_FOR : STMT_IF,
+                                      .targets = {&target, target != NULL}, .value = value});
+        expr_visit_assigned(value, bind_outward, builder);
+    }
+    draft_append(builder, &(stmt){STMT_YIELD, .value = wanted->element});
+    expr_visit_assigned(wanted->element, bind_outward, builder);
+    if (wanted->kind == JIBE_DICT_COMPREHENSION) {
+        draft_verify_pair(builder, wanted->element);
+    }
+    for (const stmt *each = made->body.items[0]; each->body.count; each = each->body.items[0]) {
+        draft_visit_assigned(&(stmt){.targets = each->targets}, check_not_outward, builder);
+    }
+    builder->open = builder->open->enclosing;
+    builder->depth = depth - 1;
+    const expr *first = wanted->clauses[0].value;
+    wanted->made = draft_add_expr(
+        builder, &(expr){EXPR_COMPREHENSION, .function = made, .items = {&first, 1}});
+}
+
+jibe_expr *jibe_expr_comprehension(jibe_builder *builder, jibe_comprehension_kind kind,
+                                   jibe_expr *element, const jibe_clause *clauses, size_t count) {
+    comprehension wanted = {kind, element, clauses, count, NULL};
+    draft_run(builder, add_comprehension, &wanted);
+    return wanted.made;
 }
 
 static void add_nonlocal(jibe_builder *builder, void *written) {

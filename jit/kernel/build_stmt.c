@@ -20,6 +20,19 @@ void draft_push_block(jibe_builder *builder, open_block opened) {
     builder->blocks[++builder->depth] = opened;
 }
 
+static void note_yield(jibe_builder *builder, stmt *added) {
+    kernel *generator = builder->open->made;
+    int number = added->first_yield = added->last_yield = ++generator->yield_count;
+    for (const open_block *around = innermost(builder); around->owner; around--) {
+        stmt *owner = around->owner;
+        if (!owner->first_yield) {
+            owner->first_yield = number;
+            owner->yielding_loop = owner->kind == STMT_FOR ? generator->yielding_loops++ : 0;
+        }
+        owner->last_yield = number;
+    }
+}
+
 void draft_append(jibe_builder *builder, const stmt *wanted) {
     stmt_list *statements = innermost(builder)->statements;
     draft_verify_stmt(builder, wanted);
@@ -40,6 +53,9 @@ void draft_append(jibe_builder *builder, const stmt *wanted) {
     draft_use_nodes(builder, size);
     builder->open->made->node_count += size;
     ARENA_PUSH(builder->memory, *statements, added);
+    if (added->kind == STMT_YIELD) {
+        note_yield(builder, added);
+    }
     bool is_loop = added->kind == STMT_WHILE || added->kind == STMT_FOR;
     if (is_loop || added->kind == STMT_IF || added->kind == STMT_TRY) {
         bool in_loop = is_loop || innermost(builder)->in_loop;
@@ -75,6 +91,22 @@ void jibe_build_augment(jibe_builder *builder, jibe_expr *target, jibe_operator 
                              .targets = {(const expr *[]){target}, 1}, .value = value});
 }
 
+static void add_deletions(jibe_builder *builder, void *argument) {
+    const expr *target = argument;
+    if (!target || (target->kind != EXPR_TUPLE && target->kind != EXPR_LIST)) {
+        draft_append(builder, &(stmt){STMT_DELETE, .targets = {&target, 1}});
+        return;
+    }
+    draft_verify_value(builder, target);
+    for (size_t i = 0; i < target->items.count; i++) {
+        add_deletions(builder, (void *)target->items.items[i]);
+    }
+}
+
+void jibe_build_delete(jibe_builder *builder, jibe_expr *target) {
+    draft_run(builder, add_deletions, target);
+}
+
 void jibe_build_break(jibe_builder *builder) {
     add_stmt(builder, (stmt){.kind = STMT_BREAK});
 }
@@ -85,6 +117,17 @@ void jibe_build_continue(jibe_builder *builder) {
 
 void jibe_build_return(jibe_builder *builder, jibe_expr *value) {
     add_stmt(builder, (stmt){STMT_RETURN, .value = value ? value : jibe_expr_none(builder)});
+}
+
+void jibe_build_yield(jibe_builder *builder, jibe_expr *value) {
+    add_stmt(builder, (stmt){STMT_YIELD, .value = value ? value : jibe_expr_none(builder)});
+}
+
+void jibe_build_yield_from(jibe_builder *builder, jibe_expr *iterable) {
+    jibe_expr *item = jibe_expr_name(builder, "_jibe_item");
+    jibe_build_for(builder, item, iterable);
+    jibe_build_yield(builder, item);
+    jibe_build_end(builder);
 }
 
 void jibe_build_assert(jibe_builder *builder, jibe_expr *condition, jibe_expr *message) {
@@ -103,7 +146,7 @@ void jibe_build_try(jibe_builder *builder) {
     add_stmt(builder, (stmt){.kind = STMT_TRY});
 }
 
-static void open_except(jibe_builder *builder, void *classes) {
+static void open_except(jibe_builder *builder, void *wanted) {
     open_block *block = innermost(builder);
     if (!block->owner || block->owner->kind != STMT_TRY ||
         block->statements == &block->owner->otherwise) {
@@ -118,18 +161,45 @@ static void open_except(jibe_builder *builder, void *classes) {
         draft_fail(builder, JIBE_ERROR_SYNTAX, builder->where, "more than %d `except` clauses",
                    JIBE_MAX_BLOCK_DEPTH);
     }
-    draft_append(builder, &(stmt){STMT_EXCEPT, .value = classes});
+    draft_append(builder, wanted);
     block->statements = &clauses->items[clauses->count - 1]->body;
 }
 
 void jibe_build_except(jibe_builder *builder, jibe_expr *classes) {
-    draft_run(builder, open_except, classes);
+    draft_run(builder, open_except, &(stmt){STMT_EXCEPT, .value = classes});
+}
+
+void jibe_build_except_as(jibe_builder *builder, jibe_expr *classes, const char *name) {
+    const expr *target = jibe_expr_name(builder, name);
+    draft_run(builder, open_except,
+              &(stmt){STMT_EXCEPT, .targets = {&target, 1}, .value = classes});
+}
+
+static void open_finally(jibe_builder *builder, void *unused) {
+    (void)unused;
+    open_block *block = innermost(builder);
+    stmt *owner = block->owner;
+    if (!owner || owner->kind != STMT_TRY) {
+        draft_misuse(builder, "`finally` needs an open `try` that has none yet");
+    }
+    if (owner->otherwise.count > 0) {
+        stmt *inner = ARENA_NEW(builder->memory, stmt);
+        *inner = *owner;
+        owner->body = owner->otherwise = (stmt_list){0};
+        ARENA_PUSH(builder->memory, owner->body, inner);
+    }
+    owner->kind = STMT_FINALLY;
+    block->statements = &owner->otherwise;
+}
+
+void jibe_build_finally(jibe_builder *builder) {
+    draft_run(builder, open_finally, NULL);
 }
 
 static void require_clause(jibe_builder *builder) {
     const stmt *owner = innermost(builder)->owner;
     if (owner && owner->kind == STMT_TRY && owner->otherwise.count == 0) {
-        draft_misuse(builder, "a `try` needs an `except`");
+        draft_misuse(builder, "a `try` needs an `except` or a `finally`");
     }
 }
 

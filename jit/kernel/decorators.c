@@ -225,6 +225,7 @@ static void refuse_kernel(jibe_builder *builder, kernel *refused, const expr *de
     refused->body = (stmt_list){0};
     ARENA_PUSH(builder->memory, refused->body, statement);
     refused->declares_only = false;
+    refused->yield_count = 0;
 }
 
 static void apply(jibe_builder *builder, kernel *decorated, scoped_expr written) {

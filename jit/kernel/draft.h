@@ -10,6 +10,8 @@
 #define TOO_DEEP_FORMAT "this expression is more than %d deep; assign parts of it to variables"
 #define OUTER_NAME_REFUSAL \
     "a kernel cannot rebind outer names; return the new value, or keep it in an array argument"
+#define YIELD_REFUSAL \
+    "`yield` must be a statement of its own, as nothing can be sent to a generator in a kernel"
 #define LONG_NAME_FORMAT "a name is longer than %d bytes"
 
 /* Every expression that a builder makes is the first member of one of these. */
@@ -109,6 +111,7 @@ jibe_expr *draft_end_lambda(jibe_builder *builder, jibe_expr *body);
 /* verify.c: what may stand where. Nodes are verified as they are built, so a unit that can be
  * finished is well formed. Each throws. */
 void draft_verify_value(jibe_builder *builder, const expr *value);
+void draft_verify_pair(jibe_builder *builder, const expr *entry);
 void draft_verify_expr(jibe_builder *builder, const expr *wanted);
 void draft_verify_stmt(jibe_builder *builder, const stmt *wanted);
 void draft_verify_parameter(jibe_builder *builder, const parameter *wanted);

@@ -24,27 +24,33 @@ typedef struct expr_list {
 typedef enum expr_kind {
     EXPR_NONE,
     EXPR_ELLIPSIS,
-    EXPR_BOOL,        /* number is 0 or 1 */
-    EXPR_INT,         /* text holds the digits, with no sign, prefix or underscore, in `radix` */
-    EXPR_FLOAT,       /* number */
-    EXPR_IMAGINARY,   /* number */
-    EXPR_STRING,      /* text */
-    EXPR_NAME,        /* text, local */
-    EXPR_ATTRIBUTE,   /* left.text */
-    EXPR_SUBSCRIPT,   /* left[right]; `a[i, j]` has a tuple on the right */
-    EXPR_SLICE,       /* three items, each EXPR_NONE where left out */
-    EXPR_TUPLE,       /* items */
-    EXPR_LIST,        /* items */
-    EXPR_STARRED,     /* *left, in a call, tuple, list or assignment target */
-    EXPR_KEYWORD,     /* text=left, in a call */
-    EXPR_CALL,        /* left(items) */
-    EXPR_UNARY,       /* operation left */
-    EXPR_BINARY,      /* left operation right: arithmetic, bitwise, `and`, `or` */
-    EXPR_COMPARE,     /* items[0] comparisons[0] items[1] comparisons[1] ... */
-    EXPR_CONDITIONAL, /* left if condition else right */
-    EXPR_NAMED,       /* left := right */
-    EXPR_FUNCTION,    /* function, a lambda or a nested `def`; items are its defaults, in order */
-    EXPR_REFUSED,     /* Python outside the language; text says what to write, if it is reached */
+    EXPR_BOOL,          /* number is 0 or 1 */
+    EXPR_INT,           /* text holds the digits, with no sign, prefix or underscore, in `radix` */
+    EXPR_FLOAT,         /* number */
+    EXPR_IMAGINARY,     /* number */
+    EXPR_STRING,        /* text */
+    EXPR_BYTES,         /* text, of `length` bytes */
+    EXPR_JOINED,        /* an f-string: items, each a string or a field */
+    EXPR_FIELD,         /* {left!text:right}, where text may be empty; right is the format */
+    EXPR_NAME,          /* text, local */
+    EXPR_ATTRIBUTE,     /* left.text */
+    EXPR_SUBSCRIPT,     /* left[right]; `a[i, j]` has a tuple on the right */
+    EXPR_SLICE,         /* three items, each EXPR_NONE where left out */
+    EXPR_TUPLE,         /* items */
+    EXPR_LIST,          /* items */
+    EXPR_SET,           /* items */
+    EXPR_DICT,          /* items, each a tuple of a key and a value, or starred for `**` */
+    EXPR_STARRED,       /* *left, in a call, a display or an assignment target */
+    EXPR_KEYWORD,       /* text=left, in a call */
+    EXPR_CALL,          /* left(items) */
+    EXPR_UNARY,         /* operation left */
+    EXPR_BINARY,        /* left operation right: arithmetic, bitwise, `and`, `or` */
+    EXPR_COMPARE,       /* items[0] comparisons[0] items[1] comparisons[1] ... */
+    EXPR_CONDITIONAL,   /* left if condition else right */
+    EXPR_NAMED,         /* left := right */
+    EXPR_FUNCTION,      /* function, a lambda or a nested `def`; items are its defaults, in order */
+    EXPR_COMPREHENSION, /* function, a generator, whose one argument is items[0] */
+    EXPR_REFUSED,       /* Python outside the language; text says what to write, if it is reached */
 } expr_kind;
 
 #define CLASS_REFUSAL \
@@ -60,6 +66,7 @@ struct jibe_expr {
     const expr *left, *right, *condition;
     expr_list items;
     const char *text;
+    size_t length;
     double number;
     int radix;
     bool in_parentheses;
@@ -96,7 +103,10 @@ typedef enum stmt_kind {
     STMT_RAISE,  /* raise value */
     STMT_RERAISE,
     STMT_TRY,    /* try: body. `otherwise` has its clauses, and then the statements of its `else` */
-    STMT_EXCEPT, /* except value: body, where the value may be NULL */
+    STMT_EXCEPT, /* except value as targets[0]: body, where both may be left out */
+    STMT_FINALLY, /* try: body, finally: otherwise. Any clauses belong to a `try` in the body. */
+    STMT_DELETE,  /* del targets[0] */
+    STMT_YIELD,   /* value */
 } stmt_kind;
 
 /* A local that an `if`, a `try` or a loop assigns inside it, so that its values may merge. */
@@ -112,7 +122,7 @@ typedef struct assigned_list {
 } assigned_list;
 
 /* `pass` and docstrings leave no statement. One that is refused is an EXPR_REFUSED expression. A
- * nested `def` assigns an EXPR_FUNCTION, and `match` is an `if`. */
+ * nested `def` assigns an EXPR_FUNCTION, `match` is an `if`, and `yield from` is a `for`. */
 struct stmt {
     stmt_kind kind;
     location where;
@@ -121,6 +131,8 @@ struct stmt {
     const expr *value, *message;
     stmt_list body, otherwise;
     assigned_list assigned;
+    int first_yield, last_yield; /* that it is or holds, numbered from 1 in its function; or 0 */
+    int yielding_loop;           /* of a `for` that holds one: its number among those, from 0 */
 };
 
 static inline size_t try_clause_count(const stmt *statement) {
@@ -186,8 +198,14 @@ typedef struct kernel {
     expr_list nonlocals; /* names */
     stmt_list body;
     size_t node_count;
-    bool is_lambda;     /* the body is one `return` */
-    bool declares_only; /* the body is `...` or `pass` */
+    const struct kernel *enclosing; /* of a function that is nested in another */
+    uint64_t serial;    /* no other function of this process has it, even once this one is freed */
+    int yield_count;    /* a generator has some */
+    int yielding_loops; /* how many of its `for` loops hold one */
+    bool is_comprehension;         /* the body is a nest of `for` and `if` around one `yield` */
+    jibe_comprehension_kind makes; /* of a comprehension */
+    bool is_lambda;                /* the body is one `return` */
+    bool declares_only;            /* the body is `...` or `pass` */
     kernel_options options;
     const expr *overload_of;     /* from @overload: a name or dotted name; else NULL */
     const char *overload_target; /* NULL means `generic` */
@@ -251,6 +269,7 @@ jibe_frame unit_frame(const unit *source, const char *function, location where);
 void expr_visit_assigned(const expr *node, void (*visit)(void *context, const expr *name),
                          void *context);
 
+void expr_print(text *out, const expr *node);
 void unit_print(text *out, const unit *printed);
 void kernel_print(text *out, const kernel *printed);
 void kernel_print_parameters(text *out, const kernel *printed);

@@ -1,6 +1,7 @@
 /* For each `if` and loop: the locals that it assigns, and whether their merged values are read.
  * A dead local is not merged, so `x` may be an array in one branch and a number in the other. */
 #include "jit/kernel/draft.h"
+#include "jit/support/memory.h"
 
 #include <string.h>
 
@@ -160,6 +161,14 @@ static void flow_loop(analysis *flow, stmt *loop, local_set live, bool final) {
     flow->at_continue = outer_continue;
 }
 
+static void note_handled(const analysis *flow, stmt *statement, const uint64_t *handled) {
+    for (size_t i = 0; i < statement->assigned.count; i++) {
+        assigned_local *each = &statement->assigned.items[i];
+        each->live_at_head =
+            flow->analysed->sharing.items[each->local].is_captured || set_has(handled, each->local);
+    }
+}
+
 static void flow_try(analysis *flow, stmt *statement, local_set live, bool final) {
     if (final) {
         list_assigned(flow, statement, NULL, live);
@@ -168,17 +177,37 @@ static void flow_try(analysis *flow, stmt *statement, local_set live, bool final
     local_set clause = push_copy(flow, NULL);
     for (size_t i = try_clause_count(statement); i-- > 0;) {
         set_assign(flow, clause, live);
-        flow_block(flow, statement->otherwise.items[i]->body, clause, final);
+        const stmt *written = statement->otherwise.items[i];
+        flow_block(flow, written->body, clause, final);
+        flow_targets(clause, written->targets.items, written->targets.count);
         set_join(flow, handled, clause);
     }
     flow_block(flow, try_else(statement), live, final);
-    for (size_t i = 0; final && i < statement->assigned.count; i++) {
-        assigned_local *each = &statement->assigned.items[i];
-        each->live_at_head =
-            flow->analysed->sharing.items[each->local].is_captured || set_has(handled, each->local);
+    if (final) {
+        note_handled(flow, statement, handled);
     }
     flow->at_failure = handled;
     set_join(flow, live, handled);
+    flow_block(flow, statement->body, live, final);
+    flow->at_failure = outer;
+}
+
+/* The last block may run after any statement of the body, and be followed by any way out. */
+static void flow_finally(analysis *flow, stmt *statement, local_set live, bool final) {
+    if (final) {
+        list_assigned(flow, statement, NULL, live);
+    }
+    local_set outer = flow->at_failure, ways_out[] = {outer, flow->at_break, flow->at_continue};
+    for (size_t i = 0; i < COUNT_OF(ways_out); i++) {
+        if (ways_out[i]) {
+            set_join(flow, live, ways_out[i]);
+        }
+    }
+    flow_block(flow, statement->otherwise, live, final);
+    flow->at_failure = push_copy(flow, live);
+    if (final) {
+        note_handled(flow, statement, live);
+    }
     flow_block(flow, statement->body, live, final);
     flow->at_failure = outer;
 }
@@ -197,17 +226,20 @@ static void flow_block(analysis *flow, stmt_list block, local_set live, bool fin
         case STMT_BREAK: set_assign(flow, live, flow->at_break); break;
         case STMT_CONTINUE: set_assign(flow, live, flow->at_continue); break;
         case STMT_TRY: flow_try(flow, statement, live, final); break;
+        case STMT_FINALLY: flow_finally(flow, statement, live, final); break;
         case STMT_RETURN:
         case STMT_RERAISE:
         case STMT_RAISE: set_assign(flow, live, NULL); break;
         case STMT_EXPRESSION:
         case STMT_AUGMENT:
         case STMT_EXCEPT:
+        case STMT_DELETE:
+        case STMT_YIELD:
         case STMT_ASSERT: break;
         }
         flow_expr(live, statement->message, true);
         flow_expr(live, statement->value, false);
-        if (statement->kind == STMT_AUGMENT) {
+        if (statement->kind == STMT_AUGMENT || statement->kind == STMT_DELETE) {
             flow_expr(live, statement->targets.items[0], false);
         }
         if (flow->at_failure) {

@@ -72,6 +72,10 @@ void expr_visit_assigned(const expr *node, void (*visit)(void *context, const ex
     if (node->kind == EXPR_NAMED) {
         visit(context, node->left);
     }
+    for (size_t i = 0; node->kind == EXPR_COMPREHENSION && i < node->function->nonlocals.count;
+         i++) {
+        visit(context, node->function->nonlocals.items[i]);
+    }
     expr_visit_assigned(node->left, visit, context);
     expr_visit_assigned(node->right, visit, context);
     expr_visit_assigned(node->condition, visit, context);
@@ -137,7 +141,7 @@ static void resolve_expr(resolver *scope, const expr **place, bool parent_shared
     *place = node;
     if (node->kind == EXPR_NAME) {
         node->local = look_up(scope, node);
-    } else if (node->kind == EXPR_FUNCTION) {
+    } else if (node->function) {
         resolve_function(scope, node, shared);
     }
     resolve_expr(scope, &node->left, shared);
@@ -163,7 +167,10 @@ static void resolve_block(resolver *scope, stmt_list block) {
 
 /* Returns a `nonlocal` name that no function around has, or NULL. */
 static const expr *resolve_kernel(resolver *scope) {
+    static _Atomic uint64_t functions_made;
     kernel *resolved = scope->resolved;
+    resolved->serial = ++functions_made;
+    resolved->enclosing = scope->enclosing ? scope->enclosing->resolved : NULL;
     for (size_t i = 0; i < resolved->parameters.count; i++) {
         declare(scope, resolved->parameters.items[i].name, resolved->where, NOT_LOCAL);
     }
@@ -177,27 +184,54 @@ static const expr *resolve_kernel(resolver *scope) {
     return NULL;
 }
 
-static kernel *copy_lambda(arena *memory, const kernel *original) {
-    stmt *result = ARENA_NEW(memory, stmt);
-    *result = *original->body.items[0];
-    draft_of(result->value)->shared = true;
+static void share(const expr *node) {
+    if (node) {
+        draft_of(node)->shared = true;
+    }
+}
+
+static expr_list shared_copy(arena *memory, expr_list original) {
+    expr_list copy = {0};
+    for (size_t i = 0; i < original.count; i++) {
+        share(original.items[i]);
+        ARENA_PUSH(memory, copy, original.items[i]);
+    }
+    return copy;
+}
+
+static stmt_list copy_block(arena *memory, stmt_list original) {
+    stmt_list block = {0};
+    for (size_t i = 0; i < original.count; i++) {
+        stmt *copy = ARENA_NEW(memory, stmt);
+        *copy = *original.items[i];
+        share(copy->value);
+        share(copy->message);
+        copy->targets = shared_copy(memory, copy->targets);
+        copy->body = copy_block(memory, copy->body);
+        copy->otherwise = copy_block(memory, copy->otherwise);
+        ARENA_PUSH(memory, block, copy);
+    }
+    return block;
+}
+
+static kernel *copy_function(arena *memory, const kernel *original) {
     kernel *copy = ARENA_NEW(memory, kernel);
     *copy = *original;
-    copy->body = (stmt_list){0};
-    ARENA_PUSH(memory, copy->body, result);
+    copy->body = copy_block(memory, original->body);
     return copy;
 }
 
 static void resolve_function(resolver *scope, expr *node, bool shared) {
     jibe_builder *builder = scope->builder;
     kernel *nested =
-        shared ? copy_lambda(builder->memory, node->function) : (kernel *)node->function;
+        shared ? copy_function(builder->memory, node->function) : (kernel *)node->function;
     node->function = nested;
     ARENA_PUSH(builder->memory, builder->nested, nested);
     const expr *unknown = resolve_kernel(
         &(resolver){builder, scope->scratch, nested, .enclosing = scope->resolved ? scope : NULL});
     if (unknown) {
         nested->body = (stmt_list){0};
+        nested->nonlocals.count = 0;
         *node =
             (expr){EXPR_REFUSED, unknown->where, .text = OUTER_NAME_REFUSAL, .local = NOT_LOCAL};
     }

@@ -3,171 +3,7 @@
 #include "jit/kernel/kernel.h"
 #include "jit/support/memory.h"
 
-#include <math.h>
 #include <string.h>
-
-static void print_expr(text *out, const expr *node, precedence least);
-
-static void print_value(text *out, const expr *node) {
-    print_expr(out, node, PRECEDENCE_CONDITIONAL);
-}
-
-static void print_items(text *out, const expr *whole) {
-    for (size_t i = 0; i < whole->items.count; i++) {
-        text_puts(out, i > 0 ? ", " : "");
-        print_value(out, whole->items.items[i]);
-    }
-    text_puts(out, whole->kind == EXPR_TUPLE && whole->items.count == 1 ? "," : "");
-}
-
-static void print_enclosed(text *out, const char *open, const expr *whole, const char *close) {
-    text_puts(out, open);
-    print_items(out, whole);
-    text_puts(out, close);
-}
-
-static void print_number(text *out, double number, const char *suffix) {
-    if (isnan(number)) {
-        text_printf(out, "(1e999%s - 1e999%s)", suffix, suffix);
-        return;
-    }
-    if (isinf(number)) {
-        text_puts(out, "1e999");
-    } else {
-        text_float(out, number, false);
-    }
-    text_puts(out, suffix);
-}
-
-static void print_int(text *out, const expr *literal) {
-    const char *digits = literal->text;
-    while (digits[0] == '0' && digits[1] != '\0') {
-        digits++;
-    }
-    int radix = literal->radix;
-    text_puts(out, radix == 16 ? "0x" : radix == 8 ? "0o" : radix == 2 ? "0b" : "");
-    text_puts(out, digits);
-}
-
-static void print_slice(text *out, const expr *slice) {
-    for (size_t i = 0; i < 3; i++) {
-        const expr *part = slice->items.items[i];
-        text_puts(out, i == 1 || (i == 2 && part->kind != EXPR_NONE) ? ":" : "");
-        if (part->kind != EXPR_NONE) {
-            print_value(out, part);
-        }
-    }
-}
-
-static void print_subscript(text *out, const expr *node) {
-    print_expr(out, node->left, PRECEDENCE_PRIMARY);
-    text_puts(out, "[");
-    if (node->right->kind == EXPR_TUPLE && node->right->items.count > 0) {
-        print_items(out, node->right);
-    } else {
-        print_value(out, node->right);
-    }
-    text_puts(out, "]");
-}
-
-static void print_binary(text *out, const expr *node) {
-    precedence level = grammar_precedence(node->operation);
-    bool power = node->operation == JIBE_POWER;
-    print_expr(out, node->left, power ? PRECEDENCE_PRIMARY : level);
-    text_printf(out, " %s ", grammar_spelling(node->operation));
-    print_expr(out, node->right, power ? PRECEDENCE_SIGN : level + 1);
-}
-
-static void print_comparison(text *out, const expr *chain) {
-    for (size_t i = 0; i < chain->items.count; i++) {
-        if (i > 0) {
-            text_printf(out, " %s ", grammar_spelling(chain->comparisons[i - 1]));
-        }
-        print_expr(out, chain->items.items[i], PRECEDENCE_BIT_OR);
-    }
-}
-
-static void print_lambda(text *out, const kernel *printed) {
-    text_puts(out, printed->parameters.count ? "lambda " : "lambda");
-    kernel_print_parameters(out, printed);
-    text_puts(out, ": ");
-    print_value(out, printed->body.items[0]->value);
-}
-
-static void print_bare(text *out, const expr *node) {
-    switch (node->kind) {
-    case EXPR_NONE: text_puts(out, "None"); break;
-    case EXPR_ELLIPSIS: text_puts(out, "..."); break;
-    case EXPR_BOOL: text_puts(out, node->number != 0 ? "True" : "False"); break;
-    case EXPR_INT: print_int(out, node); break;
-    case EXPR_FLOAT: print_number(out, node->number, ""); break;
-    case EXPR_IMAGINARY: print_number(out, node->number, "j"); break;
-    case EXPR_STRING: text_quoted(out, node->text); break;
-    case EXPR_NAME: text_puts(out, node->text); break;
-    case EXPR_ATTRIBUTE:
-        print_expr(out, node->left, PRECEDENCE_PRIMARY);
-        text_printf(out, "%s.%s", node->left->kind == EXPR_INT ? " " : "", node->text);
-        break;
-    case EXPR_SUBSCRIPT: print_subscript(out, node); break;
-    case EXPR_SLICE: print_slice(out, node); break;
-    case EXPR_TUPLE: print_enclosed(out, "(", node, ")"); break;
-    case EXPR_LIST: print_enclosed(out, "[", node, "]"); break;
-    case EXPR_STARRED:
-        text_puts(out, "*");
-        print_expr(out, node->left, PRECEDENCE_BIT_OR);
-        break;
-    case EXPR_KEYWORD:
-        text_printf(out, "%s=", node->text);
-        print_value(out, node->left);
-        break;
-    case EXPR_CALL:
-        print_expr(out, node->left, PRECEDENCE_PRIMARY);
-        print_enclosed(out, "(", node, ")");
-        break;
-    case EXPR_UNARY:
-        text_puts(out, node->operation == JIBE_NOT ? "not " : grammar_spelling(node->operation));
-        print_expr(out, node->left, grammar_precedence(node->operation));
-        break;
-    case EXPR_BINARY: print_binary(out, node); break;
-    case EXPR_COMPARE: print_comparison(out, node); break;
-    case EXPR_CONDITIONAL:
-        print_expr(out, node->left, PRECEDENCE_OR);
-        text_puts(out, " if ");
-        print_expr(out, node->condition, PRECEDENCE_OR);
-        text_puts(out, " else ");
-        print_value(out, node->right);
-        break;
-    case EXPR_NAMED:
-        text_printf(out, "(%s := ", node->left->text);
-        print_value(out, node->right);
-        text_puts(out, ")");
-        break;
-    case EXPR_FUNCTION: print_lambda(out, node->function); break;
-    case EXPR_REFUSED:
-        text_puts(out, "__refused__(");
-        text_quoted(out, node->text);
-        text_puts(out, ")");
-        break;
-    }
-}
-
-static precedence precedence_of(const expr *node) {
-    switch (node->kind) {
-    case EXPR_UNARY:
-    case EXPR_BINARY: return grammar_precedence(node->operation);
-    case EXPR_COMPARE: return PRECEDENCE_COMPARISON;
-    case EXPR_FUNCTION:
-    case EXPR_CONDITIONAL: return PRECEDENCE_CONDITIONAL;
-    default: return PRECEDENCE_PRIMARY;
-    }
-}
-
-static void print_expr(text *out, const expr *node, precedence least) {
-    bool parenthesised = precedence_of(node) < least;
-    text_puts(out, parenthesised ? "(" : "");
-    print_bare(out, node);
-    text_puts(out, parenthesised ? ")" : "");
-}
 
 static void indent(text *out, int depth) {
     text_printf(out, "%*s", 4 * depth, "");
@@ -177,7 +13,7 @@ static void print_block(text *out, stmt_list block, int depth);
 static void print_def(text *out, const kernel *printed, int depth);
 
 static void print_compound(text *out, const stmt *statement, int depth) {
-    print_value(out, statement->value);
+    expr_print(out, statement->value);
     text_puts(out, ":\n");
     print_block(out, statement->body, depth + 1);
     stmt_list otherwise = statement->otherwise;
@@ -198,11 +34,19 @@ static void print_compound(text *out, const stmt *statement, int depth) {
 static void print_try(text *out, const stmt *statement, int depth) {
     if (statement->value) {
         text_puts(out, " ");
-        print_value(out, statement->value);
+        expr_print(out, statement->value);
+    }
+    if (statement->targets.count > 0) {
+        text_printf(out, " as %s", statement->targets.items[0]->text);
     }
     text_puts(out, ":\n");
     print_block(out, statement->body, depth + 1);
-    if (statement->kind == STMT_EXCEPT) {
+    if (statement->kind == STMT_FINALLY) {
+        indent(out, depth);
+        text_puts(out, "finally:\n");
+        print_block(out, statement->otherwise, depth + 1);
+    }
+    if (statement->kind != STMT_TRY) {
         return;
     }
     print_block(out, (stmt_list){statement->otherwise.items, try_clause_count(statement)}, depth);
@@ -222,23 +66,25 @@ static void print_stmt(text *out, const stmt *statement, int depth) {
         [STMT_ASSERT] = "assert ", [STMT_CONTINUE] = "continue",
         [STMT_RAISE] = "raise ",   [STMT_RERAISE] = "raise",
         [STMT_TRY] = "try",        [STMT_EXCEPT] = "except",
+        [STMT_FINALLY] = "try",    [STMT_DELETE] = "del ",
+        [STMT_YIELD] = "yield ",
     };
     indent(out, depth);
     const kernel *defined = statement->value ? statement->value->function : NULL;
-    if (defined && !defined->is_lambda) {
+    if (defined && !defined->is_lambda && !defined->is_comprehension) {
         print_def(out, defined, depth);
         return;
     }
     text_puts(out, openings[statement->kind]);
-    if (statement->kind == STMT_TRY || statement->kind == STMT_EXCEPT) {
+    if (statement->kind >= STMT_TRY && statement->kind <= STMT_FINALLY) {
         print_try(out, statement, depth);
         return;
     }
     for (size_t i = 0; i < statement->targets.count; i++) {
-        print_value(out, statement->targets.items[i]);
+        expr_print(out, statement->targets.items[i]);
         if (statement->kind == STMT_AUGMENT) {
             text_printf(out, " %s= ", grammar_spelling(statement->operation));
-        } else {
+        } else if (statement->kind != STMT_DELETE) {
             text_puts(out, statement->kind == STMT_FOR ? " in " : " = ");
         }
     }
@@ -248,11 +94,11 @@ static void print_stmt(text *out, const stmt *statement, int depth) {
         return;
     }
     if (statement->value) {
-        print_value(out, statement->value);
+        expr_print(out, statement->value);
     }
     if (statement->message) {
         text_puts(out, ", ");
-        print_value(out, statement->message);
+        expr_print(out, statement->message);
     }
     text_puts(out, "\n");
 }
@@ -381,7 +227,7 @@ void kernel_print_parameters(text *out, const kernel *printed) {
         }
         if (parameters[i].default_value) {
             text_puts(out, "=");
-            print_value(out, parameters[i].default_value);
+            expr_print(out, parameters[i].default_value);
         }
         if (kind == JIBE_POSITIONAL_ONLY && (i + 1 == count || parameters[i + 1].kind != kind)) {
             text_puts(out, ", /");
@@ -413,7 +259,7 @@ void kernel_print(text *out, const kernel *printed) {
     if (printed->overload_of) {
         decorator_line line = {out, "overload", false};
         add_argument(&line, "");
-        print_value(out, printed->overload_of);
+        expr_print(out, printed->overload_of);
         add_target(&line, printed->overload_target);
         text_puts(out, ")\n");
     }
@@ -447,7 +293,7 @@ void unit_print(text *out, const unit *printed) {
         case BINDING_KERNEL: kernel_print(out, named->kernel); break;
         case BINDING_CONSTANT:
             text_printf(out, "%s = ", named->name);
-            print_value(out, named->value);
+            expr_print(out, named->value);
             text_puts(out, "\n");
             break;
         }

@@ -4,7 +4,13 @@
 
 #include <string.h>
 
-enum { MAY_BE_STARRED = 1, MAY_BE_KEYWORD = 2, MAY_BE_SLICE = 4, MAY_HOLD_SLICE = 8 };
+enum {
+    MAY_BE_STARRED = 1,
+    MAY_BE_KEYWORD = 2,
+    MAY_BE_SLICE = 4,
+    MAY_HOLD_SLICE = 8,
+    MAY_BE_FIELD = 16
+};
 
 static void require(jibe_builder *builder, bool holds, location where, const char *problem) {
     if (!holds) {
@@ -24,6 +30,8 @@ static void verify_operand(jibe_builder *builder, const expr *operand, unsigned 
             "`*` unpacks only inside a call, a tuple or a list");
     require(builder, operand->kind != EXPR_KEYWORD || (allowed & MAY_BE_KEYWORD), operand->where,
             "a keyword argument belongs in a call");
+    require(builder, operand->kind != EXPR_FIELD || (allowed & MAY_BE_FIELD), operand->where,
+            "a field belongs in an f-string");
     unsigned needed = operand->kind == EXPR_SLICE ? MAY_BE_SLICE : MAY_HOLD_SLICE;
     require(builder, !draft_of(operand)->holds_slice || (allowed & needed), operand->where,
             "a slice belongs in an index");
@@ -109,6 +117,42 @@ static void verify_comparison(jibe_builder *builder, const expr *chain) {
     }
 }
 
+void draft_verify_pair(jibe_builder *builder, const expr *entry) {
+    require(builder,
+            entry->kind == EXPR_TUPLE && entry->items.count == 2 &&
+                entry->items.items[0]->kind != EXPR_STARRED &&
+                entry->items.items[1]->kind != EXPR_STARRED,
+            entry->where, "an entry of a dict is a key and a value");
+}
+
+static void verify_entries(jibe_builder *builder, expr_list entries) {
+    verify_items(builder, entries, MAY_BE_STARRED);
+    for (size_t i = 0; i < entries.count; i++) {
+        if (entries.items[i]->kind != EXPR_STARRED) {
+            draft_verify_pair(builder, entries.items[i]);
+        }
+    }
+}
+
+static void verify_pieces(jibe_builder *builder, expr_list pieces) {
+    verify_items(builder, pieces, MAY_BE_FIELD);
+    for (size_t i = 0; i < pieces.count; i++) {
+        if (pieces.items[i]->kind != EXPR_STRING && pieces.items[i]->kind != EXPR_FIELD) {
+            draft_misuse(builder, "a piece of an f-string is a string or a field");
+        }
+    }
+}
+
+static void verify_field(jibe_builder *builder, const expr *field) {
+    draft_verify_value(builder, field->left);
+    draft_verify_value(builder, field->right);
+    require(builder, strchr("rsa", field->text[0]), field->where,
+            "a field's conversion is `!r`, `!s` or `!a`");
+    if (field->right->kind != EXPR_STRING && field->right->kind != EXPR_JOINED) {
+        draft_misuse(builder, "a field's format is a string or an f-string");
+    }
+}
+
 void draft_verify_expr(jibe_builder *builder, const expr *wanted) {
     switch (wanted->kind) {
     case EXPR_INT: verify_digits(builder, wanted); break;
@@ -119,9 +163,14 @@ void draft_verify_expr(jibe_builder *builder, const expr *wanted) {
         draft_verify_value(builder, wanted->left);
         verify_operand(builder, wanted->right, MAY_BE_SLICE | MAY_HOLD_SLICE);
         break;
+    case EXPR_COMPREHENSION:
     case EXPR_SLICE: verify_items(builder, wanted->items, 0); break;
     case EXPR_TUPLE: verify_items(builder, wanted->items, MAY_BE_STARRED | MAY_BE_SLICE); break;
-    case EXPR_LIST: verify_items(builder, wanted->items, MAY_BE_STARRED); break;
+    case EXPR_LIST:
+    case EXPR_SET: verify_items(builder, wanted->items, MAY_BE_STARRED); break;
+    case EXPR_DICT: verify_entries(builder, wanted->items); break;
+    case EXPR_JOINED: verify_pieces(builder, wanted->items); break;
+    case EXPR_FIELD: verify_field(builder, wanted); break;
     case EXPR_CALL:
         draft_verify_value(builder, wanted->left);
         verify_arguments(builder, wanted->items);
@@ -182,7 +231,13 @@ void draft_verify_stmt(jibe_builder *builder, const stmt *wanted) {
         return;
     }
     if (wanted->kind == STMT_TRY || wanted->kind == STMT_RERAISE ||
-        (wanted->kind == STMT_EXCEPT && !wanted->value)) {
+        (wanted->kind == STMT_EXCEPT && !wanted->value && wanted->targets.count == 0)) {
+        return;
+    }
+    if (wanted->kind == STMT_DELETE) {
+        verify_items(builder, wanted->targets, 0);
+        require(builder, is_single_target(wanted->targets.items[0]), builder->where,
+                "cannot delete this expression");
         return;
     }
     draft_verify_value(builder, wanted->value);

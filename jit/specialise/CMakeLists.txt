@@ -10,7 +10,7 @@ target_sources(jibe_objects PRIVATE boundary/box.c boundary/declared.c boundary/
                boundary/native.c)
 target_sources(jibe_objects PRIVATE evaluation/assign.c evaluation/attribute.c evaluation/buffer.c evaluation/builtins.c
                evaluation/call.c evaluation/call_graph.c evaluation/callee.c evaluation/inlining.c evaluation/table.c evaluation/closure.c evaluation/coerce.c evaluation/constants.c evaluation/expression.c
-               evaluation/formula.c evaluation/iterate.c evaluation/library.c evaluation/locals.c evaluation/loop.c
+               evaluation/display.c evaluation/formula.c evaluation/generator.c evaluation/iterate.c evaluation/library.c evaluation/locals.c evaluation/loop.c
                evaluation/names.c evaluation/object.c evaluation/operator.c evaluation/power.c
                evaluation/primitives.c evaluation/raise.c evaluation/statement.c
                evaluation/subscript.c evaluation/syntax_operator.c evaluation/try.c)

@@ -52,44 +52,6 @@ bool read_augmentation(reader *in, jibe_operator *operation) {
     return found;
 }
 
-/* In a message, f"a{n}b" stands for "a" + str(n) + "b". Other fields stay as they are written. */
-static jibe_expr *join_fields(jibe_builder *builder, const string_content *content) {
-    enum { MAX_FIELDS = 16 };
-    jibe_expr *joined = NULL;
-    char *piece = content->items;
-    for (size_t i = 0; i < content->named_fields.count && i < MAX_FIELDS; i++) {
-        char *field = content->items + content->named_fields.items[i];
-        *field++ = '\0';
-        jibe_expr *before = jibe_expr_string(builder, piece);
-        jibe_expr *name = jibe_expr_name(builder, strsep(&field, "}"));
-        jibe_expr *shown = jibe_expr_call(builder, jibe_expr_name(builder, "str"), &name, 1);
-        joined = joined ? jibe_expr_binary(builder, joined, JIBE_ADD, before) : before;
-        joined = jibe_expr_binary(builder, joined, JIBE_ADD, shown);
-        piece = field;
-    }
-    jibe_expr *rest = jibe_expr_string(builder, piece);
-    return joined ? jibe_expr_binary(builder, joined, JIBE_ADD, rest) : rest;
-}
-
-/* strings = string {string} */
-static jibe_expr *read_strings(reader *in) {
-    location where = in->current.where;
-    string_content content = {0};
-    for (; in->current.kind == TOKEN_STRING; reader_advance(in)) {
-        literal_append_string(&in->memory, &content, in->current.start, in->current.length);
-        if (content.problem) {
-            lexer_fail(&in->source, in->current.where, "%s", content.problem);
-        }
-    }
-    if (content.formatted && !in->in_message) {
-        content.refusal = "an f-string may only be the message of `raise` or `assert`; "
-                          "return the numbers and format them outside";
-    }
-    ARENA_PUSH(&in->memory, content, '\0');
-    return content.refusal ? reader_refusal(in, where, content.refusal)
-                           : join_fields(reader_builder_at(in, where), &content);
-}
-
 /* starred = "*" operation | `otherwise` */
 static jibe_expr *read_starred_or(reader *in, jibe_expr *(*otherwise)(reader *)) {
     location where = in->current.where;
@@ -143,22 +105,48 @@ static jibe_expr *read_index(reader *in) {
     return jibe_expr_slice(reader_builder_at(in, where), start, stop, step);
 }
 
+typedef struct clause_list {
+    jibe_clause *items;
+    size_t count;
+} clause_list;
+
 typedef struct enclosed {
     item_list list;
     bool has_comma;
-    jibe_expr *refusal; /* it is a comprehension */
+    clause_list clauses; /* of a comprehension, whose element is the one item */
 } enclosed;
 
-/* enclosed = [item {"," item} [","] | item comprehension] closing */
+/* clauses = {["async"] "for" targets "in" operation | "if" operation} */
+static clause_list read_clauses(reader *in) {
+    clause_list clauses = {0};
+    descend(in);
+    while (reader_at(in, "for") || reader_at(in, "async") || reader_at(in, "if")) {
+        location where = in->current.where;
+        bool is_async = reader_take(in, "async");
+        jibe_clause read = {0};
+        if (is_async || !reader_take(in, "if")) {
+            reader_expect(in, "for");
+            read.target = read_target_list(in);
+            reader_expect(in, "in");
+        }
+        read.value = read_operation(in, PRECEDENCE_OR);
+        if (is_async) {
+            read.value = reader_refusal(in, where, "`async` is not supported; write a plain `for`");
+        }
+        ARENA_PUSH(&in->memory, clauses, read);
+    }
+    ascend(in, NULL);
+    return clauses;
+}
+
+/* enclosed = [item {"," item} [","] | item clauses] closing */
 static enclosed read_enclosed(reader *in, jibe_expr *(*read_item)(reader *), const char *closing) {
     enclosed read = {0};
     while (!reader_at(in, closing)) {
         push_item(in, &read.list, read_item(in));
         if (read.list.count == 1 && (reader_at(in, "for") || reader_at(in, "async"))) {
-            read.refusal = reader_refusal(in, in->current.where,
-                                          "comprehensions and generators are not supported; "
-                                          "write a `for` loop, or an array expression");
-            reader_skip_to_closing(in);
+            read.clauses = read_clauses(in);
+            break;
         }
         if (!reader_take(in, ",")) {
             break;
@@ -167,6 +155,12 @@ static enclosed read_enclosed(reader *in, jibe_expr *(*read_item)(reader *), con
     }
     reader_expect(in, closing);
     return read;
+}
+
+static jibe_expr *comprehension_of(reader *in, location where, const enclosed *read,
+                                   jibe_comprehension_kind kind) {
+    return jibe_expr_comprehension(reader_builder_at(in, where), kind, read->list.items[0],
+                                   read->clauses.items, read->clauses.count);
 }
 
 /* option = string [":" expression] */
@@ -183,13 +177,7 @@ static jibe_expr *read_option_entry(reader *in) {
 }
 
 /* In a decorator, `{"x": t}` stands for `dict(x=t)` and a set for a list. */
-static jibe_expr *read_braces(reader *in, location where) {
-    if (!in->in_decorator) {
-        reader_skip_to_closing(in);
-        reader_expect(in, "}");
-        return reader_refusal(in, where,
-                              "dicts and sets are not supported; use an array or a named tuple");
-    }
+static jibe_expr *read_options(reader *in, location where) {
     item_list entries = read_enclosed(in, read_option_entry, "}").list;
     jibe_builder *builder = reader_builder_at(in, where);
     if (entries.count > 0 && entries.items[0]->kind != EXPR_KEYWORD) {
@@ -198,11 +186,53 @@ static jibe_expr *read_braces(reader *in, location where) {
     return jibe_expr_call(builder, jibe_expr_name(builder, "dict"), entries.items, entries.count);
 }
 
+/* entry = "**" operation | element [":" expression]. A dict's comes back as a keyword around it, to
+ * tell it from an item of a set. */
+static jibe_expr *read_entry(reader *in) {
+    location where = in->current.where;
+    jibe_expr *entry;
+    if (reader_take(in, "**")) {
+        descend(in);
+        entry = ascend(in, read_operation(in, PRECEDENCE_BIT_OR));
+        entry = jibe_expr_starred(reader_builder_at(in, where), entry);
+    } else {
+        entry = read_element(in);
+        if (!reader_take(in, ":")) {
+            return entry;
+        }
+        jibe_expr *value = read_expression(in);
+        entry = jibe_expr_tuple(reader_builder_at(in, where), JIBE_EXPRS(entry, value));
+    }
+    expr *marked = ARENA_NEW(&in->memory, expr);
+    *marked = (expr){EXPR_KEYWORD, where, .left = reader_checked(in, entry)};
+    return marked;
+}
+
+/* braces = "{" enclosed */
+static jibe_expr *read_braces(reader *in, location where) {
+    enclosed read = read_enclosed(in, read_entry, "}");
+    bool is_dict = read.list.count == 0 || read.list.items[0]->kind == EXPR_KEYWORD;
+    for (size_t i = 0; i < read.list.count; i++) {
+        const expr *entry = read.list.items[i];
+        if ((entry->kind == EXPR_KEYWORD) != is_dict) {
+            lexer_fail(&in->source, entry->where, "the entries of a dict and a set are mixed here");
+        }
+        read.list.items[i] = (jibe_expr *)(is_dict ? entry->left : entry);
+    }
+    if (read.clauses.count > 0) {
+        return comprehension_of(in, where, &read,
+                                is_dict ? JIBE_DICT_COMPREHENSION : JIBE_SET_COMPREHENSION);
+    }
+    return (is_dict ? jibe_expr_dict : jibe_expr_set)(reader_builder_at(in, where), read.list.items,
+                                                      read.list.count);
+}
+
 /* display = "(" enclosed | "[" enclosed */
 static jibe_expr *read_display(reader *in, location where, bool is_list) {
     enclosed read = read_enclosed(in, read_element, is_list ? "]" : ")");
-    if (read.refusal) {
-        return read.refusal;
+    if (read.clauses.count > 0) {
+        return comprehension_of(in, where, &read,
+                                is_list ? JIBE_LIST_COMPREHENSION : JIBE_GENERATOR_EXPRESSION);
     }
     if (!is_list && read.list.count == 1 && !read.has_comma) {
         if (read.list.items[0]->kind == EXPR_STARRED) {
@@ -236,7 +266,7 @@ static jibe_expr *read_atom(reader *in) {
         return read_display(in, where, is_list);
     }
     if (reader_take(in, "{")) {
-        return read_braces(in, where);
+        return (in->in_decorator ? read_options : read_braces)(in, where);
     }
     bool truth = reader_take(in, "True");
     if (truth || reader_take(in, "False")) {
@@ -253,14 +283,16 @@ static jibe_expr *read_atom(reader *in) {
 
 static jibe_expr *read_call(reader *in, location where, jibe_expr *callee) {
     enclosed read = read_enclosed(in, read_argument, ")");
-    return read.refusal ? read.refusal
-                        : jibe_expr_call(reader_builder_at(in, where), callee, read.list.items,
-                                         read.list.count);
+    if (read.clauses.count > 0) {
+        read.list.items[0] =
+            comprehension_of(in, read.list.items[0]->where, &read, JIBE_GENERATOR_EXPRESSION);
+    }
+    return jibe_expr_call(reader_builder_at(in, where), callee, read.list.items, read.list.count);
 }
 
 static jibe_expr *read_subscript(reader *in, location where, jibe_expr *object) {
     enclosed read = read_enclosed(in, read_index, "]");
-    if (read.list.count == 0 || read.refusal) {
+    if (read.list.count == 0 || read.clauses.count > 0) {
         lexer_fail(&in->source, where, "expected an index between the brackets");
     }
     jibe_expr *index = read.list.items[0];
@@ -371,7 +403,7 @@ static jibe_expr *read_yield(reader *in, location where) {
     if (reader_take(in, "from") || (!reader_at_statement_end(in) && !reader_at(in, ")"))) {
         read_expression_list(in);
     }
-    return reader_refusal(in, where, "`yield` is not supported");
+    return reader_refusal(in, where, YIELD_REFUSAL);
 }
 
 /* expression = operation ["if" operation "else" expression] | lambda | yield */
@@ -436,5 +468,6 @@ jibe_expr *read_subject(reader *in) {
 }
 
 jibe_expr *read_target_list(reader *in) {
-    return read_list_of(in, read_primary);
+    descend(in);
+    return ascend(in, read_list_of(in, read_primary));
 }

@@ -19,7 +19,7 @@ static bool continues_character(char byte) {
 }
 
 /* Locations are asked for in order, so each byte is counted once however long its line is. */
-static location locate(lexer *source, const char *byte) {
+location lexer_locate(lexer *source, const char *byte) {
     for (; source->located < byte; source->located++) {
         if (*source->located == '\n') {
             source->where = (location){source->where.line + 1, 1};
@@ -62,7 +62,7 @@ void lexer_start(lexer *started, arena *memory, jibe_builder *builder, const cha
     };
     const char *bad = copy + utf8_prefix_length(copy, length);
     if (bad != copy + length) {
-        lexer_fail(started, locate(started, bad),
+        lexer_fail(started, lexer_locate(started, bad),
                    "the source is not UTF-8 text: byte 0x%02x; save it as UTF-8",
                    (unsigned char)*bad);
     }
@@ -97,7 +97,7 @@ static bool start_line(lexer *source) {
         source->indents[source->indent_count++] = found;
         return false;
     }
-    location where = locate(source, source->next);
+    location where = lexer_locate(source, source->next);
     const indentation *level = &source->indents[source->indent_count - 1];
     bool deeper = found.width > level->width;
     while (found.width < level->width && level > source->indents) {
@@ -130,7 +130,7 @@ static void skip_blanks(lexer *source) {
             source->next = strchr(next, '\n');
         } else if (*next == '\\') {
             if (next[1] != '\n' || next[2] == '\0') {
-                lexer_fail(source, locate(source, next),
+                lexer_fail(source, lexer_locate(source, next),
                            "a backslash must end its line, and another must follow");
             }
             source->next += 2;
@@ -228,7 +228,8 @@ void lexer_next(lexer *source, token *read) {
     /* A lone expression ends on its last line, not after it. */
     bool past_last_line =
         source->one_expression && !*source->next && source->next > source->located;
-    *read = (token){TOKEN_END, locate(source, source->next - past_last_line), source->next, 0};
+    *read =
+        (token){TOKEN_END, lexer_locate(source, source->next - past_last_line), source->next, 0};
     if (indented) {
         read->kind = TOKEN_INDENT;
     } else if (source->pending_dedents > 0) {

@@ -63,6 +63,9 @@ typedef struct lexer {
 void lexer_start(lexer *started, arena *memory, jibe_builder *builder, const char *source,
                  size_t length, int first_line);
 void lexer_next(lexer *source, token *read);
+
+/* Of a byte that is no earlier than the start of the last token. */
+location lexer_locate(lexer *source, const char *byte);
 _Noreturn void lexer_fail(const lexer *source, location where, const char *format, ...)
     JIBE_PRINTF(3);
 

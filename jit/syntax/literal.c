@@ -104,7 +104,7 @@ bool literal_starts_string(const char *start, size_t word_length) {
 }
 
 typedef struct string_form {
-    bool raw, bytes, formatted;
+    bool raw, bytes, formatted, is_template;
     const char *quote;
     size_t quote_length;
 } string_form;
@@ -114,6 +114,7 @@ static string_form form_of(const char *start) {
     for (; *form.quote != '"' && *form.quote != '\''; form.quote++) {
         char letter = lower(*form.quote);
         form.raw |= letter == 'r';
+        form.is_template |= letter == 't';
         form.bytes |= letter == 'b';
         form.formatted |= letter == 'f' || letter == 't';
     }
@@ -174,10 +175,12 @@ size_t literal_string_length(const char *start, const char **problem) {
 }
 
 static void append_code_point(arena *memory, string_content *content, uint32_t character) {
-    if (character > LAST_CODE_POINT) {
+    if (content->has_bytes) {
+        ARENA_PUSH(memory, *content, (char)character);
+    } else if (character > LAST_CODE_POINT) {
         content->problem = "this string has an escape beyond Unicode's last character";
     } else if (character == 0 || !utf8proc_codepoint_valid((utf8proc_int32_t)character)) {
-        content->refusal = "a kernel's string cannot hold a NUL or a surrogate";
+        ARENA_PUSH(memory, content->fields, (string_field){content->count, .character = character});
     } else {
         utf8proc_uint8_t units[4];
         utf8proc_ssize_t count = utf8proc_encode_char((utf8proc_int32_t)character, units);
@@ -210,12 +213,14 @@ static const char *append_escape(arena *memory, string_content *content, const c
         ARENA_PUSH(memory, *content, meanings[letter - letters]);
         return next + 1;
     }
-    switch (*next) {
+    switch (content->has_bytes && strchr("uUN", *next) ? '\0' : *next) {
     case '\n': return next + 1;
     case 'x': return append_coded(memory, content, next + 1, 16, 2);
     case 'u': return append_coded(memory, content, next + 1, 16, 4);
     case 'U': return append_coded(memory, content, next + 1, 16, 8);
-    case 'N': content->refusal = "write the character itself, or \\uXXXX, for \\N{...}"; break;
+    case 'N':
+        content->refusal = "write the character itself, or \\uXXXX, for \\N{...}";
+        return next + strcspn(next, "}'\"\n") + (next[strcspn(next, "}'\"\n")] == '}');
     default: break;
     }
     if (digit_value(*next) < 8) {
@@ -225,32 +230,95 @@ static const char *append_escape(arena *memory, string_content *content, const c
     return next;
 }
 
+/* The end of a field's expression: at the `=`, `!`, `:` or `}` that follows it. */
+static const char *skip_expression(const char *next, const char *end) {
+    for (int brackets = 0; next && next < end;) {
+        size_t word = identifier_length(next);
+        if (literal_starts_string(next, word)) {
+            next = skip_string(next, 0);
+        } else if (*next == '#') {
+            next = strchr(next, '\n');
+        } else if (strchr("=!<>", *next) && next[1] == '=') {
+            next += 2;
+        } else if (brackets == 0 && strchr("=!:}", *next)) {
+            return next;
+        } else {
+            brackets += (strchr("([{", *next) != NULL) - (strchr(")]}", *next) != NULL);
+            next += word > 0 ? word : 1;
+        }
+    }
+    return end;
+}
+
+static const char *append_text(arena *memory, string_content *content, const string_form *form,
+                               const char *next, const char *end, int depth);
+
+/* field = expression ["="] ["!" letter] [":" format] "}". Returns its end. */
+static const char *append_field(arena *memory, string_content *content, const string_form *form,
+                                const char *start, const char *end, int depth) {
+    const char *next = skip_expression(start, end);
+    string_field field = {.expression = start, .length = (size_t)(next - start)};
+    if (*next == '=') {
+        next += 1 + strspn(next + 1, " \t\n");
+        for (const char *shown = start; shown < next; shown++) {
+            ARENA_PUSH(memory, *content, *shown);
+        }
+        field.conversion = *next == ':' ? '\0' : 'r';
+    }
+    if (*next == '!' && next + 1 < end && strchr("rsa", next[1])) {
+        field.conversion = next[1];
+        next += 2 + strspn(next + 2, " \t\n");
+    }
+    if (*next == ':' && depth < MAX_FORMAT_DEPTH) {
+        field.format = ARENA_NEW(memory, string_content);
+        next = append_text(memory, field.format, form, next + 1, end, depth + 1);
+        content->problem = content->problem ? content->problem : field.format->problem;
+        content->refusal = content->refusal ? content->refusal : field.format->refusal;
+    }
+    if (next >= end || *next != '}') {
+        content->problem = "a field of this f-string is not `{expression!conversion:format}`";
+        return end;
+    }
+    field.position = content->count;
+    ARENA_PUSH(memory, content->fields, field);
+    return next + 1;
+}
+
+/* Returns where it stops: at `end`, or in a format, whose depth is not 0, at the closing brace. */
+static const char *append_text(arena *memory, string_content *content, const string_form *form,
+                               const char *next, const char *end, int depth) {
+    while (next < end && !(depth > 0 && *next == '}')) {
+        bool is_brace = form->formatted && (*next == '{' || *next == '}');
+        if (*next == '\\' && !form->raw) {
+            next = append_escape(memory, content, next + 1);
+        } else if (!is_brace || (depth == 0 && next[1] == *next)) {
+            if (form->bytes && (unsigned char)*next > '\x7f') {
+                content->problem = "a bytes literal holds only ASCII characters; write \\xNN";
+            }
+            ARENA_PUSH(memory, *content, *next);
+            next += 1 + is_brace;
+        } else if (*next == '{') {
+            next = append_field(memory, content, form, next + 1, end, depth);
+        } else {
+            content->problem = "a single `}` in an f-string is written `}}`";
+            return end;
+        }
+    }
+    return next;
+}
+
 void literal_append_string(arena *memory, string_content *content, const char *start,
                            size_t length) {
     string_form form = form_of(start);
-    content->formatted |= form.formatted;
-    if (form.bytes) {
-        content->refusal = "bytes are not supported; pass a uint8 array";
-        return;
+    *(form.bytes ? &content->has_bytes : &content->has_text) = true;
+    if (content->has_bytes && content->has_text) {
+        content->problem = "bytes and a string cannot be joined";
     }
-    const char *end = start + length - form.quote_length;
-    for (const char *next = form.quote + form.quote_length; next < end;) {
-        if (*next == '\\' && !form.raw) {
-            next = append_escape(memory, content, next + 1);
-        } else if (form.formatted && *next == '{' && next[1] != '{') {
-            size_t name = identifier_length(next + 1);
-            if (name > 0 && next[1 + name] == '}' && !identifier_is_keyword(next + 1, name)) {
-                ARENA_PUSH(memory, content->named_fields, content->count);
-            }
-            const char *field_end = skip_field(next + 1, 0);
-            for (field_end = field_end ? field_end : end; next < field_end; next++) {
-                ARENA_PUSH(memory, *content, *next);
-            }
-        } else {
-            ARENA_PUSH(memory, *content, *next);
-            next += form.formatted && (*next == '{' || *next == '}') && next[1] == *next ? 2 : 1;
-        }
+    if (form.is_template) {
+        content->refusal = "template strings are not supported; write an f-string";
     }
+    append_text(memory, content, &form, form.quote + form.quote_length,
+                start + length - form.quote_length, 0);
 }
 
 unsigned literal_code_point(const char *start) {

@@ -16,15 +16,26 @@ bool literal_starts_string(const char *start, size_t word_length);
 
 jibe_expr *literal_number(jibe_builder *builder, arena *memory, const char *start, size_t length);
 
+/* An f-string's `{expression!conversion:format}`. A character that a C string cannot hold is one
+ * too, with no expression. */
+typedef struct string_field {
+    size_t position; /* among the bytes of the content around it */
+    const char *expression;
+    size_t length;
+    uint32_t character;
+    char conversion;
+    struct string_content *format; /* or NULL */
+} string_field;
+
 /* Adjacent string literals, joined. A zeroed one is empty. */
 typedef struct string_content {
     char *items;
     size_t count;
     struct {
-        size_t *items; /* where each `{name}` of an f-string starts */
+        string_field *items;
         size_t count;
-    } named_fields;
-    bool formatted;      /* one was an f-string, whose fields are kept as they are written */
+    } fields;
+    bool has_text, has_bytes;
     const char *refusal; /* legal in Python, but not in a kernel */
     const char *problem; /* illegal */
 } string_content;

@@ -42,6 +42,8 @@ static bool is_value_pattern(const expr *node) {
     case EXPR_FLOAT:
     case EXPR_IMAGINARY:
     case EXPR_STRING:
+    case EXPR_BYTES:
+    case EXPR_JOINED:
     case EXPR_REFUSED: return true;
     case EXPR_UNARY: return node->operation == JIBE_NEGATE && is_value_pattern(node->left);
     case EXPR_BINARY:

@@ -82,7 +82,7 @@ static void read_simple(reader *in, void *context) {
         } else if (read.value->kind == EXPR_STRING && *is_first) {
             jibe_build_docstring(in->builder, read.value->text);
         } else if (read.value->kind != EXPR_STRING && read.value->kind != EXPR_ELLIPSIS &&
-                   !(read.value->kind == EXPR_REFUSED && starts_with_string)) {
+                   !(may_stand_for_docstring(read.value) && starts_with_string)) {
             refuse_at_top_level(in, where);
         }
     }

@@ -83,8 +83,7 @@ void reader_refuse_kernel(reader *in, location where, const char *message) {
 
 void reader_skip_token(reader *in) {
     if (reader_at(in, "yield")) {
-        reader_refuse_kernel(in, in->current.where,
-                             "generators are not supported; fill an array and return it");
+        reader_refuse_kernel(in, in->current.where, YIELD_REFUSAL);
     } else if (reader_at(in, "global") || reader_at(in, "nonlocal")) {
         reader_refuse_kernel(in, in->current.where, OUTER_NAME_REFUSAL);
     }

@@ -13,7 +13,6 @@ typedef struct reader {
     int depth;         /* of expressions being read */
     bool in_kernel;    /* or in a function nested in it, but not in one that is skipped */
     bool in_decorator; /* a dict or set is an option's value */
-    bool in_message;   /* an f-string is the text of an error */
 } reader;
 
 /* Parsed items, on their way to the builder. */
@@ -72,6 +71,12 @@ jibe_expr *read_operation(reader *in, precedence least);
 
 /* Takes the `+=` or the like that is at hand, if one is. */
 bool read_augmentation(reader *in, jibe_operator *operation);
+
+/* string.c */
+jibe_expr *read_strings(reader *in);
+
+/* Whether it may be a docstring with characters that a kernel's string cannot hold. */
+bool may_stand_for_docstring(const expr *node);
 
 /* statement.c */
 

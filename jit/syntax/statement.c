@@ -72,7 +72,7 @@ static void add_assignment(reader *in, bool may_be_docstring) {
         jibe_build_assign_each(builder, read.targets.items, read.targets.count, read.value);
     } else if (may_be_docstring && read.value->kind == EXPR_STRING) {
         jibe_build_docstring(builder, read.value->text);
-    } else if (!may_be_docstring || read.value->kind != EXPR_REFUSED) {
+    } else if (!may_be_docstring || !may_stand_for_docstring(read.value)) {
         jibe_build_expression(builder, read.value);
     }
 }
@@ -81,22 +81,15 @@ static void refuse_statement(reader *in, location where, const char *message) {
     jibe_build_expression(in->builder, reader_refusal(in, where, message));
 }
 
-static jibe_expr *read_message(reader *in) {
-    in->in_message = true;
-    jibe_expr *message = read_expression(in);
-    in->in_message = false;
-    return message;
-}
-
 /* raise = "raise" [expression ["from" expression]] */
 static void read_raise(reader *in, location where) {
     if (reader_at_statement_end(in)) {
         jibe_build_reraise(reader_builder_at(in, where));
         return;
     }
-    jibe_expr *exception = read_message(in);
-    if (reader_take(in, "from") && read_expression(in)->kind != EXPR_NONE) {
-        refuse_statement(in, where, "`raise ... from` is not supported; leave out the cause");
+    jibe_expr *exception = read_expression(in);
+    if (reader_take(in, "from")) { /* An error keeps no cause, so that is only evaluated. */
+        jibe_build_expression(in->builder, read_expression(in));
     }
     jibe_build_raise(reader_builder_at(in, where), exception);
 }
@@ -118,7 +111,6 @@ static bool skip_refused_simple(reader *in) {
     static const refusal refusals[] = {
         {"import", "import at the top of the file, not inside a kernel"},
         {"from", "import at the top of the file, not inside a kernel"},
-        {"del", "`del` is not supported; leave it out, as arrays are freed when unused"},
         {"global", "`global` is not supported"},
     };
     const refusal *found = find_refusal(in, refusals, COUNT_OF(refusals));
@@ -131,7 +123,14 @@ static bool skip_refused_simple(reader *in) {
     return found != NULL;
 }
 
-/* simple = "pass" | "break" | "continue" | "return" [list] | raise
+/* yield = "yield" ([list] | "from" expression) */
+static void read_yield(reader *in, location where) {
+    bool delegates = reader_take(in, "from");
+    jibe_expr *value = !delegates && reader_at_statement_end(in) ? NULL : read_expression_list(in);
+    (delegates ? jibe_build_yield_from : jibe_build_yield)(reader_builder_at(in, where), value);
+}
+
+/* simple = "pass" | "break" | "continue" | "return" [list] | raise | yield | "del" list
  *        | "assert" expression ["," expression] | "nonlocal" name {"," name} | assignment */
 static void read_simple(reader *in, void *context) {
     bool *is_first = context;
@@ -147,9 +146,14 @@ static void read_simple(reader *in, void *context) {
         jibe_build_return(reader_builder_at(in, where), value);
     } else if (reader_take(in, "raise")) {
         read_raise(in, where);
+    } else if (reader_take(in, "yield")) {
+        read_yield(in, where);
+    } else if (reader_take(in, "del")) {
+        jibe_expr *targets = read_target_list(in);
+        jibe_build_delete(reader_builder_at(in, where), targets);
     } else if (reader_take(in, "assert")) {
         jibe_expr *condition = read_expression(in);
-        jibe_expr *message = reader_take(in, ",") ? read_message(in) : NULL;
+        jibe_expr *message = reader_take(in, ",") ? read_expression(in) : NULL;
         jibe_build_assert(reader_builder_at(in, where), condition, message);
     } else if (reader_take(in, "nonlocal")) {
         do {
@@ -223,7 +227,7 @@ static void refuse_try(reader *in, const char *message) {
     } while (at_later_clause(in));
 }
 
-/* try = "try" block "except" [expression] block {"except" [expression] block} ["else" block] */
+/* try = "try" block {"except" [expression ["as" name]] block} ["else" block] ["finally" block] */
 static bool read_try(reader *in) {
     location where = in->current.where;
     if (!reader_take(in, "try")) {
@@ -235,25 +239,27 @@ static bool read_try(reader *in) {
         reader_unexpected(in, "'except'");
     }
     for (where = in->current.where; reader_take(in, "except"); where = in->current.where) {
-        jibe_expr *classes = reader_at(in, ":") || reader_at(in, "*") ? NULL : read_expression(in);
-        if (reader_at(in, "as") || reader_at(in, "*")) {
-            refuse_try(in, "`except ... as` and `except*` are not supported; write `except "
-                           "ValueError:`, in which a bare `raise` passes the error on");
+        if (reader_at(in, "*")) {
+            refuse_try(in, "`except*` is not supported; write `except`");
             return true;
         }
-        jibe_build_except(reader_builder_at(in, where), classes);
+        jibe_expr *classes = reader_at(in, ":") ? NULL : read_expression(in);
+        if (reader_take(in, "as")) {
+            jibe_build_except_as(reader_builder_at(in, where), classes, reader_name(in));
+        } else {
+            jibe_build_except(reader_builder_at(in, where), classes);
+        }
         read_body(in);
     }
     if (reader_take(in, "else")) {
         jibe_build_else(in->builder);
         read_body(in);
     }
-    if (reader_at(in, "finally")) {
-        refuse_try(in, "`finally` is not supported; put its statements after the `try`, and in "
-                       "an `except:` that ends with `raise`");
-    } else {
-        jibe_build_end(in->builder);
+    if (reader_take(in, "finally")) {
+        jibe_build_finally(in->builder);
+        read_body(in);
     }
+    jibe_build_end(in->builder);
     return true;
 }
 

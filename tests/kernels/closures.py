@@ -220,8 +220,8 @@ def uses_a_returned_one(x):
     return make_adder(x)(1)
 
 
-#! make_adder(1) == raises(TypingError, "cannot be returned")
-#! uses_a_returned_one(1) == raises(TypingError, "cannot be returned")
+#! make_adder(1) == raises(TypingError, "cannot leave")
+#: uses_a_returned_one(1) == 2
 
 
 def escapes(x):
@@ -235,7 +235,7 @@ def escapes(x):
     return f()
 
 
-#! escapes(1) == raises(TypingError, "has returned", "return f()")
+#! escapes(1) == raises(TypingError, "has ended", "return f()")
 
 
 def recursive(n):
@@ -245,7 +245,7 @@ def recursive(n):
     return factorial(n)
 
 
-#! recursive(3) == raises(TypingError, "top-level `def`")
+#: recursive(3) == 6
 
 
 def repeat(f, n):
@@ -256,7 +256,7 @@ def passed_to_recursion(n):
     return repeat(lambda x: x + n, n)
 
 
-#! passed_to_recursion(3) == raises(TypingError, "recursive call")
+#: passed_to_recursion(3) == 3
 
 
 def chosen_at_run_time(x):
@@ -277,3 +277,29 @@ def passed_to_vectorize(a):
 
 
 #! passed_to_vectorize(f64([1])) == raises(TypingError, "`for` loop")
+
+
+def returned_one_binds_late(k):
+    def scaler(by):
+        return lambda x: x * by + k
+
+    twice = scaler(2)
+    first = twice(1)
+    k += 10
+    return first, twice(1)
+
+
+#: returned_one_binds_late(1) == (3, 13)
+
+
+def parity_of_depths(parents):
+    def is_even(node):
+        return parents[node] < 0 or is_odd(parents[node])
+
+    def is_odd(node):
+        return parents[node] >= 0 and is_even(parents[node])
+
+    return sum(int(is_even(node)) for node in range(len(parents)))
+
+
+#: parity_of_depths(i64([-1, 0, 1, 2, 1])) == 3

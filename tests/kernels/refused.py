@@ -4,26 +4,11 @@ import functools
 
 import numpy as np
 
-TABLE = {"a": 1}
 counter = 0
 
 
 class Thing:
     size = 1
-
-
-def comprehension(n):
-    return sum(i for i in range(n))
-
-
-#! comprehension(3) == raises(TypingError, "write a `for` loop", "for i in")
-
-
-def looks_up():
-    return TABLE["a"]
-
-
-#! looks_up() == raises(TypingError, "dicts and sets", "TABLE = ")
 
 
 def makes_thing():
@@ -40,7 +25,7 @@ def catches(x):
         x = 0.0
 
 
-#! catches(1) == raises(TypingError, "`finally`", "finally:")
+#! catches(1) == raises(TypingError, "`finally`")
 
 
 def counts():
@@ -54,10 +39,10 @@ def counts():
 def generates(n):
     if n > 0:
         return
-    yield n
+    n = yield n
 
 
-#! generates(1) == raises(TypingError, "generators", "yield n")
+#! generates(1) == raises(TypingError, "statement of its own", "yield n")
 
 
 @functools.cache
@@ -70,12 +55,12 @@ def cached(x):
 
 def refused_for_some_types(x):
     if x is None:
-        return f"{x}"
+        return "\N{BULLET}"
     return x
 
 
 #: refused_for_some_types(1) == 1
-#! refused_for_some_types(None) == raises(TypingError, "f-string")
+#! refused_for_some_types(None) == raises(TypingError, "the character itself")
 
 
 GRID = np.zeros(2)

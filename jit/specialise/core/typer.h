@@ -41,6 +41,8 @@ typedef struct activation {
     const struct activation *definer; /* of a nested function */
     cell_list cells;                  /* those within reach from here, the callers' first */
     size_t inherited_cells;           /* how many are the callers' */
+    size_t yield_cells;               /* how many of those only a `yield` may assign */
+    const struct consumer *consumer;  /* of a generator: what takes its items */
     struct widened_statement *widened;
     const value **parameters; /* as they arrived */
     const type *signature;    /* their types, as a tuple; NULL in the library */

@@ -1,6 +1,6 @@
 /* The built-in functions that make or inspect compile-time structure, and so cannot be written as
  * standard operators. */
-#include "jit/specialise/evaluation/evaluation.h"
+#include "jit/specialise/evaluation/functions.h"
 
 #include <string.h>
 
@@ -42,6 +42,10 @@ static const value *call_enumerate(typer *self, const arguments *args) {
     }
     inst *start = args->count == 2 ? value_index(self, args->items[1], "the start of enumerate")
                                    : ir_index(self->code, 0);
+    if (is_streamed(args->items[0])) {
+        return call_standard(self, "_enumerate_items",
+                             ARGUMENTS(args->items[0], value_scalar(self, JIBE_PY_INT, start)));
+    }
     const value *items[] = {iteration_prepare(self, args->items[0]),
                             value_scalar(self, JIBE_PY_INT, start)};
     return make_iterator(self, VALUE_ENUMERATE, 2, items);
@@ -58,6 +62,13 @@ static const value *iterator_over(typer *self, value_kind kind, const arguments 
 static const value *call_zip(typer *self, const arguments *args) {
     allow_keyword(self, args, "strict");
     size_t count = args->count - (args->keywords != NULL);
+    for (size_t i = 0; i < count; i++) {
+        if (is_streamed(args->items[i])) {
+            return call_standard(self, "_zip_items",
+                                 ARGUMENTS(value_compound(self, VALUE_TUPLE, count, args->items),
+                                           args->keywords ? args->items[count] : &value_none));
+        }
+    }
     const value *zipped = iterator_over(self, VALUE_ZIP, &(arguments){args->items, count, NULL});
     for (size_t i = 1; args->keywords && i < count; i++) {
         inst *same = ir_binary(self->code, OP_EQUAL, iteration_length(self, zipped->items[0]),
@@ -91,6 +102,14 @@ static const value *call_ndenumerate(typer *self, const arguments *args) {
 }
 
 static const value *call_reversed(typer *self, const arguments *args) {
+    if (is_streamed(args->items[0])) {
+        const value *given = value_present(self, args->items[0]);
+        const value *by_method = call_special(self, given, "reversed", NULL);
+        if (!by_method && !has_special(self, given, "getitem")) {
+            refuse(self, "%s cannot be reversed; make a list of it", value_class(given));
+        }
+        return by_method ? by_method : call_standard(self, "_reversed_items", ARGUMENTS(given));
+    }
     const value *reversed = iterator_over(self, VALUE_REVERSED, args);
     iteration_exact_length(self, reversed->items[0]);
     return reversed;

@@ -1,6 +1,6 @@
 /* Calling: resolving an operator, binding its arguments, and inlining its kernel. */
 #include "jit/kernel/namespace.h"
-#include "jit/specialise/evaluation/evaluation.h"
+#include "jit/specialise/evaluation/functions.h"
 
 #include <string.h>
 
@@ -47,9 +47,8 @@ static const value **bind_arguments(typer *self, const kernel *called, const arg
     return parameters;
 }
 
-static const value *run_inline(typer *self, const kernel *called, const activation *definer,
-                               const value **parameters, const type *declared_result,
-                               bool is_entry) {
+const value *run_inline(typer *self, const kernel *called, const value **parameters,
+                        const type *declared_result, bool is_entry, const consumer *consumer) {
     activation *outer = self->activation, *inner = ARENA_NEW(self->memory, activation);
     if (outer->depth == MAX_INLINE_DEPTH) {
         refuse_limit(self,
@@ -61,14 +60,20 @@ static const value *run_inline(typer *self, const kernel *called, const activati
         *caller = outer->origin;
     }
     bool is_library = unit_is_standard(called->unit);
-    const kernel_options *options = definer ? definer->options : &called->options;
+    const kernel *outermost = called;
+    while (outermost->enclosing) {
+        outermost = outermost->enclosing;
+    }
+    const kernel_options *options = &outermost->options;
+    const activation *definer =
+        called->enclosing ? parameters[called->parameters.count]->definer : NULL;
     *inner = (activation){
         .kernel = called,
         .options = options,
         .origin = {called->unit, called->name, called->where, caller},
         .before = SIZE_MAX,
         .locals = ARENA_ARRAY(self->memory, const value *, called->locals.count + 1),
-        .definer = definer,
+        .consumer = consumer,
         .parameters = parameters,
         .typer = self,
         .declared_result = declared_result,
@@ -88,14 +93,14 @@ static const value *run_inline(typer *self, const kernel *called, const activati
         inner->signature = value_type(
             self, value_compound(self, VALUE_TUPLE, called->parameters.count, parameters));
     }
-    closure_enter(self, inner);
-    self->activation = inner;
     for (size_t i = 0; i < called->locals.count; i++) {
         inner->locals[i] = &value_unbound;
-        if (i < called->parameters.count) {
-            assign(self, &(expr){.kind = EXPR_NAME, .where = called->where, .local = (int)i},
-                   parameters[i]);
-        }
+    }
+    closure_enter(self, inner);
+    self->activation = inner;
+    for (size_t i = 0; i < called->parameters.count; i++) {
+        assign(self, &(expr){.kind = EXPR_NAME, .where = called->where, .local = (int)i},
+               parameters[i]);
     }
     inner->returns = join_point_open(self);
     if (run_statements(self, &called->body)) {
@@ -113,19 +118,14 @@ static const value *run_inline(typer *self, const kernel *called, const activati
 
 const value *call_inline(typer *self, const kernel *called, const value **parameters,
                          const type *declared_result, bool is_entry) {
-    return run_inline(self, called, NULL, parameters, declared_result, is_entry);
+    return run_inline(self, called, parameters, declared_result, is_entry, NULL);
 }
 
 static const value *call_function(typer *self, const value *called, const arguments *args) {
     const kernel *body = called->function;
     const value **parameters = bind_arguments(self, body, args, called->items);
-    if (is_running(self, body, parameters)) {
-        refuse(self,
-               "%s cannot be recursive; write a top-level `def`, and pass it the variables "
-               "that it uses",
-               value_describe(self, called));
-    }
-    return run_inline(self, body, called->definer, parameters, NULL, false);
+    parameters[body->parameters.count] = called;
+    return call_bound(self, body, parameters, NULL);
 }
 
 static const value *call_kernel(typer *self, const kernel *called, const arguments *args) {

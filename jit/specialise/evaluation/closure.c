@@ -1,55 +1,198 @@
-/* Lambdas and nested functions are compile-time values, and every call that one takes part in is
- * inlined. So it reads and writes its definer's variables where they are, which gives Python's late
- * binding. Those that it may assign are *cells*: whatever can reach the function merges them along
- * with its own variables, at its branches, loops and returns. */
-#include "jit/specialise/evaluation/evaluation.h"
+/* Lambdas and nested functions are compile-time values. While its definer is running, every call
+ * that one takes part in is inlined. So it reads and writes the definer's variables where they are,
+ * which gives Python's late binding. Those that it may assign are *cells*: whatever can reach the
+ * function merges them along with its own variables, at its branches, loops and returns.
+ *
+ * One that outlives its definer, or goes into a recursive call, is *detached*: it has no definer,
+ * and the values of the variables that it uses follow its defaults among its items. */
+#include "jit/specialise/evaluation/functions.h"
 
-/* With a `definer`, only a function that was defined there counts. */
-static const value *find_function(size_t count, const value *const *values,
-                                  const activation *definer) {
+static bool holds_attached(size_t count, const value *const *values, const activation *definer) {
     for (size_t i = 0; values && i < count; i++) {
-        const value *found = values[i];
-        if (found->kind != VALUE_FUNCTION || (definer && found->definer != definer)) {
-            found = find_function(found->count, found->items, definer);
-        }
-        if (found) {
-            return found;
+        const value *each = values[i];
+        if ((each->definer && (!definer || each->definer == definer)) ||
+            holds_attached(each->count, each->items, definer)) {
+            return true;
         }
     }
-    return NULL;
+    return false;
 }
 
 bool holds_function(size_t count, const value *const *values) {
-    return find_function(count, values, NULL) != NULL;
+    for (size_t i = 0; values && i < count; i++) {
+        if (values[i]->kind == VALUE_FUNCTION ||
+            holds_function(values[i]->count, values[i]->items)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void require_definer(typer *self, const value *function) {
+    if (function->definer && function->definer->has_returned) {
+        refuse(self,
+               "`%s` is used after `%s`, which defines it, has ended; return it, or define it in "
+               "the function that calls it",
+               function->function->name, function->definer->kernel->name);
+    }
+}
+
+/* The functions that are being detached, from the inside out. */
+typedef struct detaching {
+    const value *function;
+    const struct detaching *outer;
+} detaching;
+
+static const value *detach(typer *self, const value *given, const activation *definer,
+                           const detaching *chain);
+
+static const value *capture(typer *self, const value *function, int local,
+                            const activation *definer, const detaching *chain) {
+    const activation *owner = local_owner(function->definer, &local);
+    if (definer && owner != definer) {
+        return value_new(self, (value){.kind = VALUE_FUNCTION,
+                                       .function = function->function,
+                                       .flags = REFERS_TO_LOCAL,
+                                       .definer = owner,
+                                       .before = (size_t)local});
+    }
+    if (owner->kernel->sharing.items[local].is_rebound) {
+        refuse(self,
+               "%s is recursive or returned, so it cannot use `%s`, which is `nonlocal`; keep that "
+               "in a list or an array",
+               value_describe(self, function), owner->kernel->locals.items[local]);
+    }
+    return detach(self, owner->locals[local], definer, chain);
+}
+
+static const value *detach(typer *self, const value *given, const activation *definer,
+                           const detaching *chain) {
+    if (!holds_attached(1, &given, definer)) {
+        return given;
+    }
+    check_limits(self);
+    if (given->definer && given->flags == REFERS_TO_LOCAL) {
+        require_definer(self, given);
+        return capture(self, given, (int)given->before, definer, chain);
+    }
+    for (const detaching *each = chain; given->definer && each; each = each->outer) {
+        if (each->function->function == given->function &&
+            each->function->definer == given->definer) {
+            return value_new(
+                self,
+                (value){.kind = VALUE_FUNCTION, .function = given->function, .flags = REFERS_BACK});
+        }
+    }
+    value made = *given;
+    value_list items = {0};
+    for (size_t i = 0; i < given->count; i++) {
+        ARENA_PUSH(self->memory, items, detach(self, given->items[i], definer, chain));
+    }
+    if (given->definer && (!definer || given->definer == definer)) {
+        require_definer(self, given);
+        const kernel *body = given->function;
+        for (size_t i = 0; i < body->sharing.count; i++) {
+            int outer = body->sharing.items[i].outer;
+            if (outer != NOT_LOCAL) {
+                ARENA_PUSH(self->memory, items,
+                           capture(self, given, outer, definer, &(detaching){given, chain}));
+            }
+        }
+        made.definer = NULL;
+    }
+    made.items = items.items;
+    made.count = items.count;
+    return value_new(self, made);
+}
+
+const value *closure_detach(typer *self, const value *given, const activation *definer) {
+    return detach(self, given, definer, NULL);
+}
+
+/* A part of a detached function, with the whole in the place of each reference back to it. */
+static const value *with_whole(typer *self, const value *part, const value *whole) {
+    if (part->function == whole->function) {
+        return part->flags == REFERS_BACK ? whole : part;
+    }
+    if (!holds_function(part->count, part->items)) {
+        return part;
+    }
+    value made = *part;
+    made.items = ARENA_ARRAY(self->memory, const value *, part->count);
+    for (size_t i = 0; i < part->count; i++) {
+        made.items[i] = with_whole(self, part->items[i], whole);
+    }
+    return value_new(self, made);
+}
+
+static void take_captured(typer *self, activation *entered, const value *function) {
+    const kernel *called = entered->kernel;
+    size_t next = function->count;
+    for (size_t i = called->sharing.count; i-- > 0;) {
+        if (called->sharing.items[i].outer != NOT_LOCAL) {
+            entered->locals[i] = with_whole(self, function->items[--next], function);
+            require_definer(self, entered->locals[i]->flags ? entered->locals[i] : &value_none);
+        }
+    }
+}
+
+static void add_cells(typer *self, activation *entered, cell_list added, size_t first) {
+    for (size_t i = first; i < added.count; i++) {
+        ARENA_PUSH(self->memory, entered->cells, added.items[i]);
+    }
+}
+
+/* Only code that merges a variable may call a function that assigns it. */
+static void require_cells(typer *self, const activation *entered) {
+    const kernel *called = entered->kernel;
+    for (size_t i = 0; called->enclosing && i < called->sharing.count; i++) {
+        int local = (int)i;
+        const activation *owner = local_owner(entered, &local);
+        bool is_merged = !owner->kernel->sharing.items[local].is_rebound;
+        for (size_t k = entered->yield_cells; k < entered->cells.count; k++) {
+            is_merged |= entered->cells.items[k] == &owner->locals[local];
+        }
+        if (!is_merged) {
+            refuse(self,
+                   "`%s` cannot be called from here, as `%s` is `nonlocal`; pass the function as "
+                   "an argument, or keep the variable in a list",
+                   called->name, called->locals.items[i]);
+        }
+    }
 }
 
 void closure_enter(typer *self, activation *entered) {
     const kernel *called = entered->kernel;
-    if (entered->definer && entered->definer->has_returned) {
-        refuse(self,
-               "`%s` is called after `%s`, which defines it, has returned; define it in the "
-               "function that calls it",
-               called->name, entered->definer->kernel->name);
-    }
-    cell_list outer = entered->caller->cells;
-    if (outer.count > 0 &&
-        (entered->definer || holds_function(called->parameters.count, entered->parameters))) {
-        for (size_t i = 0; i < outer.count; i++) {
-            ARENA_PUSH(self->memory, entered->cells, outer.items[i]);
+    if (called->enclosing) {
+        const value *function = entered->parameters[called->parameters.count];
+        require_definer(self, function);
+        entered->definer = function->definer;
+        if (!function->definer) {
+            take_captured(self, entered, function);
         }
-        entered->inherited_cells = outer.count;
     }
+    if (entered->consumer) {
+        add_cells(self, entered, entered->consumer->places, 0);
+        entered->yield_cells = entered->cells.count;
+    }
+    const activation *caller = entered->caller;
+    if (caller->cells.count > caller->yield_cells &&
+        holds_attached(parameter_count(called), entered->parameters, NULL)) {
+        add_cells(self, entered, caller->cells, caller->yield_cells);
+    }
+    entered->inherited_cells = entered->cells.count;
     for (size_t i = 0; i < called->sharing.count; i++) {
         if (called->sharing.items[i].is_rebound) {
             ARENA_PUSH(self->memory, entered->cells, &entered->locals[i]);
         }
     }
+    require_cells(self, entered);
 }
 
 const value **closure_returning(typer *self, const value *result) {
     const activation *current = self->activation;
     const value **values = ARENA_ARRAY(self->memory, const value *, 1 + current->inherited_cells);
-    values[0] = result;
+    values[0] = current->consumer ? &value_none : closure_detach(self, result, current);
     for (size_t i = 0; i < current->inherited_cells; i++) {
         values[1 + i] = *current->cells.items[i];
     }
@@ -58,10 +201,8 @@ const value **closure_returning(typer *self, const value *result) {
 
 const value *closure_leave(typer *self, const value **returned, bool is_entry) {
     activation *current = self->activation;
-    const value *escaping = find_function(1, returned, is_entry ? NULL : current);
-    if (escaping) {
-        refuse(self, "%s cannot be returned; call it here, or pass it to the kernel that needs it",
-               value_describe(self, escaping));
+    if (is_entry && holds_function(1, returned)) { /* So the caller inlines this function. */
+        refuse(self, "a recursive function cannot return a function or a generator");
     }
     for (size_t i = 0; i < current->inherited_cells; i++) {
         *current->cells.items[i] = returned[1 + i];

@@ -1,5 +1,5 @@
 /* Evaluating expressions. */
-#include "jit/specialise/evaluation/evaluation.h"
+#include "jit/specialise/evaluation/functions.h"
 
 const value *evaluate(typer *self, const expr *node) {
     return value_present(self, evaluate_optional(self, node));
@@ -57,8 +57,7 @@ static const value *read_local(typer *self, const expr *node) {
     return found->items[0];
 }
 
-/* Evaluates the items of a tuple or a call, spreading the starred ones. */
-static arguments evaluate_items(typer *self, const expr_list *nodes) {
+arguments evaluate_items(typer *self, const expr_list *nodes) {
     value_list items = {0};
     struct {
         const char **items;
@@ -193,7 +192,7 @@ static const value *evaluate_named(typer *self, const expr *node) {
     return *local_place(self->activation, node->left->local);
 }
 
-static const value *evaluate_function(typer *self, const expr *node) {
+const value *evaluate_function(typer *self, const expr *node) {
     arguments defaults = evaluate_items(self, &node->items);
     return value_new(self, (value){.kind = VALUE_FUNCTION,
                                    .items = defaults.items,
@@ -249,6 +248,12 @@ static const value *evaluate_node(typer *self, const expr *node) {
         return compare_from(self, node, evaluate_optional(self, node->items.items[0]), 0);
     case EXPR_NAMED: return evaluate_named(self, node);
     case EXPR_FUNCTION: return check_size(self, evaluate_function(self, node));
+    case EXPR_BYTES:
+    case EXPR_JOINED:
+    case EXPR_SET:
+    case EXPR_DICT:
+    case EXPR_COMPREHENSION: return evaluate_display(self, node);
+    case EXPR_FIELD:
     case EXPR_STARRED:
     case EXPR_KEYWORD: refuse(self, "this belongs in a call, a tuple or a list");
     case EXPR_REFUSED: refuse(self, "%s", node->text);

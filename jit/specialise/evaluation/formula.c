@@ -52,6 +52,9 @@ void formula_check_syntax(typer *self, const expr *node) {
         refuse(self, "a formula cannot hold `:=` or `lambda`; write the expression out, or use a "
                      "kernel");
     }
+    if (node->kind == EXPR_COMPREHENSION) {
+        refuse(self, "a formula cannot hold a comprehension; use a kernel");
+    }
     if (node->kind == EXPR_COMPARE) {
         check_grouping(self, node);
     } else if (node->kind == EXPR_BINARY &&

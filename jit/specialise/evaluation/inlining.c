@@ -3,7 +3,7 @@
  * A user's kernel is first typed on its own, for the types of its arguments. That gives its size,
  * and tells which arguments would change a type if they were constants. The decision follows from
  * those and from whether the call is in a loop, and never from how large the caller is. */
-#include "jit/specialise/evaluation/evaluation.h"
+#include "jit/specialise/evaluation/functions.h"
 
 /* The largest callee that is inlined, counting all that it calls. */
 enum {
@@ -196,10 +196,14 @@ static callable *choose_callee(typer *self, call_pattern *call, bool has_lazy) {
 
 const value *call_bound(typer *self, const kernel *called, const value **parameters,
                         const type *declared_result) {
+    if (called->yield_count) {
+        return generator_new(self, called, parameters);
+    }
     call_pattern call = {called, declared_result,
                          .is_recursive = is_running(self, called, parameters)};
     bool is_outermost = !self->activation->kernel;
-    if (!call.is_recursive && (is_outermost || unit_is_standard(called->unit))) {
+    bool is_nested = called->is_lambda || called->is_comprehension || called->enclosing;
+    if (!call.is_recursive && (is_outermost || unit_is_standard(called->unit) || is_nested)) {
         return call_inline(self, called, parameters, declared_result, false);
     }
     if (is_in_try(self)) { /* Its failures have to jump to the handlers. */
@@ -209,14 +213,13 @@ const value *call_bound(typer *self, const kernel *called, const value **paramet
         }
         return call_inline(self, called, parameters, declared_result, false);
     }
-    if (holds_function(called->parameters.count, parameters)) {
-        if (call.is_recursive) {
-            refuse(self, "a lambda or a nested function cannot be passed to a recursive call; "
-                         "pass a top-level `def`");
+    const value *given = value_compound(self, VALUE_TUPLE, parameter_count(called), parameters);
+    if (holds_function(given->count, parameters)) {
+        if (!call.is_recursive) {
+            return call_inline(self, called, parameters, declared_result, false);
         }
-        return call_inline(self, called, parameters, declared_result, false);
+        given = closure_detach(self, given, NULL);
     }
-    const value *given = value_compound(self, VALUE_TUPLE, called->parameters.count, parameters);
     argument_survey found = {0};
     describe_arguments(self, &call, as_if_stored(self, given, &found));
     if (found.has_iterator && call.is_recursive) {

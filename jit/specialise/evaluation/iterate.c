@@ -1,6 +1,6 @@
-/* Things to loop over. Each has a length and gives its item at any position, so every `for` is a
- * counted loop. */
-#include "jit/specialise/evaluation/evaluation.h"
+/* Things to loop over. But for a generator, each has a length and gives its item at any position,
+ * so a `for` over it is a counted loop. */
+#include "jit/specialise/evaluation/functions.h"
 
 enum { MAX_SPREAD_ITEMS = 1 << 16 };
 
@@ -51,7 +51,7 @@ const value *make_flat(typer *self, const array *walked) {
 static const value *spend(typer *self, const value *iterator) {
     if (iterator->use->is_spent || iterator->use->made_in != self->loop) {
         refuse(self, "this %s may have been used up already; make it where it is looped over",
-               value_describe(self, iterator));
+               is_generator(iterator) ? "generator" : value_describe(self, iterator));
     }
     iterator->use->is_spent = true;
     value spent = *iterator;
@@ -59,10 +59,20 @@ static const value *spend(typer *self, const value *iterator) {
     return value_new(self, spent);
 }
 
+bool is_streamed(const value *iterated) {
+    return value_class(iterated->kind == VALUE_MAYBE_NONE && iterated->count ? iterated->items[0]
+                                                                             : iterated) != NULL;
+}
+
 const value *iteration_prepare(typer *self, const value *iterated) {
     iterated = value_present(self, iterated);
     if (iterated->use) {
         return spend(self, iterated);
+    }
+    const value *source = call_special(self, iterated, "iter", NULL);
+    if (source) {
+        check_limits(self);
+        return iteration_prepare(self, source);
     }
     if (iterated->kind == VALUE_ARRAY && iterated->array->rank > 0) {
         return iterated->array->fused ? iterated
@@ -99,6 +109,7 @@ inst *iteration_length(typer *self, const value *iterated) {
     case VALUE_TUPLE: return ir_index(self->code, (int64_t)iterated->count);
     case VALUE_RANGE: return iterated->items[3]->real;
     case VALUE_FLAT: return array_size(self, iterated->items[1]->array);
+    case VALUE_OBJECT: refuse(self, "the length of a generator is not known; make a list of it");
     case VALUE_INDICES: {
         const value *product = value_int(self, 1);
         for (size_t i = 0; i < iterated->count; i++) {
@@ -234,6 +245,9 @@ const value *iteration_item(typer *self, const value *iterated, inst *position) 
 }
 
 value_list iteration_items(typer *self, const value *iterated) {
+    if (is_streamed(iterated)) {
+        iterated = call_standard(self, SPREADING_HELPER, ARGUMENTS(iterated));
+    }
     iterated = iteration_prepare(self, iterated);
     if (iterated->kind == VALUE_TUPLE) {
         return (value_list){iterated->items, iterated->count};

@@ -1,10 +1,18 @@
 /* The variables that a statement assigns, as they go to and from its merges. */
-#include "jit/specialise/evaluation/evaluation.h"
+#include "jit/specialise/evaluation/functions.h"
 
 const activation *local_owner(const activation *user, int *local) {
     while (user->kernel->sharing.items[*local].outer != NOT_LOCAL) {
-        *local = user->kernel->sharing.items[*local].outer;
-        user = user->definer;
+        const value *brought = user->locals[*local];
+        if (user->definer) {
+            *local = user->kernel->sharing.items[*local].outer;
+            user = user->definer;
+        } else if (brought->definer && brought->flags == REFERS_TO_LOCAL) {
+            *local = (int)brought->before;
+            user = brought->definer;
+        } else {
+            break;
+        }
     }
     return user;
 }
@@ -49,22 +57,26 @@ static void list_name(void *list, const expr *name) {
     }
 }
 
-static void list_cells(listing *list) {
+static bool calls_may_assign(const activation *current) {
+    return current->cells.count > current->yield_cells;
+}
+
+static void list_cells(listing *list, bool yields) {
     const activation *current = list->self->activation;
-    for (size_t i = 0; i < current->cells.count; i++) {
+    for (size_t i = yields ? 0 : current->yield_cells; i < current->cells.count; i++) {
         list_once(list, (assigned_local){(int)(current->kernel->locals.count + i), true, true});
     }
 }
 
 bool may_assign(const typer *self, const expr *node) {
-    return node && (node->assigns || (node->calls && self->activation->cells.count > 0));
+    return node && (node->assigns || (node->calls && calls_may_assign(self->activation)));
 }
 
 assigned_list assigned_by(typer *self, const expr *node) {
     listing list = {.self = self};
     if (may_assign(self, node)) {
         expr_visit_assigned(node, list_name, &list);
-        list_cells(&list);
+        list_cells(&list, false);
     }
     return list.assigned;
 }
@@ -76,7 +88,9 @@ static bool calls_inside(const stmt *statement) {
     bool found = (statement->value && statement->value->calls && statement->kind != STMT_FOR) ||
                  (statement->message && statement->message->calls);
     for (size_t i = 0; i < statement->targets.count; i++) {
-        found |= statement->targets.items[i]->calls;
+        const expr *target = statement->targets.items[i];
+        /* What is unpacked may be a generator. */
+        found |= target->calls || (target->items.count > 0 && statement->value->kind != EXPR_TUPLE);
     }
     return found || block_calls(statement->body) || block_calls(statement->otherwise);
 }
@@ -84,7 +98,7 @@ static bool calls_inside(const stmt *statement) {
 static bool block_calls(stmt_list statements) {
     for (size_t i = 0; i < statements.count; i++) {
         const stmt *each = statements.items[i];
-        if ((each->value && each->value->calls) || calls_inside(each)) {
+        if (each->kind == STMT_FOR || (each->value && each->value->calls) || calls_inside(each)) {
             return true;
         }
     }
@@ -99,10 +113,13 @@ typedef struct widened_statement {
 } widened_statement;
 
 const stmt *with_cells(typer *self, const stmt *statement) {
+    return statement->first_yield || (calls_may_assign(self->activation) && calls_inside(statement))
+               ? with_all_cells(self, statement)
+               : statement;
+}
+
+const stmt *with_all_cells(typer *self, const stmt *statement) {
     activation *current = self->activation;
-    if (current->cells.count == 0 || !calls_inside(statement)) {
-        return statement;
-    }
     widened_statement *known;
     HASH_FIND_PTR(current->widened, (const void *)&statement, known);
     if (!known) {
@@ -110,7 +127,7 @@ const stmt *with_cells(typer *self, const stmt *statement) {
         for (size_t i = 0; i < statement->assigned.count; i++) {
             list_once(&list, statement->assigned.items[i]);
         }
-        list_cells(&list);
+        list_cells(&list, statement->first_yield);
         known = ARENA_NEW(self->memory, widened_statement);
         *known = (widened_statement){.original = statement, .copy = *statement};
         known->copy.assigned = list.assigned;

@@ -1,6 +1,6 @@
 /* Running loops. The body is specialised again until the abstract values of the variables that it
  * carries hold all that comes round. */
-#include "jit/specialise/evaluation/evaluation.h"
+#include "jit/specialise/evaluation/functions.h"
 
 /* Abstract values only widen, so this is reached only by a type that grows for ever. */
 enum { MAX_PASSES = 100 };
@@ -10,6 +10,7 @@ enum { MAX_UNROLLED_COUNT = 7, MAX_UNROLLED_SIZE = 160, MAX_UNROLLED_EFFORT = 40
 typedef struct loop_run {
     const stmt *statement;
     const value *iterated; /* NULL for `while` */
+    const value *item;     /* from a generator */
     inst *position;
     int64_t first; /* the position of the first iteration: 1 once one has been peeled off */
     bool rolls_tuple;
@@ -21,9 +22,23 @@ typedef struct loop_run {
     const value **coming_round; /* the locals at the end of an iteration; NULL if none ends */
 } loop_run;
 
+/* What takes the items that a loop yields, or NULL if it yields none. */
+static const consumer *consumer_of(const typer *self, const stmt *loop) {
+    return loop->first_yield ? self->activation->consumer : NULL;
+}
+
+static bool runs_users_code(const typer *self, const stmt *loop) {
+    const consumer *taker = consumer_of(self, loop);
+    return !self->activation->is_library || (taker && taker->is_users);
+}
+
 static void start_iteration(typer *self, void *context) {
     loop_run *run = context;
     program *code = self->code;
+    if (run->item) {
+        assign(self, run->statement->targets.items[0], run->item);
+        return;
+    }
     if (run->iterated) {
         self->is_rolling = run->rolls_tuple;
         const value *item =
@@ -150,13 +165,31 @@ static const value *widened(typer *self, const value *abstract, const value **va
     return abstract_equal(abstract, wider) ? NULL : wider;
 }
 
+typedef struct loop_key {
+    const void *body;
+    const stmt *taker; /* the loop itself, unless it yields */
+    size_t generators; /* between the two */
+} loop_key;
+
 /* What a loop's abstract values came to when it was last entered with the same types. */
 typedef struct settled_loop {
-    const stmt *statement;
-    const activation *activation;
+    loop_key key;
+    const activation *activation; /* see settling_activation */
     const value *entering, *abstract;
     UT_hash_handle hh;
 } settled_loop;
+
+/* A generator's activation is new in each pass, so its loop goes by the loop that takes its items.
+ */
+static const activation *settling_activation(const typer *self, loop_key *key) {
+    const activation *running = self->activation;
+    while (key->taker->first_yield && running->consumer) {
+        key->taker = running->consumer->loop;
+        key->generators++;
+        running = running->consumer->activation;
+    }
+    return running;
+}
 
 /* Each pass over a loop runs the loops inside it again, so a deep nest would take exponential time
  * if they all began afresh. Shallow ones do, as that keeps more of what is known about their
@@ -168,20 +201,22 @@ static settled_loop *recall(typer *self, const stmt *statement, const value *abs
          outer = outer->parent ? outer->parent->owner : NULL) {
         depth += ir_is_loop(outer);
     }
+    loop_key key = {(const void *)statement->body.items, statement, 0};
+    const activation *running = settling_activation(self, &key);
     settled_loop *known;
-    HASH_FIND_PTR(self->settled, (const void *)&statement, known);
+    HASH_FIND(hh, self->settled, &key, sizeof key, known);
     if (!known) {
         known = ARENA_NEW(self->memory, settled_loop);
-        known->statement = statement;
+        known->key = key;
         arena *table_memory = self->memory;
-        HASH_ADD_PTR(self->settled, statement, known);
+        HASH_ADD(hh, self->settled, key, sizeof key, known);
     }
     const value *entering = abstract_generalise(self, abstract);
-    if (depth < SHALLOW || !known->abstract || known->activation != self->activation ||
+    if (depth < SHALLOW || !known->abstract || known->activation != running ||
         !abstract_equal(known->entering, entering)) {
         known->abstract = NULL;
     }
-    known->activation = self->activation;
+    known->activation = running;
     known->entering = entering;
     return known;
 }
@@ -190,9 +225,9 @@ static void open_construct(typer *self, loop_run *run, inst *length) {
     run->construct = run->position = length ? ir_emit(self->code, OP_FOR, JIBE_I64, length)
                                             : ir_emit(self->code, OP_LOOP, TYPE_VOID, NULL);
     run->construct->site = site_here(self, JIBE_ERROR_INTERNAL, NULL);
-    run->construct->flags = self->activation->is_library ? INST_LIBRARY : 0;
+    run->construct->flags = runs_users_code(self, run->statement) ? 0 : INST_LIBRARY;
     if (length) {
-        run->construct->flags |= run->iterated->flags;
+        run->construct->flags |= run->statement->first_yield ? 0 : run->iterated->flags;
         range_narrow(run->construct, 0, length->high > 0 ? length->high - 1 : 0);
     }
     self->code->cursor = (cursor){&run->construct->body, NULL};
@@ -318,6 +353,7 @@ static bool run_repeating(typer *self, loop_run *run, inst *length) {
         abstract = wider->kind == VALUE_TUPLE ? wider : abstract;
     }
     const value *entering_types = settled->entering;
+    const activation *settling = settled->activation;
     uint32_t boundary = code->inst_count;
     cursor after = code->cursor;
     size_t earlier_returns = self->activation->returns.edges.count;
@@ -350,7 +386,8 @@ static bool run_repeating(typer *self, loop_run *run, inst *length) {
             refuse(self, "the types of this loop's variables keep changing; give each one type");
         }
         discard(self, run, earlier_returns);
-        if (!run->first && !self->activation->is_library && has_new_conflict(abstract, wider)) {
+        if (!run->first && runs_users_code(self, run->statement) &&
+            has_new_conflict(abstract, wider)) {
             self->stack_floor = stack_floor;
             restore_locals(self, assigned, entering);
             return run_peeled(self, run, length);
@@ -358,7 +395,7 @@ static bool run_repeating(typer *self, loop_run *run, inst *length) {
         abstract = wider;
     }
     self->stack_floor = stack_floor;
-    settled->activation = self->activation;
+    settled->activation = settling;
     settled->entering = entering_types;
     settled->abstract = abstract;
     if (length && is_worth_unrolling(self, run, length)) {
@@ -404,22 +441,77 @@ static bool run_over_tuple(typer *self, loop_run *run, int64_t length) {
     return goes_on;
 }
 
+static bool take_item(typer *self, const value *item, void *context) {
+    loop_run *run = context;
+    run->item = item;
+    run_iteration(self, run);
+    if (run->coming_round) {
+        restore_locals(self, &run->statement->assigned, run->coming_round);
+    }
+    return run->coming_round != NULL;
+}
+
+static void drop_discarded(join_point *meeting, size_t first) {
+    size_t kept = first;
+    for (size_t i = first; i < meeting->edges.count; i++) {
+        if (edge_is_live(&meeting->edges.items[i], meeting)) {
+            meeting->edges.items[kept++] = meeting->edges.items[i];
+        }
+    }
+    meeting->edges.count = kept;
+}
+
+static bool run_over_generator(typer *self, loop_run *run) {
+    activation *current = self->activation;
+    const assigned_list *assigned = &run->statement->assigned;
+    consumer taker = {.take = take_item, .context = run, .loop = run->statement};
+    for (size_t i = 0; i < assigned->count; i++) {
+        if (assigned->items[i].live_at_head) {
+            ARENA_PUSH(self->memory, taker.places, local_place(current, assigned->items[i].local));
+        }
+    }
+    size_t earlier_returns = current->returns.edges.count;
+    bool finishes = generator_run(self, run->iterated, &taker);
+    drop_discarded(&run->breaks, 0);
+    drop_discarded(&current->returns, earlier_returns);
+    return finishes;
+}
+
+static bool run_iterations(typer *self, loop_run *run) {
+    enum { MOST_SPREAD = 1024 };
+    if (run->iterated && is_generator(run->iterated)) {
+        return run_over_generator(self, run);
+    }
+    inst *length = run->iterated ? iteration_length(self, run->iterated) : NULL;
+    const consumer *taker = consumer_of(self, run->statement);
+    if (taker && taker->spreads) {
+        if (!length || !ir_is_constant(length) || length->integer > MOST_SPREAD) {
+            refuse(self,
+                   "the length of a tuple, and the number of a call's arguments, must be known "
+                   "when compiling and at most %d here; use a list",
+                   MOST_SPREAD);
+        }
+        return run_unrolled(self, run, 0, length->integer, NULL);
+    }
+    return length && ir_is_constant(length) && iteration_unrolls(run->iterated)
+               ? run_over_tuple(self, run, length->integer)
+               : run_repeating(self, run, length);
+}
+
 bool run_loop(typer *self, const stmt *loop) {
-    loop_run run = {.statement = loop};
-    inst *length = NULL;
+    loop_run run = {0};
     if (loop->kind == STMT_FOR) {
         run.iterated = iteration_prepare(self, evaluate(self, loop->value));
         run.can_finish = true;
-        length = iteration_length(self, run.iterated);
     }
+    run.statement = loop =
+        (run.iterated && is_generator(run.iterated) ? with_all_cells : with_cells)(self, loop);
     self->activation->origin.where = loop->where;
     run.breaks = join_point_open(self);
     if (loop->kind == STMT_WHILE && may_assign(self, loop->value)) {
         run.finishes = join_point_open(self);
     }
-    bool finishes = length && ir_is_constant(length) && iteration_unrolls(run.iterated)
-                        ? run_over_tuple(self, &run, length->integer)
-                        : run_repeating(self, &run, length);
+    bool finishes = run_iterations(self, &run);
     if (run.finishes.construct) { /* The variables are as the last test left them. */
         const value **tested = join_point_merge(self, &run.finishes, loop->assigned.count);
         finishes = tested != NULL;

@@ -46,11 +46,18 @@ static const expr *template_of(const expr *node) {
 
 static bool is_joined_text(const expr *node) {
     return node->kind == EXPR_BINARY && node->operation == JIBE_ADD &&
-           (node->left->kind == EXPR_STRING || is_call_of_str(node->left) ||
-            is_joined_text(node->left));
+           (node->left->kind == EXPR_STRING || node->left->kind == EXPR_JOINED ||
+            is_call_of_str(node->left) || is_joined_text(node->left));
 }
 
 static void append_expression(typer *self, message *built, const expr *node) {
+    for (size_t i = 0; node->kind == EXPR_JOINED && i < node->items.count; i++) {
+        const expr *piece = node->items.items[i];
+        append_value(self, built, evaluate_optional(self, piece->left ? piece->left : piece));
+    }
+    if (node->kind == EXPR_JOINED) {
+        return;
+    }
     if (is_joined_text(node)) {
         append_expression(self, built, node->left);
         append_expression(self, built, node->right);
@@ -113,7 +120,8 @@ static void check_raisable(typer *self, const char *name, const expr_list *reaso
                name);
     }
     if (strcmp(name, "SystemExit") == 0 && reasons->count > 0 &&
-        reasons->items[0]->kind != EXPR_STRING && !is_joined_text(reasons->items[0])) {
+        reasons->items[0]->kind != EXPR_STRING && reasons->items[0]->kind != EXPR_JOINED &&
+        !is_joined_text(reasons->items[0])) {
         refuse(self, "SystemExit takes only a message in a kernel; return the exit status");
     }
 }

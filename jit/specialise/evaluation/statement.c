@@ -1,7 +1,11 @@
 /* Running statements, loops apart. */
-#include "jit/specialise/evaluation/evaluation.h"
+#include "jit/specialise/evaluation/functions.h"
 
 static value_list unpack(typer *self, const value *packed, size_t wanted, bool has_star) {
+    if (is_streamed(packed)) {
+        packed = call_standard(self, "_unpack_items",
+                               ARGUMENTS(packed, value_int(self, (int64_t)wanted)));
+    }
     packed = iteration_prepare(self, packed);
     inst *length = iteration_length(self, packed);
     if (has_star || ir_is_constant(length)) {
@@ -24,10 +28,27 @@ static value_list unpack(typer *self, const value *packed, size_t wanted, bool h
     return items;
 }
 
+static bool has_fixed_length(typer *self, const value *packed) {
+    return !is_streamed(packed) &&
+           ((packed->kind != VALUE_RANGE && !(packed->array && packed->array->rank > 0)) ||
+            ir_is_constant(iteration_length(self, packed)));
+}
+
 static void assign_each(typer *self, const expr_list *targets, const value *packed) {
-    bool has_star = false;
-    for (size_t i = 0; i < targets->count; i++) {
-        has_star |= targets->items[i]->kind == EXPR_STARRED;
+    size_t star = 0;
+    while (star < targets->count && targets->items[star]->kind != EXPR_STARRED) {
+        star++;
+    }
+    bool has_star = star < targets->count;
+    if (has_star && !has_fixed_length(self, packed)) {
+        const value *split =
+            call_standard(self, "_unpack_around_star",
+                          ARGUMENTS(packed, value_int(self, (int64_t)star),
+                                    value_int(self, (int64_t)(targets->count - star - 1))));
+        for (size_t i = 0; i < targets->count; i++) {
+            assign(self, i == star ? targets->items[i]->left : targets->items[i], split->items[i]);
+        }
+        return;
     }
     value_list items = unpack(self, packed, targets->count, has_star);
     const value **next = items.items;
@@ -95,6 +116,23 @@ static void run_augment(typer *self, const stmt *statement) {
     }
 }
 
+static void run_delete(typer *self, const expr *target) {
+    if (target->kind == EXPR_NAME) {
+        evaluate_optional(self, target);
+        *local_place(self->activation, target->local) = &value_unbound;
+        return;
+    }
+    const value *base = evaluate(self, target->left);
+    const value *index = target->right ? evaluate(self, target->right) : NULL;
+    self->activation->origin.where = target->where;
+    if (!index) {
+        refuse(self, "an attribute cannot be deleted in a kernel; assign None to it");
+    }
+    if (!call_special(self, base, "delitem", ARGUMENTS(index))) {
+        refuse(self, "cannot delete an item of %s", value_describe(self, base));
+    }
+}
+
 typedef struct if_run {
     const stmt *statement;
     const value **before;
@@ -146,7 +184,7 @@ static bool run_statement(typer *self, const stmt *statement) {
     case STMT_AUGMENT: run_augment(self, statement); return true;
     case STMT_IF: return run_if(self, with_cells(self, statement));
     case STMT_WHILE:
-    case STMT_FOR: return run_loop(self, with_cells(self, statement));
+    case STMT_FOR: return run_loop(self, statement);
     case STMT_BREAK:
         join_point_enter(self, loop->breaks, live_locals(self, loop->assigned, false), true);
         return false;
@@ -155,6 +193,10 @@ static bool run_statement(typer *self, const stmt *statement) {
         return false;
     case STMT_RETURN: run_return(self, evaluate_optional(self, statement->value)); return false;
     case STMT_TRY: return run_try(self, with_cells(self, statement));
+    case STMT_FINALLY:
+        refuse(self, "`finally` is not supported; put its statements after the `try`");
+    case STMT_DELETE: run_delete(self, statement->targets.items[0]); return true;
+    case STMT_YIELD: return run_yield(self, statement);
     case STMT_RERAISE: run_reraise(self); return false;
     case STMT_ASSERT: return run_assert(self, statement);
     default: run_raise(self, statement); return false;

@@ -1,6 +1,6 @@
 /* `try` and a bare `raise`. Each clause is a join point, which the failures in the body jump to
  * with the variables as they then are; see core/catch.c. */
-#include "jit/specialise/evaluation/evaluation.h"
+#include "jit/specialise/evaluation/functions.h"
 
 /* What a bare `raise` needs: the failures that reach a clause, which one did, and its numbers. */
 typedef struct handled_error {
@@ -36,6 +36,10 @@ static void add_class(typer *self, except_clause *clause, const value *class) {
 }
 
 static void read_classes(typer *self, except_clause *clause, const stmt *written) {
+    if (written->targets.count > 0) {
+        self->activation->origin.where = written->where;
+        refuse(self, "`except ... as` is not supported; a bare `raise` passes the error on");
+    }
     if (!written->value) {
         ARENA_PUSH(self->memory, clause->classes, "BaseException");
         return;
@@ -52,8 +56,9 @@ static void read_classes(typer *self, except_clause *clause, const stmt *written
 }
 
 /* A construct that has been removed still names its parent, which no longer leads to it. */
-static bool is_still_inside(const inst *placed, const inst *construct) {
-    for (; placed && placed != construct; placed = placed->parent->owner) {
+bool edge_is_live(const edge *path, const join_point *meeting) {
+    const inst *placed = path->at.before;
+    for (; placed && placed != meeting->construct; placed = placed->parent->owner) {
         if ((placed->previous ? placed->previous->next : placed->parent->first) != placed) {
             return false;
         }
@@ -67,7 +72,7 @@ static void settle_edges(typer *self, except_clause *clause, size_t variables) {
     for (size_t i = 0; i < clause->failures.count; i++) {
         edge path = clause->entry.edges.items[i];
         failure failed = clause->failures.items[i];
-        if (!is_still_inside(path.at.before, clause->entry.construct)) {
+        if (!edge_is_live(&path, &clause->entry)) {
             continue;
         }
         path.values[variables] = value_scalar(self, JIBE_I64, ir_index(self->code, (int64_t)kept));

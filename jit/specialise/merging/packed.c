@@ -113,6 +113,11 @@ static const value *pass_value(packing *walk, const value *given) {
     PASS(walk, made->op);
     PASS(walk, made->unit);
     PASS(walk, made->before);
+    if (made->kind == VALUE_FUNCTION) { /* A later function may have the same address. */
+        uint64_t serial = given ? given->function->serial : 0;
+        PASS(walk, serial);
+        PASS(walk, made->function);
+    }
     made->text = pass_text(walk, made->text);
     made->real = pass_constant(walk, made->real);
     made->imaginary = pass_constant(walk, made->imaginary);

@@ -40,6 +40,12 @@ static const char *const expressions[][2] = {
     {"lambda: (y := 1), f(z := 2)", "(lambda: (y := 1), f((z := 2)))"},
     {"(lambda a, /, b=lambda: 1, *c, d: a)(1) if (lambda *, k: k) else lambda: 0",
      "(lambda a, /, b=lambda: 1, *c, d: a)(1) if (lambda *, k: k) else lambda: 0"},
+    {"[i for i, in x if (i) for j in (a if b else c)], f(i for i in x)",
+     "([i for (i,) in x if i for j in (a if b else c)], f((i for i in x)))"},
+    {"{}, {1: 2, **a}, {1, *a}, {k: v for k in x}, {k for k in x}",
+     "({}, {1: 2, **a}, {1, *a}, {k: v for k in x}, {k for k in x})"},
+    {"b'a\\0\\u' rb'\\n', 'a\\0'", "(b'a\\x00\\x5cu\\x5cn', f'a{(0):c}')"},
+    {"f'{a = }{b=:3}' 'c' f'{a != b}{d['k']!s}'", "f'a = {a!r}b={b:3}c{(a != b)}{(d['k'])!s}'"},
     {"*a, [], [1,], (), match", "(*a, [], [1], (), match)"},
     {"é + e\xCC\x81 + µ + ﬁ", "é + é + μ + fi"},
 };
@@ -67,7 +73,13 @@ static const char *const top_levels[][2] = {
      "    if (_jibe_subject == -1 or _jibe_subject is None) and x:\n        g()\n"
      "    elif True:\n        h()\n"},
     {"def f(x):\n raise E(f'bad {x!r:>{w}} {{y}} {x}!') from None",
-     "def f(x):\n    raise E('bad {x!r:>{w}} {y} ' + str(x) + '!')\n"},
+     "def f(x):\n    None\n    raise E(f'bad {x!r:>{w}} \\x7by\\x7d {x}!')\n"},
+    {"def f(x):\n del x[0], (x.a, x)\n yield\n yield from x",
+     "def f(x):\n    del x[0]\n    del x.a\n    del x\n    yield None\n"
+     "    for _jibe_item in x:\n        yield _jibe_item\n"},
+    {"def f():\n try: g()\n except E as e: h()\n finally: k()",
+     "def f():\n    try:\n        try:\n            g()\n        except E as e:\n            h()\n"
+     "    finally:\n        k()\n"},
 };
 
 TEST_EACH(the_top_level_becomes_bindings, COUNT_OF(top_levels)) {
@@ -76,23 +88,14 @@ TEST_EACH(the_top_level_becomes_bindings, COUNT_OF(top_levels)) {
 
 static const char *const refusals[][2] = {
     {"y = lambda **a: a", "`**` parameters"},
-    {"y = [i for i in x if (i)]", "comprehensions"},
-    {"y = sum(i * i for i in x)", "comprehensions"},
-    {"y = {1: [2], **x}", "dicts and sets"},
-    {"y = f'{x}'", "f-string"},
-    {"y = b'x'", "bytes"},
-    {"y = '\\0'", "NUL"},
     {"g(**x)", "`**` arguments"},
-    {"del x[0]; pass", "`del`"},
     {"import os", "top of the file"},
-    {"try: g()\n except E as e: pass\n except F: pass\n else: pass", "`except ... as`"},
     {"try: g()\n except* E: pass", "`except*`"},
-    {"try:\n  g()\n except E:\n  pass\n else: pass\n finally:\n  pass", "`finally`"},
     {"with a as b:\n  if b:\n   pass", "`with`"},
     {"match x:\n  case [1, *_] if x: pass", "take a sequence"},
     {"match x:\n  case (1) | [2] | P(): pass", "take a sequence"},
     {"@g\n def h():\n  pass", "no decorators"},
-    {"def h():\n  yield", "generators"},
+    {"def h():\n  y = yield", "statement of its own"},
     {"def h():\n  nonlocal y", "outer names"},
     {"class C: pass", "classes"},
 };
@@ -108,8 +111,7 @@ TEST_EACH(other_python_loads_and_is_refused_in_place, COUNT_OF(refusals)) {
 }
 
 static const char *const refused_kernels[][2] = {
-    {"def f():\n return 1\n yield", "generators"},
-    {"def f():\n return 1\n with a:\n  x = yield", "generators"},
+    {"def f():\n return 1\n with a:\n  x = yield", "statement of its own"},
     {"def f():\n if False: global n\n n = 1", "outer names"},
     {"def f():\n if False: nonlocal n\n n = 1", "outer names"},
     {"def f(**options): return 1", "`**` parameters"},

@@ -1,0 +1,99 @@
+/* The syntax that stands for a call of the library: displays of sets and dicts, comprehensions,
+ * f-strings and bytes. */
+#include "jit/specialise/evaluation/functions.h"
+
+static const value *call_helper(typer *self, const expr *node, const char *name,
+                                const arguments *args) {
+    self->activation->origin.where = node->where;
+    return call_standard(self, name, args);
+}
+
+static const value *evaluate_dict(typer *self, const expr *node) {
+    expr_list leading = {node->items.items, 0};
+    while (leading.count < node->items.count &&
+           leading.items[leading.count]->kind != EXPR_STARRED) {
+        leading.count++;
+    }
+    arguments pairs = evaluate_items(self, &leading);
+    const value *made = call_helper(self, node, "_dict_display", &pairs);
+    for (size_t i = leading.count; i < node->items.count; i++) {
+        const expr *entry = node->items.items[i];
+        if (entry->kind == EXPR_STARRED) {
+            const value *other = evaluate(self, entry->left);
+            if (!is_object_of(other, "dict")) {
+                refuse(self, "`**` takes a dict, not %s", value_describe(self, other));
+            }
+            call_helper(self, entry, "_dict__update", ARGUMENTS(made, other));
+        } else {
+            const value *pair = evaluate(self, entry);
+            subscript_write(self, made, pair->items[0], pair->items[1]);
+        }
+    }
+    return made;
+}
+
+static const value *evaluate_comprehension(typer *self, const expr *node) {
+    static const char *const collectors[] = {
+        [JIBE_LIST_COMPREHENSION] = "_list_comprehension",
+        [JIBE_SET_COMPREHENSION] = "_set_comprehension",
+        [JIBE_DICT_COMPREHENSION] = "_dict_comprehension",
+    };
+    const value *source = evaluate(self, node->items.items[0]);
+    self->activation->origin.where = node->where;
+    const value *function = evaluate_function(self, &(expr){.function = node->function});
+    const value *generator = call_value(self, function, ARGUMENTS(source));
+    const char *collector = collectors[node->function->makes];
+    return collector ? call_helper(self, node, collector, ARGUMENTS(generator)) : generator;
+}
+
+static const value *evaluate_bytes(typer *self, const expr *node) {
+    const value **bytes = ARENA_ARRAY(self->memory, const value *, node->length + 1);
+    for (size_t i = 0; i < node->length; i++) {
+        bytes[i] = value_int(self, (unsigned char)node->text[i]);
+    }
+    const value *all = check_size(self, value_compound(self, VALUE_TUPLE, node->length, bytes));
+    return call_helper(self, node, "_bytes_literal", ARGUMENTS(all));
+}
+
+/* A later field may change a list that an earlier one shows, so such a field is formatted at once.
+ */
+static const value *evaluate_field(typer *self, const expr *node, bool is_last_to_call) {
+    const value *shown = evaluate_optional(self, node->left);
+    const value *parts[] = {shown, value_text(self, VALUE_STRING, node->text),
+                            evaluate(self, node->right)};
+    const value *field = value_compound(self, VALUE_TUPLE, 3, parts);
+    if (is_last_to_call || shown->kind == VALUE_SCALAR || shown->kind == VALUE_STRING) {
+        return field;
+    }
+    const value *empty = value_text(self, VALUE_STRING, "");
+    const value *ready[] = {call_helper(self, node, "_format_joined", ARGUMENTS(field)), empty,
+                            empty};
+    return value_compound(self, VALUE_TUPLE, 3, ready);
+}
+
+static const value *evaluate_joined(typer *self, const expr *node) {
+    size_t count = node->items.count, quiet = count;
+    while (quiet > 0 && !node->items.items[quiet - 1]->calls) {
+        quiet--;
+    }
+    const value **pieces = ARENA_ARRAY(self->memory, const value *, count + 1);
+    for (size_t i = 0; i < count; i++) {
+        const expr *piece = node->items.items[i];
+        pieces[i] = piece->kind == EXPR_FIELD ? evaluate_field(self, piece, i + 1 >= quiet)
+                                              : evaluate(self, piece);
+    }
+    return call_helper(self, node, "_format_joined", &(arguments){pieces, count, NULL});
+}
+
+const value *evaluate_display(typer *self, const expr *node) {
+    switch (node->kind) {
+    case EXPR_BYTES: return evaluate_bytes(self, node);
+    case EXPR_JOINED: return evaluate_joined(self, node);
+    case EXPR_DICT: return evaluate_dict(self, node);
+    case EXPR_COMPREHENSION: return evaluate_comprehension(self, node);
+    default: {
+        arguments items = evaluate_items(self, &node->items);
+        return call_helper(self, node, "_set_display", &items);
+    }
+    }
+}

@@ -1,0 +1,82 @@
+/* Functions as values: closures, and the generators that calling some of them gives. */
+#ifndef JIT_SPECIALISE_EVALUATION_FUNCTIONS_H
+#define JIT_SPECIALISE_EVALUATION_FUNCTIONS_H
+
+#include "jit/specialise/evaluation/evaluation.h"
+
+/* ---- Closures (closure.c) ---- */
+
+/* The flags of a VALUE_FUNCTION that only stands for something among a detached function's items.
+ */
+enum {
+    REFERS_BACK = 1,     /* the detached function that it is a part of */
+    REFERS_TO_LOCAL = 2, /* the variable `before` of its definer, which is still running */
+};
+
+/* A nested function is called with itself after its arguments. */
+static inline size_t parameter_count(const kernel *called) {
+    return called->parameters.count + (called->enclosing != NULL);
+}
+
+/* The value with each function in it made independent of the activation that defines it, by taking
+ * along the variables that it uses. With a `definer`, only the functions from there. */
+const value *closure_detach(typer *self, const value *given, const activation *definer);
+
+/* ---- Running a function's body in place (call.c) ---- */
+
+const value *run_inline(typer *self, const kernel *called, const value **parameters,
+                        const type *declared_result, bool is_entry,
+                        const struct consumer *consumer);
+
+/* ---- Generators (generator.c) ---- */
+
+/* What a generator's `yield` hands each item to. */
+typedef struct consumer {
+    /* Runs in the consumer's activation, and tells whether the generator goes on. */
+    bool (*take)(typer *self, const value *item, void *context);
+    void *context;
+    const stmt *loop;
+    cell_list places; /* the variables that `take` may assign */
+
+    /* generator_run fills these in. */
+    activation *activation;
+    const try_scope *trying;
+    bool is_users; /* the items end up in code that the user wrote */
+    bool spreads;  /* they end up in a tuple, so the loops that give them must be unrolled */
+} consumer;
+
+/* The library's function that makes a tuple of a generator's items. */
+#define SPREADING_HELPER "_spread_items"
+
+const value *generator_new(typer *self, const kernel *called, const value **parameters);
+
+static inline bool is_generator(const value *tested) {
+    return is_object_of(tested, "generator");
+}
+
+/* Takes a generator from iteration_prepare, and tells whether it can come to its end. */
+bool generator_run(typer *self, const value *generator, consumer *taker);
+bool run_yield(typer *self, const stmt *statement);
+
+/* ---- Displays, comprehensions and f-strings (display.c) ---- */
+
+const value *evaluate_display(typer *self, const expr *node);
+
+/* Evaluates the items of a display or a call, spreading the starred ones (expression.c). */
+arguments evaluate_items(typer *self, const expr_list *nodes);
+const value *evaluate_function(typer *self, const expr *node);
+
+/* ---- What has no items by position (iterate.c) ---- */
+
+/* Whether a loop over it runs a generator, or asks an object what to loop over. */
+bool is_streamed(const value *iterated);
+
+/* ---- Loops that are specialised more than once (locals.c, try.c) ---- */
+
+/* with_cells, for a statement that is known to run code that may assign cells. */
+const stmt *with_all_cells(typer *self, const stmt *statement);
+
+/* Whether a jump is still in the code, and not in a pass over a loop that was thrown away. */
+bool edge_is_live(const edge *path, const join_point *meeting);
+
+#endif
