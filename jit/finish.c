@@ -32,6 +32,13 @@ static void prepare(void *context) {
         *run->brief_extent = brief_extent(run->code);
     }
     sites_gather(run->code, &run->loaded->sites);
+    const plain_entry *plain = &request->options.plain;
+    if (plain->on_error && !run->code->is_callee) {
+        arena *memory = run->code->memory;
+        ARENA_PUSH(memory, run->code->externals,
+                   (external){ON_ERROR_NAME, (const void *)plain->on_error});
+        ARENA_PUSH(memory, run->code->externals, (external){ERROR_CONTEXT_NAME, plain->context});
+    }
     run->has_key = request->uses_cache && !run->code->next &&
                    cache_key_of(run->code, &request->options, &run->key);
 }

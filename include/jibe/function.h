@@ -16,6 +16,17 @@ JIBE_API jibe_error *jibe_function_new(const jibe_context *context, jibe_op *op,
                                        const char *parameters, const char *result,
                                        jibe_function **function);
 
+/* Takes over an error that a plain function has no way to return. Any thread may call it. */
+typedef void (*jibe_error_handler)(void *context, jibe_error *error);
+
+/* Like jibe_function_new, for a callback: cast the pointer to `RESULT (*)(PARAMETERS...)`. The
+ * result is a real scalar or "None". Spell a pointer as `u64`; the kernel reaches its elements with
+ * `jibe.pointer`. After an error the function calls `on_error`, and returns zero. */
+JIBE_API jibe_error *jibe_function_new_plain(const jibe_context *context, jibe_op *op,
+                                             const char *parameters, const char *result,
+                                             jibe_error_handler on_error, void *error_context,
+                                             jibe_function **function);
+
 /* Cast it to `jibe_error *(*)(PARAMETERS..., RESULT *)`; any thread may call it.
  *
  * Real scalars pass as their C types, arrays as `jibe_array *`, and anything else as

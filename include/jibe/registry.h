@@ -44,6 +44,64 @@ JIBE_API jibe_error *jibe_register_native(jibe_op *op, const char *target,
                                           const jibe_native *native,
                                           jibe_registration **registration);
 
+/* A function that knows nothing of Jibe: one with C's calling convention, or one in LLVM's text,
+ * which is inlined into its callers. Only trusted source can call it. Strings are copied.
+ *
+ * A real scalar passes as its C type, so an address is a `u64`, and an array as a pointer to its
+ * first element. LLVM text also gets each array's lengths and then its strides in bytes, as `i64`s,
+ * takes tuples and complex numbers part by part, and has `i1` for a Boolean. It may give a tuple or
+ * a complex number, by writing each part to the next 8 bytes behind one last `ptr` parameter. */
+typedef struct jibe_foreign {
+    const char *parameters; /* such as "const f64[::1], i32"; scalars are converted to these */
+    const char *result;     /* such as "f64" or "None" */
+
+    void (*function)(void); /* or NULL, and then: */
+    const char *llvm_text;  /* a module, in which no global variable can be written */
+    const char *llvm_name;  /* of the function to call in it */
+
+    void *context; /* only for `release` */
+    void (*release)(void *context);
+    bool pure; /* writes no memory that the caller can see */
+} jibe_foreign;
+
+/* Makes the function an overload of `op`. `target` is a name, or NULL for `generic`. Text is parsed
+ * and verified now; an instruction that the target lacks is an error when a caller compiles. */
+JIBE_API jibe_error *jibe_register_foreign(jibe_op *op, const char *target,
+                                           const jibe_foreign *foreign,
+                                           jibe_registration **registration);
+
+/* A call that is being compiled. It lasts until the chooser returns. */
+typedef struct jibe_typed_call {
+    jibe_op *op;
+    size_t count;
+    const char *const *types;    /* of the arguments, such as "f64[::1]" */
+    const char *const *keywords; /* NULL, or a name or NULL for each argument */
+    const jibe_value *constants; /* for each: the integer or Boolean, if it is known, or None */
+} jibe_typed_call;
+
+/* It starts zeroed, which declines the call. */
+typedef struct jibe_choice {
+    jibe_op *op; /* gets the same arguments; it must last until the chooser is released */
+
+    /* Or bit i asks for argument i as a constant. The chooser is then asked again, in code that is
+     * specialised on that value, unless it cannot be known when compiling, which is an error. */
+    uint64_t needs_constants;
+} jibe_choice;
+
+typedef struct jibe_chooser {
+    /* It runs on the compiling thread, maybe several times for one call, and may compile. */
+    jibe_error *(*function)(void *context, const jibe_typed_call *call, jibe_choice *choice);
+    void *context;
+    void (*release)(void *context);
+    const char *label; /* names it in messages; copied, and may be NULL */
+} jibe_chooser;
+
+/* A chooser picks what a call of `op` runs, on `target` and its descendants (NULL: everywhere).
+ * Choosers are asked before the overloads are: those of nearer targets first, then the newest. */
+JIBE_API jibe_error *jibe_register_chooser(jibe_op *op, const char *target,
+                                           const jibe_chooser *chooser,
+                                           jibe_registration **registration);
+
 typedef struct jibe_callback {
     jibe_handler function;
     void *context;

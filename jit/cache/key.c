@@ -204,6 +204,8 @@ bool cache_key_of(const program *code, const codegen_options *options, cache_key
         return false;
     }
     add_options(&self, options);
+    bool is_plain = options->plain.on_error && !code->is_callee;
+    add_number(&self, is_plain ? (int64_t)options->plain.result : -1);
     add_program(&self, code);
     *key = self.key;
     return true;

@@ -8,6 +8,7 @@
 #include "jit/ir/external.h"
 #include "jit/ir/host.h"
 
+struct llvm_text;
 struct program;
 
 typedef enum backend_output { OUTPUT_LLVM_IR, OUTPUT_ASSEMBLY, OUTPUT_OBJECT } backend_output;
@@ -42,6 +43,10 @@ typedef struct backend {
 
     /* Checks `options->passes` without compiling anything. */
     jibe_error *(*check_passes)(const codegen_options *options);
+
+    /* Checks that the text is valid, and defines its function with those types. It may be called
+     * before `start`. */
+    jibe_error *(*check_text)(const struct llvm_text *text);
 
     /* Appends the output. This machine need not be able to run it. */
     jibe_error *(*emit)(struct program *code, const codegen_options *options, backend_output wanted,

@@ -5,6 +5,13 @@
 
 #include "jit/kernel/kernel.h"
 
+/* An ENTRY_TYPED that is called as `RESULT f(ARGS...)`, and gives its errors to a handler. */
+typedef struct plain_entry {
+    void (*on_error)(void *context, jibe_error *error); /* NULL for any other entry */
+    void *context;
+    jibe_kind result; /* a real element type, or JIBE_NONE */
+} plain_entry;
+
 /* The disk cache hashes all that can change the code; see jit/cache/key.c. */
 typedef struct codegen_options {
     const struct backend *backend;
@@ -30,6 +37,7 @@ typedef struct codegen_options {
     bool line_tables;                /* for a debugger */
     int64_t memory_limit;            /* bytes that one call may hold; 0 for no limit */
     int thread_limit;                /* 0 for no limit */
+    plain_entry plain;
 } codegen_options;
 
 /* A native overload. Arguments are borrowed, and the result must have the declared type. */
@@ -37,8 +45,10 @@ typedef jibe_error *(*native_function)(void *context, const jibe_value *args, si
                                        jibe_value *result);
 
 typedef struct native_callee {
-    const char *name; /* the same in every process, and unique among natives */
-    native_function function;
+    const char *name;         /* the same in every process, and unique among natives */
+    native_function function; /* or NULL, and one of the next two is set */
+    const void *c_function;   /* see jibe_foreign */
+    const struct llvm_text *llvm_text;
     void *context;
     type_list parameters; /* scalar arguments are converted to these */
     const type *result;
@@ -57,6 +67,9 @@ typedef struct call_query {
 
     /* The call is made by an overload of this very operator, and means the standard definition. */
     bool prefers_standard;
+
+    /* NULL until the host asks: for each argument its value, if it is a known integer, or None. */
+    const jibe_value *constants;
 } call_query;
 
 /* At most one of `kernel` and `native` is set. Each outlives the compile. */
@@ -64,6 +77,10 @@ typedef struct callee {
     const kernel *kernel;
     const native_callee *native;
     const char *reason; /* for `explain`: which overload won and why; may be NULL */
+
+    /* Or the host cannot answer without `constants`, among which these arguments must be. */
+    bool wants_constants;
+    uint64_t needed_constants;
 } callee;
 
 typedef enum symbol_kind {

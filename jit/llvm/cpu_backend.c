@@ -3,6 +3,7 @@
 #include "jit/llvm/emit.h"
 #include "jit/llvm/guard.h"
 #include "jit/llvm/link.h"
+#include "jit/llvm/llvm_text.h"
 #include "jit/llvm/provider/api.h"
 #include "jit/llvm/tools.h"
 #include "jit/support/error.h"
@@ -53,6 +54,7 @@ const backend cpu_backend = {
     .version = version,
     .wants_line_tables = wants_line_tables,
     .check_passes = emit_check_passes,
+    .check_text = llvm_text_check,
     .emit = emit_program,
     .optimise = emit_optimised,
     .load = load,

@@ -2,6 +2,7 @@
 
 #include "jit/llvm/baseline.h"
 #include "jit/llvm/guard.h"
+#include "jit/llvm/llvm_text.h"
 #include "jit/llvm/lower/lower.h"
 #include "jit/llvm/pass_list.h"
 #include "jit/support/error.h"
@@ -16,6 +17,7 @@ typedef struct emission {
     text *out;
     const text *baseline; /* if it is set, the module comes from here, and `code` is empty */
     text trailer;
+    const target_machine *target;
     lowering lowering;
     jibe_error *diagnostic;
     uint64_t known_frame, unexpected_frame; /* see check_large_frames */
@@ -93,6 +95,9 @@ static void prepare_for_code_generation(void *context) {
         }
     }
     check_large_frames(&work->lowering, work->known_frame);
+    if (work->options->plain.on_error && !work->code->is_callee && !work->baseline) {
+        lower_plain_entry(&work->lowering);
+    }
 }
 
 static jibe_error *make_module(lowering *self, const target_machine *target) {
@@ -107,10 +112,13 @@ static jibe_error *make_module(lowering *self, const target_machine *target) {
     TRY(error);
     char *message = NULL;
     bool failed = LLVMVerifyModule(self->module, LLVMReturnStatusAction, &message);
-    return from_message(failed, message, "a fault in Jibe made bad LLVM IR");
+    TRY(from_message(failed, message, "a fault in Jibe made bad LLVM IR"));
+    return llvm_text_operations(self->code) ? llvm_text_inline(self, target) : NULL;
 }
 
-static jibe_error *emit(emission *work, const target_machine *target) {
+static jibe_error *emit(void *context) {
+    emission *work = context;
+    const target_machine *target = work->target;
     lowering *self = &work->lowering;
     const backend_output wanted = work->wanted;
     text *out = work->out;
@@ -154,11 +162,17 @@ static jibe_error *emit_in_new_context(emission *work) {
     LLVMContextRef context = LLVMContextCreate();
     LLVMContextSetDiagnosticHandler(context, keep_diagnostic, work);
     work->lowering = lowering_open(work->code, work->options, context);
-    jibe_error *error = emit(work, target);
-    lowering_close(&work->lowering);
+    work->target = target;
+    bool is_abandoned = false;
+    jibe_error *error = work->baseline || llvm_text_operations(work->code)
+                            ? llvm_survive(emit, work, &is_abandoned)
+                            : emit(work);
     text_free(&work->trailer);
-    LLVMContextDispose(context); /* and the module with it */
-    target_machine_return(target);
+    if (!is_abandoned) {
+        lowering_close(&work->lowering);
+        LLVMContextDispose(context); /* and the module with it */
+        target_machine_return(target);
+    }
     if (error) {
         jibe_error_free(work->diagnostic);
     }
@@ -178,7 +192,8 @@ static jibe_error *emit_until_frames_are_known(void *context) {
 jibe_error *emit_program(program *code, const codegen_options *options, backend_output wanted,
                          text *out) {
     emission work = {.code = code, .options = options, .wanted = wanted, .out = out};
-    return llvm_run(emit_until_frames_are_known, &work, code->live_count);
+    return llvm_run(emit_until_frames_are_known, &work,
+                    code->live_count + llvm_text_operations(code));
 }
 
 jibe_error *emit_optimised(const text *baseline, size_t operations, const codegen_options *options,

@@ -5,7 +5,10 @@
 #include "jit/support/error.h"
 #include "jit/support/fork.h"
 
+#include <pthread.h>
+#include <setjmp.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <unistd.h>
 
 /* Together these come to about twice the most that was measured. */
@@ -65,4 +68,39 @@ jibe_error *llvm_run(jibe_error *(*work)(void *context), void *context, size_t o
     jibe_error *error = run_with_room(work, context, operations);
     fork_allow();
     return error;
+}
+
+typedef struct escape {
+    jmp_buf to;
+    jibe_error *volatile error;
+} escape;
+
+static _Thread_local escape *open_escape;
+
+/* LLVM ends the process once this returns. */
+static void on_fatal_error(const char *reason) {
+    if (open_escape) {
+        open_escape->error =
+            jibe_error_new(JIBE_ERROR_TYPING, "LLVM rejects an overload's text: %s", reason);
+        longjmp(open_escape->to, 1);
+    }
+    (void)fprintf(stderr, "LLVM ERROR: %s\n", reason);
+}
+
+static void install_handler(void) {
+    LLVMInstallFatalErrorHandler(on_fatal_error);
+}
+
+jibe_error *llvm_survive(jibe_error *(*work)(void *context), void *context, bool *is_abandoned) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    (void)pthread_once(&once, install_handler);
+    escape own = {.error = NULL};
+    if (setjmp(own.to)) {
+        *is_abandoned = true;
+    } else {
+        open_escape = &own;
+        own.error = work(context);
+    }
+    open_escape = NULL;
+    return own.error;
 }

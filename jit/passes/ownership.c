@@ -28,6 +28,7 @@ typedef struct ownership {
     uint32_t known; /* the last instruction from before the pass */
     uint32_t position, walk;
     inst_list placed, slots, allocations, pending;
+    bool keeps_all; /* until the function ends, or their slots are filled again */
 } ownership;
 
 static lifetime *facts_of(ownership *pass, const inst *subject) {
@@ -316,6 +317,16 @@ static void release_slot(ownership *pass, inst *slot) {
     }
 }
 
+/* An address that has become a number may be used anywhere later, which no liveness can follow. */
+static bool exposes_addresses(const program *code) {
+    const inst *pure = code->pure_table;
+    while (pure && !(pure->op == OP_BITCAST && pure->type == JIBE_U64 &&
+                     pure->args[0]->type == TYPE_POINTER)) {
+        pure = pure->hh.next;
+    }
+    return pure != NULL;
+}
+
 static void place_in(ownership *pass, const function *within) {
     pass->placed.count = pass->slots.count = pass->allocations.count = 0;
     survey(pass, &within->body);
@@ -324,14 +335,16 @@ static void place_in(ownership *pass, const function *within) {
         cut_chains(pass);
         find_last_uses(pass);
     }
-    for (size_t i = 0; i < pass->slots.count; i++) {
+    for (size_t i = 0; !pass->keeps_all && i < pass->slots.count; i++) {
         release_slot(pass, pass->slots.items[i]);
     }
 }
 
 void place_releases(pass_run *run) {
     program *code = run->code;
-    ownership pass = {.code = code, .known = code->inst_count};
+    ownership pass = {.code = code,
+                      .known = code->inst_count,
+                      .keeps_all = code->has_slots && exposes_addresses(code)};
     for (size_t i = 0; code->has_slots && i < code->functions.count; i++) {
         place_in(&pass, code->functions.items[i]);
     }

@@ -13,6 +13,7 @@ Python_add_library(
   extension/dtypes.c
   extension/errors.c
   extension/fake_array.c
+  extension/foreign.c
   extension/gil.c
   extension/handler.c
   extension/interop.c
@@ -27,8 +28,9 @@ Python_add_library(
   extension/target.c
   extension/threads.c
   extension/to_python.c
+  extension/ufunc.c
   extension/watchlist.c)
-target_link_libraries(_core PRIVATE jibe Python::NumPy)
+target_link_libraries(_core PRIVATE jibe m Python::NumPy)
 target_compile_definitions(_core PRIVATE PACKAGE_VERSION="${PROJECT_VERSION}")
 
 # A warm call crosses several of these files and makes several calls into libraries.

@@ -18,27 +18,31 @@ static void unlink_overload(jibe_registration *withdrawn) {
 
 typedef struct addition {
     overload *added;
-    const jibe_native *native;
+    void (*fill)(overload *added, const void *given);
+    const void *given;
 } addition;
 
-static native_callee read_native(arena *memory, const overload *added, const jibe_native *native) {
+void overload_describe_native(overload *added, const char *parameters, const char *result) {
+    arena *memory = &added->registration.memory;
+    /* Private operators of two modules may share a name. */
+    static unsigned long private_serial;
+    added->native.name = arena_format(memory, "%s@%s(%s)#%lu", added->op->name, added->target,
+                                      parameters, added->op->owner ? ++private_serial : 0);
+    added->native.parameters = type_parse_list(memory, parameters);
+    added->native.result = type_parse_one(memory, result);
+}
+
+static void read_native(overload *added, const void *given) {
+    const jibe_native *native = given;
     if (!native || !native->function || !native->parameters || !native->result) {
-        arena_throw(memory,
+        arena_throw(&added->registration.memory,
                     jibe_error_new(JIBE_ERROR_VALUE,
                                    "a native for '%s' needs a function, parameters and a result",
                                    added->op->name));
     }
-    /* Private operators of two modules may share a name. */
-    static unsigned long private_serial;
-    return (native_callee){
-        .name = arena_format(memory, "%s@%s(%s)#%lu", added->op->name, added->target,
-                             native->parameters, added->op->owner ? ++private_serial : 0),
-        .function = native->function,
-        .context = native->context,
-        .parameters = type_parse_list(memory, native->parameters),
-        .result = type_parse_one(memory, native->result),
-        .pure = native->pure,
-    };
+    added->native = (native_callee){
+        .function = native->function, .context = native->context, .pure = native->pure};
+    overload_describe_native(added, native->parameters, native->result);
 }
 
 static void link_overload(void *context) {
@@ -51,7 +55,7 @@ static void link_overload(void *context) {
     if (added->kernel) {
         THROW_IF(memory, watch(lifetime, &module_of(added->kernel)->unloaded));
     } else {
-        added->native = read_native(memory, added, work->native);
+        work->fill(added, work->given);
     }
     DL_APPEND(added->op->overloads, added);
     /* A standard file loads before anything relies on it, so that changes nothing. */
@@ -61,8 +65,8 @@ static void link_overload(void *context) {
 }
 
 static jibe_error *add(jibe_op *op, const char *target, const kernel *implementation,
-                       bool is_definition, const jibe_native *native, overload **out) {
-    overload *added = registration_new(sizeof *added, unlink_overload);
+                       bool is_definition, addition work, overload **out) {
+    overload *added = work.added = registration_new(sizeof *added, unlink_overload);
     if (!added) {
         op_remove_if_unused(op);
         return error_out_of_memory();
@@ -71,8 +75,7 @@ static jibe_error *add(jibe_op *op, const char *target, const kernel *implementa
     added->target = target;
     added->kernel = implementation;
     added->is_definition = is_definition;
-    jibe_error *error =
-        arena_try(&added->registration.memory, link_overload, &(addition){added, native});
+    jibe_error *error = arena_try(&added->registration.memory, link_overload, &work);
     if (error) {
         registration_withdraw(&added->registration);
     } else if (out) {
@@ -83,12 +86,18 @@ static jibe_error *add(jibe_op *op, const char *target, const kernel *implementa
 
 jibe_error *overload_add_kernel(jibe_op *op, const char *target, const kernel *implementation,
                                 bool is_definition, overload **added) {
-    return add(op, target, implementation, is_definition, NULL, added);
+    return add(op, target, implementation, is_definition, (addition){0}, added);
+}
+
+jibe_error *overload_add_other(jibe_op *op, const char *target,
+                               void (*fill)(overload *added, const void *given), const void *given,
+                               overload **added) {
+    return add(op, target, NULL, false, (addition){NULL, fill, given}, added);
 }
 
 jibe_error *overload_add_native(jibe_op *op, const char *target, const jibe_native *native,
                                 overload **added) {
-    return add(op, target, NULL, false, native, added);
+    return overload_add_other(op, target, read_native, native, added);
 }
 
 static overload *find_definition(const jibe_op *op) {
@@ -129,7 +138,14 @@ void overload_print(text *out, const overload *printed) {
         text_printf(out, ":%d", implementation->where.line);
         return;
     }
-    text_puts(out, "native (");
+    if (printed->chooser.function) {
+        text_puts(out, "chooser ");
+        text_name(out, printed->chooser.label);
+        return;
+    }
+    text_puts(out, printed->native.function     ? "native ("
+                   : printed->native.c_function ? "C function ("
+                                                : "LLVM text (");
     for (size_t i = 0; i < printed->native.parameters.count; i++) {
         text_puts(out, i ? ", " : "");
         type_print(out, printed->native.parameters.items[i]);
@@ -200,6 +216,28 @@ jibe_error *jibe_register_native(jibe_op *op, const char *target, const jibe_nat
     jibe_error *error = overload_add_native(op, target, native, &added);
     error = registration_finish((jibe_registration *)added, error, native->context, native->release,
                                 registration);
+    registry_unlock();
+    jibe_collect();
+    return error;
+}
+
+static void read_chooser(overload *added, const void *given) {
+    const char *label = ((const jibe_chooser *)given)->label;
+    added->chooser = *(const jibe_chooser *)given;
+    added->chooser.label =
+        arena_copy_string(&added->registration.memory, label ? label : "(unnamed)");
+}
+
+jibe_error *jibe_register_chooser(jibe_op *op, const char *target, const jibe_chooser *chooser,
+                                  jibe_registration **registration) {
+    REQUIRE(op);
+    REQUIRE(chooser);
+    REQUIRE(chooser->function);
+    overload *added = NULL;
+    registry_lock();
+    jibe_error *error = overload_add_other(op, target, read_chooser, chooser, &added);
+    error = registration_finish((jibe_registration *)added, error, chooser->context,
+                                chooser->release, registration);
     registry_unlock();
     jibe_collect();
     return error;

@@ -79,6 +79,11 @@ void debug_locate(lowering *self, const origin *place);
 void check_large_frames(lowering *self, uint64_t known_frame);
 uint64_t frame_in_warning(const char *message); /* 0 for any other message */
 
+/* ---- Callbacks (plain_entry.c) ---- */
+
+/* Runs after that, and puts the function that `options->plain` describes in front of the entry. */
+void lower_plain_entry(lowering *self);
+
 /* ---- Operands (value.c), and pure operations (operation.c, math.c, lanes.c) ---- */
 
 LLVMTypeRef type_of(const lowering *self, const inst *value);

@@ -199,8 +199,12 @@ LLVMValueRef emit_operation(lowering *self, const inst *operation, LLVMValueRef 
     case OP_SELECT: return LLVMBuildSelect(builder, args[0], args[1], args[2], "");
     case OP_CONVERT: return emit_conversion(self, operation, args[0]);
     case OP_BITCAST:
-        return LLVMBuildCast(builder, type == TYPE_POINTER ? LLVMPtrToInt : LLVMBitCast, args[0],
-                             shaped_like(machine_type(self, operation->type), args[0]), "");
+        return LLVMBuildCast(builder,
+                             type == TYPE_POINTER              ? LLVMPtrToInt
+                             : operation->type == TYPE_POINTER ? LLVMIntToPtr
+                                                               : LLVMBitCast,
+                             args[0], shaped_like(machine_type(self, operation->type), args[0]),
+                             "");
     case OP_OFFSET: return LLVMBuildGEP2(builder, self->i8, args[0], &args[1], 1, "");
     default: break;
     }

@@ -1,5 +1,5 @@
 /* Calls out of compiled code: to native overloads, and to a mode that observes nested calls. */
-#include "jit/specialise/boundary/boundary.h"
+#include "jit/specialise/boundary/foreign.h"
 
 /* A scalar needs no slot, unless the callee broke its word and gave something that owns memory. */
 static const value *take_scalar(typer *self, const type *declared, inst *place) {
@@ -50,6 +50,9 @@ const value *call_native(typer *self, const native_callee *called, const argumen
     if (args->keywords || args->count != called->parameters.count) {
         refuse(self, "the native overload %s takes %zu positional arguments", called->name,
                called->parameters.count);
+    }
+    if (!called->function) {
+        return call_foreign(self, called, args);
     }
     if (is_in_try(self)) {
         refuse(self,

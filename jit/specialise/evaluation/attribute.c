@@ -49,6 +49,9 @@ static const value *array_attribute(typer *self, const value *base, const char *
     if (is(name, "flags")) {
         return call_standard(self, "_layout_flags", ARGUMENTS(base));
     }
+    if (is(name, "ctypes")) {
+        return call_standard(self, "_array_ctypes", ARGUMENTS(base));
+    }
     if (is(name, "T")) {
         return value_array(self, array_transpose(self, content));
     }
@@ -163,9 +166,19 @@ static const value *find_attribute(typer *self, const value *base, const char *n
     }
 }
 
+/* A host adds attributes and methods as the operators `attribute::NAME` and `method::NAME`. */
+static const value *added_attribute(typer *self, const value *base, const char *name) {
+    const value *found =
+        try_overloaded(self, arena_format(self->memory, "attribute::%s", name), ARGUMENTS(base));
+    value method = *value_compound(self, VALUE_METHOD, 1, &base);
+    method.text = arena_format(self->memory, "method::%s", name);
+    return found || !find_standard(self, method.text) ? found : value_new(self, method);
+}
+
 const value *attribute_value(typer *self, const value *base, const char *name) {
     base = base->kind == VALUE_EXCEPTION && base->count == 2 ? base->items[1] : base;
     const value *found = find_attribute(self, base, name);
+    found = found ? found : added_attribute(self, base, name);
     if (!found) {
         refuse(self, "%s has no attribute `%s` in a kernel%s", value_describe(self, base), name,
                base->is_list ? ": a list acts as a tuple, so use an array for what changes" : "");

@@ -1,5 +1,6 @@
 /* Calling: resolving an operator, binding its arguments, and inlining its kernel. */
 #include "jit/kernel/namespace.h"
+#include "jit/specialise/boundary/foreign.h"
 #include "jit/specialise/evaluation/functions.h"
 
 #include <string.h>
@@ -269,12 +270,12 @@ static const value *resolve_and_call(typer *self, jibe_op *op, const arguments *
         types[i] = value_type(self, args->items[i]);
     }
     call_query query = {
-        op, types, args->keywords, args->count, only_if_overloaded, is_being_replaced(self, op)};
+        op,  types, args->keywords, args->count, only_if_overloaded, is_being_replaced(self, op),
+        NULL};
     if (query.prefers_standard && only_if_overloaded) {
         return NULL;
     }
-    callee found = {0};
-    must(self, self->host->resolve(self->host->context, self->memory, &query, &found));
+    callee found = resolve_callee(self, query, args);
     if (!found.kernel && !found.native) {
         return NULL;
     }

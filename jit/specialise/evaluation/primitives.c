@@ -1,6 +1,7 @@
 /* `jibe.primitives`: what the standard operators are made of. They trust their callers, so only the
  * library's own files may use them. src/ops/README.md describes each. */
 #include "jit/ir/math.h"
+#include "jit/specialise/boundary/foreign.h"
 #include "jit/specialise/evaluation/evaluation.h"
 
 #include <string.h>
@@ -420,6 +421,7 @@ static const value *call(typer *self, const arguments *args) {
 
 const builtin primitives[] = {
     PRIMITIVE(allocate, 2, 4),
+    PRIMITIVE(at_address, 2, 2),
     PRIMITIVE(bitcast, 2, 2),
     PRIMITIVE(broadcast, 2, 2),
     PRIMITIVE(bytes_of, 1, 1),
@@ -427,6 +429,7 @@ const builtin primitives[] = {
     PRIMITIVE(cast, 2, 2),
     PRIMITIVE(common_shape, 1, -1),
     PRIMITIVE(constant, 2, 2),
+    PRIMITIVE(data_address, 1, 1),
     PRIMITIVE(fail, 2, -1),
     PRIMITIVE(fuse, 1, 1),
     PRIMITIVE(indices, 2, 2),

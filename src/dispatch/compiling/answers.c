@@ -3,6 +3,7 @@
 #include "jit/kernel/namespace.h"
 #include "jit/runtime/values/value.h"
 #include "src/core/check.h"
+#include "src/dispatch/compiling/choosers.h"
 #include "src/dispatch/compiling/records.h"
 #include "src/dispatch/compiling/resolve.h"
 #include "src/modules/standard.h"
@@ -23,6 +24,8 @@ typedef struct question {
     symbol symbol;
     call_query call;
     resolution resolution;
+    bool has_choosers, skips_choosers; /* With the first alone, nothing is resolved. */
+    const char *chosen_by;
 } question;
 
 static void use_module(void *context) {
@@ -151,6 +154,10 @@ static void choose_overload(void *context) {
     question *asked = context;
     const session *asking = asked->asked_by;
     THROW_IF(asked->memory, code_use_op(asking->record, asked->call.op));
+    asked->has_choosers = choosers_exist(asked->call.op, asking->target);
+    if (asked->has_choosers && !asked->skips_choosers) {
+        return;
+    }
     asked->resolution = resolve_call(asked->memory, &asked->call, asking->target,
                                      asking->plan->form == ENTRY_SHAPES_ONLY);
     overload *chosen = asked->resolution.chosen;
@@ -163,7 +170,10 @@ static void choose_overload(void *context) {
 
 static void keep_reason(void *context) {
     question *asked = context;
-    asked->resolution.reason = arena_copy_string(asked->memory, asked->resolution.reason);
+    const char *reason = asked->resolution.reason;
+    asked->resolution.reason = reason && asked->chosen_by
+                                   ? arena_format(asked->memory, "%s, %s", reason, asked->chosen_by)
+                                   : arena_copy_string(asked->memory, reason);
 }
 
 /* Otherwise each call would leave a note on every overload in the compile's memory. */
@@ -244,7 +254,17 @@ static jibe_error *resolve(void *context, arena *memory, const call_query *call,
     } else if (!op_is_of_library(call->op)) {
         TRY(answers_retarget(asking, &asked.call.op));
     }
+    *found = (callee){0};
     TRY(choose_in_scratch(&asked));
+    if (asked.has_choosers) {
+        TRY(choosers_ask(asking, memory, &asked.call, found));
+        if (found->wants_constants) {
+            return NULL;
+        }
+        asked.skips_choosers = true;
+        asked.chosen_by = found->reason;
+        TRY(choose_in_scratch(&asked));
+    }
     if (asking->plan->observe) {
         reveal_to_observer(call);
     }
@@ -274,7 +294,7 @@ const kernel *answers_root_kernel(session *asking) {
     question asked = {.asked_by = asking, .memory = &asking->memory, .call = asking->request.call};
     asked.call.op = asking->root;
     choose_overload(&asked);
-    return asked.resolution.chosen->kernel;
+    return asked.has_choosers ? overload_definition(asking->root) : asked.resolution.chosen->kernel;
 }
 
 compile_host answers_host(session *asking) {

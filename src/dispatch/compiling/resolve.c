@@ -140,7 +140,9 @@ static candidate try_overload(arena *memory, const call_query *call, const jibe_
             arena_format(memory, "%s does not descend from %s", target->info.name, tried->target);
         return result;
     }
-    result.rejection = (tried->kernel ? bind_kernel : bind_native)(memory, call, &result);
+    result.rejection = tried->chooser.function
+                           ? "it declined"
+                           : (tried->kernel ? bind_kernel : bind_native)(memory, call, &result);
     if (!result.rejection) {
         result.rejection = match_types(memory, call, &result);
     }

@@ -69,9 +69,9 @@ static void read_arguments(session *opened) {
         }
         opened->request.values = plan->call->args;
     }
-    opened->request.call =
-        (call_query){plan->op,    types.items, plan->call ? plan->call->keywords : keywords,
-                     types.count, false,       false};
+    opened->request.call = (call_query){
+        plan->op, types.items, plan->call ? plan->call->keywords : keywords, types.count, false,
+        false,    NULL};
     if (plan->result) {
         reader = reader_of(opened, plan->result);
         opened->request.result = type_read(&reader);

@@ -53,6 +53,7 @@ bool add_bindings(PyObject *core);
 bool add_classes(PyObject *core);
 bool add_dtypes(PyObject *core);
 bool add_fake_array(PyObject *core);
+bool add_foreign(PyObject *core);
 bool add_context_layers(PyObject *core);
 bool add_interop(PyObject *core);
 bool add_modes(PyObject *core);
@@ -64,5 +65,6 @@ bool add_scopes(PyObject *core);
 bool add_signals(PyObject *core);
 bool add_targets(PyObject *core);
 bool add_threads(PyObject *core);
+bool add_ufuncs(PyObject *core);
 
 #endif
