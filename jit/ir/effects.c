@@ -142,6 +142,12 @@ static void add_foreign_call(collection *all, const inst *call) {
     }
 }
 
+/* The container that a store or a call changes. */
+static inst *changed_container(const inst *change) {
+    inst *root = ir_root(change->args[change->op == OP_CALL ? 2 : 0]);
+    return change->flags & INST_HEADER ? root : ir_root(root->args[0]);
+}
+
 static effect_list collect(program_effects *effects, const inst *placed, const inst *scope) {
     collection all = {.effects = effects, .scope = scope};
     if (placed->kernel_call) {
@@ -149,6 +155,11 @@ static effect_list collect(program_effects *effects, const inst *placed, const i
         for (size_t i = 0; i < inside->count; i++) {
             add_traced(&all, inside->items[i]);
         }
+    } else if ((placed->op == OP_STORE || placed->op == OP_CALL) &&
+               (placed->flags & (INST_HEADER | INST_ITEM))) {
+        /* It has no region, so unless it is the scope's own this counts as a write to anything. */
+        effects->trace++;
+        add_origins(&all, changed_container(placed), true);
     } else if (placed->op == OP_CALL && (placed->flags & (INST_ELEMENT | INST_OPAQUE))) {
         add_foreign_call(&all, placed);
     } else if (placed->flags & INST_ELEMENT) {

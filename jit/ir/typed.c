@@ -1,6 +1,8 @@
 /* Making and moving the placed instructions of the typed IR. */
 #include "jit/ir/typed.h"
 
+#include "jit/runtime/values/kind.h"
+
 #include "jit/ir/lanes.h"
 
 #include <string.h>
@@ -364,4 +366,12 @@ const char *program_part_name(const program *code, const char *kind, size_t numb
     bool is_entry = strcmp(owner, ENTRY_NAME) == 0;
     return arena_format(code->memory, "jibe.%s.%zu%s%s", kind, number, is_entry ? "" : ".",
                         is_entry ? "" : owner);
+}
+
+void ir_write_constant(void *place, const inst *number) {
+    float single = (float)number->real;
+    const void *bytes = number->type == JIBE_F32   ? (const void *)&single
+                        : number->type == JIBE_F64 ? (const void *)&number->real
+                                                   : &number->integer;
+    memcpy(place, bytes, (size_t)dtype_bytes(number->type));
 }

@@ -111,6 +111,12 @@ typedef enum inst_flags {
     INST_RECYCLES = 1 << 14,   /* a `release` in a loop, whose buffer is worth allocating again */
     INST_INDIRECT = 1 << 15,   /* a call of the function whose address the symbol `name` holds */
     INST_MAY_RACE = 1 << 19,   /* a parallel `for` whose iterations may share array elements */
+    INST_UNLIKELY = 1 << 17,   /* an `if` that is seldom taken, but may do anything */
+
+    /* Loads and stores of containers. A call that changes one has both, and takes it third. */
+    INST_HEADER = 1 << 25, /* of its length, a counter, or where its items are */
+    INST_ITEM = 1 << 26,   /* of an item; also the `retain` of a buffer that was read from one */
+    INST_DROPS = 1 << 27,  /* a call that may release what an item holds */
 
     /* Only the passes that carry out the loops' plans set these. */
     INST_NO_WRAP = 1 << 20,        /* an `add` that cannot wrap, wherever it is computed */
@@ -417,6 +423,9 @@ inst *ir_math(program *code, int math_function, inst *first, inst *second);
 inst *ir_subscript(program *code, inst *pointer, inst *index, inst *stride);
 inst *ir_remake(program *code, const inst *model, inst *const *args); /* on other operands */
 inst *ir_share(program *code, inst_key key);                          /* with no folding */
+
+/* Writes a constant's bytes as memory holds them. */
+void ir_write_constant(void *place, const inst *number);
 
 /* Makes a pure instruction another operation that gives the same value, for all that use it. */
 void ir_redefine(program *code, inst *pure, opcode op, inst *left, inst *right);

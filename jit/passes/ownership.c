@@ -137,6 +137,7 @@ static inst *next_lender(ownership *pass, const inst *loop) {
         for (size_t i = 0; each->op <= OP_ANCHOR && i < each->count; i++) {
             visit(pass, each->args[i]);
         }
+        visit(pass, each->flags & INST_HEADER ? each->args[0] : NULL);
         visit(pass, each->region ? each->region->owner : NULL);
         visit(pass, each->op == OP_GET ? each->target : NULL);
         bool holds_pointers = each->op == OP_VARIABLE || each->op == OP_STACK;

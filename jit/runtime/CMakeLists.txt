@@ -1,5 +1,6 @@
 add_subdirectory(values)
 add_subdirectory(threads)
+add_subdirectory(containers)
 add_subdirectory(helpers)
 add_subdirectory(numerics)
 target_sources(jibe_objects PRIVATE symbols.c)

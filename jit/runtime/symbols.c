@@ -2,6 +2,7 @@
  * it, so another library's symbols can never change a kernel. */
 #include "jit/runtime/helpers/helpers.h"
 
+#include "jit/runtime/containers/container.h"
 #include "jit/runtime/numerics/numerics.h"
 #include "jit/runtime/numerics/pow_avx512.h"
 #include "jit/runtime/threads/blocks.h"
@@ -70,6 +71,18 @@ static const struct helper {
     BACKEND_HELPER(jibe_rt_powf_512),
     HELPER(jibe_error *, jibe_rt_allocate, run_state *, buffer_slot *, int64_t, int64_t, int64_t,
            buffer_slot *, int64_t),
+    HELPER(jibe_error *, jibe_rt_container_new, run_state *, int64_t, int64_t, int64_t, int64_t,
+           container **),
+    HELPER(jibe_error *, jibe_rt_container_reserve, run_state *, int64_t, container *, int64_t),
+    HELPER(jibe_error *, jibe_rt_container_splice, run_state *, int64_t, container *, int64_t,
+           int64_t, int64_t),
+    HELPER(jibe_error *, jibe_rt_container_extend, run_state *, int64_t, container *,
+           const container *, int64_t, int64_t, int64_t),
+    HELPER(jibe_error *, jibe_rt_container_fill, run_state *, int64_t, container *, const void *,
+           int64_t),
+    HELPER(jibe_error *, jibe_rt_container_permute, run_state *, int64_t, container *,
+           const int64_t *),
+    HELPER(void, jibe_rt_drop, run_state *, jibe_buffer *),
     HELPER(void, jibe_rt_retain, jibe_buffer *),
     HELPER(void, jibe_rt_keep, run_state *, buffer_slot *, jibe_buffer *),
     HELPER(jibe_error *, jibe_rt_hold_value, jibe_value *, jibe_buffer **),

@@ -162,7 +162,7 @@ static void run_attempt(void *context) {
         types[i] = tried->takes_buffers ? bytes_as_buffers(memory, types[i]) : types[i];
     }
     request->call.args = types;
-    tried->made = specialise_with(&(typer){.memory = memory, .job = job}, run_entry, NULL);
+    tried->made = specialise_inferring(&(typer){.memory = memory, .job = job}, run_entry, NULL);
     tried->made->pinned_strings = tried->pinned;
 }
 
@@ -191,7 +191,7 @@ specialisation *specialise_call(arena *memory, const specialise_job *job) {
         }
     }
     if (!strings && !has_bytes) {
-        return specialise_with(&(typer){.memory = memory, .job = job}, run_entry, NULL);
+        return specialise_inferring(&(typer){.memory = memory, .job = job}, run_entry, NULL);
     }
     entry_attempt best = {memory, job, needed, false, NULL};
     if (succeeds(&best)) {

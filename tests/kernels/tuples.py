@@ -78,7 +78,7 @@ def appends():
     return len(items)
 
 
-#! appends() == raises(TypingError)
+#: appends() == 2
 
 
 def extends_an_alias():
@@ -88,7 +88,7 @@ def extends_an_alias():
     return len(alias)
 
 
-#! extends_an_alias() == raises(TypingError)
+#: extends_an_alias() == 2
 
 
 def make_point(x, y):

@@ -24,7 +24,7 @@ static void jump_unless(lowering *self, const inst *condition, LLVMBasicBlockRef
 
 static void lower_if(lowering *self, const inst *construct) {
     const inst *condition = construct->args[0], *first = construct->body.first;
-    bool is_rare = construct->flags & INST_RARE;
+    bool is_rare = construct->flags & (INST_RARE | INST_UNLIKELY);
     if (first && first->op == OP_LEAVE && !construct->otherwise.first && !is_rare &&
         !joins_floats(condition)) {
         jump_if(self, value_of(self, condition), exit_of(self, first->target));

@@ -54,7 +54,7 @@ static double most_work(const block *body, double extent) {
     double total = 0;
     FOR_EACH_INST (each, body) {
         if (each->op == OP_LOOP ||
-            (each->op == OP_CALL && (each->flags & (INST_OPAQUE | INST_ELEMENT)))) {
+            (each->op == OP_CALL && (each->flags & (INST_OPAQUE | INST_ELEMENT | INST_ITEM)))) {
             return INFINITY;
         }
         double repeats = each->op == OP_FOR ? count_bound(each, extent) : 1;

@@ -1,5 +1,6 @@
 /* The memory behind the arrays that compiled code makes. */
 #include "jit/support/memory.h"
+#include "jit/runtime/containers/container.h"
 #include "jit/runtime/helpers/helpers.h"
 #include "jit/runtime/values/array.h"
 #include "jit/runtime/values/buffer.h"
@@ -16,14 +17,10 @@ enum { TOLERATED_WASTE_BYTES = 4096 };
 enum { BYTES_FOR_EACH_SLOT_SEARCHED = 256 };
 
 static void drop(run_state *state, jibe_buffer **held) {
-    if (!*held) {
-        return;
+    if (*held) {
+        jibe_rt_drop(state, *held);
+        *held = NULL;
     }
-    if ((*held)->charged && buffer_is_unshared(*held)) {
-        state->charged_bytes -= (*held)->charged;
-    }
-    buffer_release(*held);
-    *held = NULL;
 }
 
 static bool can_reuse(const jibe_buffer *buffer, int64_t bytes) {

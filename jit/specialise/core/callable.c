@@ -14,6 +14,7 @@ void callable_free(callable *freed) {
         machine_code_free(&freed->code);
         text_free(&freed->key);
         text_free(&freed->result);
+        text_free(&freed->parameters);
         text_free(&freed->globals);
         memory_free(freed);
     }

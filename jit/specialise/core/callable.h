@@ -45,7 +45,9 @@ typedef struct callable {
     bool has_failed;  /* for these types alone; a caller that inlines it may know enough */
     bool must_inline; /* its result cannot pass between functions */
     bool is_recursive, gives_arrays;
-    text result; /* a packed abstract value; empty if it is not known to return */
+    text result;     /* a packed abstract value; empty if it is not known to return */
+    text parameters; /* packed as in the key, with what it has learnt of their containers */
+    bool changes_containers;
     constant_uses constants;
     callable_effects effects;
     text globals;  /* global_effects, end to end */

@@ -1,4 +1,5 @@
 /* Instances of the library's classes: compile-time structs with named fields. */
+#include "jit/specialise/core/container_type.h"
 #include "jit/specialise/core/core.h"
 
 #include <string.h>
@@ -68,9 +69,47 @@ const value *string_at_run_time(typer *self, const value *string) {
     return value_object(self, "str", &(arguments){fields, 2, (const char *[]){"units", "shift"}});
 }
 
+const value *value_container(typer *self, container_type *held, inst *pointer) {
+    return value_new(self, (value){.kind = VALUE_CONTAINER, .real = pointer, .held = held});
+}
+
+const value *value_list_object(typer *self, const value *items) {
+    return value_object(self, "list", &(arguments){&items, 1, (const char *[]){"items"}});
+}
+
+bool value_is_label(const value *field) {
+    bool found = field->kind == VALUE_STRING;
+    for (size_t i = 0; !found && field->kind == VALUE_TUPLE && i < field->count; i++) {
+        found = value_is_label(field->items[i]);
+    }
+    return found;
+}
+
+bool value_holds_containers(const value *tested) {
+    bool found = tested->held != NULL;
+    for (size_t i = 0; !found && tested->items && i < tested->count; i++) {
+        found = value_holds_containers(tested->items[i]);
+    }
+    return found;
+}
+
+static const char *describe_columns(typer *self, const container_type *held) {
+    const char *listed = "";
+    for (size_t i = 0; i < held->count; i++) {
+        const value *form = held->columns[i].form;
+        listed = arena_format(self->memory, "%s%s%s", listed, i ? ", " : "",
+                              form ? value_describe(self, form) : "?");
+    }
+    return listed;
+}
+
 const char *object_describe(typer *self, const value *object) {
     if (is_listed("bytes str", object->text)) {
         return object->text;
+    }
+    if (object->count == 1 && object->items[0]->kind == VALUE_CONTAINER) {
+        return arena_format(self->memory, "%s[%s]", object->text,
+                            describe_columns(self, container_type_root(object->items[0]->held)));
     }
     const char *listed = "";
     for (size_t i = 0; i < object->count; i++) {

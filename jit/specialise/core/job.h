@@ -14,6 +14,7 @@ typedef struct specialisation {
     bool has_unsized_argument;                 /* whose length run_is_brief does not see */
     size_t inlined_calls;    /* of users' kernels. They take time even if they leave no code. */
     bool may_write_anywhere; /* through a native overload or a callee */
+    bool changes_containers; /* any at all, here or in a callee */
     struct {
         const char **items; /* what each call resolved to, when asked to explain */
         size_t count;

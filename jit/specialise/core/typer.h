@@ -99,7 +99,8 @@ typedef struct typer {
     /* What would differ if certain values were constants; see assumed.c. */
     callable *callable; /* that is being typed; NULL for the entry */
     struct assumptions *assumptions;
-    int64_t unrolled_copies; /* of the code at the cursor; 0 counts as 1 */
+    int64_t unrolled_copies;    /* of the code at the cursor; 0 counts as 1 */
+    uint64_t unrolled_position; /* tells those copies apart */
     bool rolls_tuples, hides_constants;
     bool is_rolling; /* the items being taken are those of a loop that is not unrolled */
     bool is_in_element_rule;
@@ -114,7 +115,8 @@ typedef struct restart_state {
         size_t *items; /* lazy arrays, by order of making, that are cheaper to store at once */
         size_t count;
     } eager;
-    size_t known_eager; /* how many of them are from the attempt before */
+    size_t known_eager;          /* how many of them are from the attempt before */
+    struct inference *inference; /* of what containers hold */
 } restart_state;
 
 static inline bool is_fake_call(const typer *self) {

@@ -14,7 +14,7 @@ typedef enum value_kind {
     VALUE_ELLIPSIS,
     VALUE_SCALAR,        /* dtype (weak or not), real, imaginary; or `big` alone */
     VALUE_ARRAY,         /* array */
-    VALUE_TUPLE,         /* items, fields, is_list */
+    VALUE_TUPLE,         /* items, fields, is_list; a list has `held` unless it is a global */
     VALUE_STRING,        /* text */
     VALUE_DTYPE,         /* dtype */
     VALUE_OP,            /* op */
@@ -23,6 +23,7 @@ typedef enum value_kind {
     VALUE_NAMESPACE,     /* text: a dotted name that the host resolves from `unit` */
     VALUE_TUPLE_CLASS,   /* fields, count */
     VALUE_OBJECT,        /* an instance of the class `text`: items, named by fields; see object.c */
+    VALUE_CONTAINER,     /* real: a runtime container; held */
     VALUE_METHOD,        /* text, bound to items[0] */
     VALUE_FUNCTION,      /* function, definer; items are its defaults */
     VALUE_SLICE,         /* items: start, stop, step */
@@ -84,6 +85,7 @@ typedef struct value {
     size_t count;
     const jibe_fields *fields;
     bool is_list;
+    struct container_type *held;
     unsigned flags;
     const char *text;
     jibe_op *op;

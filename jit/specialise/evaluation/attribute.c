@@ -145,14 +145,17 @@ static const value *find_attribute(typer *self, const value *base, const char *n
     case VALUE_DTYPE: return dtype_attribute(self, base, name);
     case VALUE_SLICE:
     case VALUE_RANGE: return named_item(base, bounds, 3, name);
-    case VALUE_TUPLE:
+    case VALUE_TUPLE: {
         if (base->fields && is(name, "_replace")) { /* its class, with its items as defaults */
             return value_new(self, (value){.kind = VALUE_TUPLE_CLASS,
                                            .items = base->items,
                                            .count = base->count,
                                            .fields = base->fields});
         }
-        return base->fields ? named_item(base, base->fields->names, base->count, name) : NULL;
+        const value *item =
+            base->fields ? named_item(base, base->fields->names, base->count, name) : NULL;
+        return item ? item : sequence_attribute(self, base, name);
+    }
     case VALUE_ARRAY:
     case VALUE_SCALAR: {
         const value *found = base->kind == VALUE_ARRAY ? array_attribute(self, base, name)
@@ -180,8 +183,8 @@ const value *attribute_value(typer *self, const value *base, const char *name) {
     const value *found = find_attribute(self, base, name);
     found = found ? found : added_attribute(self, base, name);
     if (!found) {
-        refuse(self, "%s has no attribute `%s` in a kernel%s", value_describe(self, base), name,
-               base->is_list ? ": a list acts as a tuple, so use an array for what changes" : "");
+        refuse(self, "%s has no attribute `%s` in a kernel",
+               base->is_list ? "a list" : value_describe(self, base), name);
     }
     return found;
 }

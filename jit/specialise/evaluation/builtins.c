@@ -120,12 +120,6 @@ static const value *call_tuple(typer *self, const arguments *args) {
     return value_compound(self, VALUE_TUPLE, items.count, items.items);
 }
 
-static const value *call_list(typer *self, const arguments *args) {
-    value list = *call_tuple(self, args);
-    list.is_list = true;
-    return value_new(self, list);
-}
-
 static const value *call_slice(typer *self, const arguments *args) {
     const value *items[] = {&value_none, &value_none, &value_none};
     for (size_t i = 0; i < args->count; i++) {
@@ -209,12 +203,10 @@ static const value *call_abs(typer *self, const arguments *args) {
 
 /* As in Python, a later item wins only if it compares as better, which decides what NaN does. */
 static const value *extreme(typer *self, const arguments *args, jibe_operator better) {
-    allow_keyword(self, args, "");
-    const value *first = args->items[0];
-    if (args->count == 1 && first->kind != VALUE_TUPLE) {
-        const char *path = better == JIBE_LESS ? "builtins.min" : "builtins.max";
-        return call_standard(self, "_extreme_item",
-                             ARGUMENTS(first, value_text(self, VALUE_LIBRARY, path)));
+    const value *first = value_present(self, args->items[0]);
+    if (args->keywords || (args->count == 1 && first->kind != VALUE_TUPLE)) {
+        arguments all = arguments_after(self, value_bool(self, better == JIBE_LESS), args);
+        return call_standard(self, "_extreme_item", &all);
     }
     value_list items =
         args->count == 1 ? iteration_items(self, first) : (value_list){args->items, args->count};
@@ -354,7 +346,7 @@ const builtin python_builtins[] = {
     {"builtins.int", 0, -1, call_int},
     {"builtins.isinstance", 2, 2, call_isinstance},
     {"builtins.len", 1, 1, call_len},
-    {"builtins.list", 0, 1, call_list},
+    {"builtins.list", 0, 1, list_from},
     {"builtins.max", 1, -1, call_max},
     {"builtins.min", 1, -1, call_min},
     {"builtins.range", 1, 3, call_range},

@@ -39,6 +39,9 @@ static size_t write_key(typer *self, const call_pattern *wanted, byte_list *key)
     }
     size_t start = key->count;
     abstract_pack(self, key, wanted->parameters);
+    if (wanted->wanted_result.count) {
+        bytes_append(self->memory, key, wanted->wanted_result.items, wanted->wanted_result.count);
+    }
     for (const jibe_op *last = NULL; caller; caller = caller->caller) {
         if (caller->replaces && caller->replaces != last) {
             last = caller->replaces;

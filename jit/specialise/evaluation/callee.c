@@ -34,12 +34,13 @@ typedef struct body_run {
     typer model;
     const call_pattern *wanted;
     const char *packed_parameters;
+    const value *parameters; /* abstract, in this attempt */
     bool has_grown;
 } body_run;
 
-static const value **take_parameters(typer *self, const body_run *run) {
+static const value *take_parameters(typer *self, const body_run *run) {
     program *code = self->code;
-    const value *abstract = abstract_unpack(self, run->packed_parameters);
+    const value *abstract = run->parameters;
     part_list parts = abstract_split(self, abstract, NULL);
     inst *packed = parts.count > MAX_PARAMETERS ? function_parameter(self, TYPE_POINTER) : NULL;
     for (size_t i = 0; i < parts.count; i++) {
@@ -56,7 +57,7 @@ static const value **take_parameters(typer *self, const body_run *run) {
         each->content->argument = i < MAX_TRACKED_PARTS ? (int)i + 1 : 0;
         each->content->flags |= each->array && !packed ? INST_ARGUMENT : 0;
     }
-    return abstract_assemble(self, abstract, &parts)->items;
+    return abstract_assemble(self, abstract, &parts);
 }
 
 static void survey_result(typer *self, const value *result, part_set *sources, bool *is_pure) {
@@ -73,6 +74,17 @@ static void survey_result(typer *self, const value *result, part_set *sources, b
     }
 }
 
+/* Tells whether that changed the text. */
+static bool keep_packed(typer *self, text *kept, const byte_list *packed) {
+    if (bytes_equal(packed, kept)) {
+        return false;
+    }
+    text_free(kept);
+    text_append(kept, packed->items, packed->count);
+    must(self, kept->failed ? error_out_of_memory() : NULL);
+    return true;
+}
+
 /* In a cycle, the result must hold all that any round has given. */
 static const value *settle_result(typer *self, body_run *run, const value *result) {
     callable *subject = self->callable;
@@ -87,16 +99,12 @@ static const value *settle_result(typer *self, body_run *run, const value *resul
     }
     byte_list packed = {0};
     abstract_pack(self, &packed, abstract);
-    if (packed.count != subject->result.length ||
-        memcmp(packed.items, subject->result.bytes, packed.count) != 0) {
+    if (keep_packed(self, &subject->result, &packed)) {
         if (++work->widenings > MAX_WIDENINGS) {
             refuse_limit(self, arena_format(self->memory, "the result type of `%s` keeps growing",
                                             subject->kernel->name));
         }
         run->has_grown = true;
-        text_free(&subject->result);
-        text_append(&subject->result, packed.items, packed.count);
-        must(self, subject->result.failed ? error_out_of_memory() : NULL);
     }
     return abstract_unpack(self, packed.items);
 }
@@ -108,14 +116,24 @@ static void run_body(typer *self, void *context) {
     made->state = function_parameter(self, TYPE_POINTER);
     self->stack_floor = function_parameter(self, TYPE_POINTER);
     inst *place = function_parameter(self, TYPE_POINTER);
-    const value **parameters = take_parameters(self, run);
+    const value *parameters = take_parameters(self, run);
     site *too_deep = ARENA_NEW(self->memory, site);
     *too_deep = (site){.kind = JIBE_ERROR_RECURSION, .message = "maximum recursion depth exceeded"};
     inst *is_too_deep = ir_binary(code, OP_LESS, ir_stack(code, 1), self->stack_floor);
     ir_check(code, too_deep, 1, &is_too_deep);
 
-    const value *result =
-        call_inline(self, run->wanted->kernel, parameters, run->wanted->declared_result, true);
+    if (value_holds_containers(parameters)) {
+        parameters = lists_as_inferred(self, parameters);
+    }
+    const value *result = call_inline(self, run->wanted->kernel, parameters->items,
+                                      run->wanted->declared_result, true);
+    if (run->wanted->wanted_result.count) {
+        (void)abstract_join(self, abstract_of(self, result, 0),
+                            abstract_unpack(self, run->wanted->wanted_result.items), true);
+    }
+    if (inference_is_stale(self)) {
+        return;
+    }
     part_set sources = 0;
     bool is_pure = true;
     survey_result(self, result, &sources, &is_pure);
@@ -126,6 +144,22 @@ static void run_body(typer *self, void *context) {
         if (parts.items[i].is_owner) {
             ir_emit(code, OP_RETAIN, TYPE_VOID, parts.items[i].content);
         }
+    }
+}
+
+/* What the body stores in its arguments' containers widens their types, as the caller must know. */
+static void run_attempt(typer *self, void *context) {
+    body_run *run = context;
+    run->parameters = abstract_unpack(self, run->packed_parameters);
+    bool has_containers = value_holds_containers(run->parameters);
+    byte_list packed = {0};
+    if (has_containers) {
+        share_types_here(self, "parameters", run->parameters);
+    }
+    (void)reaches_end(self, run_body, run);
+    if (has_containers && !inference_is_stale(self)) {
+        abstract_pack(self, &packed, run->parameters);
+        run->has_grown |= keep_packed(self, &self->callable->parameters, &packed);
     }
 }
 
@@ -185,6 +219,7 @@ static void summarise(body_run *run, program *code) {
         }
         all->changes_memory |= effect.writes;
     }
+    subject->changes_containers |= subject->work->typed->changes_containers;
     all->allocates |= summary.allocates;
     all->raises |= summary.raises;
     all->changes_memory |= subject->work->typed->may_write_anywhere;
@@ -222,7 +257,8 @@ static uint64_t size_of(const block *body, bool *is_counted) {
 static void type_and_summarise(void *context) {
     body_run *run = context;
     callable *subject = run->model.callable;
-    specialisation *typed = subject->work->typed = specialise_with(&run->model, run_body, run);
+    specialisation *typed = subject->work->typed =
+        specialise_inferring(&run->model, run_attempt, run);
     program *code = &typed->code;
     summarise(run, code);
     uint64_t size =
@@ -309,10 +345,22 @@ static inst *emit_call(typer *self, callable *callee, const inst_list *args) {
     return call;
 }
 
-const value *callable_call(typer *self, callable *callee, const call_pattern *given) {
-    program *code = self->code;
+const value *callable_result(typer *self, const callable *callee) {
     const value *result =
         callee->result.length ? abstract_unpack(self, callee->result.bytes) : NULL;
+    if (result && value_holds_containers(result)) {
+        share_types_here(self, "result", result);
+    }
+    return result;
+}
+
+const value *callable_call(typer *self, callable *callee, const call_pattern *given) {
+    program *code = self->code;
+    const value *result = callable_result(self, callee);
+    if (callee->changes_containers) {
+        self->result->changes_containers = true;
+        containers_may_change(given->parameters);
+    }
     part_list results = result ? abstract_split(self, result, NULL) : (part_list){0};
     inst *place = ir_stack(code, (results.count + 1) * PART_BYTES);
     inst_list args = {0};

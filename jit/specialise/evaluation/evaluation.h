@@ -86,6 +86,10 @@ const value *apply_in_place(typer *self, jibe_operator operation, const value *l
                             const value *right);
 const value *scalar_power(typer *self, const value *base, const value *exponent, bool elementwise);
 
+/* An index counted from the start. `message` shows the index and then the size, if it fails. */
+inst *checked_position(typer *self, inst *index, inst *size, const char *message);
+pick slice_pick(typer *self, const value *slice, inst *size, inst **length);
+
 /* Whether an index has masks or index arrays, so that reading through it makes a copy. */
 bool subscript_copies(const value *index);
 const value *subscript_read(typer *self, const value *base, const value *index);
@@ -130,6 +134,21 @@ const value *objects_as_arrays(typer *self, const value *given);
 
 /* `args` with one more in front. */
 arguments arguments_after(typer *self, const value *first, const arguments *args);
+
+/* ---- Tuples, and the lists that are still tuples to the compiler (list.c) ---- */
+
+enum { MAX_TUPLE_ITEMS = 1 << 16 };
+
+/* A new tuple, or a new list if `model` is one. */
+const value *sequence_like(typer *self, const value *model, const char *role, size_t count,
+                           const value *const *items);
+const value *sequence_attribute(typer *self, const value *sequence, const char *name);
+bool has_fixed_length(typer *self, const value *iterated);
+const value *list_display(typer *self, const expr *node);
+const value *list_from(typer *self, const arguments *args);
+
+/* `list * times`, or NULL if that can stay a tuple. */
+const value *list_repeat(typer *self, const value *list, const value *times);
 
 /* ---- Python's buffers (buffer.c) ---- */
 
@@ -211,6 +230,7 @@ typedef struct call_pattern {
     const value *parameters; /* an abstract tuple */
     part_list parts;         /* of the arguments of one call */
     part_set pinned;         /* those of them that are constants to the function too */
+    byte_list wanted_result; /* packed, if its containers must hold more than they would */
     bool is_recursive;       /* so it cannot be inlined, and failing to type it is an error */
 } call_pattern;
 
@@ -220,6 +240,9 @@ callable *callable_for(typer *self, const call_pattern *wanted, bool needs_code)
 /* Types the body once, in the callable's own arena. Tells whether its result or effects grew. */
 jibe_error *callable_type_once(typer *caller, callable *subject, const call_pattern *wanted,
                                const char *packed_parameters, bool *has_grown);
+
+/* An abstract value, or NULL if it never returns. Its containers have the types learnt here. */
+const value *callable_result(typer *self, const callable *callee);
 const value *callable_call(typer *self, callable *callee, const call_pattern *given);
 
 /* ---- Long constant tuples (table.c) ---- */
@@ -245,6 +268,6 @@ typedef struct builtin {
 } builtin;
 
 /* Each list ends with a NULL path. */
-extern const builtin python_builtins[], primitives[];
+extern const builtin python_builtins[], primitives[], container_primitives[];
 
 #endif

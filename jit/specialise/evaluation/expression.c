@@ -178,10 +178,8 @@ static const value *compare_from(typer *self, const expr *node, const value *lef
 
 static const value *evaluate_compound(typer *self, const expr *node) {
     arguments items = evaluate_items(self, &node->items);
-    return value_new(self, (value){.kind = node->kind == EXPR_SLICE ? VALUE_SLICE : VALUE_TUPLE,
-                                   .items = items.items,
-                                   .count = items.count,
-                                   .is_list = node->kind == EXPR_LIST});
+    return value_compound(self, node->kind == EXPR_SLICE ? VALUE_SLICE : VALUE_TUPLE, items.count,
+                          items.items);
 }
 
 static const value *evaluate_named(typer *self, const expr *node) {
@@ -242,8 +240,8 @@ static const value *evaluate_node(typer *self, const expr *node) {
     case EXPR_NAME:
         return node->local == NOT_LOCAL ? global_value(self, node->text) : read_local(self, node);
     case EXPR_SLICE:
-    case EXPR_TUPLE:
-    case EXPR_LIST: return check_size(self, evaluate_compound(self, node));
+    case EXPR_TUPLE: return check_size(self, evaluate_compound(self, node));
+    case EXPR_LIST: return check_size(self, list_display(self, node));
     case EXPR_COMPARE:
         return compare_from(self, node, evaluate_optional(self, node->items.items[0]), 0);
     case EXPR_NAMED: return evaluate_named(self, node);

@@ -194,6 +194,44 @@ static callable *choose_callee(typer *self, call_pattern *call, bool has_lazy) {
     }
 }
 
+/* Tells whether the callee suits the containers that it is given, and those wanted of it. If not,
+ * each side has learnt from the other, and the call has another key. */
+static bool containers_agree(typer *self, const callable *callee, call_pattern *call) {
+    byte_list given = {0}, wanted = {0};
+    if (callee->parameters.length) {
+        abstract_pack(self, &given, call->parameters);
+    }
+    if (given.count && !bytes_equal(&given, &callee->parameters)) {
+        const value *learnt = abstract_unpack(self, callee->parameters.bytes);
+        merged(self, abstract_join(self, call->parameters, learnt, true), "an argument");
+        return false;
+    }
+    const value *result = callable_result(self, callee);
+    if (result && value_holds_containers(result)) {
+        abstract_pack(self, &wanted, result);
+    }
+    if (wanted.count && !bytes_equal(&wanted, &callee->result)) {
+        call->wanted_result = wanted;
+        return false;
+    }
+    return true;
+}
+
+static callable *agreeing_callee(typer *self, call_pattern *call) {
+    enum { MAX_EXCHANGES = 16 };
+    for (int exchange = 0; exchange < MAX_EXCHANGES; exchange++) {
+        callable *callee = callable_for(self, call, false);
+        if (callee->has_failed || containers_agree(self, callee, call)) {
+            callee = callable_for(self, call, true);
+            if (containers_agree(self, callee, call)) {
+                return callee;
+            }
+        }
+    }
+    refuse(self, "`%s` and its caller do not agree on the types of their containers",
+           call->kernel->name);
+}
+
 const value *call_bound(typer *self, const kernel *called, const value **parameters,
                         const type *declared_result) {
     if (called->yield_count) {
@@ -220,6 +258,7 @@ const value *call_bound(typer *self, const kernel *called, const value **paramet
         }
         given = closure_detach(self, given, NULL);
     }
+    given = value_holds_containers(given) ? lists_as_inferred(self, given) : given;
     argument_survey found = {0};
     describe_arguments(self, &call, as_if_stored(self, given, &found));
     if (found.has_iterator && call.is_recursive) {
@@ -239,7 +278,7 @@ const value *call_bound(typer *self, const kernel *called, const value **paramet
             return call_inline(self, called, parameters, declared_result, false);
         }
     }
-    callable *callee = callable_for(self, &call, true);
+    callable *callee = agreeing_callee(self, &call);
     if (!call.is_recursive) {
         pass_decisions_up(self, callee, &call);
         self->hides_constants |= has_constants;

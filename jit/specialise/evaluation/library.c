@@ -223,6 +223,9 @@ const value *call_library(typer *self, const char *path, const arguments *args) 
     check_math_in_try(self, path);
     const value *result = call_listed(
         self, after_prefix(path, "jibe.primitives.") ? primitives : python_builtins, path, args);
+    if (!result && after_prefix(path, "jibe.primitives.")) {
+        result = call_listed(self, container_primitives, path, args);
+    }
     if (!result && after_prefix(path, "math.")) {
         result = call_math(self, after_prefix(path, "math."), args);
     }

@@ -95,13 +95,16 @@ static void take_types(typer *self, const loop_run *run, const value *abstract,
 static bool run_unrolled(typer *self, loop_run *run, int64_t start, int64_t length,
                          const value *abstract) {
     struct settled_loop *around = self->settled;
+    uint64_t outer_position = self->unrolled_position;
     for (int64_t i = start; i < length; i++) {
         if (!abstract) {
+            self->unrolled_position = outer_position * INT32_MAX + (uint64_t)i;
             self->settled = NULL; /* the next item may have quite another type */
         }
         run->position = ir_index(self->code, i);
         run_iteration(self, run);
         self->settled = abstract ? self->settled : around;
+        self->unrolled_position = outer_position;
         if (!run->coming_round) {
             return false;
         }

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { MAX_TUPLE_ITEMS = 1 << 16, MAX_JOINED_BYTES = 1 << 16 };
+enum { MAX_JOINED_BYTES = 1 << 16 };
 
 static _Noreturn void refuse_operands(typer *self, jibe_operator operation, const value *left,
                                       const value *right) {
@@ -108,17 +108,32 @@ static const value *as_python_bool(typer *self, const value *given) {
                : given;
 }
 
+static const value *compare_optional(typer *self, jibe_operator operation, const value *optional,
+                                     const value *other);
+
+static bool has_identity(const value *tested) {
+    return tested->is_list || (tested->kind == VALUE_OBJECT && tested->count &&
+                               tested->items[0]->kind == VALUE_CONTAINER);
+}
+
 static inst *is_same(typer *self, const value *left, const value *right) {
     if (left->kind == VALUE_NONE || right->kind == VALUE_NONE) {
         return is_none(self, left->kind == VALUE_NONE ? right : left);
     }
-    left = value_present(self, left);
-    right = value_present(self, right);
+    if (left->kind == VALUE_MAYBE_NONE || right->kind == VALUE_MAYBE_NONE) {
+        return value_truth(self, left->kind == VALUE_MAYBE_NONE
+                                     ? compare_optional(self, JIBE_IS, left, right)
+                                     : compare_optional(self, JIBE_IS, right, left));
+    }
     if (is_symbolic(left) || is_symbolic(right)) {
         return ir_bool(self->code, same_constant(left, right));
     }
     left = rules_of(self)->has_strong_scalars ? as_python_bool(self, left) : left;
     right = rules_of(self)->has_strong_scalars ? as_python_bool(self, right) : right;
+    if (has_identity(left) && has_identity(right)) {
+        return ir_binary(self->code, OP_EQUAL, list_in_memory(self, left)->items[0]->real,
+                         list_in_memory(self, right)->items[0]->real);
+    }
     if (left->dtype == JIBE_PY_BOOL && right->dtype == JIBE_PY_BOOL) {
         return ir_binary(self->code, OP_EQUAL, left->real, right->real);
     }
@@ -212,9 +227,8 @@ static const value *join_tuples(typer *self, const value *first, const value *se
             ARENA_PUSH(self->memory, items, source->items[i]);
         }
     }
-    value joined = {
-        .kind = VALUE_TUPLE, .items = items.items, .count = items.count, .is_list = first->is_list};
-    return check_size(self, value_new(self, joined));
+    const char *role = second->kind == VALUE_TUPLE ? "join" : "repeat";
+    return check_size(self, sequence_like(self, first, role, items.count, items.items));
 }
 
 typedef struct optional_comparison {
@@ -328,7 +342,11 @@ const value *apply_binary(typer *self, jibe_operator operation, const value *lef
     const value *tuple = left->kind == VALUE_TUPLE ? left : right;
     const value *times = left->kind == VALUE_TUPLE ? right : left;
     if (operation == JIBE_MULTIPLY && tuple->kind == VALUE_TUPLE && value_is_integer(times)) {
-        const char *role = "the length of a tuple or list (or use np.full)";
+        const value *repeated = tuple->is_list ? list_repeat(self, tuple, times) : NULL;
+        if (repeated) {
+            return repeated;
+        }
+        const char *role = "the length of a tuple (or use a list)";
         return join_tuples(self, tuple, &value_none,
                            value_index(self, require_constant(self, times, role), role)->integer);
     }
@@ -355,9 +373,7 @@ const value *apply_unary(typer *self, jibe_operator operation, const value *oper
 
 const value *apply_in_place(typer *self, jibe_operator operation, const value *left,
                             const value *right) {
-    if (left->is_list) {
-        refuse(self, "a list acts as a tuple in a kernel, and cannot change; use an array");
-    }
+    left = list_in_memory(self, left);
     if (left->kind != VALUE_ARRAY) {
         const value *by_method = object_in_place(self, operation, left, right);
         return by_method ? by_method : apply_binary(self, operation, left, right);

@@ -28,12 +28,6 @@ static value_list unpack(typer *self, const value *packed, size_t wanted, bool h
     return items;
 }
 
-static bool has_fixed_length(typer *self, const value *packed) {
-    return !is_streamed(packed) &&
-           ((packed->kind != VALUE_RANGE && !(packed->array && packed->array->rank > 0)) ||
-            ir_is_constant(iteration_length(self, packed)));
-}
-
 static void assign_each(typer *self, const expr_list *targets, const value *packed) {
     size_t star = 0;
     while (star < targets->count && targets->items[star]->kind != EXPR_STARRED) {
@@ -55,12 +49,10 @@ static void assign_each(typer *self, const expr_list *targets, const value *pack
     for (size_t i = 0; i < targets->count; i++) {
         const expr *target = targets->items[i];
         if (target->kind == EXPR_STARRED) {
-            value rest = {.kind = VALUE_TUPLE,
-                          .items = next,
-                          .count = items.count + 1 - targets->count,
-                          .is_list = true};
-            assign(self, target->left, value_new(self, rest));
-            next += rest.count;
+            size_t count = items.count + 1 - targets->count;
+            self->activation->origin.where = target->where;
+            assign(self, target->left, list_new(self, "rest", count, next));
+            next += count;
         } else {
             assign(self, target, *next++);
         }

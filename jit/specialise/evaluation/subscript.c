@@ -5,8 +5,7 @@
 
 #include <inttypes.h>
 
-/* `message` shows the index and then the size. */
-static inst *checked_position(typer *self, inst *index, inst *size, const char *message) {
+inst *checked_position(typer *self, inst *index, inst *size, const char *message) {
     inst *position =
         ir_flagged(self->code, OP_WRAP, index, size, is_in_try(self) ? 0 : INST_CHECKED);
     fail_with(self, ir_binary(self->code, OP_OUTSIDE, position, size), JIBE_ERROR_INDEX, message, 2,
@@ -70,7 +69,7 @@ static inst *slice_bound(typer *self, const value *bound, inst *size, inst *abse
 
 /* Each bound is clamped only on the side where it matters, so that `a[1:-1]` and `a[2:]` come to
  * the very same length. */
-static pick slice_pick(typer *self, const value *slice, inst *size, inst **length) {
+pick slice_pick(typer *self, const value *slice, inst *size, inst **length) {
     program *code = self->code;
     const value *from = slice->items[0], *to = slice->items[1], *by = slice->items[2];
     inst *step =
@@ -179,16 +178,18 @@ static const value *read_sequence(typer *self, const value *base, const value *i
                            NULL);
         return slice_range(self, base, index);
     }
+    if (index->kind == VALUE_SLICE && base->is_list && !value_is_constant(index) &&
+        list_abstract(self, base)->kind != VALUE_CONFLICT) {
+        return subscript_read(self, list_in_memory(self, base), index);
+    }
     if (index->kind == VALUE_SLICE && base->kind == VALUE_TUPLE) {
         pick chosen =
             slice_pick(self, require_constant(self, index, "a slice of a tuple"), length, &length);
-        value slice = {
-            .kind = VALUE_TUPLE, .count = (size_t)length->integer, .is_list = base->is_list};
-        slice.items = ARENA_ARRAY(self->memory, const value *, slice.count);
+        const value **items = ARENA_ARRAY(self->memory, const value *, (size_t)length->integer + 1);
         for (int64_t i = 0; i < length->integer; i++) {
-            slice.items[i] = base->items[chosen.start->integer + i * chosen.step->integer];
+            items[i] = base->items[chosen.start->integer + i * chosen.step->integer];
         }
-        return value_new(self, slice);
+        return sequence_like(self, base, "slice", (size_t)length->integer, items);
     }
     inst *position = checked_position(self, value_index(self, index, "an index"), length,
                                       "index " SITE_INT " is out of range for " SITE_INT " items");
@@ -250,12 +251,11 @@ void subscript_write(typer *self, const value *base, const value *index, const v
         buffer_write(self, base, index, value_present(self, stored));
         return;
     }
-    if (call_special(self, base, "setitem", ARGUMENTS(index, stored))) {
+    if (call_special(self, list_in_memory(self, base), "setitem", ARGUMENTS(index, stored))) {
         return;
     }
     if (base->kind != VALUE_ARRAY) {
-        refuse(self, "%s does not support item assignment%s", value_describe(self, base),
-               base->is_list ? ": a list acts as a tuple in a kernel, so use np.array" : "");
+        refuse(self, "%s does not support item assignment", value_describe(self, base));
     }
     index = as_numpy_operand(self, objects_as_arrays(self, index));
     stored = objects_as_arrays(self, value_present(self, stored));

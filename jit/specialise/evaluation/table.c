@@ -1,8 +1,6 @@
 /* Long tuples of constants. Indexing one reads a table, which costs the same for any length. */
 #include "jit/specialise/evaluation/evaluation.h"
 
-#include <string.h>
-
 /* The items are taken apart, and each part has a column. */
 typedef struct constant_table {
     const value **items;
@@ -12,21 +10,13 @@ typedef struct constant_table {
     UT_hash_handle hh;
 } constant_table;
 
-static void put_number(char *place, const inst *number) {
-    float single = (float)number->real;
-    const void *bytes = number->type == JIBE_F32   ? (const void *)&single
-                        : number->type == JIBE_F64 ? (const void *)&number->real
-                                                   : &number->integer;
-    memcpy(place, bytes, (size_t)dtype_bytes(number->type));
-}
-
 static const array *make_column(typer *self, const part_list *rows, size_t count, size_t position) {
     program *code = self->code;
     jibe_dtype type = rows[0].items[position].type;
     size_t size = (size_t)dtype_bytes(type);
     char *bytes = arena_allocate(self->memory, count, size);
     for (size_t i = 0; i < count; i++) {
-        put_number(bytes + i * size, rows[i].items[position].content);
+        ir_write_constant(bytes + i * size, rows[i].items[position].content);
     }
     array *content = array_copy(self, &(array){.dtype = type,
                                                .rank = 1,

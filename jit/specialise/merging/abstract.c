@@ -300,6 +300,25 @@ static bool needs_run_time_string(const value *string, const value *other) {
             (other->kind == VALUE_STRING && !same_text(string->text, other->text)));
 }
 
+static const value *join_containers(typer *self, const value *left, const value *right) {
+    return container_types_unify(self, left->held, right->held)
+               ? value_container(self, left->held, if_same(left->real, right->real))
+               : value_text(self, VALUE_CONFLICT, NULL);
+}
+
+/* Lists of two lengths, or one that is in memory and one that is not, all have to be there. */
+static const value *join_lists(typer *self, const value *left, const value *right, bool carried) {
+    const value *lists[] = {list_abstract(self, left), list_abstract(self, right)};
+    return lists[0]->kind == VALUE_CONFLICT || lists[1]->kind == VALUE_CONFLICT
+               ? conflict(self, left, right)
+               : abstract_join(self, lists[0], lists[1], carried);
+}
+
+static bool needs_list_in_memory(const value *list, const value *other) {
+    return list->is_list &&
+           (is_object_of(other, "list") || (other->is_list && other->count != list->count));
+}
+
 const value *abstract_join(typer *self, const value *left, const value *right, bool carried) {
     if (left->kind == VALUE_CONFLICT || right->kind == VALUE_CONFLICT) {
         return left->kind == VALUE_CONFLICT ? left : right;
@@ -312,6 +331,12 @@ const value *abstract_join(typer *self, const value *left, const value *right, b
     }
     if (left->kind == VALUE_SCALAR && right->kind == VALUE_SCALAR) {
         return join_scalars(self, left, right, carried);
+    }
+    if (left->kind == VALUE_CONTAINER && right->kind == VALUE_CONTAINER) {
+        return join_containers(self, left, right);
+    }
+    if (needs_list_in_memory(left, right) || needs_list_in_memory(right, left)) {
+        return join_lists(self, left, right, carried);
     }
     if (needs_run_time_string(left, right)) {
         return abstract_join(self, abstract_of(self, string_at_run_time(self, left), UINT32_MAX),
@@ -331,9 +356,13 @@ const value *abstract_join(typer *self, const value *left, const value *right, b
     for (size_t i = 0; i < item_count(left); i++) {
         joined->items[i] = abstract_join(self, left->items[i], right->items[i], carried);
         if (joined->items[i]->kind == VALUE_CONFLICT) {
-            return joined->items[i];
+            return joined->items[i]->text ? joined->items[i] : conflict(self, left, right);
         }
     }
+    if (left->held && right->held && !container_types_unify(self, left->held, right->held)) {
+        return conflict(self, left, right);
+    }
+    joined->held = left->held && right->held ? left->held : NULL; /* it may be a global list */
     return joined;
 }
 
@@ -368,12 +397,18 @@ static bool variants_equal(const variants *left, const variants *right) {
                          : left == right;
 }
 
+static bool same_held(const value *left, const value *right) {
+    return left->held && right->held
+               ? container_type_root(left->held) == container_type_root(right->held)
+               : left->held == right->held;
+}
+
 bool abstract_equal(const value *left, const value *right) {
     if (!same_outline(left, right) || left->real != right->real ||
         left->imaginary != right->imaginary || !left->big != !right->big ||
         (left->big && mp_cmp(left->big, right->big) != MP_EQ) ||
         (value_is_integer(left) && (left->low != right->low || left->high != right->high)) ||
-        !variants_equal(left->variants, right->variants) ||
+        !variants_equal(left->variants, right->variants) || !same_held(left, right) ||
         (left->array && !abstract_arrays_equal(left->array, right->array))) {
         return false;
     }
@@ -486,7 +521,13 @@ static const value *walk_value(part_walk *walk, const value *abstract, const val
         if (abstract->count) {
             made->items[0] = walk_value(walk, abstract->items[0], inner);
         }
+    } else if (abstract->kind == VALUE_CONTAINER) {
+        made->real = pass_part(walk, abstract->real,
+                               (part){TYPE_POINTER, true, .content = whole ? whole->real : NULL});
     } else {
+        if (whole && whole->is_list && abstract->kind == VALUE_OBJECT) {
+            whole = list_build(self, abstract->items[0]->held, whole);
+        }
         whole = whole && abstract->kind == VALUE_OBJECT ? string_at_run_time(self, whole) : whole;
         for (size_t i = 0; i < item_count(abstract); i++) {
             made->items[i] = walk_value(walk, abstract->items[i], whole ? whole->items[i] : NULL);

@@ -3,6 +3,7 @@
 #define JIT_SPECIALISE_MERGING_MERGING_H
 
 #include "jit/specialise/arrays/arrays.h"
+#include "jit/specialise/merging/containers.h"
 
 /* ---- Abstract values (abstract.c) ---- */
 
@@ -48,6 +49,7 @@ typedef struct byte_list {
 } byte_list;
 
 void bytes_append(arena *memory, byte_list *list, const void *bytes, size_t size);
+bool bytes_equal(const byte_list *list, const text *kept);
 
 /* Appends an abstract value as bytes. It keeps constants, but no other instruction and no bounds.
  */

@@ -21,6 +21,10 @@ void bytes_append(arena *memory, byte_list *list, const void *bytes, size_t size
     list->count += size;
 }
 
+bool bytes_equal(const byte_list *list, const text *kept) {
+    return list->count == kept->length && memcmp(list->items, kept->bytes, list->count) == 0;
+}
+
 static void pass_bytes(packing *walk, void *field, size_t size) {
     if (walk->out) {
         bytes_append(walk->memory, walk->out, field, size);
@@ -102,6 +106,27 @@ static const mp_int *pass_big(packing *walk, const mp_int *given) {
     return made;
 }
 
+static const value *pass_value(packing *walk, const value *given);
+
+/* Unpacking makes a new type variable. */
+static container_type *pass_held(packing *walk, container_type *given) {
+    container_type *made = given ? container_type_use(walk->self, given) : NULL;
+    size_t count = made ? made->count : 0;
+    PASS(walk, count);
+    if (!made) {
+        made = container_type_new(walk->self, count);
+        made->is_given = true;
+    }
+    PASS(walk, made->is_in_memory);
+    PASS(walk, made->is_constant);
+    for (size_t i = 0; i < count; i++) {
+        const value *form = made->columns[i].form;
+        form = pass_flag(walk, form) ? pass_value(walk, form) : NULL;
+        made->columns[i].form = given ? made->columns[i].form : form;
+    }
+    return made;
+}
+
 static const value *pass_value(packing *walk, const value *given) {
     value *made = ARENA_NEW(walk->memory, value);
     *made = given ? *given : (value){.low = INT64_MIN, .high = INT64_MAX};
@@ -125,6 +150,7 @@ static const value *pass_value(packing *walk, const value *given) {
     made->array = pass_flag(walk, made->array) ? pass_array(walk, made->array) : NULL;
     made->fields =
         pass_flag(walk, made->fields) ? pass_fields(walk, made->fields, made->count) : NULL;
+    made->held = pass_flag(walk, made->held) ? pass_held(walk, made->held) : NULL;
     if (pass_flag(walk, made->variants)) {
         variants *both = ARENA_NEW(walk->memory, variants);
         both->python = pass_value(walk, given ? given->variants->python : NULL);

@@ -130,10 +130,27 @@ def all(iterable):
     return True
 
 
-def _extreme_item(items, better_of):
-    if len(items) == 0:
-        raise ValueError("min() or max() of an empty sequence")
-    best = items[0]
+def _beats(is_least, rank, best):
+    return rank < best if is_least else rank > best
+
+
+def _extreme_item(is_least, items, *others, key=None, default=...):
+    if others:
+        items = (items, *others)
+    if key is None and default is ... and p.kind(items) in ("array", "range"):
+        if len(items) == 0:
+            raise ValueError("min() or max() of an empty sequence")
+        best = items[0]
+        for item in items:
+            best = min(best, item) if is_least else max(best, item)
+        return best
+    found = None  # The best item and its rank, in a tuple since an item may be None.
     for item in items:
-        best = better_of(best, item)
-    return best
+        rank = item if key is None else key(item)
+        if found is None or _beats(is_least, rank, found[-1]):
+            found = (item,) if key is None else (item, rank)
+    if found is not None:
+        return found[0]
+    if default is ...:
+        raise ValueError("min() or max() of an empty sequence")
+    return default

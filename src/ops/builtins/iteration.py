@@ -1,13 +1,11 @@
 """What loops, comprehensions and unpacking need for generators and for objects."""
 
 from jibe import primitives as p
+from ops.builtins.containers.list import _list__new__
 
 
 def _list_comprehension(items):
-    made = []
-    for item in items:
-        made.append(item)
-    return made
+    return _list__new__(items)
 
 
 def _set_comprehension(items):

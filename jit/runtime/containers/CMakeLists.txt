@@ -1,0 +1,1 @@
+target_sources(jibe_objects PRIVATE container.c)

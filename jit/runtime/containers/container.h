@@ -1,0 +1,53 @@
+/* The counted, growable memory behind lists, dicts, sets and instances of classes.
+ *
+ * Only compiled code and the type of a handle know what the items are. The runtime knows their
+ * size, and that each starts with the pointers to the buffers that it keeps alive. Its other parts
+ * follow, in order, each at its natural alignment. */
+#ifndef JIT_RUNTIME_CONTAINERS_CONTAINER_H
+#define JIT_RUNTIME_CONTAINERS_CONTAINER_H
+
+#include "jit/runtime/values/buffer.h"
+#include "jit/runtime/values/state.h"
+
+enum { CONTAINER_COUNTERS = 3 };
+
+typedef struct container {
+    jibe_buffer counted; /* its `data` is the first item */
+    int64_t length, room;
+    int64_t counters[CONTAINER_COUNTERS]; /* for its class to use; zero at first */
+    int32_t item_bytes, owner_count;
+    /* The first few items may follow, which saves a small container an allocation. */
+} container;
+
+/* In each of these, `state` is charged for the memory if there is a `limit`. With none it may be
+ * NULL. After an error, the container is as it was. */
+
+jibe_error *jibe_rt_container_new(run_state *state, int64_t limit, int64_t item_bytes,
+                                  int64_t owner_count, int64_t room, container **made);
+
+/* Makes room for `count` items in all, and for more if it has to grow at all. */
+jibe_error *jibe_rt_container_reserve(run_state *state, int64_t limit, container *grown,
+                                      int64_t count);
+
+/* Puts `inserted` items of zeros in the place of `removed` ones, which must exist. */
+jibe_error *jibe_rt_container_splice(run_state *state, int64_t limit, container *changed,
+                                     int64_t start, int64_t removed, int64_t inserted);
+
+/* Appends items of a container with the same type, which may be `grown` itself. */
+jibe_error *jibe_rt_container_extend(run_state *state, int64_t limit, container *grown,
+                                     const container *source, int64_t start, int64_t step,
+                                     int64_t count);
+
+/* Gives an empty container a copy of items that own nothing. */
+jibe_error *jibe_rt_container_fill(run_state *state, int64_t limit, container *filled,
+                                   const void *items, int64_t count);
+
+/* Puts the items in the order that `positions` names them in, each once. */
+jibe_error *jibe_rt_container_permute(run_state *state, int64_t limit, container *changed,
+                                      const int64_t *positions);
+
+/* Gives up a reference to a buffer of any kind, and credits `state` with all that this frees. Both
+ * may be NULL. */
+void jibe_rt_drop(run_state *state, jibe_buffer *held);
+
+#endif
