@@ -41,7 +41,10 @@ static void add_binding(jibe_builder *builder, void *argument) {
     added->where = builder->where;
     unit_add_binding(builder->made, added);
     switch (wanted->kind) {
-    case BINDING_IMPORT: added->path = draft_path(builder, wanted->path); break;
+    case BINDING_IMPORT:
+        added->path = draft_path(builder, wanted->path);
+        builder->made->rules = path_within_numba(added->path) ? RULES_NUMBA : builder->made->rules;
+        break;
     case BINDING_CONSTANT: added->value = use_value(builder, wanted->value); break;
     case BINDING_KERNEL: open_kernel(builder, added); break;
     }

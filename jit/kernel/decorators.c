@@ -1,6 +1,7 @@
 /* Reading a kernel's decorators and annotations into its options and patterns. */
 #include "jit/kernel/draft.h"
 #include "jit/kernel/meaning.h"
+#include "jit/support/memory.h"
 
 #include <string.h>
 
@@ -52,17 +53,38 @@ static const char *read_string(const decoration *use, const char *option, scoped
     return value.node->text;
 }
 
-/* Numba takes a set of LLVM's flags too. They permit and never demand, so a part is left off. */
+/* Numba takes a set of LLVM's flags too. They permit and never demand, so fast-math is on only if
+ * they permit all that it does. */
 static bool read_fastmath(const decoration *use, scoped_expr value) {
-    if (value.node->kind != EXPR_TUPLE && value.node->kind != EXPR_LIST) {
+    static const char *const needed[] = {"arcp", "contract", "nsz", "reassoc"};
+    if (value.node->kind != EXPR_TUPLE && value.node->kind != EXPR_LIST &&
+        value.node->kind != EXPR_SET) {
         return read_flag(use, "fastmath", value);
     }
-    bool all = false;
+    unsigned permitted = 0, all = (1U << COUNT_OF(needed)) - 1;
     for (size_t i = 0; i < value.node->items.count; i++) {
         scoped_expr flag = scoped_part(value, value.node->items.items[i]);
-        all |= strcmp(read_string(use, "fastmath", flag), "fast") == 0;
+        const char *name = read_string(use, "fastmath", flag);
+        unsigned own = strcmp(name, "fast") == 0 ? all : 0;
+        for (size_t k = 0; k < COUNT_OF(needed); k++) {
+            own |= (unsigned)(strcmp(name, needed[k]) == 0) << k;
+        }
+        if (!own && !IS_AMONG(name, "afn", "ninf", "nnan")) {
+            reject(use, flag, "fastmath",
+                   "made of the flags afn, arcp, contract, fast, ninf, nnan, nsz and reassoc");
+        }
+        permitted |= own;
     }
-    return all;
+    return permitted == all;
+}
+
+static rule_set read_rules(const decoration *use, scoped_expr value) {
+    for (int i = 0; i < RULE_SET_COUNT; i++) {
+        if (strcmp(rule_table[i].name, read_string(use, "rules", value)) == 0) {
+            return (rule_set)i;
+        }
+    }
+    reject(use, value, "rules", "\"numpy\" or \"numba\"");
 }
 
 static void read_target(const decoration *use, const char *name) {
@@ -142,6 +164,9 @@ static void read_option(const decoration *use, scoped_expr keyword) {
         read_target(use, read_string(use, name, value));
     } else if (strcmp(name, "fastmath") == 0) {
         options->fastmath = read_fastmath(use, value);
+        options->inherits_fastmath = false;
+    } else if (strcmp(name, "rules") == 0) {
+        options->rules = read_rules(use, value);
     } else if (strcmp(name, "boundscheck") == 0) {
         options->unchecked_bounds = !read_flag(use, name, value);
     } else if (strcmp(name, "parallel") == 0) {
@@ -155,6 +180,7 @@ static void read_option(const decoration *use, scoped_expr keyword) {
             reject(use, value, name, "\"python\" or \"numpy\"");
         }
         options->numpy_errors = strcmp(value.node->text, "numpy") == 0;
+        options->inherits_error_model = false;
     } else if (strcmp(name, "locals") == 0) {
         read_locals(use, value);
     } else if (IS_AMONG(name, "signature", "signature_or_function", "ftylist_or_function")) {
@@ -162,7 +188,7 @@ static void read_option(const decoration *use, scoped_expr keyword) {
     } else if (strcmp(name, "forceobj") != 0 || read_flag(use, name, value)) {
         draft_fail(use->builder, JIBE_ERROR_TYPING, keyword.node->where,
                    "the option '%s' is not supported; there are target, fastmath, boundscheck, "
-                   "parallel, cache, nogil, nopython, inline, error_model and locals",
+                   "parallel, cache, nogil, nopython, inline, error_model, locals and rules",
                    name);
     }
 }
@@ -236,7 +262,13 @@ static void apply(jibe_builder *builder, kernel *decorated, scoped_expr written)
         return;
     }
     decorated->options.vectorize |= use.kind == DECORATOR_VECTORIZE;
-    if (decorator.node->kind == EXPR_CALL) {
+    bool is_call = decorator.node->kind == EXPR_CALL;
+    if (use.kind != DECORATOR_OVERLOAD &&
+        meaning_rules(is_call ? scoped_part(decorator, decorator.node->left) : decorator) ==
+            RULES_NUMBA) {
+        decorated->options.rules = RULES_NUMBA;
+    }
+    if (is_call) {
         read_arguments(&use, decorator, 0);
     }
     if (use.kind == DECORATOR_OVERLOAD && !decorated->overload_of) {
@@ -245,9 +277,20 @@ static void apply(jibe_builder *builder, kernel *decorated, scoped_expr written)
     }
 }
 
+/* What follows from the options, once all are read. */
+static void settle_options(kernel_options *options) {
+    bool inherits = kernel_could_inherit(options);
+    options->numpy_errors |=
+        options->vectorize && rule_table[options->rules].divides_by_error_model;
+    options->inherits_fastmath &= inherits;
+    options->inherits_error_model &= inherits;
+}
+
 void draft_read_declarations(jibe_builder *builder, const draft_kernel *declared) {
     kernel *made = declared->made;
     scoped_expr scope = {NULL, builder, made->position};
+    made->options.inherits_fastmath = made->options.inherits_error_model = true;
+    made->options.rules = declared->decorators.count ? RULES_NUMPY : made->unit->rules;
     for (size_t i = 0; i < declared->annotations.count; i++) {
         const expr *annotation = declared->annotations.items[i];
         if (annotation) {
@@ -261,6 +304,7 @@ void draft_read_declarations(jibe_builder *builder, const draft_kernel *declared
         read_option(&(decoration){builder, made, DECORATOR_JIT},
                     scoped_part(scope, declared->options.items[i]));
     }
+    settle_options(&made->options);
 }
 
 /* `fast = njit(slow, fastmath=True)` and `fast = njit(fastmath=True)(slow)` define a kernel. */
@@ -282,11 +326,12 @@ void draft_read_wrapper(jibe_builder *builder, binding *constant) {
     *wrapper = *original;
     wrapper->name = constant->name;
     wrapper->position = constant->position;
-    wrapper->options = (kernel_options){0};
+    wrapper->options = (kernel_options){.inherits_fastmath = true, .inherits_error_model = true};
     wrapper->overload_of = NULL;
     wrapper->overload_target = NULL;
     apply(builder, wrapper, decorator);
     read_arguments(&(decoration){builder, wrapper, kind}, call, 1);
+    settle_options(&wrapper->options);
     constant->kind = BINDING_KERNEL;
     constant->kernel = wrapper;
     constant->value = NULL;

@@ -4,6 +4,7 @@
 #ifndef JIT_KERNEL_KERNEL_H
 #define JIT_KERNEL_KERNEL_H
 
+#include "jit/kernel/rules.h"
 #include "jit/types/type.h"
 
 #include <jibe/builder.h>
@@ -160,7 +161,9 @@ typedef struct parameter {
 typedef struct kernel_options {
     const char *fixed_target; /* NULL for a flexible kernel */
     bool fastmath, unchecked_bounds, parallel, cache, nogil, numpy_errors;
-    bool vectorize;  /* a scalar kernel applied element by element */
+    rule_set rules;
+    bool inherits_fastmath, inherits_error_model; /* from each caller */
+    bool vectorize;                               /* a scalar kernel applied element by element */
     bool is_formula; /* its author may not know Python, so what only looks right is refused */
     struct {
         signature *items;
@@ -168,6 +171,12 @@ typedef struct kernel_options {
     } signatures;
     const type **local_types; /* from `locals=`: NULL, or for each local its type or NULL */
 } kernel_options;
+
+/* Numba compiles signatures at the decorator, where there is no caller to inherit from. */
+static inline bool kernel_could_inherit(const kernel_options *options) {
+    return rule_table[options->rules].inherits_options && !options->signatures.count &&
+           !options->vectorize;
+}
 
 typedef struct unit unit;
 
@@ -253,6 +262,7 @@ struct unit {
     bool is_settled;   /* it has once come to the end */
     bool is_standard;  /* it holds standard operators, which alone may use the primitives */
     bool is_trusted;   /* otherwise it must not see memory that nothing has written */
+    rule_set rules;    /* of a `def` with no decorator: Numba's, if the unit imports it */
     void *owner;       /* for whoever loads the unit; the compiler only hands it back */
 };
 

@@ -33,12 +33,28 @@ static const char *last_part(const char *path) {
     return dot ? dot + 1 : path;
 }
 
+/* What a dotted name starts with. `first` is the attribute that is taken from that, if any. */
+static scoped_expr root_of(scoped_expr written, const char **first) {
+    *first = "";
+    for (int i = 0; i < MAX_ALIASES && written.node->kind == EXPR_ATTRIBUTE; i++) {
+        *first = written.node->text;
+        written = meaning_follow(scoped_part(written, written.node->left));
+    }
+    return written;
+}
+
+rule_set meaning_rules(scoped_expr written) {
+    const char *first;
+    written = root_of(meaning_follow(written), &first);
+    const binding *found = meaning_binding(written);
+    const char *path = found ? found->path : written.node->text;
+    return path_within_numba(strcmp(path, "jibe") == 0 ? first : path) ? RULES_NUMBA : RULES_NUMPY;
+}
+
 known_library meaning_library(scoped_expr written, const char **member) {
     written = meaning_follow(written);
     const expr *whole = written.node;
-    for (int i = 0; i < MAX_ALIASES && written.node->kind == EXPR_ATTRIBUTE; i++) {
-        written = meaning_follow(scoped_part(written, written.node->left));
-    }
+    written = root_of(written, member);
     *member = "";
     if (written.node->kind != EXPR_NAME) {
         return LIBRARY_UNKNOWN;

@@ -32,6 +32,9 @@ typedef enum known_library {
 /* For a name or dotted name: the library that it comes from, and its last part there. */
 known_library meaning_library(scoped_expr written, const char **member);
 
+/* The rules that go with a name or dotted name of LIBRARY_JIBE or LIBRARY_BUILTINS. */
+rule_set meaning_rules(scoped_expr written);
+
 /* These two read Numba's dialect, and give NULL or false if the expression is something else. */
 const type *meaning_type(scoped_expr written);
 bool meaning_signature(scoped_expr written, signature *read);

@@ -186,6 +186,7 @@ static void add_local_types(decorator_line *line, const kernel *printed) {
 
 static void print_options(text *out, const kernel *printed) {
     const kernel_options *options = &printed->options;
+    bool could_inherit = kernel_could_inherit(options);
     const char *const flags[] = {
         options->fastmath ? "fastmath=True" : NULL,
         options->unchecked_bounds ? "boundscheck=False" : NULL,
@@ -193,6 +194,12 @@ static void print_options(text *out, const kernel *printed) {
         options->cache ? "cache=True" : NULL,
         options->nogil ? "nogil=True" : NULL,
         options->numpy_errors ? "error_model='numpy'" : NULL,
+        could_inherit && !options->inherits_fastmath && !options->fastmath ? "fastmath=False"
+                                                                           : NULL,
+        could_inherit && !options->inherits_error_model && !options->numpy_errors
+            ? "error_model='python'"
+            : NULL,
+        options->rules == RULES_NUMBA ? "rules='numba'" : NULL,
     };
     decorator_line line = {out, "jit", false};
     if (options->signatures.count > 0) {

@@ -22,6 +22,7 @@ Python_add_library(
   extension/module.c
   extension/named_tuple.c
   extension/operator.c
+  extension/plain_numbers.c
   extension/registry.c
   extension/scope.c
   extension/signals.c

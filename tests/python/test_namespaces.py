@@ -15,11 +15,12 @@ from manual import ROOT
 import jibe
 
 MODULES = "numpy numpy.fft numpy.linalg numpy.random math cmath builtins random".split()
-IMPORTS = "import builtins, cmath, collections, jibe, math, numba\nimport numpy as np\n"
+IMPORTS = "import builtins, cmath, collections, jibe, math\nimport numpy as np\n"
 
 
 def kernel(expression, parameters=""):
-    return jibe.compile(f"{IMPORTS}def f({parameters}): return {expression}", trusted=True).f
+    imports = IMPORTS + ("import numba\n" if "numba" in expression else "")
+    return jibe.compile(f"{imports}def f({parameters}): return {expression}", trusted=True).f
 
 
 def names_in(module):

@@ -186,7 +186,9 @@ static const char *describe_conflict(analysis *loop, const footprint *write,
  */
 static const char *unless_racing(sharing *shared, const footprint *write, const footprint *other,
                                  const char *obstacle) {
-    bool may_race = obstacle && (shared->loop->loop->flags & INST_MAY_RACE);
+    const inst *counted = shared->loop->loop;
+    bool may_race =
+        obstacle && (counted->flags & INST_MAY_RACE) && counted->site->origin.unit->is_trusted;
     for (int i = 0; may_race && i < 2; i++) {
         const memory_effect *each = &(i ? other : write)->effect;
         may_race = ir_root(each->pointer)->region &&

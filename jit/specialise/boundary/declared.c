@@ -34,6 +34,9 @@ static const value *cast_array(typer *self, const value *given, const type *decl
 }
 
 const value *cast_declared(typer *self, const value *given, const type *declared) {
+    if (declared->kind == JIBE_UNKNOWN) {
+        return given;
+    }
     if (declared->kind == JIBE_OPTIONAL) {
         return given->kind == VALUE_NONE || given->kind == VALUE_MAYBE_NONE
                    ? given
@@ -81,6 +84,9 @@ static fit scalar_fit(jibe_kind given, jibe_kind declared) {
 static fit fit_of(typer *self, const value *given, const type *declared) {
     if (declared->kind == JIBE_OPTIONAL) {
         return given->kind == VALUE_NONE ? FIT_EXACT : fit_of(self, given, declared->items[0]);
+    }
+    if (declared->kind == JIBE_UNKNOWN) {
+        return FIT_SAFE;
     }
     if (given->kind == VALUE_MAYBE_NONE && given->count && declared->kind != JIBE_NONE) {
         given = given->items[0];

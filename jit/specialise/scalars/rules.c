@@ -2,8 +2,7 @@
 #include "jit/specialise/scalars/scalars.h"
 
 static const language_rules *rules_in(const activation *running) {
-    (void)running;
-    return &rule_table[RULES_NUMPY];
+    return &rule_table[running && running->options ? running->options->rules : RULES_NUMPY];
 }
 
 const language_rules *rules_of(const typer *self) {
@@ -19,11 +18,11 @@ const language_rules *rules_of_user(const typer *self) {
 }
 
 bool inherits_fastmath(const kernel *called) {
-    return unit_is_standard(called->unit);
+    return unit_is_standard(called->unit) || called->options.inherits_fastmath;
 }
 
 bool inherits_error_model(const kernel *called) {
-    return unit_is_standard(called->unit);
+    return unit_is_standard(called->unit) || called->options.inherits_error_model;
 }
 
 bool has_numpy_errors(const typer *self) {

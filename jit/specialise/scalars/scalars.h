@@ -2,7 +2,6 @@
 #ifndef JIT_SPECIALISE_SCALARS_SCALARS_H
 #define JIT_SPECIALISE_SCALARS_SCALARS_H
 
-#include "jit/kernel/rules.h"
 #include "jit/specialise/core/core.h"
 
 /* Up to here, every integer is a float64. */

@@ -3,6 +3,7 @@
 #include "call.h"
 #include "context_layer.h"
 #include "module.h"
+#include "plain_numbers.h"
 #include "to_python.h"
 
 bool operator_refresh(operator_object *self) {
@@ -79,6 +80,11 @@ static PyObject *list_overloads(PyObject *self, PyObject *Py_UNUSED(args)) {
 
 static PyObject *describe(PyObject *self, PyObject *Py_UNUSED(args)) {
     return list(jibe_op_describe, self);
+}
+
+static PyObject *give_plain_numbers(PyObject *self, PyObject *Py_UNUSED(args)) {
+    ((operator_object *)self)->vectorcall = call_for_plain_numbers;
+    Py_RETURN_NONE;
 }
 
 static PyObject *get_name(PyObject *self, void *Py_UNUSED(closure)) {
@@ -173,6 +179,7 @@ static PyMethodDef methods[] = {
     {"_list_signatures", list_signatures, METH_NOARGS, NULL},
     {"_list_overloads", list_overloads, METH_NOARGS, NULL},
     {"_describe", describe, METH_NOARGS, NULL},
+    {"_give_plain_numbers", give_plain_numbers, METH_NOARGS, NULL},
     {"_redefine", redefine, METH_VARARGS, NULL},
     {0},
 };

@@ -13,7 +13,7 @@ from ._operator import Dependency, Operator, Source
 from ._ops import Namespace, Registry
 from .types import Scalar
 
-_UNBOUND = object()
+UNBOUND = object()
 
 # The compiler knows these by name. Importing from one of their modules gives the same member.
 _LIBRARY_ROOTS = (
@@ -23,6 +23,7 @@ _LIBRARY_ROOTS = (
 _LIBRARY_MODULES = (
     *_LIBRARY_ROOTS,
     "numpy.fft",
+    "jibe.numba",
     "numpy.linalg",
     "numpy.random",
     "numpy.lib.stride_tricks",
@@ -81,7 +82,7 @@ class Globals:
         first, *attributes = dotted_name.split(".")
         binding = _core.Binding(self._cells.get(first, self._variables), first)
         bindings = [binding]
-        if binding.get(_UNBOUND) is _UNBOUND:
+        if binding.get(UNBOUND) is UNBOUND:
             if first in self._cells:
                 raise NameError(f"the closure variable {first!r} has no value yet", name=first)
             binding = _core.Binding(vars(builtins), first)
@@ -89,17 +90,17 @@ class Globals:
             if library_path(binding.get(None)) is None:
                 bindings.append(binding)
         for attribute in attributes:
-            owner = binding.get(_UNBOUND)
-            if owner is _UNBOUND:
+            owner = binding.get(UNBOUND)
+            if owner is UNBOUND:
                 break
             # A dict is the cheaper to watch, but a module may work an attribute out on demand.
             is_plain = isinstance(owner, ModuleType) and attribute in vars(owner)
             bindings.append(binding := _core.Binding(vars(owner) if is_plain else owner, attribute))
 
-        kind, value = self._classify(binding.get(_UNBOUND), bindings)
+        kind, value = self._classify(binding.get(UNBOUND), bindings)
         operators = tuple(_operators_in(value))
         # If something was rebound unnoticed, its older binding stays too, and gives that away.
-        found = tuple(each.get(_UNBOUND) for each in bindings)
+        found = tuple(each.get(UNBOUND) for each in bindings)
         key = dotted_name, _identity(found)
         if (key, 0) not in self.dependencies:
             added = {(key, i): Dependency(each, operators) for i, each in enumerate(bindings)}
@@ -108,7 +109,7 @@ class Globals:
         return kind, value
 
     def _classify(self, value: object, bindings: list[_core.Binding]) -> tuple[int, object]:
-        if value is _UNBOUND:
+        if value is UNBOUND:
             return _core.SYMBOL_MISSING, None
         if path := library_path(value):
             return _core.SYMBOL_LIBRARY, path
@@ -151,6 +152,7 @@ class Globals:
 def load_source(text: str, names: Globals | None, **options: Any) -> Source:
     """Loads kernel source that sees those names."""
     source = Source(text, names.look_up if names else None, **options)
+    source.names = names
     source.dependencies = names.dependencies if names else {}
     source.overloads = []
     return source

@@ -7,7 +7,7 @@ import sys
 import weakref
 from collections.abc import Callable
 from types import CellType, CodeType, FunctionType
-from typing import Any, overload
+from typing import Any, Self, overload
 
 import numpy as np
 
@@ -29,14 +29,16 @@ def _watch(function: FunctionType) -> tuple[_core.Binding, ...]:
     return _core.Binding(function, ""), *entries
 
 
-def _load(function: FunctionType, definition: Definition, decorator: str) -> Source:
+def _load(
+    cls: type[Kernel], function: FunctionType, definition: Definition, decorator: str
+) -> Source:
     cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
     cells |= {default_global(name): CellType(v) for name, v in defaults_of(function).items()}
     # The decorator goes just above the `def`. A first line of 0 would mean "the default".
     blank_lines = 1 if definition.line == 1 else 0
     return load_source(
         "\n" * blank_lines + f"{decorator}\n{definition.text}",
-        Globals(function.__globals__, kernel_of, cells),
+        cls._names_seen_by(function, cells),
         file=definition.file,
         first_line=definition.line - 1 - blank_lines,
         trusted=True,
@@ -68,8 +70,8 @@ class Kernel(Operator):
     _body: Source
     _overloaded: Operator  # set by `overload`, to keep it alive
 
-    def __new__(cls, function: FunctionType, definition: Definition, decorator: str) -> Kernel:
-        return super().__new__(cls, _load(function, definition, decorator), definition.name)
+    def __new__(cls, function: FunctionType, definition: Definition, decorator: str) -> Self:
+        return super().__new__(cls, _load(cls, function, definition, decorator), definition.name)
 
     def __init__(self, function: FunctionType, definition: Definition, decorator: str) -> None:
         super().__init__(self._module, definition.name)
@@ -77,6 +79,10 @@ class Kernel(Operator):
         self._body.origin = _watch(function)
         self._written = function.__code__, definition
         _follow_autoreload()
+
+    @staticmethod
+    def _names_seen_by(function: FunctionType, cells: dict[str, CellType]) -> Globals:
+        return Globals(function.__globals__, kernel_of, cells)
 
     def _wrap(self, function: FunctionType, decorator: str) -> None:
         functools.update_wrapper(self, function, updated=())
@@ -100,7 +106,7 @@ class Kernel(Operator):
         origin, code = _watch(function), function.__code__
         try:
             definition = self._current_definition()
-            name, body = definition.name, _load(function, definition, self._decorator)
+            name, body = definition.name, _load(type(self), function, definition, self._decorator)
             self._written = code, definition
         except (TypeError, ValueError, SyntaxError) as error:
             name, body = self.name, _load_refusal(code, self.name, str(error))
@@ -203,13 +209,17 @@ def _as_literal(value: Any) -> object:
     raise TypeError(f"{value!r} is no value for an option or a signature")
 
 
+def write_decorator(name: str, signatures: Any, options: dict[str, Any]) -> str:
+    written = [] if signatures is None else [repr(_as_literal(signatures))]
+    written += (f"{option}={_as_literal(value)!r}" for option, value in options.items())
+    return f"@{name}({', '.join(written)})"
+
+
 def _decorate(name: str, first: Any, options: dict[str, Any]) -> Any:
     has_function = isinstance(first, FunctionType | Kernel)
     if not has_function and callable(first) and not isinstance(first, Type):
         raise TypeError(f"{name} takes a function written in Python, not {first!r}")
-    written = [] if has_function or first is None else [repr(_as_literal(first))]
-    written += (f"{option}={_as_literal(value)!r}" for option, value in options.items())
-    decorator = f"@{name}({', '.join(written)})"
+    decorator = write_decorator(name, None if has_function else first, options)
 
     def decorate(function: Any) -> Kernel:
         if isinstance(function, Kernel):
@@ -236,7 +246,7 @@ def jit(signature_or_function: Any = None, **options: Any) -> Any:
     """Makes a function a kernel.
 
     The options are `target`, `fastmath`, `boundscheck`, `parallel`, `cache`, `nogil`, `nopython`,
-    `inline`, `error_model` and `locals`. Signatures, if any, cast the arguments and the result.
+    `inline`, `error_model`, `locals` and `rules`. Signatures cast the arguments and the result.
     """
     return _decorate("jit", signature_or_function, options)
 

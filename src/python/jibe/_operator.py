@@ -57,6 +57,7 @@ class RegisteredOverload:
 class Source(_core.Module):
     """Loaded kernel source, with what its code depends on."""
 
+    names: object = None  # what answers for its globals
     dependencies: dict[Any, Dependency]
     overloads: list[RegisteredOverload]  # of its operators
     entries: tuple[Operator, ...] = ()  # those of the registry that it defines
@@ -143,6 +144,9 @@ class Operator(_core.Operator):
     @property
     def signatures(self) -> list[str]:
         """The argument types of each specialisation that is compiled for the current target."""
+        return self._compiled_types()
+
+    def _compiled_types(self) -> list[str]:
         current = _core.current_target()
         return [types for target, types, _ in self._list_signatures() if target == current]
 
@@ -178,7 +182,8 @@ class Operator(_core.Operator):
 
     def _show_stage(self, stage: int, args: tuple[object, ...]) -> str:
         if not args:
-            return "\n".join(self._show(stage, types, ()) for types in self.signatures or [""])
+            compiled = self._compiled_types() or [""]
+            return "\n".join(self._show(stage, types, ()) for types in compiled)
         if not any(isinstance(arg, str | Type) for arg in args):
             return self._show(stage, None, args)
         types = (str(arg) if isinstance(arg, str | Type) else _core.spell_type(arg) for arg in args)

@@ -4,6 +4,7 @@ import dis
 import importlib
 import pkgutil
 import sys
+from collections.abc import Callable
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -12,6 +13,8 @@ from ._globals import library_path
 from ._kernel import Kernel, kernel_of
 from ._operator import Overload
 from ._registry import register_overload
+
+_Maker = Callable[[FunctionType, Definition, str], Kernel]
 
 
 class _Call:
@@ -67,14 +70,16 @@ def _variables_used(function: FunctionType) -> dict[str, object]:
     return variables
 
 
-def _rebuild(definition: Definition, decorator: str, attributes: dict[str, Any]) -> Kernel:
+def _rebuild(
+    definition: Definition, decorator: str, attributes: dict[str, Any], make: _Maker = Kernel
+) -> Kernel:
     module = compile("\n" * (definition.line - 1) + definition.text, definition.file, "exec")
     # Since Python 3.14, the code that works out annotations comes first.
     code = next(each for each in nested_code(module) if each.co_name == definition.name)
     function = FunctionType(code, {})
     for name, value in attributes.items():
         setattr(function, name, value)
-    return Kernel(function, definition, decorator)
+    return make(function, definition, decorator)
 
 
 def _restore(kernel: Kernel, state: tuple[dict[str, object], list[Overload]]) -> None:
@@ -84,7 +89,7 @@ def _restore(kernel: Kernel, state: tuple[dict[str, object], list[Overload]]) ->
         register_overload(kernel, overload.kernel, overload.target)
 
 
-def reduce_kernel(kernel: Kernel) -> str | tuple[Any, ...]:
+def reduce_kernel(kernel: Kernel, make: _Maker = Kernel) -> str | tuple[Any, ...]:
     if _is_importable(kernel):
         return _Call(
             pkgutil.resolve_name, f"{kernel.__module__}:{kernel.__qualname__}"
@@ -106,7 +111,7 @@ def reduce_kernel(kernel: Kernel) -> str | tuple[Any, ...]:
     state = portable_values(_variables_used(function)), overloads
     return (
         _rebuild,
-        (kernel._current_definition(), kernel._decorator, attributes),
+        (kernel._current_definition(), kernel._decorator, attributes, make),
         state,
         None,
         None,

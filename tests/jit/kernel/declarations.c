@@ -4,7 +4,7 @@
 
 static const char prelude[] = "import jibe as nb, numpy as np, numba, functools\n"
                               "import numpy.typing as npt\n"
-                              "from numba import njit as compiled, float32, types\n"
+                              "from jibe import njit as compiled, float32, types\n"
                               "from jibe import overload, vectorize\n"
                               "ON = True\n"
                               "Vector = nb.float64[::1]\n"
@@ -19,7 +19,12 @@ static const char *decorated(const char *decorator) {
 
 static const char *const decorators[][2] = {
     {"@nb.jit", ""},
-    {"@numba.njit(nopython=True, inline='always', boundscheck=None, forceobj=False)", ""},
+    {"@numba.njit(nopython=True, inline='always', boundscheck=None, forceobj=False)",
+     "@jibe.jit(rules='numba')\n"},
+    {"@nb.numba.jit(fastmath=False, error_model='python')",
+     "@jibe.jit(fastmath=False, error_model='python', rules='numba')\n"},
+    {"@numba.njit(rules='numpy')", ""},
+    {"@compiled(fastmath={'nsz', 'arcp', 'contract', 'reassoc'})", "@jibe.jit(fastmath=True)\n"},
     {"@compiled(target='cpu', fastmath=1, boundscheck=ON, parallel=not ON, cache=True, nogil=True)",
      "@jibe.jit(target='cpu', fastmath=True, boundscheck=False, parallel=True, cache=True, "
      "nogil=True)\n"},
