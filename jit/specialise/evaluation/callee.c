@@ -357,8 +357,10 @@ const value *callable_result(typer *self, const callable *callee) {
 const value *callable_call(typer *self, callable *callee, const call_pattern *given) {
     program *code = self->code;
     const value *result = callable_result(self, callee);
-    if (callee->changes_containers) {
-        self->result->changes_containers = true;
+    self->result->changes_containers |= callee->changes_containers;
+    /* A result may be an argument under another type variable, so a change to it would go unseen.
+     */
+    if (callee->changes_containers || (result && value_holds_containers(result))) {
         containers_may_change(given->parameters);
     }
     part_list results = result ? abstract_split(self, result, NULL) : (part_list){0};
