@@ -49,6 +49,7 @@ typedef enum jibe_kind {
     JIBE_SLICE,     /* see jibe_slice */
     JIBE_CONTAINER, /* a list, dict, set or deque that can change; see container.h */
     JIBE_OPTIONAL,  /* only in a type's spelling: `int | None` */
+    JIBE_ENCODED,   /* records, dates, durations or float16s; see jibe_encoded */
     JIBE_UNKNOWN,   /* only in a type's spelling: the items of `list[?]`, which is empty */
 } jibe_kind;
 

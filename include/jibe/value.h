@@ -157,6 +157,28 @@ static inline jibe_value jibe_slice(jibe_value bounds[3]) {
     return value;
 }
 
+/* A scalar, an array or a data type whose elements are no jibe_dtype. `element` is their spelling,
+ * and `content` holds them in a plain type, or is None for the data type:
+ *
+ *     "f16"                                 the bits, as uint16
+ *     "datetime64[s]", "timedelta64[ns]"    the ticks, as int64
+ *     "{x: f64, id: i32}"                   an array of uint8, whose last axis is one C struct
+ *
+ * The two are kept in `parts`, which is `as.tuple.items` in any value of this kind. */
+static inline jibe_value jibe_encoded(jibe_value parts[2], const char *element,
+                                      jibe_value content) {
+    jibe_value value = jibe_tuple(parts, 2);
+    value.kind = JIBE_ENCODED;
+    parts[0] = jibe_string(element);
+    parts[1] = content;
+    return value;
+}
+
+/* Gives an owned tuple for such a spelling: (name, size, alignment, fields). A record's name is "",
+ * or "record" for NumPy's recarray. Each field is (name, type, shape, offset), where the type is a
+ * data type or another spelling, and the shape is () unless the field is an array. */
+JIBE_API jibe_error *jibe_element_describe(const char *element, jibe_value *description);
+
 static inline jibe_value jibe_object(void *pointer, const jibe_class *of_class) {
     jibe_value value = jibe_value_of_kind(JIBE_OBJECT);
     value.as.object.pointer = pointer;

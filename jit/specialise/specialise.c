@@ -2,6 +2,7 @@
 #include "jit/specialise/specialise.h"
 
 #include "jit/runtime/values/value.h"
+#include "jit/specialise/boundary/encoded.h"
 #include "jit/specialise/evaluation/evaluation.h"
 
 static bool is_real_scalar(jibe_kind kind) {
@@ -12,6 +13,10 @@ static const value *typed_parameter(typer *self, const type *expected) {
     if (is_real_scalar(expected->kind)) {
         return value_scalar(self, expected->kind,
                             function_parameter(self, kind_part(expected->kind)));
+    }
+    if (expected->kind == JIBE_ARRAY && expected->record) {
+        const type *content = type_encoded_content(self->memory, expected);
+        return encoded_from_host(self, expected, typed_parameter(self, content));
     }
     inst *pointer = function_parameter(self, TYPE_POINTER);
     if (expected->kind != JIBE_ARRAY) {
@@ -58,6 +63,9 @@ static arguments read_arguments(typer *self, inst *boxes) {
 
 /* Fake arrays have no elements to compute a NumPy scalar from, so it becomes a fake of rank 0. */
 static const value *as_fake(typer *self, const value *result) {
+    if (is_object_of(result, "encoded")) {
+        refuse(self, "a fake call cannot give %s", value_describe(self, result));
+    }
     if (result->kind == VALUE_SCALAR && !kind_is_weak(result->dtype)) {
         return value_array(self, array_allocate(self, result->dtype, 0, NULL, LAYOUT_C, false));
     }
@@ -77,6 +85,8 @@ static void write_typed(typer *self, const value *result, inst *place) {
     } else if (result->kind == VALUE_ARRAY) {
         call_fallible(self, "jibe_array_retain", 2,
                       (inst *[]){box_array(self, result->array), place});
+    } else if (is_encoded(result) && value_type(self, result)->kind == JIBE_ARRAY) {
+        write_typed(self, encoded_content(result), place);
     } else if (is_object_of(result, "bytes")) {
         inst *box = ir_stack(self->code, sizeof(jibe_value));
         box_owned(self, result, box);

@@ -1,5 +1,5 @@
 /* Writing types. The grammar is in read.c. */
-#include "jit/types/type.h"
+#include "jit/types/element.h"
 
 #include "jit/runtime/values/kind.h"
 
@@ -52,7 +52,12 @@ static void print_fields(text *out, const type *record) {
         /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a record always has names */
         print_name(out, record->fields->names[i], "");
         text_puts(out, ": ");
-        type_print(out, record->items[i]);
+        field_shape field = element_field_shape(record->items[i]);
+        type_print(out, field.item);
+        for (int axis = 0; axis < field.rank; axis++) {
+            text_printf(out, "%s%" PRId64 "%s", axis ? "," : "[", field.lengths[axis],
+                        axis + 1 == field.rank ? "]" : "");
+        }
         if (record->offsets[i] != struct_next_offset(&placed, record->items[i])) {
             text_printf(out, " at %" PRIu32, record->offsets[i]);
         }
@@ -99,8 +104,14 @@ void type_print(text *out, const type *printed) {
         print_holder(out, printed);
         return;
     }
+    if (printed->kind == JIBE_RECORD && printed->string) {
+        text_puts(out, printed->string);
+        return;
+    }
     if (printed->kind == JIBE_ARRAY) {
         print_element(out, printed);
+    } else if (printed->kind == JIBE_RECORD && *printed->fields->class_name) {
+        text_puts(out, "record ");
     } else if (printed->kind == JIBE_TUPLE && printed->fields) {
         print_class_name(out, printed);
     }
@@ -109,7 +120,9 @@ void type_print(text *out, const type *printed) {
     case CONTENT_NONE: break;
     case CONTENT_ITEMS: print_items(out, printed); break;
     case CONTENT_FIELDS: print_fields(out, printed); break;
-    case CONTENT_DTYPE: text_puts(out, kind_spelling(printed->dtype)); break;
+    case CONTENT_DTYPE:
+        type_print(out, printed->record ? printed->record : type_plain(printed->dtype));
+        break;
     case CONTENT_STRING: text_quoted(out, printed->string); break;
     case CONTENT_AXES: print_axes(out, printed); break;
     case CONTENT_NAME:

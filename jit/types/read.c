@@ -1,5 +1,5 @@
 /* The one reader of types' spellings. Each rule of the grammar stands above its function. */
-#include "jit/types/type.h"
+#include "jit/types/element.h"
 
 #include "jit/runtime/values/value.h"
 #include "jit/support/memory.h"
@@ -9,7 +9,7 @@
 #define BLANKS " \t\r\n"
 
 /* Repeats multiply when they nest, and the names of a record's fields are compared in pairs. */
-enum { MAX_REPEATED_ITEMS = 1024, MAX_FIELDS = 1024, MAX_RECORD_BYTES = INT32_MAX };
+enum { MAX_REPEATED_ITEMS = 1024, MAX_FIELDS = 1024 };
 
 static _Noreturn void fail(const type_reader *reader, const char *fault) {
     arena_throw(reader->memory,
@@ -116,6 +116,7 @@ static const type *as_element(type_reader *reader, const type *read) {
 }
 
 static const type *read_type(type_reader *reader);
+static const type *read_primary(type_reader *reader);
 
 /* list = [item {"," item} [","]]
  * item = [name "="] type */
@@ -193,8 +194,38 @@ static void read_layout(type_reader *reader, const struct_layout *placed, type *
     record->size = (uint32_t)size;
 }
 
+/* element = primary */
+static const type *read_element(type_reader *reader) {
+    if (reader->depth++ > VALUE_MAX_DEPTH) {
+        fail(reader, "types nest too deeply");
+    }
+    const type *read = as_element(reader, read_primary(reader));
+    reader->depth--;
+    return read;
+}
+
+/* lengths = number {"," number} "]" */
+static const type *read_lengths(type_reader *reader, const type *item, int axis) {
+    if (peek(reader) == ':' || *reader->next == '(') {
+        fail(reader, "an array with no lengths is no element type; write f64[3]");
+    }
+    uint64_t length = read_number(reader, MAX_RECORD_BYTES);
+    if (axis + 1 < JIBE_MAX_RANK && take(reader, ",")) {
+        item = read_lengths(reader, item, axis + 1);
+    } else {
+        expect(reader, "]");
+    }
+    if (!length || length * type_size(item) > MAX_RECORD_BYTES) {
+        fail(reader, "a field has at least one element, and is under 2 GiB");
+    }
+    return type_intern(reader->memory, &(type){.kind = JIBE_RECORD,
+                                               .record = item,
+                                               .size = (uint32_t)length * type_size(item),
+                                               .alignment = type_alignment(item)});
+}
+
 /* fields = field {"," field} [","] [layout]
- * field = name ":" type ["at" number] */
+ * field = name ":" element ["[" lengths] ["at" number] */
 static void read_fields(type_reader *reader, type *record) {
     arena *memory = reader->memory;
     struct {
@@ -218,7 +249,8 @@ static void read_fields(type_reader *reader, type *record) {
             }
         }
         expect(reader, ":");
-        const type *field = as_element(reader, read_type(reader));
+        const type *field = read_element(reader);
+        field = take(reader, "[") ? read_lengths(reader, field, 0) : field;
         uint64_t offset = take(reader, "at") ? read_number(reader, MAX_RECORD_BYTES)
                                              : struct_next_offset(&placed, field);
         struct_place(&placed, field, offset);
@@ -269,7 +301,12 @@ static void read_content(type_reader *reader, type *draft) {
     switch (kind_rows[draft->kind].spelling.content) {
     case CONTENT_NONE: break;
     case CONTENT_FIELDS: read_fields(reader, draft); break;
-    case CONTENT_DTYPE: draft->dtype = as_element(reader, read_scalar(reader))->kind; break;
+    case CONTENT_DTYPE: {
+        const type *element = read_element(reader);
+        draft->dtype = element->kind;
+        draft->record = element->kind == JIBE_RECORD ? element : NULL;
+        break;
+    }
     case CONTENT_STRING: draft->string = read_string(reader); break;
     case CONTENT_NAME: draft->string = read_name(reader, PATH_CHARACTERS); break;
     case CONTENT_AXES: read_axes(reader, draft); break;
@@ -394,8 +431,20 @@ static const type *read_by_row(type_reader *reader, jibe_kind kind) {
     return type_intern(reader->memory, &draft);
 }
 
-/* primary = opening content closing, as a kind's row has them | "bytes" | container | numba_type
- *         | scalar */
+/* encoded = "record" "{" fields "}" | a name that element.c knows */
+static const type *take_encoded(type_reader *reader) {
+    if (!take(reader, "record")) {
+        return element_take_named(reader->memory, &reader->next);
+    }
+    expect(reader, "{");
+    type record = {.kind = JIBE_RECORD};
+    read_content(reader, &record);
+    record.fields = &(jibe_fields){"record", record.fields->names};
+    return type_intern(reader->memory, &record);
+}
+
+/* primary = encoded | opening content closing, as a kind's row has them | "bytes" | container |
+ * numba_type | scalar */
 static const type *read_primary(type_reader *reader) {
     for (int kind = JIBE_NONE + 1; kind < KIND_COUNT; kind++) {
         const char *opening = kind_rows[kind].spelling.opening;
@@ -410,6 +459,7 @@ static const type *read_primary(type_reader *reader) {
         return holder;
     }
     const type *read = reader->dialect == DIALECT_NUMBA ? take_numba_type(reader) : NULL;
+    read = read ? read : take_encoded(reader);
     return read ? read : read_scalar(reader);
 }
 

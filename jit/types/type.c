@@ -1,5 +1,5 @@
 /* The types of values, and the layout of elements. */
-#include "jit/types/type.h"
+#include "jit/types/element.h"
 
 #include "jit/runtime/values/string.h"
 #include "jit/runtime/values/value.h"
@@ -45,6 +45,9 @@ static const type *type_of_checked_value(arena *memory, const jibe_value *value,
     const type **items = traits.count ? ARENA_ARRAY(memory, const type *, traits.count) : NULL;
     for (size_t i = 0; i < traits.count; i++) {
         items[i] = type_of_checked_value(memory, &traits.items[i], is_constant);
+    }
+    if (value->kind == JIBE_ENCODED) {
+        return type_encoded(memory, element_parse(memory, traits.string), items[0]);
     }
     type draft = {
         .kind = value->kind == JIBE_LIST ? JIBE_TUPLE : value->kind,

@@ -31,6 +31,10 @@ void describe_value(text *out, const jibe_value *value) {
             }
         }
         break;
+    case JIBE_ENCODED:
+        text_printf(out, "%s in ", value->as.tuple.items[0].as.string);
+        describe_value(out, &value->as.tuple.items[1]);
+        break;
     case JIBE_STRING: text_quoted(out, value->as.string); break;
     case JIBE_TEXT: string_print_text(out, value); break;
     case JIBE_DTYPE: text_puts(out, jibe_dtype_name(value->as.dtype)); break;

@@ -201,7 +201,7 @@ static void survey_values(survey *seen, const jibe_op *op, const jibe_value *val
             bool is_fake = value->as.array->flags & JIBE_ARRAY_FAKE;
             seen->has_fake |= is_fake;
             seen->has_real_array |= !is_fake;
-        } else if (value->kind == JIBE_TUPLE) {
+        } else if (value->kind == JIBE_TUPLE || value->kind == JIBE_ENCODED) {
             survey_values(seen, op, value->as.tuple.items, value->count);
         } else if (value->kind == JIBE_OBJECT && find_for_class(op, value->as.object.of_class)) {
             add_class(seen, value->as.object.of_class);

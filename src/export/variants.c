@@ -1,4 +1,5 @@
 /* Compiling each function of a library for each of its targets. */
+#include "jit/runtime/values/kind.h"
 #include "src/core/check.h"
 #include "src/dispatch/compiling/answers.h"
 #include "src/export/export.h"
@@ -6,7 +7,7 @@
 #include "src/retarget/scope.h"
 
 static bool has_writable_array(const jibe_value *value) {
-    for (size_t i = 0; value->kind == JIBE_TUPLE && i < value->count; i++) {
+    for (size_t i = 0; kind_has_items(value->kind) && i < value->count; i++) {
         if (has_writable_array(&value->as.tuple.items[i])) {
             return true;
         }

@@ -11,6 +11,7 @@ Python_add_library(
   extension/context_layer.c
   extension/core.c
   extension/dtypes.c
+  extension/encoded.c
   extension/errors.c
   extension/fake_array.c
   extension/foreign.c

@@ -139,17 +139,21 @@ def test_an_operator_that_cannot_be_told_by_name_is_refused():
         jibe.jit(same).result_type("<operator nowhere::f>")
 
 
+def test_compiling_for_a_device_is_refused():
+    with pytest.raises(jibe.TypingError, match="cannot use an array that is on a device: "):
+        jibe.jit(same).result_type("f64[::1] on cuda")
+
+
 @pytest.mark.parametrize(
-    ("spelling", "cause"),
+    "spelling",
     [
-        ("f64[::1] on cuda", "an array that is on a device"),
-        ("(int, {x: f64, y: f32}[:])", "an array of records"),
-        ("{x: f64, y: f32}", "a record"),
+        "({x: f64, y: f32}[::1], {x: f64, y: f32})",
+        "const record {at: f16[2,3], name: U4, when: datetime64[s]}[:,:]",
+        "(timedelta64, datetime64[ns][::1,:], dtype(f16), f16[()])",
     ],
 )
-def test_compiling_for_a_device_or_a_record_is_refused(spelling, cause):
-    with pytest.raises(jibe.TypingError, match=f"a kernel cannot use {cause}: "):
-        jibe.jit(same).result_type(spelling)
+def test_compiling_for_encoded_elements(spelling):
+    assert str(jibe.jit(same).result_type(spelling)) == spelling
 
 
 @pytest.mark.parametrize("annotation", ["f64[:] on cuda", "{x: f64}[:]"])

@@ -91,9 +91,9 @@ def test_read_only_stays_read_only():
     ("value", "cause"),
     [
         (np.zeros(2, ">f8"), "byte-swapped"),
-        (np.zeros(2, "f2"), "float16"),
-        (np.float16(1), "float16"),
-        (np.timedelta64(1, "s"), "timedelta64"),
+        (np.zeros(2, np.longdouble), "float128"),
+        (np.longdouble(1), "float128"),
+        (np.zeros((), "i4,i4"), "one of records 1 to 7"),
         (np.zeros(2, object), "object"),
         (np.zeros((1,) * 9), "8 dimensions"),
         (np.ma.masked_array([1.0], [True]), "MaskedArray"),

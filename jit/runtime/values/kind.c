@@ -1,6 +1,7 @@
 #include "jit/runtime/values/kind.h"
 
 #include "jit/runtime/values/array.h"
+#include "jit/runtime/values/encoded.h"
 #include "jit/runtime/values/string.h"
 #include "jit/runtime/values/tuple.h"
 #include "jit/runtime/values/value.h"
@@ -148,6 +149,12 @@ const kind_row kind_rows[KIND_COUNT] = {
                     .release = tuple_release,
                     .traits = tuple_traits},
     [JIBE_CONTAINER] = {.name = "container", HELD_IN(container)},
+    [JIBE_ENCODED] = {.name = "encoded",
+                      HELD_IN(tuple),
+                      .check = encoded_check,
+                      .own = tuple_own,
+                      .release = tuple_release,
+                      .traits = encoded_traits},
     [JIBE_OPTIONAL] = {.name = "optional"},
     [JIBE_UNKNOWN] = {.name = "?", .spelling = {"?", CONTENT_NONE, ""}},
     [JIBE_DTYPE] = {.name = "dtype",

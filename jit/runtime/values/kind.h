@@ -83,7 +83,7 @@ static inline bool kind_is_scalar(jibe_kind kind) {
 
 /* Whether a value of this kind has `count` items in `as.tuple`. */
 static inline bool kind_has_items(jibe_kind kind) {
-    return kind == JIBE_TUPLE || kind == JIBE_LIST || kind == JIBE_SLICE;
+    return kind == JIBE_TUPLE || kind == JIBE_LIST || kind == JIBE_SLICE || kind == JIBE_ENCODED;
 }
 
 static inline bool kind_is_string(jibe_kind kind) {

@@ -103,9 +103,10 @@ jibe_error *value_print(text *out, const jibe_value *value) {
         text_printf(out, "<%s object>", class_name ? class_name : "host");
         break;
     }
+    case JIBE_ENCODED:
     case JIBE_SLICE:
     case JIBE_TUPLE:
-        text_puts(out, value->kind == JIBE_SLICE ? "slice" : "");
+        text_puts(out, value->kind == JIBE_TUPLE ? "" : kind_spelling(value->kind));
         for (uint32_t i = 0; i < value->count; i++) {
             value_print_tuple_joint(out, value->as.tuple.fields, i, value->count);
             TRY(value_print(out, &value->as.tuple.items[i]));

@@ -1,6 +1,6 @@
 /* Between the compiler's values and the `jibe_value`s that C code reads and writes. */
 #include "jit/runtime/values/string.h"
-#include "jit/specialise/boundary/boundary.h"
+#include "jit/specialise/boundary/encoded.h"
 
 #include <string.h>
 
@@ -108,6 +108,10 @@ void box_into(typer *self, const value *boxed, inst *place) {
         branch(self, boxed->real, 0, box_optional, &(optional_box){boxed, place});
         return;
     }
+    if (is_encoded(boxed)) {
+        box_encoded(self, boxed, place);
+        return;
+    }
     boxed = boxed->kind == VALUE_BUFFER ? boxed->items[0] : boxed;
     jibe_kind kind = value_type(self, boxed)->kind;
     size_t count = 0;
@@ -161,9 +165,8 @@ void box_owned(typer *self, const value *boxed, inst *place) {
 }
 
 const value *unbox_array(typer *self, const type *expected, inst *descriptor, bool is_result) {
-    if (expected->device || expected->record) {
-        refuse(self, "a kernel cannot use an array %s: %s",
-               expected->device ? "that is on a device" : "of records",
+    if (expected->device) {
+        refuse(self, "a kernel cannot use an array that is on a device: %s",
                type_spelling(self->memory, expected));
     }
     program *code = self->code;
@@ -247,6 +250,9 @@ const value *unbox(typer *self, const type *expected, inst *place, bool is_resul
     if (expected->is_list) {
         refuse(self, "a kernel takes a list as a container: see jibe_container_new");
     }
+    if (type_encoded_element(expected)) {
+        return unbox_encoded(self, expected, place, is_result);
+    }
     if (is_result && !kind_is_scalar(expected->kind) && expected->kind != JIBE_TEXT) {
         check_field(self, place, offsetof(jibe_value, kind), expected->kind);
     }
@@ -259,8 +265,6 @@ const value *unbox(typer *self, const type *expected, inst *place, bool is_resul
             refuse(self, "a native overload cannot return an operator");
         }
         return value_new(self, (value){.kind = VALUE_OP, .op = expected->op});
-    case JIBE_RECORD:
-        refuse(self, "a kernel cannot use a record: %s", type_spelling(self->memory, expected));
     case JIBE_TEXT: return unbox_text(self, place, is_result);
     case JIBE_CONTAINER:
     case JIBE_OPTIONAL:

@@ -1,6 +1,6 @@
 /* Values of the host's, as constants. */
 #include "jit/runtime/values/string.h"
-#include "jit/specialise/boundary/boundary.h"
+#include "jit/specialise/boundary/encoded.h"
 
 #include <string.h>
 
@@ -70,6 +70,10 @@ const value *host_value(typer *self, const jibe_value *given) {
     case JIBE_OBJECT:
         refuse(self, "a kernel cannot use a host object of class %s",
                given->as.object.of_class->name);
+    case JIBE_ENCODED: {
+        const value *content = host_value(self, &given->as.tuple.items[1]);
+        return encoded_from_host(self, type_of_value(self->memory, given), content);
+    }
     case JIBE_LIST:
     case JIBE_SLICE:
     case JIBE_TUPLE: {

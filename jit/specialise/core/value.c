@@ -1,5 +1,5 @@
 /* Making values, and telling their types. */
-#include "jit/specialise/core/core.h"
+#include "jit/specialise/core/encoding.h"
 
 #include <string.h>
 
@@ -149,6 +149,10 @@ static type draft_type(typer *self, const value *described) {
         return buffer;
     }
     case VALUE_OBJECT:
+        if (is_encoded(described)) {
+            return *type_encoded(self->memory, encoded_element(self, described),
+                                 value_type(self, encoded_content(described)));
+        }
         if (is_object_of(described, "bytes")) {
             return *type_bytes(self->memory);
         }

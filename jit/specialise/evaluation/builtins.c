@@ -1,5 +1,6 @@
 /* The built-in functions that make or inspect compile-time structure, and so cannot be written as
  * standard operators. */
+#include "jit/specialise/evaluation/encoded_calls.h"
 #include "jit/specialise/evaluation/functions.h"
 
 #include <string.h>
@@ -262,6 +263,9 @@ static bool is_instance(typer *self, const value *tested, const value *class) {
         }
         return found;
     }
+    if (is_encoded(class) || is_object_of(tested, "encoded")) {
+        return encoded_is_instance(self, tested, class);
+    }
     if (class->kind == VALUE_DTYPE) {
         return tested->kind == VALUE_SCALAR && tested->dtype == class->dtype;
     }
@@ -319,10 +323,6 @@ static const value *call_namedtuple(typer *self, const arguments *args) {
     return value_new(self, class);
 }
 
-static const value *call_numpy_dtype(typer *self, const arguments *args) {
-    return value_dtype(self, dtype_named(self, args->items[0]));
-}
-
 static const value *call_result_type(typer *self, const arguments *args) {
     allow_keyword(self, args, "");
     jibe_kind kind = JIBE_PY_BOOL;
@@ -357,7 +357,7 @@ const builtin python_builtins[] = {
     {"collections.namedtuple", 2, -1, call_namedtuple},
     {"jibe.exception_class", 2, 2, derive_exception},
     {"jibe.prange", 1, 3, call_prange},
-    {"numpy.dtype", 1, 1, call_numpy_dtype},
+    {"numpy.dtype", 1, -1, call_numpy_dtype},
     {"numpy.ndenumerate", 1, 1, call_ndenumerate},
     {"numpy.ndindex", 0, -1, call_ndindex},
     {"numpy.promote_types", 2, 2, call_result_type},

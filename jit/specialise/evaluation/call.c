@@ -1,6 +1,7 @@
 /* Calling: resolving an operator, binding its arguments, and inlining its kernel. */
 #include "jit/kernel/namespace.h"
 #include "jit/specialise/boundary/foreign.h"
+#include "jit/specialise/evaluation/encoded_calls.h"
 #include "jit/specialise/evaluation/functions.h"
 
 #include <string.h>
@@ -237,7 +238,8 @@ static const value *call_resolved(typer *self, jibe_op *op, const kernel *called
         namespace_of_operator(self->host->operator_name(self->host->context, op));
     arguments taken = *args;
     if (unit_is_standard(called->unit) && space <= NAMESPACE_RANDOM && called->name[0] != '_') {
-        const value *replaced = object_numpy_function(self, called->name, args);
+        const value *replaced = encoded_numpy_function(self, op, called, args);
+        replaced = replaced ? replaced : object_numpy_function(self, called->name, args);
         if (replaced) {
             return replaced;
         }

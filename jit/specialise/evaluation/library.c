@@ -2,7 +2,7 @@
  * standard operators, found here by name. */
 #include "jit/ir/math.h"
 #include "jit/kernel/namespace.h"
-#include "jit/specialise/evaluation/evaluation.h"
+#include "jit/specialise/evaluation/encoded_calls.h"
 #include "jit/support/memory.h"
 
 #include <math.h>
@@ -40,6 +40,10 @@ static const value *library_constant(typer *self, const char *path, const char *
 }
 
 static const value *library_dtype(typer *self, const char *path, const char *name) {
+    const type *element = encoding_at_path(self, path);
+    if (element) {
+        return value_of_element(self, element);
+    }
     int dtype = dtype_spelled(name);
     if (dtype < 0 ||
         (after_prefix(path, "builtins.") && is_listed("bool int float complex", name))) {

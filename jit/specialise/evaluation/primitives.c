@@ -2,7 +2,7 @@
  * library's own files may use them. src/ops/README.md describes each. */
 #include "jit/ir/math.h"
 #include "jit/specialise/boundary/foreign.h"
-#include "jit/specialise/evaluation/evaluation.h"
+#include "jit/specialise/evaluation/encoded_calls.h"
 
 #include <string.h>
 
@@ -460,6 +460,10 @@ const builtin primitives[] = {
     PRIMITIVE(supports, 2, 2),
     PRIMITIVE(ufunc, 3, 3),
     PRIMITIVE(view, 2, 5),
+    {"jibe.primitives.apply", 3, 3, primitive_apply},
+    {"jibe.primitives.field", 2, 2, primitive_field},
+    {"jibe.primitives.layout", 1, 1, primitive_layout},
+    {"jibe.primitives.method", 2, 2, primitive_method},
     {"jibe.primitives.refuse", 1, -1, refuse_call},
     {"jibe.primitives.text", 1, 1, run_time_text},
     {NULL, 0, 0, NULL},

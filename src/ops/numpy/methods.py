@@ -6,6 +6,7 @@ import numpy as np
 
 from jibe import primitives as p
 from ops.numpy.elementwise.operands import _sort_of
+from ops.numpy.encoded.records import _typed_view
 from ops.numpy.views import _as_tuple
 
 Flags = namedtuple("Flags", ("c_contiguous", "f_contiguous", "contiguous"))
@@ -65,17 +66,20 @@ def _method_item(a, *index):
     return _python_number(a[np.unravel_index(range(a.size)[index[0]], a.shape)])
 
 
+def _view_as(a, memory, dtype):
+    """`memory` is the plain array or number that holds `a`."""
+    if p.kind(memory) == "scalar":
+        return _view_as(np.array(a), np.array(memory), dtype)[()]
+    shape, strides, itemsize = a.shape, a.strides, dtype.itemsize
+    if itemsize != a.itemsize:
+        if a.ndim == 0 or (strides[-1] != a.itemsize and shape[-1] != 1 and a.size):
+            raise ValueError("for a type of another size, the last axis must be contiguous")
+        if (a.itemsize if itemsize < a.itemsize else shape[-1] * a.itemsize) % itemsize:
+            raise ValueError("the size of the new type must divide that of the last axis")
+        shape = (*shape[:-1], shape[-1] * a.itemsize // itemsize)
+        strides = (*strides[:-1], itemsize)
+    return _typed_view(memory, shape, strides, 0, dtype)
+
+
 def _method_view(a, dtype=None):
-    if dtype is None:
-        return a[...]
-    if p.kind(a) == "scalar":
-        return np.array(a).view(dtype)[()]
-    itemsize = np.dtype(dtype).itemsize
-    if itemsize > a.itemsize:
-        p.refuse("a view of {} as a wider type might not be aligned", a)
-    if itemsize == a.itemsize:
-        return p.view(a, a.shape, a.strides, 0, dtype)
-    if a.ndim == 0 or (a.strides[-1] != a.itemsize and a.shape[-1] > 1):
-        raise ValueError("to view an array as a narrower type, its last axis must be contiguous")
-    shape = (*a.shape[:-1], a.shape[-1] * (a.itemsize // itemsize))
-    return p.view(a, shape, (*a.strides[:-1], itemsize), 0, dtype)
+    return a[...] if dtype is None else _view_as(a, a, np.dtype(dtype))

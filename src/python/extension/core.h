@@ -52,6 +52,7 @@ bool add_arrays(PyObject *core);
 bool add_bindings(PyObject *core);
 bool add_classes(PyObject *core);
 bool add_dtypes(PyObject *core);
+bool add_encoded(PyObject *core);
 bool add_fake_array(PyObject *core);
 bool add_foreign(PyObject *core);
 bool add_context_layers(PyObject *core);

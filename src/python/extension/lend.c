@@ -2,6 +2,7 @@
 
 #include "classes.h"
 #include "dtypes.h"
+#include "encoded.h"
 #include "fake_array.h"
 #include "named_tuple.h"
 #include "operator.h"
@@ -34,12 +35,35 @@ static jibe_array *adopt_until_closed(lender *from, const jibe_array *layout, Py
                                                                                       : NULL;
 }
 
+static bool lend_tuple(lender *from, PyObject *tuple, jibe_value *value);
+
+/* For an array, a scalar or a data type that is not plain. */
+__attribute__((noinline)) static bool lend_encoded(lender *from, PyObject *object,
+                                                   jibe_value *value) {
+    PyObject *parts = encoded_to_parts(object);
+    if (!keep(from, parts)) {
+        return false;
+    }
+    if (parts == Py_None) {
+        return lend_opaque(from, object, value);
+    }
+    if (!lend_tuple(from, parts, value)) {
+        return false;
+    }
+    if (value->kind != JIBE_TUPLE || value->as.tuple.items[1].kind == JIBE_OBJECT) {
+        return lend_opaque(from, object, value);
+    }
+    const char *element = PyUnicode_AsUTF8(PyTuple_GET_ITEM(parts, 0));
+    *value = jibe_encoded(value->as.tuple.items, element, value->as.tuple.items[1]);
+    return element != NULL;
+}
+
 static inline __attribute__((always_inline)) bool lend_ndarray(lender *from, PyObject *object,
                                                                unsigned flags, jibe_value *value) {
     PyArrayObject *source = (PyArrayObject *)object;
     int dtype = dtype_of_descr(PyArray_DESCR(source));
     if (dtype == NO_DTYPE) {
-        return lend_opaque(from, object, value);
+        return lend_encoded(from, object, value);
     }
     struct {
         loan record;
@@ -80,7 +104,7 @@ static bool lend_numpy_scalar(lender *from, PyObject *object, jibe_value *value)
     int dtype = dtype_of_descr(descr);
     Py_DECREF(descr);
     if (dtype == NO_DTYPE) {
-        return lend_opaque(from, object, value);
+        return lend_encoded(from, object, value);
     }
     *value = jibe_value_of_kind((jibe_kind)dtype);
     PyArray_ScalarAsCtype(object, &value->as);
@@ -190,9 +214,12 @@ static bool lend_stand_in(lender *from, PyObject *object, jibe_value *value) {
         return lend_ndarray(from, PyTuple_GET_ITEM(stand_in, 0),
                             copies_slices ? JIBE_ARRAY_SEQUENCE : JIBE_ARRAY_MEMORYVIEW, value);
     }
-    int dtype = PyArray_DescrCheck(stand_in) ? dtype_of_descr((PyArray_Descr *)stand_in) : NO_DTYPE;
+    if (!PyArray_DescrCheck(stand_in)) {
+        return lend_opaque(from, object, value);
+    }
+    int dtype = dtype_of_descr((PyArray_Descr *)stand_in);
     *value = jibe_dtype_value((jibe_dtype)dtype);
-    return dtype != NO_DTYPE || lend_opaque(from, object, value);
+    return dtype != NO_DTYPE || lend_encoded(from, stand_in, value);
 }
 
 /* NumPy's own spellings of a data type, which are too common to ask the Python layer about. */
@@ -221,6 +248,8 @@ static bool lend_other(lender *from, PyObject *object, jibe_value *value) {
         *value = jibe_array_value(&((fake_array *)object)->layout);
     } else if (PyArray_IsScalar(object, Number) || PyArray_IsScalar(object, Bool)) {
         return lend_numpy_scalar(from, object, value);
+    } else if (PyArray_IsScalar(object, Datetime) || PyArray_IsScalar(object, Void)) {
+        return lend_encoded(from, object, value);
     } else if (PyObject_TypeCheck(object, &operator_type)) {
         *value = jibe_op_value(((operator_object *)object)->op);
         return operator_ensure_fresh((operator_object *)object);

@@ -2,6 +2,7 @@
 
 #include "classes.h"
 #include "dtypes.h"
+#include "encoded.h"
 #include "named_tuple.h"
 #include "operator.h"
 
@@ -85,6 +86,7 @@ PyObject *to_python(const jibe_value *value, unknown_memory policy) {
     case JIBE_LIST:
     case JIBE_SLICE:
     case JIBE_TUPLE: return tuple_to_python(value, policy);
+    case JIBE_ENCODED: return encoded_from_parts(tuple_to_python(value, policy));
     case JIBE_STRING: return PyUnicode_FromString(value->as.string);
     case JIBE_TEXT:
         return PyUnicode_FromKindAndData((int)value->count, value->as.text.characters,

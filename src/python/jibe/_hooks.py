@@ -3,6 +3,7 @@
 import collections
 from typing import Any
 
+from ._elements import as_recarray, dtype_of_element, spell_element
 from ._errors import make_exception, summarize_exception
 from ._interop import redefines, refusal, stand_in
 from ._modes import CallSite, Mode
@@ -11,6 +12,8 @@ from ._ops import find_entry
 from ._targets import keep_replacements
 
 __all__ = [
+    "as_recarray",
+    "dtype_of_element",
     "enter_nested",
     "keep_replacements",
     "make_exception",
@@ -18,6 +21,7 @@ __all__ = [
     "operator_at",
     "redefines",
     "refusal",
+    "spell_element",
     "stand_in",
     "summarize_exception",
 ]

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from . import _core
+from ._elements import spell_element
 from ._errors import TypingError
 from ._generators import is_generator, state_of_generator
 from .types import Scalar
@@ -113,7 +114,15 @@ def _refuse_dtype(dtype: np.dtype[Any]) -> str:
             f"the data type {dtype} is byte-swapped; convert with "
             f"astype(np.{dtype.newbyteorder().name})"
         )
-    return f"kernels have no data type {dtype}; there are {', '.join(map(str, _core.DTYPES))}"
+    if spell_element(dtype):
+        return (
+            f"this cannot hold {dtype}, which needs NumPy's own array of at most 8 dimensions, "
+            "and one of records 1 to 7; a[()] is one record"
+        )
+    return (
+        f"kernels have no data type {dtype}; there are {', '.join(map(str, _core.DTYPES))}, "
+        "float16, datetime64 and timedelta64 in plain units, and records of those"
+    )
 
 
 def redefines(tuple_class: type, names: Iterable[str]) -> bool:

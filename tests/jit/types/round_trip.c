@@ -89,6 +89,7 @@ static const type *random_type(generator *random, int depth) {
                                            : below(random, JIBE_NONE)};
     switch (draft.kind) {
     case JIBE_PY_BOOL: random->has_python_bool = true; break;
+    case JIBE_ENCODED:
     case JIBE_RECORD: return random_element(random, depth);
     case JIBE_ARRAY: draft = random_array(random, depth); break;
     case JIBE_DTYPE: draft.dtype = below(random, JIBE_DTYPE_COUNT); break;

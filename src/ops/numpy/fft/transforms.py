@@ -128,7 +128,7 @@ def _along_each(a, shape, steps, norm, is_forward):
 
 
 def fftn(a, s=None, axes=None, norm=None, out=None):
-    """The transform along several axes, by default all, which are cut or padded to the shape `s`."""
+    """The transform along several axes, by default all, cut or padded to the shape `s`."""
     a = np.asarray(a)
     return _into(_along_each(a, a.shape, _steps(a, s, axes)[::-1], norm, True), out)
 
