@@ -108,10 +108,10 @@ def _encoded__numpy__isnat(x):
 def _total_duration(name, a, axis=None, keepdims=False):
     """`sum`, `cumsum` or `mean`."""
     if name == "cumsum":
-        total, has_nat = np.cumsum(a.data, axis), np.cumsum(a.data == _nat, axis) > 0
+        total, has_nat = np.cumsum(a.data, axis), np.cumsum(a.data == _nat(), axis) > 0
     else:
         total = np.sum(a.data, axis, keepdims=keepdims)
-        has_nat = np.any(a.data == _nat, axis, keepdims=keepdims)
+        has_nat = np.any(a.data == _nat(), axis, keepdims=keepdims)
     total = _encoded(p.map(_unless_nat, total, has_nat), a.element)
     return total / (a.size // max(total.size, 1)) if name == "mean" else total
 
