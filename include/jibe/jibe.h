@@ -31,6 +31,7 @@
 #include <jibe/op.h>
 #include <jibe/operators.h>
 #include <jibe/plugin.h>
+#include <jibe/print.h>
 #include <jibe/registry.h>
 #include <jibe/scope.h>
 #include <jibe/target.h>

@@ -82,6 +82,8 @@ typedef struct jibe_module_options {
     /* Namespaces, separated by colons, that source may use though it is not trusted: by importing
      * the module of that name, or through `jibe.ops`. Names that start with `_` stay closed. */
     const char *namespaces;
+
+    bool may_print; /* lets source call `print` though it is not trusted */
 } jibe_module_options;
 
 /* Loads UTF-8 source under `name`, which may be NULL, with the default options. */

@@ -263,7 +263,8 @@ struct unit {
     bool is_standard;  /* it holds standard operators, which alone may use the primitives */
     bool is_trusted;   /* otherwise it must not see memory that nothing has written */
     rule_set rules;    /* of a `def` with no decorator: Numba's, if the unit imports it */
-    void *owner;       /* for whoever loads the unit; the compiler only hands it back */
+    bool may_print;
+    void *owner; /* for whoever loads the unit; the compiler only hands it back */
 };
 
 void unit_forget_constants(const unit *source);

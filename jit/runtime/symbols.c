@@ -5,6 +5,7 @@
 #include "jit/runtime/containers/container.h"
 #include "jit/runtime/numerics/numerics.h"
 #include "jit/runtime/numerics/pow_avx512.h"
+#include "jit/runtime/text/text.h"
 #include "jit/runtime/threads/blocks.h"
 #include "jit/runtime/threads/cancel.h"
 #include "jit/runtime/values/array.h"
@@ -47,6 +48,7 @@ typedef void (*any_function)(void);
      &(const helper_signature){KIND_OF(result),                                          \
                                KINDS_OF(__VA_ARGS__, void, void, void, void, void, void, void)}}
 #define BOXED_HELPER(function) HELPER(jibe_error *, function, const jibe_value *)
+#define TEXT_HELPER(name, ...) HELPER(void, jibe_rt_text_##name, __VA_ARGS__),
 
 /* One that the typed IR never calls, but the code that a back end makes of it may. */
 #define BACKEND_HELPER(function) {#function, (any_function)(function), NULL}
@@ -134,7 +136,8 @@ static const struct helper {
     HELPER(void *, memset, void *, int, size_t),
     BACKEND_HELPER(memcpy),
     BACKEND_HELPER(memmove),
-};
+    HELPER(jibe_error *, jibe_rt_text_print, run_state *, const string_view *, int64_t),
+    TEXT_HELPERS(TEXT_HELPER)};
 
 static void *scalar_math, *vector_math;
 

@@ -1,62 +1,10 @@
 /* Floats and complex numbers, as Python's repr writes them. */
 #include "jit/support/text.h"
 
-#include "jit/support/float_mode.h"
+#include "jit/support/decimal.h"
 
-#include <float.h>
-#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-/* digits * 10^exponent. Spelled with no decimal point, it reads the same in every locale. */
-typedef struct decimal {
-    uint64_t digits;
-    int exponent;
-} decimal;
-
-static decimal round_to_digits(double magnitude, int precision) {
-    char spelling[48];
-    (void)snprintf(spelling, sizeof spelling, "%.*e", precision - 1, magnitude);
-    const char *exponent = strrchr(spelling, 'e');
-    decimal rounded = {0, (int)strtol(exponent + 1, NULL, 10) - (precision - 1)};
-    for (const char *cursor = spelling; cursor < exponent; cursor++) {
-        if (*cursor >= '0' && *cursor <= '9') {
-            rounded.digits = 10 * rounded.digits + (uint64_t)(*cursor - '0');
-        }
-    }
-    return rounded;
-}
-
-static bool reads_back(decimal candidate, double magnitude, bool is_float32) {
-    char spelling[48];
-    (void)snprintf(spelling, sizeof spelling, "%" PRIu64 "e%d", candidate.digits,
-                   candidate.exponent);
-    return is_float32 ? strtof(spelling, NULL) == (float)magnitude
-                      : strtod(spelling, NULL) == magnitude;
-}
-
-/* May end in zeros. */
-static decimal shortest_decimal(double magnitude, bool is_float32) {
-    /* A normal number keeps FLT_DIG or DBL_DIG digits, so anything shorter shows up as zeros. */
-    bool normal = magnitude >= (is_float32 ? FLT_MIN : DBL_MIN);
-    int precision = !normal ? 1 : is_float32 ? FLT_DIG : DBL_DIG;
-    int binary_exponent;
-    bool power_of_two = frexp(magnitude, &binary_exponent) == 0.5;
-    for (; precision < DBL_DECIMAL_DIG; precision++) {
-        decimal nearest = round_to_digits(magnitude, precision);
-        if (reads_back(nearest, magnitude, is_float32)) {
-            return nearest;
-        }
-        /* The gap above a power of two is twice the gap below, so a farther decimal may do. */
-        decimal above = {nearest.digits + 1, nearest.exponent};
-        if (power_of_two && reads_back(above, magnitude, is_float32)) {
-            return above;
-        }
-    }
-    return round_to_digits(magnitude, DBL_DECIMAL_DIG);
-}
 
 static void append_number(text *out, double number, bool is_float32, const char *whole_suffix) {
     static const char zeros[] = "0000000000000000";
@@ -69,15 +17,13 @@ static void append_number(text *out, double number, bool is_float32, const char 
         text_puts(out, "inf");
         return;
     }
-    femode_t outer = float_mode_use_default(); /* printf and strtod round as the thread does */
-    decimal shortest = shortest_decimal(fabs(number), is_float32);
-    (void)fesetmode(&outer);
-    for (; shortest.digits && shortest.digits % 10 == 0; shortest.exponent++) {
-        shortest.digits /= 10;
-    }
-    char digits[24];
-    int count = snprintf(digits, sizeof digits, "%" PRIu64, shortest.digits);
-    int point = count + shortest.exponent;
+    decimal shortest;
+    decimal_shortest(fabs(number), is_float32, &shortest);
+    char digits[24] = "0";
+    int count = shortest.count
+                    ? snprintf(digits, sizeof digits, "%.*s", shortest.count, shortest.digits)
+                    : 1;
+    int point = shortest.point;
     if (point > 16 || point < -3) {
         text_printf(out, "%c%s%se%+03d", digits[0], count > 1 ? "." : "", digits + 1, point - 1);
     } else if (point <= 0) {

@@ -163,6 +163,7 @@ static void prepare(void *context) {
         .context = given->context,
     };
     module->unit->is_trusted = given->trusted;
+    module->unit->may_print = given->trusted || given->may_print;
     module->options.name = arena_copy_string(memory, given->name);
     module->options.import_path = arena_copy_string(memory, given->import_path);
     module->options.namespaces = arena_copy_string(memory, given->namespaces);

@@ -24,6 +24,7 @@ Python_add_library(
   extension/named_tuple.c
   extension/operator.c
   extension/plain_numbers.c
+  extension/print.c
   extension/registry.c
   extension/scope.c
   extension/signals.c

@@ -41,10 +41,11 @@ def repeats(x):
 #! repeats(1) == raises(TypingError, "items in all")
 
 
-def lengthens(text):
+def lengthens():
+    text = "a"
     for _ in tuple(range(60)):
         text += text
     return text
 
 
-#! lengthens("a") == raises(TypingError, "65536 bytes")
+#! lengthens() == raises(TypingError, "65536 bytes")

@@ -3,6 +3,7 @@
 #include "jit/specialise/boundary/foreign.h"
 #include "jit/specialise/evaluation/encoded_calls.h"
 #include "jit/specialise/evaluation/functions.h"
+#include "jit/specialise/evaluation/text.h"
 
 #include <string.h>
 
@@ -362,6 +363,9 @@ static const value *make_named_tuple(typer *self, const value *class, const argu
 
 static const value *call_method(typer *self, const value *method, const arguments *args) {
     arguments all = arguments_after(self, method->items[0], args);
+    if (all.keywords && strcmp(method->text, "_str__format") == 0) {
+        return text_format(self, &all);
+    }
     return call_standard(self, method->text, &all);
 }
 

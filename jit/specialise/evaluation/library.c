@@ -3,6 +3,7 @@
 #include "jit/ir/math.h"
 #include "jit/kernel/namespace.h"
 #include "jit/specialise/evaluation/encoded_calls.h"
+#include "jit/specialise/evaluation/text.h"
 #include "jit/support/memory.h"
 
 #include <math.h>
@@ -75,6 +76,10 @@ const value *library_value(typer *self, const char *path) {
         refuse_missing(self, path);
     }
     path = in_numba ? arena_format(self->memory, "jibe.%s", in_numba) : path;
+    const unit *source = self->activation->origin.unit;
+    if (strcmp(path, "builtins.print") == 0 && !(source && source->may_print)) {
+        refuse(self, "source that is not trusted may not print, unless its host lets it");
+    }
     /* They trust their arguments, so no other source may even pass one to a standard operator. */
     if (after_prefix(path, "jibe.primitives")) {
         if (!unit_is_standard(self->activation->origin.unit)) {
@@ -223,6 +228,9 @@ const value *call_library(typer *self, const char *path, const arguments *args) 
     jibe_op *replacement = find_replacement(self, path);
     if (replacement) {
         return call_op(self, replacement, args);
+    }
+    if (after_prefix(path, TEXT_PRIMITIVE_PREFIX)) {
+        return call_listed(self, text_primitives, path, args);
     }
     check_math_in_try(self, path);
     const value *result = call_listed(

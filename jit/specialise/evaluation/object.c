@@ -25,6 +25,9 @@ static const char *find_member(typer *self, const value *object, const char *pre
     }
     const char *helper =
         arena_format(self->memory, "_%s__%s%s%s", class_name, prefix, name, suffix);
+    if (strcmp(class_name, "bytes") == 0 && !find_standard(self, helper)) {
+        helper = arena_format(self->memory, "_str__%s%s%s", prefix, name, suffix);
+    }
     return find_standard(self, helper) ? helper : NULL;
 }
 

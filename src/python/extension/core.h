@@ -61,6 +61,7 @@ bool add_modes(PyObject *core);
 bool add_modules(PyObject *core);
 bool add_named_tuples(PyObject *core);
 bool add_operators(PyObject *core);
+bool add_printer(PyObject *core);
 bool add_registry(PyObject *core);
 bool add_scopes(PyObject *core);
 bool add_signals(PyObject *core);
