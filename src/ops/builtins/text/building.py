@@ -7,9 +7,6 @@ import numpy as np
 
 from jibe import primitives as p
 
-# The numbers of `text_problem` in jit/runtime/text/builder.h.
-_VALUE, _TYPE, _OVERFLOW, _INDEX, _KEY, _UNSUPPORTED = 1, 2, 3, 4, 5, 6
-
 
 def _is_bytes(item):
     return p.kind(item) == "bytes"
@@ -51,19 +48,20 @@ def _append(out, text):
 
 
 def _finished(out, is_bytes=False, problems=()):
-    """`problems` are those that the calls so far may have had."""
+    """`problems` names the errors that the calls so far may have had."""
     text, problem = p.text_finish(out, is_bytes)
     if len(problems) and problem:
         message = p.text_finish(out, False)[0] if is_bytes else text
-        if _TYPE in problems and problem == _TYPE:
+        # The numbers are those of `text_problem` in jit/runtime/text/builder.h.
+        if "TypeError" in problems and problem == 2:
             raise TypeError(message)
-        if _OVERFLOW in problems and problem == _OVERFLOW:
+        if "OverflowError" in problems and problem == 3:
             raise OverflowError(message)
-        if _INDEX in problems and problem == _INDEX:
+        if "IndexError" in problems and problem == 4:
             raise IndexError(message)
-        if _KEY in problems and problem == _KEY:
+        if "KeyError" in problems and problem == 5:
             raise KeyError(message)
-        if _UNSUPPORTED in problems and problem == _UNSUPPORTED:
+        if "NotImplementedError" in problems and problem == 6:
             raise NotImplementedError(message)
         raise ValueError(message)
     return text

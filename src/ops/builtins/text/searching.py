@@ -85,4 +85,5 @@ def _str__removesuffix(self, suffix, /):
 
 
 def _str__replace(self, old, new, count=-1, /):
-    return _built("put_replaced", self, _same_class(old, self), _same_class(new, self), _integer(count))
+    old, new = _same_class(old, self), _same_class(new, self)
+    return _built("put_replaced", self, old, new, _integer(count))

@@ -2,13 +2,12 @@
 
 from jibe import primitives as p
 from ops.builtins.text.building import (
-    _OVERFLOW,
     _built,
     _finished,
     _integer,
     _is_bytes,
-    _is_like,
     _is_character,
+    _is_like,
     _is_str,
     _same_class,
 )
@@ -62,7 +61,7 @@ def _str__mul__(self, times):
         return NotImplemented
     out = p.text_builder()
     p.text_call("put_repeated", 0, out, self, _integer(times))
-    return _finished(out, _is_bytes(self), () if _is_character(self) else (_OVERFLOW,))
+    return _finished(out, _is_bytes(self), () if _is_character(self) else ("OverflowError",))
 
 
 def _str__rmul__(self, times):

@@ -2,20 +2,16 @@
 
 from jibe import primitives as p
 from ops.builtins.text.building import (
-    _INDEX,
-    _KEY,
-    _OVERFLOW,
-    _TYPE,
-    _UNSUPPORTED,
-    _VALUE,
     _append,
     _finished,
     _integer,
     _is_bytes,
     _is_str,
-    _same_class,
     _only_str,
+    _same_class,
 )
+
+_TEMPLATE_PROBLEMS = ("ValueError", "TypeError", "OverflowError", "NotImplementedError")
 
 # ---- str and repr ----
 
@@ -183,8 +179,8 @@ def _append_field(out, item, conversion, spec):
         code = ord(conversion) if conversion else 0
         p.text_call("put_field", 0, out, (operand,), code, None if is_plain else spec)
         if not is_plain:
-            is_common = p.is_constant(spec) and "c" not in spec and p.text_is_operand(item)
-            return (_VALUE, _TYPE) if is_common else (_VALUE, _TYPE, _OVERFLOW)
+            may_overflow = not p.is_constant(spec) or "c" in spec
+            return ("ValueError", "TypeError") + (("OverflowError",) if may_overflow else ())
     return ()
 
 
@@ -220,7 +216,7 @@ def _format_fields(template, items, keywords):
     operands = _template_operands(template, items)
     out = p.text_builder()
     p.text_call("put_fields", 0, out, template, operands, len(items), keywords, len(keywords))
-    return _finished(out, False, (_VALUE, _TYPE, _OVERFLOW, _INDEX, _KEY, _UNSUPPORTED))
+    return _finished(out, False, (*_TEMPLATE_PROBLEMS, "IndexError", "KeyError"))
 
 
 def _str__format(self, *items):
@@ -244,7 +240,7 @@ def _str__mod__(self, values):
     takes_keys = _takes_keys(values, self)
     out = p.text_builder()
     p.text_call("put_percent", 0, out, self, operands, len(items), int(takes_keys))
-    return _finished(out, _is_bytes(self), (_VALUE, _TYPE, _OVERFLOW, _UNSUPPORTED))
+    return _finished(out, _is_bytes(self), _TEMPLATE_PROBLEMS)
 
 
 # ---- Printing ----
