@@ -142,12 +142,6 @@ static void add_foreign_call(collection *all, const inst *call) {
     }
 }
 
-/* The container that a store or a call changes. */
-static inst *changed_container(const inst *change) {
-    inst *root = ir_root(change->args[change->op == OP_CALL ? 2 : 0]);
-    return change->flags & INST_HEADER ? root : ir_root(root->args[0]);
-}
-
 static effect_list collect(program_effects *effects, const inst *placed, const inst *scope) {
     collection all = {.effects = effects, .scope = scope};
     if (placed->kernel_call) {
@@ -159,7 +153,7 @@ static effect_list collect(program_effects *effects, const inst *placed, const i
                (placed->flags & (INST_HEADER | INST_ITEM))) {
         /* It has no region, so unless it is the scope's own this counts as a write to anything. */
         effects->trace++;
-        add_origins(&all, changed_container(placed), true);
+        add_origins(&all, placed->access->container, true);
     } else if (placed->op == OP_CALL && (placed->flags & (INST_ELEMENT | INST_OPAQUE))) {
         add_foreign_call(&all, placed);
     } else if (placed->flags & INST_ELEMENT) {

@@ -188,6 +188,17 @@ typedef struct kernel_call {
     function_summary summary; /* in the caller's values. Only the planning of threads reads them. */
 } kernel_call;
 
+/* What a load, a store or a call touches of a container. It holds until passes begin to clone. */
+typedef struct container_access {
+    inst *container;
+    inst *position;     /* of an item; NULL for the header */
+    uint64_t alias_set; /* containers in different sets are different containers */
+    int64_t
+        field; /* an offset in the header, FIRST_ITEM_FIELD plus one in the item, or ANY_FIELD */
+} container_access;
+
+enum { ANY_FIELD = -1, FIRST_ITEM_FIELD = 256 };
+
 enum { MAX_PURE_OPERANDS = 3 };
 
 /* Everything that tells one pure instruction from another. It has no padding. */
@@ -216,6 +227,7 @@ struct inst {
     inst *target;
     const site *site;
     const kernel_call *kernel_call;
+    const container_access *access;
     const origin *origin; /* its statement, if there are to be line tables */
     const region *region; /* of a root pointer, when known: all that is reached through it */
     inst *stands_for;     /* of a pointer that may be to a temporary: where the elements end up */
@@ -267,7 +279,7 @@ typedef struct program {
         size_t count;
     } arrays;
     uint32_t inst_count;
-    bool has_slots;
+    bool has_slots, has_containers;
     bool is_scheduled;   /* pure instructions are placed too, but for those with no operands */
     uint32_t live_count; /* of those, how many pruning left */
     inst *pure_table;

@@ -7,6 +7,8 @@
 // clang-format off
 #define PASSES(X)                                                                                 \
     X(PHASE_SIMPLIFIED, prune_to_shapes)   /* for a fake call, removes all work on elements */    \
+    X(PHASE_SIMPLIFIED, borrow_items)      /* counts no reference that a container keeps */       \
+    X(PHASE_SIMPLIFIED, hoist_container_loads) /* reads before a loop what it does not change */  \
     X(PHASE_SIMPLIFIED, place_releases)    /* releases each buffer after its last use */          \
     X(PHASE_SIMPLIFIED, lower_ownership)   /* makes that calls of the runtime */                  \
     X(PHASE_SIMPLIFIED, prune)             /* removes dead code */                                \

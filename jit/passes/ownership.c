@@ -137,7 +137,7 @@ static inst *next_lender(ownership *pass, const inst *loop) {
         for (size_t i = 0; each->op <= OP_ANCHOR && i < each->count; i++) {
             visit(pass, each->args[i]);
         }
-        visit(pass, each->flags & INST_HEADER ? each->args[0] : NULL);
+        visit(pass, each->op == OP_LOAD && each->access ? each->access->container : NULL);
         visit(pass, each->region ? each->region->owner : NULL);
         visit(pass, each->op == OP_GET ? each->target : NULL);
         bool holds_pointers = each->op == OP_VARIABLE || each->op == OP_STACK;
@@ -241,6 +241,7 @@ static void find_last_uses(ownership *pass) {
         for (size_t j = 0; j < user->count; j++) {
             visit(pass, user->args[j]);
         }
+        visit(pass, user->access ? user->access->container : NULL);
         if (user->op == OP_RELEASE || (user->op == OP_GET && facts_of(pass, user)->slot)) {
             visit(pass, user->target);
         }

@@ -99,7 +99,7 @@ static const char *plan_access(analysis *loop, inst *access) {
     inst *address = access->args[0], *step = value_facts(loop, address)->step;
     jibe_kind type = access->op == OP_LOAD ? access->type : access->args[1]->type;
     loop_facts *facts = facts_of(loop, access);
-    if (!(access->flags & INST_ELEMENT)) {
+    if (!(access->flags & (INST_ELEMENT | INST_ITEM)) || type == TYPE_POINTER) {
         return "it makes an array or calls out";
     }
     if (!facts_of(loop, address)->varies) {

@@ -20,8 +20,10 @@ typedef struct container_type {
     bool is_in_memory; /* a list with this type cannot be a tuple to the compiler */
     bool is_given;     /* it came from outside the function, so its columns are no guess */
     bool is_constant;  /* it is a global's, so the container must not change */
+    bool is_passed;    /* to or from a function that is not inlined */
     bool is_changed;
-    bool stays_empty; /* a whole attempt has stored nothing in it */
+    uint64_t alias_set; /* kept here while the attempt's accesses are given theirs */
+    bool stays_empty;   /* a whole attempt has stored nothing in it */
 } container_type;
 
 static inline container_type *container_type_root(container_type *held) {
@@ -34,6 +36,8 @@ static inline container_type *container_type_root(container_type *held) {
 /* With no pointer, it is an abstract value. These are in instance.c. */
 const value *value_container(typer *self, container_type *held, inst *pointer);
 const value *value_list_object(typer *self, const value *items);
+
+const char *columns_describe(typer *self, const container_type *held);
 
 /* Whether it is a constant string, or a tuple with one. As a field, that is part of a type. */
 bool value_is_label(const value *field);

@@ -93,7 +93,7 @@ bool value_holds_containers(const value *tested) {
     return found;
 }
 
-static const char *describe_columns(typer *self, const container_type *held) {
+const char *columns_describe(typer *self, const container_type *held) {
     const char *listed = "";
     for (size_t i = 0; i < held->count; i++) {
         const value *form = held->columns[i].form;
@@ -109,7 +109,7 @@ const char *object_describe(typer *self, const value *object) {
     }
     if (object->count == 1 && object->items[0]->kind == VALUE_CONTAINER) {
         return arena_format(self->memory, "%s[%s]", object->text,
-                            describe_columns(self, container_type_root(object->items[0]->held)));
+                            columns_describe(self, container_type_root(object->items[0]->held)));
     }
     const char *listed = "";
     for (size_t i = 0; i < object->count; i++) {

@@ -90,14 +90,14 @@ static const value *swap_items(typer *self, const arguments *args) {
 }
 
 static const value *call_with_numbers(typer *self, const char *name, const arguments *args) {
-    inst *operands[HELPER_MAX_PARAMETERS] = {holder_to_change(self, args)->real};
+    inst *operands[HELPER_MAX_PARAMETERS] = {0};
     for (size_t i = 1; i < args->count; i++) {
         const value *given = args->items[i];
-        operands[i] = given->held    ? given->real
-                      : given->array ? array_stored(self, given->array)->data
-                                     : index_at(self, args, i);
+        operands[i - 1] = given->held    ? given->real
+                          : given->array ? array_stored(self, given->array)->data
+                                         : index_at(self, args, i);
     }
-    container_call(self, name, args->count, operands);
+    container_call(self, name, holder_to_change(self, args), args->count - 1, operands);
     return &value_none;
 }
 

@@ -85,14 +85,25 @@ static item_layout layout_of(typer *self, container_type *held) {
 /* ---- The header ---- */
 
 static inst *header_load(typer *self, const value *holder, jibe_kind type, size_t offset) {
-    return ir_load(self->code, type, field_address(self, holder->real, offset), INST_HEADER);
+    inst *load = ir_load(self->code, type, field_address(self, holder->real, offset), INST_HEADER);
+    container_note_access(self, load, holder, NULL, (int64_t)offset);
+    return load;
+}
+
+static inst *emit_store(typer *self, inst *address, inst *stored, unsigned flags) {
+    inst *store = ir_emit_all(self->code, OP_STORE, TYPE_VOID, 2, (inst *[]){address, stored});
+    store->flags = flags;
+    return store;
+}
+
+static void header_store(typer *self, const value *holder, size_t offset, inst *number) {
+    inst *store = emit_store(self, field_address(self, holder->real, offset), number, INST_HEADER);
+    container_note_access(self, store, holder, NULL, (int64_t)offset);
 }
 
 static inst *count_load(typer *self, const value *holder, size_t offset) {
     inst *count = header_load(self, holder, JIBE_I64, offset);
-    if (count->op == OP_LOAD) {
-        range_narrow(count, 0, JIBE_MAX_EXTENT);
-    }
+    range_narrow(count, 0, JIBE_MAX_EXTENT);
     return count;
 }
 
@@ -118,13 +129,7 @@ void container_will_change(typer *self, const value *holder) {
 }
 
 void container_set_counter(typer *self, const value *holder, size_t which, inst *number) {
-    ir_store(self->code, field_address(self, holder->real, counter_offset(which)), number,
-             INST_HEADER);
-}
-
-static void set_length(typer *self, const value *holder, inst *length) {
-    ir_store(self->code, field_address(self, holder->real, offsetof(container, length)), length,
-             INST_HEADER);
+    header_store(self, holder, counter_offset(which), number);
 }
 
 /* Each of the runtime's functions starts with the same operands. */
@@ -138,9 +143,13 @@ static inst *call_runtime(typer *self, const char *name, size_t count, inst *con
                          args);
 }
 
-void container_call(typer *self, const char *name, size_t count, inst *const *operands) {
-    unsigned drops = strcmp(name, "splice") == 0 ? INST_DROPS : 0;
-    call_runtime(self, name, count, operands)->flags |= INST_HEADER | INST_ITEM | drops;
+void container_call(typer *self, const char *name, const value *holder, size_t count,
+                    inst *const *operands) {
+    inst *all[HELPER_MAX_PARAMETERS] = {holder->real};
+    memcpy((void *)(all + 1), (const void *)operands, count * sizeof(inst *));
+    inst *call = call_runtime(self, name, count + 1, all);
+    call->flags |= INST_HEADER | INST_ITEM | (strcmp(name, "splice") == 0 ? INST_DROPS : 0);
+    container_note_access(self, call, holder, NULL, ANY_FIELD);
 }
 
 const value *container_new(typer *self, container_type *held, int64_t room) {
@@ -163,32 +172,42 @@ void container_describe_items(typer *self, inst *creation, container_type *held)
 
 /* ---- Items ---- */
 
-static inst *item_address(typer *self, const value *holder, const item_layout *item,
+typedef struct item_place {
+    const value *holder;
+    inst *position, *address;
+} item_place;
+
+static item_place item_at(typer *self, const value *holder, const item_layout *item,
                           inst *position) {
     inst *data = header_load(self, holder, TYPE_POINTER, offsetof(container, counted.data));
-    return ir_subscript(self->code, data, position, ir_index(self->code, item->bytes));
+    return (item_place){
+        holder, position,
+        ir_subscript(self->code, data, position, ir_index(self->code, item->bytes))};
 }
 
-static inst *part_address(typer *self, inst *address, const column_layout *within, size_t i) {
-    return field_address(self, address, (size_t)within->offsets[i]);
+static inst *note_part(typer *self, inst *placed, item_place item, int64_t offset) {
+    container_note_access(self, placed, item.holder, item.position, FIRST_ITEM_FIELD + offset);
+    return placed;
 }
 
-static part_list load_parts(typer *self, inst *address, const column_layout *within) {
+static part_list load_parts(typer *self, item_place item, const column_layout *within) {
     part_list loaded = {0};
     for (size_t i = 0; i < within->parts.count; i++) {
         part each = within->parts.items[i];
-        each.content =
-            ir_load(self->code, each.type, part_address(self, address, within, i), INST_ITEM);
+        inst *address = ir_with(self->code, OP_OFFSET, item.address, within->offsets[i]);
+        each.content = note_part(self, ir_load(self->code, each.type, address, INST_ITEM), item,
+                                 within->offsets[i]);
         ARENA_PUSH(self->memory, loaded, each);
     }
     return loaded;
 }
 
-static void store_parts(typer *self, inst *address, const column_layout *within,
+static void store_parts(typer *self, item_place item, const column_layout *within,
                         const part_list *parts) {
     for (size_t i = 0; i < parts->count; i++) {
-        ir_store(self->code, part_address(self, address, within, i), parts->items[i].content,
-                 INST_ITEM);
+        inst *address = ir_with(self->code, OP_OFFSET, item.address, within->offsets[i]);
+        note_part(self, emit_store(self, address, parts->items[i].content, INST_ITEM), item,
+                  within->offsets[i]);
     }
 }
 
@@ -201,7 +220,7 @@ static const value *read_column(typer *self, const value *holder, inst *position
     if (!within->abstract) {
         raise_here(self, JIBE_ERROR_INTERNAL, "an item was read that nothing has stored");
     }
-    part_list parts = load_parts(self, item_address(self, holder, &item, position), within);
+    part_list parts = load_parts(self, item_at(self, holder, &item, position), within);
     for (size_t i = 0; !moves && i < parts.count; i++) {
         if (parts.items[i].is_owner) {
             ir_emit(code, OP_RETAIN, TYPE_VOID, parts.items[i].content)->flags = INST_ITEM;
@@ -222,7 +241,12 @@ const value *container_load(typer *self, const value *holder, inst *position, si
 const value *container_pop(typer *self, const value *holder) {
     inst *last = ir_with(self->code, OP_SUBTRACT, container_length(self, holder), 1);
     const value *item = read_column(self, holder, last, 0, true);
-    set_length(self, holder, last);
+    inst *address = field_address(self, holder->real, offsetof(container, length));
+    inst *store = emit_store(self, address, last, INST_HEADER);
+    bool gives_up_buffers = layout_of(self, holder->held).owner_count > 0;
+    store->flags |= gives_up_buffers ? INST_DROPS : 0;
+    container_note_access(self, store, holder, NULL,
+                          gives_up_buffers ? ANY_FIELD : (int64_t)offsetof(container, length));
     return item;
 }
 
@@ -285,14 +309,15 @@ void container_store(typer *self, const value *holder, inst *position, size_t wh
     item_layout item = layout_of(self, holder->held);
     const column_layout *within = &item.columns[which];
     part_list parts = parts_to_store(self, within, stored);
-    inst *address = item_address(self, holder, &item, position);
+    item_place address = item_at(self, holder, &item, position);
     part_list old = load_parts(self, address, within);
     retain_parts(self, &parts);
     store_parts(self, address, within, &parts);
     for (size_t i = 0; i < old.count; i++) {
         if (old.items[i].is_owner) {
             inst *args[] = {self->function->state, old.items[i].content};
-            ir_call(self->code, TYPE_VOID, "jibe_rt_drop", 2, args)->flags |= INST_DROPS;
+            inst *drop = ir_call(self->code, TYPE_VOID, "jibe_rt_drop", 2, args);
+            note_part(self, drop, address, within->offsets[i])->flags |= INST_DROPS;
         }
     }
 }
@@ -311,20 +336,20 @@ void container_append(typer *self, const value *holder, const value *const *colu
     inst *length = container_length(self, holder), *longer = ir_with(code, OP_ADD, length, 1);
     inst *room = count_load(self, holder, offsetof(container, room));
     cursor after = ir_enter_if(code, ir_binary(code, OP_EQUAL, length, room), INST_UNLIKELY);
-    container_call(self, "reserve", 2, (inst *[]){holder->real, longer});
+    container_call(self, "reserve", holder, 1, &longer);
     code->cursor = after;
-    inst *address = item_address(self, holder, &item, length);
+    item_place address = item_at(self, holder, &item, length);
     for (size_t i = 0; i < count; i++) {
         retain_parts(self, &parts[i]);
         store_parts(self, address, &item.columns[i], &parts[i]);
     }
-    set_length(self, holder, longer);
+    header_store(self, holder, offsetof(container, length), longer);
 }
 
 void container_swap(typer *self, const value *holder, inst *first, inst *second) {
     item_layout item = layout_of(self, holder->held);
-    inst *addresses[] = {item_address(self, holder, &item, first),
-                         item_address(self, holder, &item, second)};
+    item_place addresses[] = {item_at(self, holder, &item, first),
+                              item_at(self, holder, &item, second)};
     for (const column_layout *each = item.columns; each < item.columns + item.count; each++) {
         part_list parts[] = {load_parts(self, addresses[0], each),
                              load_parts(self, addresses[1], each)};
@@ -368,9 +393,9 @@ static bool fill_from_table(typer *self, const value *holder, const value *list)
                               parts.items[k].content);
         }
     }
-    container_call(self, "fill", 3,
-                   (inst *[]){holder->real, ir_bytes(code, table, bytes + 1),
-                              ir_index(code, (int64_t)list->count)});
+    container_call(
+        self, "fill", holder, 2,
+        (inst *[]){ir_bytes(code, table, bytes + 1), ir_index(code, (int64_t)list->count)});
     return true;
 }
 

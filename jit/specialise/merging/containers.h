@@ -44,6 +44,10 @@ bool container_types_unify(typer *self, container_type *left, container_type *ri
 /* The call that makes a container is told its items' size once the attempt is over. */
 void container_note_creation(typer *self, inst *call, container_type *held);
 
+/* Each load, store or call with INST_HEADER, INST_ITEM or INST_DROPS needs this. */
+void container_note_access(typer *self, inst *placed, const value *holder, inst *position,
+                           int64_t field);
+
 /* The abstract list object for a list that has been a tuple so far, or a conflict. */
 const value *list_abstract(typer *self, const value *list);
 
@@ -73,8 +77,9 @@ const value *container_sample(typer *self, const value *holder, size_t which);
 /* Widens `holder` for the items of `source`, and tells whether their bytes can be copied. */
 bool container_can_take_items(typer *self, const value *holder, const value *source);
 
-/* Calls jibe_rt_container_NAME, whose first operand here is the container that it changes. */
-void container_call(typer *self, const char *name, size_t count, inst *const *operands);
+/* Calls jibe_rt_container_NAME, which changes `holder` and takes it before the other operands. */
+void container_call(typer *self, const char *name, const value *holder, size_t count,
+                    inst *const *operands);
 
 /* A list is a tuple to the compiler until something needs it in memory. That makes the attempt
  * stale, and in the next one list_new gives the object. */

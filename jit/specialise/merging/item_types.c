@@ -19,6 +19,11 @@ typedef struct creation {
     container_type *held;
 } creation;
 
+typedef struct typed_access {
+    container_access *access;
+    container_type *held;
+} typed_access;
+
 typedef struct inference {
     unsigned attempt;
     bool is_stale, has_new_lists;
@@ -31,6 +36,10 @@ typedef struct inference {
         creation *items;
         size_t count;
     } creations;
+    struct {
+        typed_access *items;
+        size_t count;
+    } accesses;
 } inference;
 
 static inference *inference_of(const typer *self) {
@@ -272,6 +281,7 @@ bool container_types_unify(typer *self, container_type *left, container_type *ri
     }
     left->used_in = left->used_in > right->used_in ? left->used_in : right->used_in;
     left->is_given |= right->is_given;
+    left->is_passed |= right->is_passed;
     left->is_changed |= right->is_changed;
     left->stays_empty |= right->stays_empty;
     right->same_as = left;
@@ -321,6 +331,25 @@ void container_note_creation(typer *self, inst *call, container_type *held) {
     ARENA_PUSH(self->memory, inference_of(self)->creations, (creation){call, held});
 }
 
+void container_note_access(typer *self, inst *placed, const value *holder, inst *position,
+                           int64_t field) {
+    container_access *access = ARENA_NEW(self->memory, container_access);
+    *access = (container_access){holder->real, position, 0, field};
+    placed->access = access;
+    self->code->has_containers = true;
+    ARENA_PUSH(self->memory, inference_of(self)->accesses, (typed_access){access, holder->held});
+}
+
+/* Outside this function, one container may have come to have two type variables that look alike. */
+static uint64_t alias_set_of(typer *self, container_type *held) {
+    held = container_type_root(held);
+    if (!held->alias_set && (held->is_given || held->is_passed)) {
+        type draft = {.kind = JIBE_OBJECT, .string = columns_describe(self, held)};
+        held->alias_set = (uintptr_t)type_intern(self->memory, &draft);
+    }
+    return held->alias_set ? held->alias_set : (uintptr_t)held;
+}
+
 static void begin_attempt(typer *self) {
     if (!inference_of(self)) {
         self->restart_state->inference = ARENA_NEW(self->memory, inference);
@@ -334,7 +363,7 @@ static void begin_attempt(typer *self) {
     }
     known->attempt++;
     known->is_stale = known->has_new_lists = false;
-    known->awaited.count = known->creations.count = 0;
+    known->awaited.count = known->creations.count = known->accesses.count = 0;
 }
 
 typedef struct inferring_run {
@@ -367,6 +396,13 @@ static void run_attempt(typer *self, void *context) {
     for (size_t i = 0; i < known->creations.count; i++) {
         container_describe_items(self, known->creations.items[i].call,
                                  known->creations.items[i].held);
+    }
+    for (size_t i = 0; i < known->all.count; i++) {
+        known->all.items[i]->alias_set = 0;
+    }
+    for (size_t i = 0; i < known->accesses.count; i++) {
+        const typed_access *each = &known->accesses.items[i];
+        each->access->alias_set = alias_set_of(self, each->held);
     }
 }
 

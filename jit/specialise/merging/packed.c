@@ -117,6 +117,7 @@ static container_type *pass_held(packing *walk, container_type *given) {
         made = container_type_new(walk->self, count);
         made->is_given = true;
     }
+    made->is_passed = true;
     PASS(walk, made->is_in_memory);
     PASS(walk, made->is_constant);
     for (size_t i = 0; i < count; i++) {
