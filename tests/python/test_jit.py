@@ -147,9 +147,9 @@ def test_a_wrapper_is_not_mistaken_for_what_it_wraps():
     assert jit(wrapper)(2) == 5
 
 
-def test_a_function_with_no_source_points_to_compile():
+def test_a_function_that_cannot_be_decompiled_points_to_compile():
     namespace = {}
-    exec("def hidden(x): return x", namespace)
+    exec("def hidden(x):\n try: return x\n finally: x += 1", namespace)
     with pytest.raises(jibe.TypingError, match="no source for hidden.*jibe.compile"):
         jit(namespace["hidden"])
 

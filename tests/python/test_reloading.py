@@ -105,7 +105,8 @@ def test_an_unpickled_kernel_takes_new_defaults(function):
 def test_code_without_source_refuses_only_the_calls_that_reach_it(function, unique):
     kernel, original = jit(function), function.__code__
     with jibe.register_overload(f"{unique}::f", kernel):
-        function.__code__ = eval("lambda x, step, *, scale: 0").__code__
+        exec("def hidden(x, step, *, scale):\n with x: pass", names := {})
+        function.__code__ = names["hidden"].__code__
         assert jit(lambda: 1)() == 1
         for _ in range(2):
             with pytest.raises(jibe.TypingError, match="no source"):
@@ -117,8 +118,7 @@ def test_code_without_source_refuses_only_the_calls_that_reach_it(function, uniq
 def test_altered_code_is_not_taken_for_its_source():
     kernel = jit(lambda: 1)
     kernel.py_func.__code__ = kernel.py_func.__code__.replace(co_consts=(None, 2))
-    with pytest.raises(jibe.TypingError, match="no longer holds the source"):
-        kernel()
+    assert kernel() == 2
 
 
 def test_a_reloaded_kernel_is_freed_with_its_last_reference(function):

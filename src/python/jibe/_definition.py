@@ -11,6 +11,7 @@ import itertools
 import linecache
 import os
 import re
+import sys
 import threading
 import time
 import typing
@@ -76,6 +77,13 @@ def _process_start_time() -> float:
 os.register_at_fork(before=_process_start_time)
 
 
+def _was_edited(file: str) -> bool:
+    try:
+        return os.stat(file).st_mtime >= _process_start_time()
+    except OSError:  # a notebook's cell, or a file in an archive
+        return False
+
+
 # Threads whose `catch_warnings` blocks overlapped would leave every warning off for good.
 _silencing = threading.RLock()
 os.register_at_fork(
@@ -139,13 +147,7 @@ class _File:
 
     def defines(self, code: CodeType, must_compare_code: bool) -> bool:
         """False if the file has been edited, so that it no longer says what Python is running."""
-        if must_compare_code:
-            return code in self._code
-        try:
-            edited = os.stat(self.name).st_mtime >= _process_start_time()
-        except OSError:  # a notebook's cell, or a file in an archive
-            return True
-        return not edited or code in self._code
+        return not (must_compare_code or _was_edited(self.name)) or code in self._code
 
     def find(self, code: CodeType) -> Extent | None:
         if 0 < code.co_firstlineno <= len(self._line_offsets):
@@ -200,6 +202,17 @@ def _remembered(file: _File) -> _File:
     return file
 
 
+def _is_being_patched_in(function: FunctionType) -> bool:
+    """IPython's autoreload first runs a new `def` in a copy of its module's globals, where a kernel
+    would miss later changes. If that fails, it runs the whole module again."""
+    names = function.__globals__
+    module = sys.modules.get(names.get("__name__", ""))
+    is_copy = (
+        "IPython.extensions.autoreload" in sys.modules and module and vars(module) is not names
+    )
+    return bool(is_copy) and _was_edited(names.get("__file__") or "")
+
+
 def _locate(function: FunctionType, must_compare_code: bool) -> tuple[_File, Extent]:
     code = function.__code__
     lines: list[str] = []
@@ -215,15 +228,22 @@ def _locate(function: FunctionType, must_compare_code: bool) -> tuple[_File, Ext
                 return file, extent_of_node(node)
         except SyntaxError:
             continue
-    if lines:
+    if (lines and _was_edited(code.co_filename)) or _is_being_patched_in(function):
         raise TypingError(
             f"{code.co_filename} no longer holds the source of {function.__qualname__}, at line "
             f"{code.co_firstlineno}; reload the module, or pass the text to jibe.compile"
         )
-    raise TypingError(
-        f"Python has no source for {function.__qualname__}, which was defined in "
-        f"{code.co_filename}; put it in a file, or pass its text to jibe.compile"
-    )
+    from ._bytecode import UnrecoverableError, recover_source  # Few programs need it.
+
+    try:
+        file = _File(f"<{code.co_name}, decompiled>", [recover_source(code)])
+    except UnrecoverableError as error:
+        raise TypingError(
+            f"Python has no source for {function.__qualname__}, which was defined in "
+            f"{code.co_filename}, and its bytecode will not do, as {error}; put it in a file, or "
+            "pass its text to jibe.compile"
+        ) from None
+    return file, extent_of_node(typing.cast(ast.FunctionDef, file.tree.body[0]))
 
 
 def _spell_annotation(annotation: object, function: FunctionType) -> str | None:

@@ -83,7 +83,7 @@ def _logical_lines(text: str, position: int) -> Iterator[_LogicalLine]:
         yield _LogicalLine(len(begun[1]), start, colon, position - 1)
 
 
-def _parameters_of(code: CodeType) -> ast.arguments:
+def parameters_of(code: CodeType) -> ast.arguments:
     names = map(ast.arg, code.co_varnames)
     positional = [next(names) for _ in range(code.co_argcount)]
     keyword_only = [next(names) for _ in range(code.co_kwonlyargcount)]
@@ -94,7 +94,7 @@ def _parameters_of(code: CodeType) -> ast.arguments:
         vararg=next(names) if code.co_flags & inspect.CO_VARARGS else None,
         kwarg=next(names) if code.co_flags & inspect.CO_VARKEYWORDS else None,
         defaults=[],
-        kw_defaults=[],
+        kw_defaults=[None] * len(keyword_only),
     )
 
 
@@ -120,7 +120,7 @@ def _scan_def(text: str, offset: int, code: CodeType) -> Extent | None:
         code.co_firstlineno + text.count("\n", offset, each) for each in (header.start, start, end)
     )
     column = len(text[text.rfind("\n", 0, start) + 1 : start].encode())
-    return Extent(code.co_name, _parameters_of(code), line_number, body_line, column, last_line)
+    return Extent(code.co_name, parameters_of(code), line_number, body_line, column, last_line)
 
 
 def scan_def(text: str, offset: int, code: CodeType) -> Extent | None:
