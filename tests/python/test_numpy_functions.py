@@ -234,7 +234,7 @@ def test_eigenvectors_are_only_scaled(dtype):
         ("np.lib.stride_tricks.as_strided([1], (9,), (8,))", jibe.TypingError, "trusted"),
         ("np.lib.stride_tricks.sliding_window_view([1], 1).fill(0)", ValueError, "read-only"),
         ("np.polynomial.polynomial.polyfit(1)", jibe.TypingError, "not available"),
-        ("np.nditer(np.ones(2))", jibe.TypingError, "loop over a.flat"),
+        ("np.nditer(np.ones(2), ['multi_index'])", jibe.TypingError, "takes the flag"),
         ("np.mgrid[1:]", jibe.TypingError, "have a stop"),
         ("np.select([np.ones(2)], [1])", jibe.TypingError, "must be Boolean"),
     ],

@@ -224,7 +224,7 @@ def test_errors_are_the_libraries(call, kind):
 
 @pytest.mark.parametrize(
     "call",
-    ["hypergeometric(5, 5, 3)", "standard_normal(3, np.float32)", "shuffle(np.eye(2), axis=1)"],
+    ["hypergeometric(5, 5, 3)", "standard_exponential(3, np.float32)", "random(out=np.ones(2))"],
 )
 def test_methods_with_another_stream_are_refused(call):
     with pytest.raises(jibe.TypingError):

@@ -30,10 +30,15 @@ jibe_error *jibe_rt_fourier_transform(const jibe_value *args);
 void jibe_rt_random_seed(void *given, int64_t engine, uint64_t seed); /* not for twisters */
 void jibe_rt_random_seed_from_key(void *given, const void *key, int64_t length); /* PCG64 */
 void jibe_rt_random_forget(void *given, int64_t engine);  /* the system seeds it; not for SFC64 */
-jibe_error *jibe_rt_seed_twister(const jibe_value *args); /* (engine, a uint64 or a key) */
+jibe_error *jibe_rt_seed_twister(const jibe_value *args); /* (given, engine, a uint64 or a key) */
+
+/* Between the thread's twister for `np.random` and (a bare_twister, a spare_normal). */
+jibe_error *jibe_rt_save_twister(const jibe_value *args);
+jibe_error *jibe_rt_restore_twister(const jibe_value *args);
 
 double jibe_rt_random_uniform(void *given, int64_t engine);
 double jibe_rt_random_normal(void *given, int64_t engine);
+float jibe_rt_random_single_normal(void *given); /* PCG64 */
 double jibe_rt_random_exponential(void *given, int64_t engine);
 
 /* From 0 to `most`: as for a type of 32 or 64 bits, for one of `width` bits, and for a shuffle. */

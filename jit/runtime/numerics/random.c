@@ -11,6 +11,7 @@
 typedef struct stream {
     random_engine engine;
     twister *twister;
+    bare_twister *bare;
     pcg64 pcg;
     sfc64 sfc;
     uint32_t spare, spare_count; /* the bits that narrow integers have left of a word */
@@ -22,6 +23,8 @@ ALWAYS_INLINE stream open_stream(void *given, random_engine engine) {
         opened.pcg = *(pcg64 *)given;
     } else if (engine == ENGINE_SFC64) {
         opened.sfc = *(sfc64 *)given;
+    } else if (engine == ENGINE_RANDOM_STATE) {
+        opened.bare = given;
     } else {
         opened.twister = own_twisters[engine];
         opened.twister = opened.twister ? opened.twister : twister_start(engine);
@@ -49,32 +52,38 @@ ALWAYS_INLINE void close_stream(const stream *source, void *given) {
     }
 
 /* Runs a statement that uses `source`, which is compiled once for each engine. */
-#define WITH_STREAM(given, engine, statement)        \
-    switch (engine) {                                \
-        WITH_ENGINE(given, ENGINE_LEGACY, statement) \
-        WITH_ENGINE(given, ENGINE_PYTHON, statement) \
-        WITH_ENGINE(given, ENGINE_PCG64, statement)  \
-        WITH_ENGINE(given, ENGINE_SFC64, statement)  \
-    default: __builtin_unreachable();                \
+#define WITH_STREAM(given, engine, statement)              \
+    switch (engine) {                                      \
+        WITH_ENGINE(given, ENGINE_LEGACY, statement)       \
+        WITH_ENGINE(given, ENGINE_PYTHON, statement)       \
+        WITH_ENGINE(given, ENGINE_PCG64, statement)        \
+        WITH_ENGINE(given, ENGINE_SFC64, statement)        \
+        WITH_ENGINE(given, ENGINE_RANDOM_STATE, statement) \
+    default: __builtin_unreachable();                      \
     }
 
 /* ---- Bits ---- */
 
 ALWAYS_INLINE bool is_twister(const stream *source) {
-    return source->engine <= ENGINE_PYTHON;
+    return source->engine <= ENGINE_PYTHON || source->engine == ENGINE_RANDOM_STATE;
+}
+
+ALWAYS_INLINE uint32_t next_twisted(stream *source) {
+    return source->engine == ENGINE_RANDOM_STATE ? bare_twister_next(source->bare)
+                                                 : twister_next(source->twister);
 }
 
 ALWAYS_INLINE uint64_t next_64(stream *source) {
     if (is_twister(source)) {
-        uint64_t high = twister_next(source->twister);
-        return high << 32 | twister_next(source->twister);
+        uint64_t high = next_twisted(source);
+        return high << 32 | next_twisted(source);
     }
     return source->engine == ENGINE_PCG64 ? pcg64_next(&source->pcg) : sfc64_next(&source->sfc);
 }
 
 ALWAYS_INLINE uint32_t next_32(stream *source) {
     if (is_twister(source)) {
-        return twister_next(source->twister);
+        return next_twisted(source);
     }
     if (source->pcg.has_half) {
         source->pcg.has_half = 0;
@@ -151,7 +160,7 @@ ALWAYS_INLINE uint64_t next_integer(stream *source, uint64_t most, int width, bo
     if (most == 0) {
         return 0;
     }
-    by_mask |= source->engine == ENGINE_LEGACY;
+    by_mask |= is_twister(source);
     if (width < 32) {
         return by_mask ? next_masked(source, most, width) : next_scaled(source, most, width);
     }
@@ -229,6 +238,9 @@ ALWAYS_INLINE double next_sfc64_normal(stream *source) {
 }
 
 ALWAYS_INLINE double next_normal(stream *source) {
+    if (source->engine == ENGINE_RANDOM_STATE) {
+        return NAN; /* Its operators draw these, in a loop that can be cancelled. */
+    }
     if (source->engine != ENGINE_PCG64) {
         return is_twister(source) ? next_paired_normal(source) : next_sfc64_normal(source);
     }
@@ -246,6 +258,34 @@ ALWAYS_INLINE double next_normal(stream *source) {
         }
         if (next_height(source, layers->height[layer], layers->height[layer - 1]) <
             exp(-position * position / 2)) {
+            return position;
+        }
+    }
+}
+
+ALWAYS_INLINE float next_single(stream *source) {
+    return (float)(next_32(source) >> 8) * 0x1p-24F;
+}
+
+/* PCG64's, from 32 bits. NumPy's tables for it are the wider ones, rounded. */
+ALWAYS_INLINE float next_single_normal(stream *source) {
+    enum { LOST_BITS = 29 };
+    const ziggurat *layers = &random_layers.normal;
+    for (;;) {
+        uint32_t bits = next_32(source), size = bits >> 9, layer = bits % LAYERS;
+        float position = (float)size * (float)(layers->scale[layer] * (1 << LOST_BITS));
+        position = copysignf(position, 0.5F - (float)(bits >> 8 & 1));
+        if (size < (layers->inner[layer] + (1 << (LOST_BITS - 1))) >> LOST_BITS) {
+            return position;
+        }
+        while (layer == 0) {
+            float beyond = (float)(-1 / NORMAL_TAIL) * log1pf(-next_single(source));
+            if (-2 * log1pf(-next_single(source)) > beyond * beyond) {
+                return (size >> 8 & 1 ? -1.0F : 1.0F) * ((float)NORMAL_TAIL + beyond);
+            }
+        }
+        float bottom = (float)layers->height[layer], top = (float)layers->height[layer - 1];
+        if ((top - bottom) * next_single(source) + bottom < exp(-0.5 * position * position)) {
             return position;
         }
     }
@@ -274,7 +314,7 @@ ALWAYS_INLINE double next_exponential(stream *source) {
 }
 
 ALWAYS_INLINE void need_layers(int64_t engine) {
-    if (engine > ENGINE_PYTHON) {
+    if (engine == ENGINE_PCG64 || engine == ENGINE_SFC64) {
         ziggurats_need();
     }
 }
@@ -293,6 +333,14 @@ double jibe_rt_random_uniform(void *given, int64_t engine) {
 double jibe_rt_random_normal(void *given, int64_t engine) {
     need_layers(engine);
     RETURN_DRAW(double, next_normal(&source));
+}
+
+float jibe_rt_random_single_normal(void *given) {
+    ziggurats_need();
+    stream source = open_stream(given, ENGINE_PCG64);
+    float drawn = next_single_normal(&source);
+    close_stream(&source, given);
+    return drawn;
 }
 
 double jibe_rt_random_exponential(void *given, int64_t engine) {

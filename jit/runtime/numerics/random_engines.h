@@ -1,5 +1,5 @@
 /* The sources of random bits, and the tables that shape them. A caller may pass any bytes as a
- * state: none is used as an index, and every state has a long period, so no rejection loop spins.
+ * state: none is used as an index unchecked, and no rejection loop spins on any.
  */
 #ifndef JIT_RUNTIME_NUMERICS_RANDOM_ENGINES_H
 #define JIT_RUNTIME_NUMERICS_RANDOM_ENGINES_H
@@ -13,10 +13,11 @@
 /* src/ops/numpy/random/generators.py has the same numbers. Each engine also stands for the way in
  * which its library turns bits into integers and normal numbers. */
 typedef enum random_engine {
-    ENGINE_LEGACY, /* the thread's twister for `np.random` */
-    ENGINE_PYTHON, /* the thread's twister for `random` */
-    ENGINE_PCG64,  /* NumPy's `Generator` */
-    ENGINE_SFC64,  /* the states of `check_random_state` */
+    ENGINE_LEGACY,       /* the thread's twister for `np.random` */
+    ENGINE_PYTHON,       /* the thread's twister for `random` */
+    ENGINE_PCG64,        /* NumPy's `Generator` */
+    ENGINE_SFC64,        /* the states of `check_random_state` */
+    ENGINE_RANDOM_STATE, /* NumPy's `RandomState`: a bare_twister, with ENGINE_LEGACY's ways */
 } random_engine;
 
 __extension__ typedef unsigned __int128 uint128;
@@ -81,6 +82,36 @@ ALWAYS_INLINE uint32_t twister_next(twister *source) {
     }
     source->position = position + 1;
     return source->tempered[position];
+}
+
+/* Laid out as in NumPy's object, so that a kernel can advance that one in place. The operators keep
+ * the second of a pair of normal numbers. */
+typedef struct __attribute__((may_alias)) bare_twister {
+    uint32_t state[TWISTER_WORDS], position;
+} bare_twister;
+
+typedef struct __attribute__((may_alias)) spare_normal {
+    uint64_t is_held;
+    double number;
+} spare_normal;
+
+void twister_advance(uint32_t *state);
+
+ALWAYS_INLINE uint32_t tempered(uint32_t word) {
+    word ^= word >> 11;
+    word ^= word << 7 & 0x9d2c5680;
+    word ^= word << 15 & 0xefc60000;
+    return word ^ word >> 18;
+}
+
+ALWAYS_INLINE uint32_t bare_twister_next(bare_twister *source) {
+    uint32_t position = __atomic_load_n(&source->position, __ATOMIC_RELAXED);
+    if (__builtin_expect(position >= TWISTER_WORDS, 0)) {
+        twister_advance(source->state);
+        position = 0;
+    }
+    source->position = position + 1;
+    return tempered(source->state[position]);
 }
 
 /* ---- Marsaglia and Tsang's ziggurats, which cover a density with layers of equal area ---- */

@@ -5,6 +5,7 @@
 #include "jit/support/memory.h"
 
 #include <pthread.h>
+#include <string.h>
 #include <sys/random.h>
 #include <time.h>
 #include <unistd.h>
@@ -38,9 +39,15 @@ ALWAYS_INLINE uint32_t twisted(uint32_t word, uint32_t next, uint32_t distant) {
 #define HAS_WIDE_VECTORS false
 #endif
 
-ALWAYS_INLINE void twist_and_temper(twister *source) {
+ALWAYS_INLINE void temper_all(const uint32_t *state, uint32_t *words) {
+    for (int i = 0; i < TWISTER_WORDS; i++) {
+        words[i] = tempered(state[i]);
+    }
+}
+
+/* `words` may be NULL. */
+ALWAYS_INLINE void twist_and_temper(uint32_t *restrict state, uint32_t *restrict words) {
     enum { AHEAD = 397, BEHIND = TWISTER_WORDS - AHEAD, LAST = TWISTER_WORDS - 1 };
-    uint32_t *state = source->state;
     for (int i = 0; i < BEHIND; i++) {
         state[i] = twisted(state[i], state[i + 1], state[i + AHEAD]);
     }
@@ -48,37 +55,40 @@ ALWAYS_INLINE void twist_and_temper(twister *source) {
         state[i] = twisted(state[i], state[i + 1], state[i - BEHIND]);
     }
     state[LAST] = twisted(state[LAST], state[0], state[LAST - BEHIND]);
-    for (int i = 0; i < TWISTER_WORDS; i++) {
-        uint32_t word = state[i] ^ state[i] >> 11;
-        word ^= word << 7 & 0x9d2c5680;
-        word ^= word << 15 & 0xefc60000;
-        source->tempered[i] = word ^ word >> 18;
+    if (words) {
+        temper_all(state, words);
     }
 }
 
-WIDE_VECTORS static void refill_with_wide_vectors(twister *source) {
-    twist_and_temper(source);
+WIDE_VECTORS static void twist_with_wide_vectors(uint32_t *state, uint32_t *words) {
+    twist_and_temper(state, words);
+}
+
+static void twist(uint32_t *state, uint32_t *words) {
+    if (HAS_WIDE_VECTORS) {
+        twist_with_wide_vectors(state, words);
+    } else {
+        twist_and_temper(state, words);
+    }
 }
 
 void twister_refill(twister *source) {
-    if (HAS_WIDE_VECTORS) {
-        refill_with_wide_vectors(source);
-    } else {
-        twist_and_temper(source);
-    }
+    twist(source->state, source->tempered);
+}
+
+void twister_advance(uint32_t *state) {
+    twist(state, NULL);
 }
 
 static uint32_t spread(uint32_t word, uint32_t multiplier) {
     return (word ^ word >> 30) * multiplier;
 }
 
-static void twister_from_word(twister *source, uint32_t word) {
+static void state_from_word(uint32_t *state, uint32_t word) {
     for (uint32_t i = 0; i < TWISTER_WORDS; i++) {
-        source->state[i] = word;
+        state[i] = word;
         word = spread(word, 1812433253) + i + 1;
     }
-    source->position = TWISTER_WORDS;
-    source->has_normal = false;
 }
 
 /* The place after `place` in a walk that goes round the state, leaving its first word out. */
@@ -90,9 +100,8 @@ static size_t step_round(uint32_t *state, size_t place) {
     return 1;
 }
 
-static void twister_from_key(twister *source, const uint32_t *key, size_t length) {
-    twister_from_word(source, 19650218);
-    uint32_t *state = source->state;
+static void state_from_key(uint32_t *state, const uint32_t *key, size_t length) {
+    state_from_word(state, 19650218);
     size_t place = 1, taken = 0;
     for (size_t i = 0; i < length || i < TWISTER_WORDS; i++, place = step_round(state, place)) {
         state[place] = (state[place] ^ spread(state[place - 1], 1664525)) + key[taken] + taken;
@@ -102,6 +111,12 @@ static void twister_from_key(twister *source, const uint32_t *key, size_t length
         state[place] = (state[place] ^ spread(state[place - 1], 1566083941)) - place;
     }
     state[0] = 0x80000000;
+}
+
+static void state_from_entropy(uint32_t *state) {
+    uint32_t entropy[ENTROPY_WORDS];
+    read_entropy(entropy);
+    state_from_key(state, entropy, ENTROPY_WORDS);
 }
 
 /* ---- Each thread's own twisters ---- */
@@ -151,9 +166,9 @@ twister *twister_start(random_engine engine) {
     static twister last_resort;
     twister *source = claim_twister(engine);
     source = source ? source : &last_resort;
-    uint32_t entropy[ENTROPY_WORDS];
-    read_entropy(entropy);
-    twister_from_key(source, entropy, ENTROPY_WORDS);
+    state_from_entropy(source->state);
+    source->position = TWISTER_WORDS;
+    source->has_normal = false;
     return source;
 }
 
@@ -217,24 +232,65 @@ void jibe_rt_random_forget(void *given, int64_t engine) {
         uint32_t entropy[ENTROPY_WORDS];
         read_entropy(entropy);
         pcg64_from_key(given, entropy, ENTROPY_WORDS);
+    } else if (engine == ENGINE_RANDOM_STATE) {
+        state_from_entropy(given);
+        ((bare_twister *)given)->position = TWISTER_WORDS;
     } else {
         own_twisters[engine] = NULL;
     }
 }
 
+static void state_from_seed(uint32_t *state, random_engine engine, const jibe_value *seed) {
+    if (seed->kind == JIBE_ARRAY) {
+        state_from_key(state, seed->as.array->data, (size_t)jibe_array_size(seed->as.array));
+    } else if (engine == ENGINE_PYTHON) {
+        const uint32_t key[] = {(uint32_t)seed->as.u64, seed->as.u64 >> 32};
+        state_from_key(state, key, key[1] ? 2 : 1);
+    } else {
+        state_from_word(state, (uint32_t)seed->as.u64);
+    }
+}
+
 jibe_error *jibe_rt_seed_twister(const jibe_value *args) {
-    random_engine engine = (random_engine)args[0].as.i64;
+    random_engine engine = (random_engine)args[1].as.i64;
+    if (engine == ENGINE_RANDOM_STATE) {
+        bare_twister *given = args[0].as.array->data;
+        state_from_seed(given->state, engine, &args[2]);
+        given->position = TWISTER_WORDS;
+        return NULL;
+    }
     twister *source = claim_twister(engine);
     if (!source) {
         return error_out_of_memory();
     }
-    if (args[1].kind == JIBE_ARRAY) {
-        twister_from_key(source, args[1].as.array->data, (size_t)jibe_array_size(args[1].as.array));
-    } else if (engine == ENGINE_LEGACY) {
-        twister_from_word(source, (uint32_t)args[1].as.u64);
-    } else {
-        const uint32_t key[] = {(uint32_t)args[1].as.u64, args[1].as.u64 >> 32};
-        twister_from_key(source, key, key[1] ? 2 : 1);
+    state_from_seed(source->state, engine, &args[2]);
+    source->position = TWISTER_WORDS;
+    source->has_normal = false;
+    return NULL;
+}
+
+jibe_error *jibe_rt_save_twister(const jibe_value *args) {
+    const twister *source = own_twisters[ENGINE_LEGACY];
+    source = source ? source : twister_start(ENGINE_LEGACY);
+    bare_twister *saved = args[0].as.array->data;
+    memcpy(saved->state, source->state, sizeof saved->state);
+    saved->position = (uint32_t)source->position;
+    *(spare_normal *)args[1].as.array->data =
+        (spare_normal){source->has_normal, source->has_normal ? source->normal : 0};
+    return NULL;
+}
+
+jibe_error *jibe_rt_restore_twister(const jibe_value *args) {
+    twister *source = claim_twister(ENGINE_LEGACY);
+    if (!source) {
+        return error_out_of_memory();
     }
+    const bare_twister *saved = args[0].as.array->data;
+    const spare_normal *spare = args[1].as.array->data;
+    memcpy(source->state, saved->state, sizeof saved->state);
+    temper_all(source->state, source->tempered);
+    source->position = saved->position;
+    source->has_normal = spare->is_held;
+    source->normal = spare->number;
     return NULL;
 }

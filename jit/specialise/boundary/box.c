@@ -1,6 +1,7 @@
 /* Between the compiler's values and the `jibe_value`s that C code reads and writes. */
 #include "jit/runtime/values/string.h"
 #include "jit/specialise/boundary/encoded.h"
+#include "jit/specialise/core/numpy_objects.h"
 
 #include <string.h>
 
@@ -112,7 +113,7 @@ void box_into(typer *self, const value *boxed, inst *place) {
         box_encoded(self, boxed, place);
         return;
     }
-    boxed = boxed->kind == VALUE_BUFFER ? boxed->items[0] : boxed;
+    boxed = boxed->kind == VALUE_BUFFER ? boxed->items[0] : numpy_object_as_tuple(self, boxed);
     jibe_kind kind = value_type(self, boxed)->kind;
     size_t count = 0;
     switch (kind) {
@@ -298,7 +299,7 @@ const value *unbox(typer *self, const type *expected, inst *place, bool is_resul
             tuple.items[i] = unbox(self, expected->items[i],
                                    field_address(self, first, i * sizeof(jibe_value)), is_result);
         }
-        return value_new(self, tuple);
+        return numpy_object_from_tuple(self, value_new(self, tuple));
     }
     default: break;
     }

@@ -1,6 +1,7 @@
 /* Values of the host's, as constants. */
 #include "jit/runtime/values/string.h"
 #include "jit/specialise/boundary/encoded.h"
+#include "jit/specialise/core/numpy_objects.h"
 
 #include <string.h>
 
@@ -81,12 +82,12 @@ const value *host_value(typer *self, const jibe_value *given) {
         for (size_t i = 0; i < given->count; i++) {
             items[i] = host_value(self, &given->as.tuple.items[i]);
         }
-        return value_new(self,
-                         (value){.kind = given->kind == JIBE_SLICE ? VALUE_SLICE : VALUE_TUPLE,
-                                 .items = items,
-                                 .count = given->count,
-                                 .is_list = given->kind == JIBE_LIST,
-                                 .fields = type_of_value(self->memory, given)->fields});
+        value tuple = {.kind = given->kind == JIBE_SLICE ? VALUE_SLICE : VALUE_TUPLE,
+                       .items = items,
+                       .count = given->count,
+                       .is_list = given->kind == JIBE_LIST,
+                       .fields = type_of_value(self->memory, given)->fields};
+        return numpy_object_from_tuple(self, value_new(self, tuple));
     }
     default: {
         jibe_dtype type = kind_part(given->kind);

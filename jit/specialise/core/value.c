@@ -1,5 +1,6 @@
 /* Making values, and telling their types. */
 #include "jit/specialise/core/encoding.h"
+#include "jit/specialise/core/numpy_objects.h"
 
 #include <string.h>
 
@@ -176,7 +177,7 @@ static type draft_type(typer *self, const value *described) {
 }
 
 const type *value_type(typer *self, const value *described) {
-    type draft = draft_type(self, described);
+    type draft = draft_type(self, numpy_object_as_tuple(self, described));
     return type_intern(self->memory, &draft);
 }
 

@@ -11,13 +11,38 @@ from ops.numpy.views import _along, _constant_axis, _other_axes, _replaced, _wit
 
 
 def _each(function, arrays, *arguments):
-    """The tuple of `function` applied to each of a tuple of arrays."""
+    """`function` applied to each of some arrays. For a tuple it is a tuple. For a list or the rows
+    of an array, it is an object that applies the function when an item is read."""
+    if p.kind(arrays) in ("array", "list", "mapped"):
+        return p.object("mapped", source=arrays, function=function, arguments=arguments)
     if p.kind(arrays) != "tuple":
         p.refuse("expected a tuple or list of arrays, not {}", arrays)
     results = ()
     for a in arrays:
         results += (function(a, *arguments),)
     return results
+
+
+def _mapped__len__(self):
+    return len(self.source)
+
+
+def _mapped__getitem__(self, index):
+    return self.function(self.source[index], *self.arguments)
+
+
+def _mapped__iter__(self):
+    for item in self.source:
+        yield self.function(item, *self.arguments)
+
+
+def _check_joinable(a, first, axis):
+    if a.ndim != first.ndim:
+        raise ValueError("all the arrays must have the same number of dimensions")
+    for other in _other_axes((axis,), a.ndim):
+        if a.shape[other] != first.shape[other]:
+            message = "cannot join arrays whose axis {} has lengths {} and {}"
+            p.fail(ValueError, message, other, first.shape[other], a.shape[other])
 
 
 def concatenate(arrays, axis=0, out=None, *, dtype=None):
@@ -31,22 +56,26 @@ def concatenate(arrays, axis=0, out=None, *, dtype=None):
     axis = _constant_axis(axis, first.ndim)
     total = 0
     for a in arrays:
-        if a.ndim != first.ndim:
-            raise ValueError("all the arrays must have the same number of dimensions")
-        for other in _other_axes((axis,), a.ndim):
-            if a.shape[other] != first.shape[other]:
-                message = "cannot join arrays whose axis {} has lengths {} and {}"
-                p.fail(ValueError, message, other, first.shape[other], a.shape[other])
+        _check_joinable(a, first, axis)
         total += a.shape[axis]
-    if dtype is None:
-        dtype = out.dtype if p.kind(out) == "array" else np.result_type(*arrays)
+    is_fixed = p.kind(arrays) == "tuple"
+    if dtype is None and p.kind(out) == "array":
+        dtype = out.dtype
+    elif dtype is None:
+        dtype = np.result_type(*arrays) if is_fixed else first.dtype
     joined = p.allocate(_replaced(first.shape, axis, total), dtype)
     start = 0
     for a in arrays:
         _check_same_kind(a, np.dtype(dtype))
+        if not is_fixed:  # Another thread may have changed the list.
+            _check_joinable(a, first, axis)
+            if a.shape[axis] > total - start:
+                raise RuntimeError("the list changed while its arrays were joined")
         # With the shape of `a` itself, the copy needs no broadcasting.
         p.view(joined, a.shape, joined.strides, start * joined.strides[axis])[...] = a
         start += a.shape[axis]
+    if not is_fixed and start != total:
+        raise RuntimeError("the list changed while its arrays were joined")
     return _stored_in(joined, out)
 
 
@@ -63,7 +92,9 @@ def vstack(tup, *, dtype=None):
 def hstack(tup, *, dtype=None):
     """Vectors end to end, or matrices side by side."""
     arrays = _each(np.atleast_1d, tup)
-    return concatenate(arrays, 1 if len(arrays) and arrays[0].ndim > 1 else 0, dtype=dtype)
+    if len(arrays) == 0:
+        raise ValueError("need at least one array to concatenate")
+    return concatenate(arrays, 1 if arrays[0].ndim > 1 else 0, dtype=dtype)
 
 
 def row_stack(tup, *, dtype=None):
@@ -85,15 +116,42 @@ def column_stack(tup):
     return concatenate(_each(_as_columns, tup), 1)
 
 
+# NumPy's other functions take a list for one array. These take it item by item.
+def _list__numpy__concatenate(arrays, axis=0, out=None, *, dtype=None):
+    return concatenate(_each(np.asarray, arrays), axis, out, dtype=dtype)
+
+
+def _list__numpy__stack(arrays, axis=0, out=None, *, dtype=None):
+    return stack(_each(np.asarray, arrays), axis, out, dtype=dtype)
+
+
+def _list__numpy__vstack(tup, *, dtype=None):
+    return vstack(_each(np.asarray, tup), dtype=dtype)
+
+
+def _list__numpy__hstack(tup, *, dtype=None):
+    return hstack(_each(np.asarray, tup), dtype=dtype)
+
+
+def _list__numpy__dstack(tup):
+    return dstack(_each(np.asarray, tup))
+
+
+def _list__numpy__column_stack(tup):
+    return column_stack(_each(np.asarray, tup))
+
+
 def append(arr, values, axis=None):
     """A copy of `arr` with `values` at its end."""
     return concatenate((arr, values), axis)
 
 
 def _even_cuts(length, sections):
-    sections = p.constant(sections, "the number of sections")
     if sections < 1:
         raise ValueError("the number of sections must be positive")
+    if not p.is_constant(sections):
+        later = np.arange(1, sections)
+        return later * (length // int(sections)) + np.minimum(later, length % int(sections))
     cuts = ()
     for i in tuple(range(1, sections)):
         cuts += (i * (length // sections) + p.minimum(i, length % sections),)
@@ -101,18 +159,26 @@ def _even_cuts(length, sections):
 
 
 def array_split(ary, indices_or_sections, axis=0):
-    """Views of the parts between a tuple of indices, or of a number of nearly equal parts."""
+    """A list of views of the parts between some indices, or of a number of nearly equal parts."""
     axis, cuts = _constant_axis(axis, ary.ndim), indices_or_sections
     if p.kind(cuts) == "scalar":
         cuts = _even_cuts(ary.shape[axis], cuts)
-    parts, start = (), 0
-    for stop in (*cuts, None):
-        parts, start = (*parts, ary[_along(axis, slice(start, stop))]), stop
+    if p.kind(cuts) == "tuple":
+        bounds = zip((0, *cuts), (*cuts, None))  # noqa: B905
+        parts = ()
+        for start, stop in bounds:
+            parts += (ary[_along(axis, slice(start, stop))],)
+        return list(parts)
+    parts, start = [], 0
+    for stop in cuts:
+        parts.append(ary[_along(axis, slice(start, stop))])
+        start = int(stop)
+    parts.append(ary[_along(axis, slice(start, None))])
     return parts
 
 
 def split(ary, indices_or_sections, axis=0):
-    """Views of the parts between a tuple of indices, or of a number of equal parts."""
+    """A list of views of the parts between some indices, or of a number of equal parts."""
     parts = array_split(ary, indices_or_sections, axis)
     if p.kind(indices_or_sections) == "scalar" and ary.shape[axis] % len(parts):
         p.fail(ValueError, "cannot split {} into {} equal parts", ary.shape[axis], len(parts))

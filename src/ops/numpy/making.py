@@ -113,8 +113,9 @@ def _from_nested(items, dtype, order):
     return made
 
 
-def array(items, dtype=None, *, copy=True, order="K", ndmin=0):
+def array(object, dtype=None, *, copy=True, order="K", ndmin=0):
     """A new array from an array, a number, or nested lists."""
+    items = object
     if p.kind(items) != "array":
         made = _from_nested(items, dtype, order)
     elif p.constant(copy, "copy"):

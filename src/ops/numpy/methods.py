@@ -66,6 +66,10 @@ def _method_item(a, *index):
     return _python_number(a[np.unravel_index(range(a.size)[index[0]], a.shape)])
 
 
+def _method_tolist(a):
+    return _method_item(a) if a.ndim == 0 else [_method_tolist(item) for item in a]
+
+
 def _view_as(a, memory, dtype):
     """`memory` is the plain array or number that holds `a`."""
     if p.kind(memory) == "scalar":

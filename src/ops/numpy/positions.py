@@ -90,7 +90,3 @@ def unravel_index(indices, shape):
         outer = outer if p.kind(outer) == "scalar" else p.store(outer)
         found = (outer, found[0] - outer * length, *found[1:])
     return found if len(_as_tuple(shape)) else ()
-
-
-def _numpy_nditer(*operands, flags=None, op_flags=None, order="K"):
-    p.refuse("np.nditer is not available in kernels: loop over a.flat or np.ndindex(a.shape)")

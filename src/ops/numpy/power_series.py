@@ -14,6 +14,8 @@ def _polyutils_trimseq(seq):
 
 
 def _polyutils_as_series(alist, trim=True):
+    if p.kind(alist) != "tuple":
+        return [_polyutils_as_series((each,), trim)[0] for each in alist]
     vectors = _each(_vector, alist, "np.polynomial")
     vectors = _each(_polyutils_trimseq, vectors) if p.constant(trim, "trim") else vectors
     return _each(np.array, vectors, np.result_type(*_each(_inexact_type, vectors)))

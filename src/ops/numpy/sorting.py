@@ -105,6 +105,8 @@ def argsort(a, axis=-1, kind=None, *, stable=None):
 
 def lexsort(keys, axis=-1):
     """The indices that would sort by the last of a tuple of arrays, then by the one before."""
+    if p.kind(keys) != "tuple":
+        p.refuse("lexsort takes a tuple or a list display of arrays, not {}", keys)
     keys = _each(np.moveaxis, _each(np.asarray, keys), axis, -1)
     for key in keys:
         if key.shape != keys[0].shape:

@@ -7,7 +7,7 @@ import numpy as np
 from jibe import primitives as p
 from ops.numpy.random.generators import _is_integral, _python_engine
 from ops.numpy.random.libm import _c_acos, _c_cos, _c_exp, _c_log, _c_pow
-from ops.numpy.random.sequences import _shuffle_rows
+from ops.numpy.random.sequences import _add_if_new, _shuffle_rows
 
 LOG_OF_4 = 1.3862943611198906
 LOG_OF_4_AND_A_HALF = 1.5040773967762742
@@ -25,7 +25,7 @@ def seed(a=None):
         p.call("random_forget", None, None, _python_engine())
     else:
         bits = p.cast(_whole_argument(a), np.uint64)
-        p.runtime("seed_twister", _python_engine(), np.uint64(0) - bits if a < 0 else bits)
+        p.runtime("seed_twister", None, _python_engine(), np.uint64(0) - bits if a < 0 else bits)
 
 
 def random():
@@ -75,17 +75,67 @@ def randint(a, b):
 
 
 def choice(seq):
-    """An item of an array, a tuple or a range."""
+    """An item of a sequence."""
     if len(seq) == 0:
         raise IndexError("cannot choose from an empty sequence")
     return seq[_python_below(len(seq))]
 
 
 def shuffle(x):
-    """Reorders a vector in place."""
-    if p.kind(x) != "array" or x.ndim != 1:
-        p.refuse("random.shuffle needs a vector, not {}; np.random.shuffle moves rows", x)
+    """Reorders a list or a vector in place."""
+    if not isinstance(x, list) and (p.kind(x) != "array" or x.ndim != 1):
+        p.refuse("random.shuffle needs a list or a vector, not {}; np.random.shuffle moves rows", x)
     _shuffle_rows(x, None, _python_engine())
+
+
+def _sampled_positions(population, count):
+    """CPython picks from a shrinking pool if that is smaller than a set of those taken."""
+    picked, room = p.allocate(count, np.int64), 1
+    while count > 5 and room < 3 * count:
+        room *= 4
+    if population <= 21 + (room if count > 5 else 0):
+        pool = np.arange(population)
+        for i in range(count):
+            j = _python_below(population - i)
+            picked[i], pool[j] = pool[j], pool[population - i - 1]
+        return picked
+    taken = np.full(2 << count.bit_length(), -1)
+    for i in range(count):
+        picked[i] = _python_below(population)
+        while not _add_if_new(taken, picked[i]):
+            picked[i] = _python_below(population)
+    return picked
+
+
+def sample(population, k):
+    """A list of the items at `k` different positions of a sequence."""
+    if isinstance(population, np.ndarray):
+        p.refuse("random.sample takes no array, as in Python; pass range(len(a)), or list(a)")
+    k = _whole_argument(k)
+    if not 0 <= k <= len(population):
+        raise ValueError("Sample larger than population or is negative")
+    return [population[int(i)] for i in _sampled_positions(len(population), k)]
+
+
+def _running_totals(weights):
+    return np.cumsum(np.fromiter(weights, np.float64))
+
+
+def choices(population, weights=None, *, cum_weights=None, k=1):
+    """A list of `k` items of a sequence, which may repeat, by weights or their running totals."""
+    count, k = len(population), _whole_argument(k)
+    if weights is None and cum_weights is None:
+        return [population[int(random() * count)] for _ in range(k)]
+    if weights is not None and cum_weights is not None:
+        raise TypeError("Cannot specify both weights and cumulative weights")
+    totals = np.fromiter(cum_weights, np.float64) if weights is None else _running_totals(weights)
+    if len(totals) != count:
+        raise ValueError("The number of weights does not match the population")
+    total = totals[-1]
+    if not 0 < total < np.inf:
+        raise ValueError("Total of weights must be finite and greater than zero")
+    inner = totals[:-1]
+    return [population[int(np.searchsorted(inner, random() * total, "right"))] for _ in range(k)]
 
 
 def triangular(low=0.0, high=1.0, mode=None):

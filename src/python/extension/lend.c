@@ -214,6 +214,9 @@ static bool lend_stand_in(lender *from, PyObject *object, jibe_value *value) {
         return lend_ndarray(from, PyTuple_GET_ITEM(stand_in, 0),
                             copies_slices ? JIBE_ARRAY_SEQUENCE : JIBE_ARRAY_MEMORYVIEW, value);
     }
+    if (PyTuple_Check(stand_in)) {
+        return lend_tuple(from, stand_in, value);
+    }
     if (!PyArray_DescrCheck(stand_in)) {
         return lend_opaque(from, object, value);
     }

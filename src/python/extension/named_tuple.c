@@ -106,6 +106,9 @@ static PyObject *with_class(PyObject *tuple, PyObject *type) {
 }
 
 PyObject *named_tuple_from(PyObject *tuple, const jibe_fields *fields) {
+    if (strncmp(fields->class_name, "numpy.", strlen("numpy.")) == 0) {
+        return call_hook("object_from_parts", "(sO)", fields->class_name, tuple);
+    }
     PyObject *type = tuple_class(fields, (uint32_t)PyTuple_GET_SIZE(tuple));
     PyObject *named = type ? with_class(tuple, type) : NULL;
     Py_XDECREF(type);

@@ -7,6 +7,7 @@ from ._elements import as_recarray, dtype_of_element, spell_element
 from ._errors import make_exception, summarize_exception
 from ._interop import redefines, refusal, stand_in
 from ._modes import CallSite, Mode
+from ._numpy_objects import object_from_parts
 from ._operator import Operator, operators_by_address
 from ._ops import find_entry
 from ._targets import keep_replacements
@@ -18,6 +19,7 @@ __all__ = [
     "keep_replacements",
     "make_exception",
     "make_tuple_class",
+    "object_from_parts",
     "operator_at",
     "redefines",
     "refusal",

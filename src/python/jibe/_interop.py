@@ -13,6 +13,7 @@ from . import _core
 from ._elements import spell_element
 from ._errors import TypingError
 from ._generators import is_generator, state_of_generator
+from ._numpy_objects import parts_of_object
 from .types import Scalar
 
 _CPU_DEVICES = (1, 3, 11)  # DLPack's ordinary memory, and that pinned by CUDA and ROCm
@@ -52,6 +53,8 @@ def _find_stand_in(value: Any) -> object:
         return np.dtype(value) if is_scalar_type else None
     if is_generator(value):
         return state_of_generator(value)
+    if parts := parts_of_object(value):
+        return parts
     # A buffer always says whether it may be written, which JAX's DLPack tensors do not.
     if _core.has_buffer(value) and not isinstance(value, np.generic):
         return np.asarray(memoryview(value))
@@ -141,7 +144,7 @@ def _advice(value: object) -> str:
     if home == "random":
         return "call the functions of the `random` module itself"
     if home.startswith("numpy.random") and not callable(value):
-        return "of NumPy's generators, it takes those that np.random.default_rng makes from a seed"
+        return "of NumPy's generators, it takes RandomState and those that default_rng makes"
     if isinstance(value, FunctionType):
         return "to pass a function, apply jibe.jit"
     if hasattr(type(value), "__numba__"):

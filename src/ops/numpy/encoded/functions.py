@@ -154,7 +154,11 @@ def _asks_for_wider_sum(name, values, roles):
 
 
 def _each_part(function, whole, *options):
-    """Applies the function to an array, or to each of a tuple of them."""
+    """Applies the function to an array, or to each of a tuple or list of them."""
+    if p.kind(whole) == "list":
+        return [function(part, *options) for part in whole]
+    if isinstance(whole, list):
+        return list(_each(function, whole, *options))
     return (
         _each(function, whole, *options) if p.kind(whole) == "tuple" else function(whole, *options)
     )

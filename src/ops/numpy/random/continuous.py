@@ -1,14 +1,14 @@
 """One draw from each continuous distribution.
 
 NumPy's streams fix the algorithms, and the order of each operation in them. Where its `Generator`
-has moved on, `generator is None` picks what the legacy functions do.
+has moved on, `_is_legacy` picks what the legacy functions do.
 """
 
 from math import fmod, pi, sqrt
 
 import numpy as np
 
-from ops.numpy.random.generators import _next_exponential, _next_normal, _next_uniform
+from ops.numpy.random.generators import _is_legacy, _next_exponential, _next_normal, _next_uniform
 from ops.numpy.random.libm import _c_acos, _c_cos, _c_exp, _c_expm1, _c_log, _c_log1p, _c_pow
 
 
@@ -73,7 +73,7 @@ def _sample_standard_cauchy(generator):
 
 def _share_from_logarithms(generator, log_x, log_y):
     """x / (x + y), where they are too small for a float."""
-    if generator is None:
+    if _is_legacy(generator):
         larger = max(log_x, log_y)
         return _c_exp(log_x - larger - _c_log(_c_exp(log_x - larger) + _c_exp(log_y - larger)))
     gap = log_x - log_y
@@ -85,13 +85,13 @@ def _sample_beta(generator, a, b):
     if not (a <= 1 and b <= 1):
         x = _sample_standard_gamma(generator, a)
         return x / (x + _sample_standard_gamma(generator, b))
-    if generator is not None and a < 3e-103 and b < 3e-103:
+    if not _is_legacy(generator) and a < 3e-103 and b < 3e-103:
         return np.float64((a + b) * _next_uniform(generator) < a)
     while True:
         u, v = _next_uniform(generator), _next_uniform(generator)
         x, y = _c_pow(u, 1 / a), _c_pow(v, 1 / b)
         if x + y <= 1:
-            if x + y > 0 if generator is None else x > 0 and y > 0:
+            if x + y > 0 if _is_legacy(generator) else x > 0 and y > 0:
                 return x / (x + y)
             return _share_from_logarithms(generator, _c_log(u) / a, _c_log(v) / b)
 
@@ -102,7 +102,7 @@ def _sample_lognormal(generator, mean, sigma):
 
 def _sample_pareto(generator, a):
     power = _next_exponential(generator) / a
-    return _c_exp(power) - 1 if generator is None else _c_expm1(power)
+    return _c_exp(power) - 1 if _is_legacy(generator) else _c_expm1(power)
 
 
 def _sample_weibull(generator, a):
@@ -111,11 +111,11 @@ def _sample_weibull(generator, a):
 
 def _sample_power(generator, a):
     power = -_next_exponential(generator)
-    return _c_pow(1 - _c_exp(power) if generator is None else -_c_expm1(power), 1 / a)
+    return _c_pow(1 - _c_exp(power) if _is_legacy(generator) else -_c_expm1(power), 1 / a)
 
 
 def _sample_rayleigh(generator, scale):
-    if generator is None:
+    if _is_legacy(generator):
         return scale * sqrt(-2 * _c_log1p(-_next_uniform(generator)))
     return scale * sqrt(2 * _next_exponential(generator))
 
@@ -146,7 +146,7 @@ def _sample_wald(generator, mean, scale):
     """Michael, Schucany and Haas's choice between two roots."""
     y = _next_normal(generator)
     y = mean * y * y
-    if generator is None:
+    if _is_legacy(generator):
         x = mean + mean / (2 * scale) * (y - sqrt(4 * scale * y + y * y))
     else:
         x = mean * (1 - 2 / (1 + sqrt(1 + 4 * scale / y)))
@@ -160,7 +160,7 @@ def _sample_vonmises(generator, mu, kappa):
     if kappa < 1e-8:
         return pi * (2 * _next_uniform(generator) - 1)
     # The legacy rejection would never end from here on.
-    if kappa > (1e150 if generator is None else 1e6):
+    if kappa > (1e150 if _is_legacy(generator) else 1e6):
         angle = mu + sqrt(1 / kappa) * _next_normal(generator)
         return angle + 2 * pi if angle < -pi else angle - 2 * pi if angle > pi else angle
     r = 1 + sqrt(1 + 4 * kappa * kappa)

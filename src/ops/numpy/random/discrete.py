@@ -1,6 +1,6 @@
 """One draw from each discrete distribution, and from those that are built on Poisson's.
 
-NumPy's streams fix the algorithms. Where its `Generator` has moved on, `generator is None` picks
+NumPy's streams fix the algorithms. Where its `Generator` has moved on, `_is_legacy` picks
 what the legacy functions do. Single letters are those of the papers.
 
 A threshold that depends only on the parameters uses the kernel's own `exp` and `log`, which move
@@ -13,7 +13,7 @@ import numpy as np
 
 from jibe import primitives as p
 from ops.numpy.random.continuous import _sample_chisquare, _sample_gamma
-from ops.numpy.random.generators import _next_exponential, _next_normal, _next_uniform
+from ops.numpy.random.generators import _is_legacy, _next_exponential, _next_normal, _next_uniform
 from ops.numpy.random.libm import _c_exp, _c_expm1, _c_log, _c_log1p, _c_pow
 
 LOG_OF_TWO_PI = 1.8378770664093453
@@ -68,7 +68,7 @@ def _sample_negative_binomial(generator, n, chance):
 
 
 def _sample_noncentral_chisquare(generator, df, nonc):
-    if generator is not None and nonc != nonc:
+    if not _is_legacy(generator) and nonc != nonc:
         return nonc
     is_shifted = nonc != 0 and df > 1
     df = df - 1 if is_shifted else df + 2 * _sample_poisson(generator, nonc / 2)
@@ -166,7 +166,7 @@ def _count_successes(generator, n, chance, is_legacy):
 
 
 def _sample_binomial(generator, n, chance):
-    return _count_successes(generator, n, chance, generator is None)
+    return _count_successes(generator, n, chance, _is_legacy(generator))
 
 
 def _sample_geometric(generator, chance):
@@ -176,7 +176,7 @@ def _sample_geometric(generator, chance):
             count, mass = count + 1, mass * (1 - chance)
             total += mass
         return count
-    if generator is None:
+    if _is_legacy(generator):
         if 1 - chance == 1:
             raise ValueError("p is too small for np.random.geometric; use a generator's")
         trials = _c_log1p(-_next_uniform(generator)) / _c_log(1 - chance)
@@ -192,7 +192,7 @@ def _sample_zipf(generator, a):
     b = _c_pow(2, a - 1)
     while True:
         u, v = _next_uniform(generator), _next_uniform(generator)
-        u = 1 - u if generator is None else u * _c_pow(2.0**63, 1 - a) + (1 - u)
+        u = 1 - u if _is_legacy(generator) else u * _c_pow(2.0**63, 1 - a) + (1 - u)
         x = _rounded_down(_c_pow(u, -1 / (a - 1)))
         if 1 <= x < 2.0**63:
             t = _c_pow(1 + 1 / x, a - 1)
@@ -209,7 +209,7 @@ def _sample_logseries(generator, chance):
         u = _next_uniform(generator)
         q = (
             1 - _c_exp(_c_log(1 - chance) * u)
-            if generator is None
+            if _is_legacy(generator)
             else -_c_expm1(_c_log1p(-chance) * u)
         )
         if v > q * q:

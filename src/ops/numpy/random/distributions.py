@@ -42,6 +42,7 @@ from ops.numpy.random.generators import (
     _is_sfc64,
     _next_up_to,
     _standard_draws,
+    _words,
 )
 from ops.numpy.random.parameters import (
     _count_parameter,
@@ -310,13 +311,17 @@ def logseries(p, size=None, *, seed=None):
 
 def hypergeometric(ngood, nbad, nsample, size=None):
     """The number of good items among `nsample` that are taken without replacement."""
+    return _draw_hypergeometric(ngood, nbad, nsample, size, None)
+
+
+def _draw_hypergeometric(ngood, nbad, nsample, size, generator):
     ngood, nbad = _count_parameter(ngood, "ngood"), _count_parameter(nbad, "nbad")
     nsample = _count_parameter(nsample, "nsample")
     if _holds_anywhere((nsample < 1) | (nsample - ngood > nbad)):
         raise ValueError("nsample must be from 1 to ngood + nbad")
     if _holds_anywhere(ngood > 2**53 - nbad):
         raise ValueError("ngood + nbad cannot be over 2**53")
-    return _draw_each(_sample_hypergeometric, int, size, None, ngood, nbad, nsample)
+    return _draw_each(_sample_hypergeometric, int, size, generator, ngood, nbad, nsample)
 
 
 def _integer_range(low, high, dtype, endpoint):
@@ -347,13 +352,14 @@ def _draw_integers(low, high, size, dtype, endpoint, generator):
     least, span = _integer_range(low, high, element, endpoint)
     if size is not None:
         drawn = p.allocate(size, dtype)
-        p.runtime("fill_integers", generator, _engine(generator), drawn, least, span)
+        p.runtime("fill_integers", _words(generator), _engine(generator), drawn, least, span)
         return drawn
     if element.itemsize >= 4:
         offset = _next_up_to(generator, span)
     else:
         width = 1 if element.kind == "b" else 8 * element.itemsize
-        offset = p.call("random_narrow", np.uint64, generator, _engine(generator), span, width)
+        words = _words(generator)
+        offset = p.call("random_narrow", np.uint64, words, _engine(generator), span, width)
     drawn = p.cast(least + offset, dtype)
     return dtype(drawn) if dtype is int or dtype is bool else drawn
 

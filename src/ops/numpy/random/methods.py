@@ -4,7 +4,14 @@ import numpy as np
 
 from jibe import primitives as p
 from ops.numpy.random.distributions import _draw_integers
-from ops.numpy.random.generators import _checked_generator, _next_up_to
+from ops.numpy.random.generators import (
+    _checked_generator,
+    _is_pcg64,
+    _next_uniform,
+    _next_up_to,
+    _repeated_draws,
+)
+from ops.numpy.random.libm import _c_log1p
 from ops.numpy.random.sequences import _choose_from
 
 
@@ -12,19 +19,21 @@ def _next_single(generator):
     return p.cast(_next_up_to(generator, 2**32 - 1) >> 8, np.float32) * 2**-24
 
 
+def _draws_singles(dtype):
+    if np.dtype(dtype) not in (np.float32, np.float64):
+        p.refuse("a generator draws float32 or float64")
+    return np.dtype(dtype) == np.float32
+
+
+def _require_double(dtype):
+    if _draws_singles(dtype):
+        p.refuse("a kernel draws this distribution in float64; convert the result with astype")
+
+
 def _method_random(generator, size=None, dtype=np.float64):
-    if np.dtype(dtype) == np.float64:
-        return np.random.random(size, seed=_checked_generator(generator))
-    if np.dtype(dtype) != np.float32:
-        p.refuse("random draws float32 or float64")
-    _checked_generator(generator)
-    if size is None:
-        return float(_next_single(generator))
-    drawn = p.allocate(size, np.float32)
-    flat = drawn.reshape(drawn.size)
-    for i in range(len(flat)):
-        flat[i] = _next_single(generator)
-    return drawn
+    if _draws_singles(dtype):
+        return _repeated_draws(_next_single, size, np.float32, _checked_generator(generator))
+    return np.random.random(size, seed=_checked_generator(generator))
 
 
 def _method_integers(generator, low, high=None, size=None, dtype=np.int64, endpoint=False):
@@ -39,7 +48,15 @@ def _method_rand(generator, *shape):
     return np.random.rand(*shape, seed=_checked_generator(generator))
 
 
-def _method_standard_normal(generator, size=None):
+def _next_single_normal(generator):
+    return p.call("random_single_normal", np.float32, generator)
+
+
+def _method_standard_normal(generator, size=None, dtype=np.float64):
+    if _draws_singles(dtype):
+        if not _is_pcg64(_checked_generator(generator)):
+            p.refuse("only a generator from default_rng draws normal numbers in float32")
+        return _repeated_draws(_next_single_normal, size, np.float32, generator)
     return np.random.standard_normal(size, seed=_checked_generator(generator))
 
 
@@ -55,7 +72,15 @@ def _method_uniform(generator, low=0.0, high=1.0, size=None):
     return np.random.uniform(low, high, size, seed=_checked_generator(generator))
 
 
-def _method_standard_exponential(generator, size=None):
+def _next_inverted_exponential(generator):
+    return -_c_log1p(-_next_uniform(generator))
+
+
+def _method_standard_exponential(generator, size=None, dtype=np.float64, method="zig"):
+    _require_double(dtype)
+    if p.constant(method, "the method") != "zig":
+        _checked_generator(generator)
+        return _repeated_draws(_next_inverted_exponential, size, np.float64, generator)
     return np.random.standard_exponential(size, seed=_checked_generator(generator))
 
 
@@ -67,7 +92,8 @@ def _method_power(generator, a, size=None):
     return np.random.power(a, size, seed=_checked_generator(generator))
 
 
-def _method_standard_gamma(generator, shape, size=None):
+def _method_standard_gamma(generator, shape, size=None, dtype=np.float64):
+    _require_double(dtype)
     return np.random.standard_gamma(shape, size, seed=_checked_generator(generator))
 
 
@@ -171,12 +197,22 @@ def _method_randint(generator, low, high=None, size=None, dtype=int):
     return np.random.randint(low, high, size, dtype, seed=_checked_generator(generator))
 
 
-def _method_shuffle(generator, x):
-    return np.random.shuffle(x, seed=_checked_generator(generator))
+def _method_shuffle(generator, x, axis=0):
+    rows = x if p.constant(axis, "the axis") == 0 else np.swapaxes(x, 0, axis)
+    np.random.shuffle(rows, seed=_checked_generator(generator))
 
 
-def _method_permutation(generator, x):
-    return np.random.permutation(x, seed=_checked_generator(generator))
+def _method_permutation(generator, x, axis=0):
+    if p.constant(axis, "the axis") == 0:
+        return np.random.permutation(x, seed=_checked_generator(generator))
+    shuffled = np.array(x)
+    _method_shuffle(generator, shuffled, axis)
+    return shuffled
+
+
+def _method_multivariate_normal(generator, mean, cov, size=None, check_valid="warn", tol=1e-8):
+    generator = _checked_generator(generator)
+    return np.random.multivariate_normal(mean, cov, size, check_valid, tol, seed=generator)
 
 
 def _method_multinomial(generator, n, pvals, size=None):

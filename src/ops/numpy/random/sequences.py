@@ -9,8 +9,10 @@ from ops.numpy.random.generators import (
     _engine,
     _generator,
     _is_integral,
+    _is_legacy,
     _next_up_to,
     _standard_draws,
+    _words,
 )
 from ops.numpy.random.parameters import (
     _count_parameter,
@@ -21,9 +23,10 @@ from ops.numpy.random.parameters import (
 
 def _shuffle_rows(x, generator, engine):
     """The Fisher-Yates shuffle, from the end."""
+    words = _words(generator)
     for i in range(len(x) - 1, 0, -1):
-        j = p.cast(p.call("random_position", np.uint64, generator, engine, np.uint64(i)), np.int64)
-        if x.ndim == 1:
+        j = p.cast(p.call("random_position", np.uint64, words, engine, np.uint64(i)), np.int64)
+        if isinstance(x, list) or (x.ndim == 1 and x.dtype.kind != "V"):
             x[i], x[j] = x[j], x[i]
         else:
             row = x[j].copy()
@@ -32,11 +35,23 @@ def _shuffle_rows(x, generator, engine):
 
 
 def shuffle(x, *, seed=None):
-    """Reorders an array along its first axis, in place."""
-    if p.kind(x) != "array" or x.ndim == 0:
-        p.refuse("shuffle needs an array with at least one axis, not {}", x)
+    """Reorders a list, or an array along its first axis, in place."""
+    _shuffle_any(x, seed=seed)
+
+
+def _shuffle_any(x, *, seed):
+    if not isinstance(x, list) and (not isinstance(x, np.ndarray) or x.ndim == 0):
+        p.refuse("shuffle needs a list or an array with at least one axis, not {}", x)
     generator = _generator(seed)
     _shuffle_rows(x, generator, _engine(generator))
+
+
+def _list__numpy__shuffle(x, *, seed=None):
+    _shuffle_any(x, seed=seed)
+
+
+def _encoded__numpy__shuffle(x, *, seed=None):
+    _shuffle_any(x, seed=seed)
 
 
 def permutation(x, *, seed=None):
@@ -100,8 +115,8 @@ def _add_if_new(table, number):
 
 
 def _distinct_positions(population, count, generator, shuffles):
-    if generator is None:
-        return permutation(population)[:count].copy()
+    if _is_legacy(generator):
+        return permutation(population, seed=generator)[:count].copy()
     if population > 10000 and count > population // (50 if shuffles else 20):
         everything = np.arange(population)
         _shuffle_tail(everything, max(population - count, 1), generator)
@@ -145,7 +160,7 @@ def _choose_from(a, size, replace, weights, seed, shuffles):
             p.refuse("choice needs an integer or an array, not {}", a)
         return _chosen_positions(int(a), size, replace, weights, generator, shuffles)
     items = np.asarray(a)
-    if items.ndim == 0 or (generator is None and items.ndim > 1):
+    if items.ndim == 0 or (_is_legacy(generator) and items.ndim > 1):
         p.refuse("choice needs an integer or a vector, not {}", a)
     chosen = items[_chosen_positions(len(items), size, replace, weights, generator, shuffles)]
     return chosen.copy() if size is None and items.ndim > 1 else chosen
@@ -197,10 +212,10 @@ def _break_stick(row, alpha, tails, generator):
 def dirichlet(alpha, size=None, *, seed=None):
     """Vectors of shares that sum to 1."""
     generator, alpha = _generator(seed), _vector_parameter(_nonnegative_parameter(alpha, "alpha"))
-    if generator is None and np.any(alpha == 0):
+    if _is_legacy(generator) and np.any(alpha == 0):
         raise ValueError("alpha must be positive")
     drawn, rows = _vectors_to_draw(size, len(alpha), np.float64)
-    if generator is not None and np.all(alpha < 0.1):
+    if not _is_legacy(generator) and np.all(alpha < 0.1):
         tails = np.cumsum(alpha[::-1])[::-1]
         if np.any(alpha > 0):
             for row in rows:
@@ -213,4 +228,21 @@ def dirichlet(alpha, size=None, *, seed=None):
             total += row[i]
         for i in range(len(row)):
             row[i] *= 1 / total
+    return drawn
+
+
+def multivariate_normal(mean, cov, size=None, check_valid="warn", tol=1e-8, *, seed=None):
+    """Normal vectors with that mean and covariance matrix."""
+    generator = _generator(seed)
+    mean, cov = np.asarray(mean, np.float64), np.asarray(cov, np.float64)
+    if mean.ndim != 1 or cov.ndim != 2 or cov.shape != (len(mean), len(mean)):
+        raise ValueError("mean must be a vector, and cov a square matrix of the same length")
+    if check_valid not in ("warn", "raise", "ignore"):
+        p.refuse("check_valid must be 'warn', 'raise' or 'ignore'")
+    drawn, rows = _vectors_to_draw(size, len(mean), np.float64)
+    normal = _standard_draws("normal", rows.shape, generator)
+    u, s, vh = np.linalg.svd(cov)
+    if check_valid == "raise" and not np.allclose((vh.T * s) @ vh, cov, tol, tol):
+        raise ValueError("covariance is not symmetric positive-semidefinite")
+    rows[...] = mean + normal @ (np.sqrt(s)[:, None] * (vh if _is_legacy(generator) else u.T))
     return drawn
