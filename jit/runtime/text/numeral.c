@@ -23,11 +23,10 @@ static void group_and_pad(string_builder *out, const format_spec *spec, int64_t 
         padded = padded > digits ? padded : digits;
         int64_t marks = (padded - 1) / size;
         builder_insert(out, first, '0', padded - digits + marks);
-        for (int64_t to = first + padded + marks, done = 0; !out->problem && marks > 0;) {
-            to--;
-            unit_write(out->units, out->shift, to, unit_read(out->units, out->shift, to - marks));
-            if (++done % size == 0) {
-                unit_write(out->units, out->shift, --to, (uint32_t)spec->grouping);
+        for (int64_t to = first, left = padded; !out->problem && marks > 0; to++) {
+            unit_write(out->units, out->shift, to, unit_read(out->units, out->shift, to + marks));
+            if (--left % size == 0) {
+                unit_write(out->units, out->shift, ++to, (uint32_t)spec->grouping);
                 marks--;
             }
         }

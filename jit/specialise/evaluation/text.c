@@ -416,7 +416,8 @@ static const value *text_print(typer *self, const arguments *args) {
     }
     inst *operands[] = {self->function->state, pass_argument(self, args->items[0]),
                         ir_convert(self->code, args->items[1]->real, JIBE_I64)};
-    call_fallible(self, "jibe_rt_text_print", 3, operands)->flags |= INST_ELEMENT;
+    call_fallible(self, "jibe_rt_text_print", 3, operands)->flags |= INST_ELEMENT | INST_OPAQUE;
+    note_write(self, NULL); /* the host's printer may do anything */
     return &value_none;
 }
 
