@@ -14,7 +14,7 @@ target_sources(jibe_objects PRIVATE evaluation/assign.c evaluation/attribute.c e
                evaluation/names.c evaluation/object.c evaluation/operator.c evaluation/power.c
                evaluation/primitives.c evaluation/raise.c evaluation/statement.c
                evaluation/subscript.c evaluation/syntax_operator.c evaluation/try.c)
-target_sources(jibe_objects PRIVATE evaluation/text.c)
+target_sources(jibe_objects PRIVATE evaluation/text.c evaluation/text_calls.c)
 
 pkg_check_modules(TOMMATH REQUIRED IMPORTED_TARGET GLOBAL libtommath)
 target_link_libraries(jibe_objects PUBLIC PkgConfig::TOMMATH)

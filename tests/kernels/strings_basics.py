@@ -147,7 +147,7 @@ def checksum(s):
 
 def maybe(n):
     s = "set" if n else None
-    return s == "set", str(s), f"{s}|{s!r}", "%s" % s, len("a b".split(s))
+    return s == "set", str(s), f"{s}|{s!r}", "%s" % (s,), len("a b".split(s))
 
 
 #: maybe(1) == (True, "set", "set|'set'", "set", 1)

@@ -4,11 +4,38 @@
 
 #include "jit/specialise/evaluation/evaluation.h"
 
+/* ---- text.c ---- */
+
 /* Their paths start with this, and the list ends with a NULL path. */
 #define TEXT_PRIMITIVE_PREFIX "jibe.primitives.text_"
 extern const builtin text_primitives[];
 
 /* `str.format`, whose keywords no `def` could take. The template comes first. */
 const value *text_format(typer *self, const arguments *args);
+
+/* A string, taken apart. */
+typedef struct text_parts {
+    const array *units;
+    inst *shift, *length;
+    inst *character; /* the only one, if it is at hand already */
+    bool is_bytes;
+} text_parts;
+
+bool is_text(const value *tested);
+text_parts text_parts_of(typer *self, const value *given);
+const value *text_of_parts(typer *self, text_parts parts, inst *data);
+
+/* An array of bytes whose length is yet to be set. */
+array *text_units_at(typer *self, inst *data, inst *owner);
+
+/* ---- text_calls.c ---- */
+
+const value *text_builder(typer *self, const arguments *args);
+const value *text_call(typer *self, const arguments *args);
+const value *text_extend(typer *self, const arguments *args);
+const value *text_finish_building(typer *self, const arguments *args);
+const value *text_is_buffer(typer *self, const arguments *args);
+const value *text_is_operand(typer *self, const arguments *args);
+const value *text_print(typer *self, const arguments *args);
 
 #endif
