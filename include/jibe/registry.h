@@ -76,7 +76,7 @@ typedef struct jibe_typed_call {
     size_t count;
     const char *const *types;    /* of the arguments, such as "f64[::1]" */
     const char *const *keywords; /* NULL, or a name or NULL for each argument */
-    const jibe_value *constants; /* for each: the integer or Boolean, if it is known, or None */
+    const jibe_value *constants; /* for each: a known integer, Boolean or string, or None */
 } jibe_typed_call;
 
 /* It starts zeroed, which declines the call. */

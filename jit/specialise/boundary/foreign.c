@@ -12,7 +12,7 @@ static const jibe_value *constants_among(typer *self, const arguments *args, uin
         const value *given = args->items[i];
         bool is_integer = value_is_integer(given) && !given->big;
         if (i < 64 && (needed >> i & 1)) {
-            if (!is_integer) {
+            if (!is_integer && given->kind != VALUE_STRING && !is_object_of(given, "str")) {
                 refuse(self,
                        "a chooser needs the value of argument %zu, which must then be an integer, "
                        "not %s",
@@ -20,7 +20,7 @@ static const jibe_value *constants_among(typer *self, const arguments *args, uin
             }
             require_constant(self, given, arena_format(self->memory, "argument %zu", i + 1));
         }
-        constants[i] = jibe_none();
+        constants[i] = given->kind == VALUE_STRING ? jibe_string(given->text) : jibe_none();
         if (is_integer && value_is_constant(given)) {
             constants[i] = jibe_value_of_kind(given->dtype);
             constants[i].as.i64 = given->real->integer; /* little-endian */

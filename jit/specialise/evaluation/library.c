@@ -166,7 +166,6 @@ static jibe_op *find_helper(typer *self, const char *path) {
         {"numpy.polynomial.polynomial.", "_polynomial_"},
         {"numpy.polynomial.polyutils.", "_polyutils_"},
         {"numpy.", "_numpy_"},
-        {"jibe.", "_jibe_"},
         {"bisect.", "_bisect_"},
         {"functools.", "_functools_"},
         {"heapq.", "_heapq_"},

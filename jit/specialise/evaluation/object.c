@@ -46,7 +46,13 @@ bool has_special(typer *self, const value *object, const char *name) {
 
 const value *call_special(typer *self, const value *object, const char *name,
                           const arguments *args) {
-    return call_member(self, find_member(self, object, "", name, "__"), object, args);
+    const char *helper = find_member(self, object, "", name, "__");
+    if (helper || object->kind != VALUE_OBJECT) {
+        return call_member(self, helper, object, args);
+    }
+    /* A host may add one, for the classes that its overloads take. */
+    arguments all = arguments_after(self, object, args);
+    return try_overloaded(self, arena_format(self->memory, "method::__%s__", name), &all);
 }
 
 const value *object_attribute(typer *self, const value *object, const char *name) {

@@ -217,6 +217,10 @@ static bool lend_stand_in(lender *from, PyObject *object, jibe_value *value) {
     if (PyTuple_Check(stand_in)) {
         return lend_tuple(from, stand_in, value);
     }
+    if (PyObject_TypeCheck(stand_in, &operator_type)) {
+        *value = jibe_op_value(((operator_object *)stand_in)->op);
+        return operator_ensure_fresh((operator_object *)stand_in);
+    }
     if (!PyArray_DescrCheck(stand_in)) {
         return lend_opaque(from, object, value);
     }
