@@ -110,7 +110,8 @@ typedef enum stmt_kind {
     STMT_YIELD,   /* value */
 } stmt_kind;
 
-/* A local that an `if`, a `try` or a loop assigns inside it, so that its values may merge. */
+/* A local that an `if`, a `try` or a loop assigns inside it, so that its values may merge. A
+ * `yield` lists those of its whole function. */
 typedef struct assigned_local {
     int local;
     bool live_at_head; /* may be read unassigned from a loop's test, or from a `try`'s handlers */
@@ -210,6 +211,7 @@ typedef struct kernel {
     const struct kernel *enclosing; /* of a function that is nested in another */
     uint64_t serial;    /* no other function of this process has it, even once this one is freed */
     int yield_count;    /* a generator has some */
+    stmt whole;         /* of a generator: it only lists all the locals that the body assigns */
     int yielding_loops; /* how many of its `for` loops hold one */
     bool is_comprehension;         /* the body is a nest of `for` and `if` around one `yield` */
     jibe_comprehension_kind makes; /* of a comprehension */

@@ -10,6 +10,7 @@ enum { WORD_BITS = 64 };
 typedef uint64_t *local_set;
 
 typedef struct analysis {
+    jibe_builder *builder;
     arena *memory, *scratch;
     const kernel *analysed;
     size_t words;
@@ -121,6 +122,15 @@ static void list_assigned(analysis *flow, stmt *statement, const uint64_t *at_he
     draft_visit_assigned(statement, list_local, &list);
 }
 
+static void list_at_yield(analysis *flow, stmt *statement, const uint64_t *after) {
+    const kernel *generator = flow->analysed;
+    listing list = {flow, &statement->assigned, push_copy(flow, NULL), NULL, after};
+    draft_use_nodes(flow->builder, generator->whole.assigned.count);
+    for (size_t i = 0; i < generator->whole.assigned.count; i++) {
+        list_local(&list, &(expr){.local = generator->whole.assigned.items[i].local});
+    }
+}
+
 /* Each flow function turns the locals that are live after its subject into those live before it.
  * The lists are written only in a `final` walk, which is given what is truly live. */
 static void flow_block(analysis *flow, stmt_list block, local_set live, bool final);
@@ -227,6 +237,11 @@ static void flow_block(analysis *flow, stmt_list block, local_set live, bool fin
         case STMT_CONTINUE: set_assign(flow, live, flow->at_continue); break;
         case STMT_TRY: flow_try(flow, statement, live, final); break;
         case STMT_FINALLY: flow_finally(flow, statement, live, final); break;
+        case STMT_YIELD:
+            if (final) {
+                list_at_yield(flow, statement, live);
+            }
+            break;
         case STMT_RETURN:
         case STMT_RERAISE:
         case STMT_RAISE: set_assign(flow, live, NULL); break;
@@ -234,7 +249,6 @@ static void flow_block(analysis *flow, stmt_list block, local_set live, bool fin
         case STMT_AUGMENT:
         case STMT_EXCEPT:
         case STMT_DELETE:
-        case STMT_YIELD:
         case STMT_ASSERT: break;
         }
         flow_expr(live, statement->message, true);
@@ -250,7 +264,13 @@ static void flow_block(analysis *flow, stmt_list block, local_set live, bool fin
 }
 
 void draft_find_liveness(jibe_builder *builder, arena *scratch, kernel *analysed) {
-    analysis flow = {builder->memory, scratch, analysed,
+    analysis flow = {builder, builder->memory, scratch, analysed,
                      .words = (analysed->locals.count / WORD_BITS) + 1};
+    if (analysed->yield_count) {
+        local_set all = push_copy(&flow, NULL);
+        memset(all, UINT8_MAX, flow.words * sizeof *all);
+        analysed->whole = (stmt){.body = analysed->body, .first_yield = 1};
+        list_assigned(&flow, &analysed->whole, all, all);
+    }
     flow_block(&flow, analysed->body, push_copy(&flow, NULL), true);
 }

@@ -12,7 +12,7 @@ target_sources(jibe_objects PRIVATE evaluation/assign.c evaluation/attribute.c e
                evaluation/call.c evaluation/call_graph.c evaluation/callee.c evaluation/inlining.c evaluation/table.c evaluation/closure.c evaluation/coerce.c evaluation/constants.c evaluation/encoded_calls.c evaluation/expression.c
                evaluation/display.c evaluation/formula.c evaluation/generator.c evaluation/iterate.c evaluation/library.c evaluation/list.c evaluation/container_primitives.c evaluation/locals.c evaluation/loop.c
                evaluation/names.c evaluation/object.c evaluation/operator.c evaluation/power.c
-               evaluation/primitives.c evaluation/raise.c evaluation/statement.c
+               evaluation/primitives.c evaluation/raise.c evaluation/resume.c evaluation/statement.c
                evaluation/subscript.c evaluation/syntax_operator.c evaluation/try.c)
 target_sources(jibe_objects PRIVATE evaluation/text.c evaluation/text_calls.c)
 

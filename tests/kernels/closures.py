@@ -303,3 +303,45 @@ def parity_of_depths(parents):
 
 
 #: parity_of_depths(i64([-1, 0, 1, 2, 1])) == 3
+
+
+def make_counter(step):
+    count = 0
+
+    def advance():
+        nonlocal count
+        count += step
+        return count
+
+    return advance, lambda: count
+
+
+def counts_apart(n):
+    advance, read = make_counter(2)
+    other, _ = make_counter(5)
+    for _i in range(n):
+        advance()
+    return read(), other()
+
+
+#: counts_apart(3) == (6, 5)
+
+
+def numbers_the_tree(parents):
+    children = [[] for _ in parents]
+    for node in range(1, len(parents)):
+        children[parents[node]].append(node)
+    order, clock = [], 0
+
+    def visit(node):
+        nonlocal clock
+        for child in children[node]:
+            visit(child)
+        clock += 1
+        order.append((node, clock))
+
+    visit(0)
+    return str(order), clock
+
+
+#: numbers_the_tree(i64([-1, 0, 0, 1])) == ("[(3, 1), (1, 2), (2, 3), (0, 4)]", 4)

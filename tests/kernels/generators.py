@@ -205,3 +205,22 @@ def deletes(x, twice):
 
 #: deletes(1, False) == 1
 #: deletes(1, True) == raises(UnboundLocalError, "`y`")
+
+
+def comprehends(n):
+    i = 7
+    grid = [[i * j for j in range(i) if j] for i in range(n) if (last := i) != 1]
+    return str(grid), i, last
+
+
+#: comprehends(4) == ("[[], [2], [3, 6]]", 7, 3)
+
+SQUARES = tuple(i * i for i in range(4))
+
+
+def reads_squares(i):
+    list = 3
+    return SQUARES[i], [x + list for x in reversed(SQUARES)][0]
+
+
+#: reads_squares(2) == (4, 12)

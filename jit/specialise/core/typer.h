@@ -43,6 +43,7 @@ typedef struct activation {
     size_t inherited_cells;           /* how many are the callers' */
     size_t yield_cells;               /* how many of those only a `yield` may assign */
     const struct consumer *consumer;  /* of a generator: what takes its items */
+    struct container_type **boxes;    /* for each local that a nested function may assign */
     struct widened_statement *widened;
     const value **parameters; /* as they arrived */
     const type *signature;    /* their types, as a tuple; NULL in the library */

@@ -72,6 +72,13 @@ typedef struct variants {
     const struct value *python, *numpy;
 } variants;
 
+/* What becomes of an iterator that has no state in memory, and so can be looped over only once. */
+typedef struct iterator_use {
+    const inst *made_in; /* the innermost loop */
+    bool is_spent;
+    struct container_type *state; /* needing this in memory makes the iterator a resumable one */
+} iterator_use;
+
 typedef struct value {
     value_kind kind;
     jibe_kind dtype;

@@ -7,6 +7,69 @@
  * and the values of the variables that it uses follow its defaults among its items. */
 #include "jit/specialise/evaluation/functions.h"
 
+/* ---- Boxes, whose counter tells whether the variable is bound ---- */
+
+static bool is_box(const value *tested) {
+    return is_object_of(tested, "box");
+}
+
+const value *container_of_one(typer *self, container_type *held) {
+    const value *made = container_new(self, held, 1);
+    inst *zero = ir_index(self->code, 0);
+    container_call(self, "splice", made, 3, (inst *[]){zero, zero, ir_index(self->code, 1)});
+    return made;
+}
+
+const value *local_value(typer *self, int local) {
+    const value *found = *local_place(self->activation, local);
+    if (!is_box(found)) {
+        return found;
+    }
+    const value *box = found->items[0];
+    if (!container_type_await(self, box->held)) {
+        return &value_unbound;
+    }
+    const value *content = container_load(self, box, ir_index(self->code, 0), 0);
+    value maybe = *value_compound(self, VALUE_MAYBE_UNBOUND, 1, &content);
+    maybe.real = ir_convert(self->code, container_counter(self, box, 0), JIBE_BOOL);
+    return value_new(self, maybe);
+}
+
+void local_assign(typer *self, int local, const value *assigned) {
+    const value **place = local_place(self->activation, local);
+    if (!is_box(*place)) {
+        *place = assigned;
+        return;
+    }
+    const value *box = (*place)->items[0];
+    bool binds = assigned->kind != VALUE_UNBOUND;
+    container_will_change(self, box);
+    if (binds) {
+        container_store(self, box, ir_index(self->code, 0), 0, assigned);
+    }
+    container_set_counter(self, box, 0, ir_index(self->code, binds));
+}
+
+static void add_rebound(typer *self, activation *entered, size_t local) {
+    const kernel *called = entered->kernel;
+    if (!entered->boxes) {
+        entered->boxes = ARENA_ARRAY(self->memory, container_type *, called->locals.count);
+    }
+    const char *role =
+        arena_format(self->memory, "%s of %s", called->locals.items[local], called->name);
+    container_type *held = entered->boxes[local] =
+        container_type_use(self, container_type_here(self, role, 1));
+    if (held->is_in_memory) {
+        const value *box = container_of_one(self, held);
+        entered->locals[local] =
+            value_object(self, "box", &(arguments){&box, 1, (const char *[]){"content"}});
+    } else {
+        ARENA_PUSH(self->memory, entered->cells, &entered->locals[local]);
+    }
+}
+
+/* ---- Detaching ---- */
+
 static bool holds_attached(size_t count, const value *const *values, const activation *definer) {
     for (size_t i = 0; values && i < count; i++) {
         const value *each = values[i];
@@ -56,10 +119,9 @@ static const value *capture(typer *self, const value *function, int local,
                                        .definer = owner,
                                        .before = (size_t)local});
     }
-    if (owner->kernel->sharing.items[local].is_rebound) {
-        refuse(self,
-               "%s is recursive or returned, so it cannot use `%s`, which is `nonlocal`; keep that "
-               "in a list or an array",
+    if (owner->kernel->sharing.items[local].is_rebound && !is_box(owner->locals[local])) {
+        container_type_require_memory(self, owner->boxes[local]);
+        refuse(self, "%s cannot take `%s` along, as that is `nonlocal`; keep it in a list",
                value_describe(self, function), owner->kernel->locals.items[local]);
     }
     return detach(self, owner->locals[local], definer, chain);
@@ -136,6 +198,8 @@ static void take_captured(typer *self, activation *entered, const value *functio
     }
 }
 
+/* ---- Calls ---- */
+
 static void add_cells(typer *self, activation *entered, cell_list added, size_t first) {
     for (size_t i = first; i < added.count; i++) {
         ARENA_PUSH(self->memory, entered->cells, added.items[i]);
@@ -148,11 +212,13 @@ static void require_cells(typer *self, const activation *entered) {
     for (size_t i = 0; called->enclosing && i < called->sharing.count; i++) {
         int local = (int)i;
         const activation *owner = local_owner(entered, &local);
-        bool is_merged = !owner->kernel->sharing.items[local].is_rebound;
+        bool is_merged =
+            !owner->kernel->sharing.items[local].is_rebound || is_box(owner->locals[local]);
         for (size_t k = entered->yield_cells; k < entered->cells.count; k++) {
             is_merged |= entered->cells.items[k] == &owner->locals[local];
         }
         if (!is_merged) {
+            container_type_require_memory(self, owner->boxes[local]);
             refuse(self,
                    "`%s` cannot be called from here, as `%s` is `nonlocal`; pass the function as "
                    "an argument, or keep the variable in a list",
@@ -183,7 +249,7 @@ void closure_enter(typer *self, activation *entered) {
     entered->inherited_cells = entered->cells.count;
     for (size_t i = 0; i < called->sharing.count; i++) {
         if (called->sharing.items[i].is_rebound) {
-            ARENA_PUSH(self->memory, entered->cells, &entered->locals[i]);
+            add_rebound(self, entered, i);
         }
     }
     require_cells(self, entered);

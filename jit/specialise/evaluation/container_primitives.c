@@ -1,5 +1,5 @@
 /* The primitives that the library's lists, dicts and sets are made of. None checks a position. */
-#include "jit/specialise/evaluation/evaluation.h"
+#include "jit/specialise/evaluation/functions.h"
 
 static const value *holder_of(typer *self, const value *given) {
     if (given->kind != VALUE_CONTAINER) {
@@ -134,17 +134,34 @@ static const value *item_position(typer *self, const arguments *args) {
     return value_scalar(self, JIBE_PY_INT, position);
 }
 
+static const value *is_iterator(typer *self, const arguments *args) {
+    const value *given = value_present(self, args->items[0]);
+    return value_bool(self, given->use || is_generator(given));
+}
+
 #define PRIMITIVE(name, least, most) {"jibe.primitives." #name, least, most, name}
 
 const builtin container_primitives[] = {
-    PRIMITIVE(append_item, 2, -1),  PRIMITIVE(container, 1, 2),
-    PRIMITIVE(copy_items, 5, 5),    PRIMITIVE(counter, 2, 2),
-    PRIMITIVE(holds_items, 1, 1),   PRIMITIVE(in_memory, 1, 1),
-    PRIMITIVE(is_table, 1, 1),      PRIMITIVE(item_count, 1, 1),
-    PRIMITIVE(item_position, 3, 3), PRIMITIVE(load_item, 2, 3),
-    PRIMITIVE(permute_items, 2, 2), PRIMITIVE(pop_item, 1, 1),
-    PRIMITIVE(reserve_items, 2, 2), PRIMITIVE(sample_item, 1, 2),
-    PRIMITIVE(set_counter, 3, 3),   PRIMITIVE(slice_items, 2, 2),
-    PRIMITIVE(splice_items, 4, 4),  PRIMITIVE(store_item, 3, 4),
-    PRIMITIVE(swap_items, 3, 3),    {NULL, 0, 0, NULL},
+    PRIMITIVE(append_item, 2, -1),
+    PRIMITIVE(container, 1, 2),
+    PRIMITIVE(copy_items, 5, 5),
+    PRIMITIVE(counter, 2, 2),
+    PRIMITIVE(holds_items, 1, 1),
+    PRIMITIVE(in_memory, 1, 1),
+    PRIMITIVE(is_table, 1, 1),
+    PRIMITIVE(item_count, 1, 1),
+    PRIMITIVE(item_position, 3, 3),
+    PRIMITIVE(load_item, 2, 3),
+    PRIMITIVE(permute_items, 2, 2),
+    PRIMITIVE(pop_item, 1, 1),
+    PRIMITIVE(reserve_items, 2, 2),
+    PRIMITIVE(sample_item, 1, 2),
+    PRIMITIVE(set_counter, 3, 3),
+    PRIMITIVE(slice_items, 2, 2),
+    PRIMITIVE(splice_items, 4, 4),
+    PRIMITIVE(store_item, 3, 4),
+    PRIMITIVE(swap_items, 3, 3),
+    {"jibe.primitives.resume", 1, 1, generator_resume},
+    {"jibe.primitives.is_iterator", 1, 1, is_iterator},
+    {NULL, 0, 0, NULL},
 };

@@ -23,7 +23,7 @@ static bool is_assured(typer *self, inst *condition) {
 }
 
 static const value *read_local(typer *self, const expr *node) {
-    const value *found = *local_place(self->activation, node->local);
+    const value *found = local_value(self, node->local);
     if (found->kind == VALUE_MAYBE_NONE && found->count && is_assured(self, found->real)) {
         return found->items[0];
     }
@@ -187,7 +187,7 @@ static const value *evaluate_named(typer *self, const expr *node) {
         refuse(self, "`:=` works only inside a kernel; assign in a statement of its own");
     }
     assign(self, node->left, evaluate_optional(self, node->right));
-    return *local_place(self->activation, node->left->local);
+    return read_local(self, node->left);
 }
 
 const value *evaluate_function(typer *self, const expr *node) {
@@ -212,9 +212,10 @@ static const value *evaluate_operation(typer *self, const expr *node) {
         formula_check_operands(self, node, left, right, &args);
     }
     switch (node->kind) {
-    case EXPR_ATTRIBUTE: return attribute_value(self, left, node->text);
+    case EXPR_ATTRIBUTE: return iterator_as_inferred(self, attribute_value(self, left, node->text));
     case EXPR_SUBSCRIPT: return subscript_read(self, left, right);
-    case EXPR_CALL: return check_size(self, call_value(self, left, &args));
+    case EXPR_CALL:
+        return iterator_as_inferred(self, check_size(self, call_value(self, left, &args)));
     case EXPR_UNARY: return apply_unary(self, node->operation, left);
     default: return apply_binary(self, node->operation, left, right);
     }

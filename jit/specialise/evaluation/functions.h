@@ -22,6 +22,14 @@ static inline size_t parameter_count(const kernel *called) {
  * along the variables that it uses. With a `definer`, only the functions from there. */
 const value *closure_detach(typer *self, const value *given, const activation *definer);
 
+/* A container with one item, all zeros. */
+const value *container_of_one(typer *self, container_type *held);
+
+/* A `nonlocal` variable that a detached function uses is *boxed*: its value is in a container.
+ * These two read and write any variable of the function that is running. */
+const value *local_value(typer *self, int local);
+void local_assign(typer *self, int local, const value *assigned);
+
 /* ---- Running a function's body in place (call.c) ---- */
 
 const value *run_inline(typer *self, const kernel *called, const value **parameters,
@@ -36,7 +44,8 @@ typedef struct consumer {
     bool (*take)(typer *self, const value *item, void *context);
     void *context;
     const stmt *loop;
-    cell_list places; /* the variables that `take` may assign */
+    cell_list places;   /* the variables that `take` may assign */
+    const value *state; /* in place of the above, if a `yield` is to suspend it; see resume.c */
 
     /* generator_run fills these in. */
     activation *activation;
@@ -58,6 +67,25 @@ static inline bool is_generator(const value *tested) {
 bool generator_run(typer *self, const value *generator, consumer *taker);
 bool run_yield(typer *self, const stmt *statement);
 
+/* ---- Generators that are suspended and resumed (resume.c) ---- */
+
+/* Runs one with a state to its next `yield`. Gives a tuple of the item, or None at the end. */
+const value *generator_resume(typer *self, const arguments *args);
+
+static inline bool is_resuming(const typer *self) {
+    return self->activation->consumer && self->activation->consumer->state;
+}
+
+/* The rest are for statements that hold a `yield`, in a generator that is being resumed. */
+void run_resuming(typer *self, const stmt_list *statements);
+bool run_suspension(typer *self, const stmt *statement);
+
+/* Whether control goes into the body of an `if`, a `while` or a `for`. */
+inst *resuming_test(typer *self, const stmt *statement);
+void resuming_loop_begin(typer *self, const stmt *loop);
+void resuming_loop_end(typer *self, const stmt *loop);
+bool run_statement(typer *self, const stmt *statement);
+
 /* ---- Displays, comprehensions and f-strings (display.c) ---- */
 
 const value *evaluate_display(typer *self, const expr *node);
@@ -67,6 +95,11 @@ arguments evaluate_items(typer *self, const expr_list *nodes);
 const value *evaluate_function(typer *self, const expr *node);
 
 /* ---- What has no items by position (iterate.c) ---- */
+
+iterator_use *iterator_use_new(typer *self, container_type *state);
+
+/* An iterator such as `enumerate` gives, as a resumable generator if it is known to need that. */
+const value *iterator_as_inferred(typer *self, const value *made);
 
 /* Whether a loop over it runs a generator, or asks an object what to loop over. */
 bool is_streamed(const value *iterated);

@@ -10,13 +10,18 @@ const value *generator_new(typer *self, const kernel *called, const value **para
         refuse(self, "the generator `%s` cannot be recursive; keep a list of what is left to visit",
                called->name);
     }
+    container_type *state =
+        container_type_here(self, arena_format(self->memory, "generator %s", called->name),
+                            (size_t)called->yield_count);
+    bool is_resumable = state->is_in_memory;
     const value *fields[] = {
         value_new(self, (value){.kind = VALUE_FUNCTION, .function = called}),
         value_compound(self, VALUE_TUPLE, parameter_count(called), parameters),
+        is_resumable ? container_of_one(self, state) : NULL,
     };
-    value made = *value_object(self, "generator",
-                               &(arguments){fields, 2, (const char *[]){"code", "arguments"}});
-    made.use = make_iterator(self, VALUE_TUPLE, 0, NULL)->use;
+    static const char *const names[] = {"code", "arguments", "state"};
+    value made = *value_object(self, "generator", &(arguments){fields, 2 + is_resumable, names});
+    made.use = is_resumable ? NULL : iterator_use_new(self, state);
     return value_new(self, made);
 }
 
@@ -43,6 +48,9 @@ bool generator_run(typer *self, const value *generator, consumer *taker) {
 }
 
 bool run_yield(typer *self, const stmt *statement) {
+    if (is_resuming(self)) {
+        return run_suspension(self, statement);
+    }
     activation *current = self->activation;
     const consumer *taker = current->consumer;
     const value *item = evaluate_optional(self, statement->value);

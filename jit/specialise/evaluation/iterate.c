@@ -27,15 +27,15 @@ static size_t inner_count(const value *iterated) {
     return iterated->kind == VALUE_ENUMERATE || iterated->kind == VALUE_REVERSED;
 }
 
-typedef struct iterator_use {
-    const inst *made_in; /* the innermost loop */
-    bool is_spent;
-} iterator_use;
+iterator_use *iterator_use_new(typer *self, container_type *state) {
+    iterator_use *use = ARENA_NEW(self->memory, iterator_use);
+    *use = (iterator_use){self->loop, .state = container_type_use(self, state)};
+    return use;
+}
 
 const value *make_iterator(typer *self, value_kind kind, size_t count, const value *const *items) {
     value made = *value_compound(self, kind, count, items);
-    made.use = ARENA_NEW(self->memory, iterator_use);
-    made.use->made_in = self->loop;
+    made.use = iterator_use_new(self, container_type_here(self, "iterator", 0));
     return value_new(self, made);
 }
 
@@ -47,11 +47,25 @@ const value *make_flat(typer *self, const array *walked) {
     return make_iterator(self, VALUE_FLAT, 2, items);
 }
 
-/* Python would go on from where the last use stopped, and a counted loop cannot. */
+const value *iterator_as_inferred(typer *self, const value *made) {
+    if (!made->use || !container_type_root(made->use->state)->is_in_memory || is_generator(made)) {
+        return made;
+    }
+    value plain = *made;
+    plain.use = NULL;
+    const value *wrapped = call_standard(self, "_iterate", ARGUMENTS(value_new(self, plain)));
+    require_state(self, wrapped);
+    return wrapped;
+}
+
+/* Python goes on from where the last use stopped, which takes an iterator with a state. */
 static const value *spend(typer *self, const value *iterator) {
     if (iterator->use->is_spent || iterator->use->made_in != self->loop) {
-        refuse(self, "this %s may have been used up already; make it where it is looped over",
-               is_generator(iterator) ? "generator" : value_describe(self, iterator));
+        require_state(self, iterator);
+        if (!inference_is_stale(self)) {
+            refuse(self, "this %s may have been used up already; make it where it is looped over",
+                   is_generator(iterator) ? "generator" : value_describe(self, iterator));
+        }
     }
     iterator->use->is_spent = true;
     value spent = *iterator;
@@ -70,6 +84,9 @@ const value *iteration_prepare(typer *self, const value *iterated) {
         return spend(self, iterated);
     }
     const value *source = call_special(self, iterated, "iter", NULL);
+    if (source && has_special(self, source, "next")) {
+        source = call_standard(self, "_iterate_by_next", ARGUMENTS(source));
+    }
     if (source) {
         check_limits(self);
         return iteration_prepare(self, source);

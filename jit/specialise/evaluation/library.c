@@ -169,6 +169,7 @@ static jibe_op *find_helper(typer *self, const char *path) {
         {"bisect.", "_bisect_"},
         {"functools.", "_functools_"},
         {"heapq.", "_heapq_"},
+        {"itertools.chain.", "_itertools_chain_"},
         {"itertools.", "_itertools_"},
         {"jibe.", "_jibe_"},
         {"operator.", "_operator_"},

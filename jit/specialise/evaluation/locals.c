@@ -127,6 +127,10 @@ const stmt *with_all_cells(typer *self, const stmt *statement) {
         for (size_t i = 0; i < statement->assigned.count; i++) {
             list_once(&list, statement->assigned.items[i]);
         }
+        const assigned_list *loaded = &current->kernel->whole.assigned; /* by a resumed `yield` */
+        for (size_t i = 0; statement->first_yield && is_resuming(self) && i < loaded->count; i++) {
+            list_once(&list, loaded->items[i]);
+        }
         list_cells(&list, statement->first_yield);
         known = ARENA_NEW(self->memory, widened_statement);
         *known = (widened_statement){.original = statement, .copy = *statement};

@@ -32,6 +32,16 @@ static bool runs_users_code(const typer *self, const stmt *loop) {
     return !self->activation->is_library || (taker && taker->is_users);
 }
 
+static bool is_resumed(const typer *self, const stmt *loop) {
+    return loop->first_yield && is_resuming(self);
+}
+
+/* Of a `while`, or of a `for` that is run as one. */
+static inst *loop_test(typer *self, const stmt *loop) {
+    return is_resumed(self, loop) ? resuming_test(self, loop)
+                                  : evaluate_condition(self, loop->value);
+}
+
 static void start_iteration(typer *self, void *context) {
     loop_run *run = context;
     program *code = self->code;
@@ -50,7 +60,7 @@ static void start_iteration(typer *self, void *context) {
     if (!run->construct) {
         return; /* run_peeled has tested the condition */
     }
-    inst *finished = ir_not(code, evaluate_condition(self, run->statement->value));
+    inst *finished = ir_not(code, loop_test(self, run->statement));
     run->can_finish = !ir_is(finished, 0);
     if (run->can_finish) {
         cursor after = ir_enter_if(code, finished, 0);
@@ -186,7 +196,7 @@ typedef struct settled_loop {
  */
 static const activation *settling_activation(const typer *self, loop_key *key) {
     const activation *running = self->activation;
-    while (key->taker->first_yield && running->consumer) {
+    while (key->taker->first_yield && running->consumer && running->consumer->loop) {
         key->taker = running->consumer->loop;
         key->generators++;
         running = running->consumer->activation;
@@ -298,7 +308,7 @@ static void skip_if_empty(typer *self, void *context) {
     loop_run *run = context;
     inst *enters = run->iterated ? ir_binary(self->code, OP_LESS, ir_index(self->code, 0),
                                              iteration_length(self, run->iterated))
-                                 : evaluate_condition(self, run->statement->value);
+                                 : loop_test(self, run->statement);
     if (!branch(self, enters, 0, enter_or_skip, run)) {
         dead_end(self);
     }
@@ -503,7 +513,10 @@ static bool run_iterations(typer *self, loop_run *run) {
 
 bool run_loop(typer *self, const stmt *loop) {
     loop_run run = {0};
-    if (loop->kind == STMT_FOR) {
+    bool has_cursor = loop->kind == STMT_FOR && is_resumed(self, loop);
+    if (has_cursor) {
+        resuming_loop_begin(self, loop);
+    } else if (loop->kind == STMT_FOR) {
         run.iterated = iteration_prepare(self, evaluate(self, loop->value));
         run.can_finish = true;
     }
@@ -511,7 +524,7 @@ bool run_loop(typer *self, const stmt *loop) {
         (run.iterated && is_generator(run.iterated) ? with_all_cells : with_cells)(self, loop);
     self->activation->origin.where = loop->where;
     run.breaks = join_point_open(self);
-    if (loop->kind == STMT_WHILE && may_assign(self, loop->value)) {
+    if (is_resumed(self, loop) || (loop->kind == STMT_WHILE && may_assign(self, loop->value))) {
         run.finishes = join_point_open(self);
     }
     bool finishes = run_iterations(self, &run);
@@ -529,6 +542,9 @@ bool run_loop(typer *self, const stmt *loop) {
     const value **after = join_point_merge(self, &run.breaks, loop->assigned.count);
     if (after) {
         restore_locals(self, &loop->assigned, after);
+    }
+    if (has_cursor) {
+        resuming_loop_end(self, loop);
     }
     return after != NULL;
 }

@@ -66,8 +66,9 @@ void assign(typer *self, const expr *target, const value *assigned) {
         int local = target->local;
         const activation *owner = local_owner(current, &local);
         const type **declared = owner->kernel->options.local_types;
-        owner->locals[local] =
-            declared && declared[local] ? cast_declared(self, assigned, declared[local]) : assigned;
+        local_assign(self, target->local,
+                     declared && declared[local] ? cast_declared(self, assigned, declared[local])
+                                                 : assigned);
     } else if (target->kind == EXPR_SUBSCRIPT) {
         const value *base = evaluate(self, target->left), *index = evaluate(self, target->right);
         current->origin.where = target->where;
@@ -111,7 +112,7 @@ static void run_augment(typer *self, const stmt *statement) {
 static void run_delete(typer *self, const expr *target) {
     if (target->kind == EXPR_NAME) {
         evaluate_optional(self, target);
-        *local_place(self->activation, target->local) = &value_unbound;
+        local_assign(self, target->local, &value_unbound);
         return;
     }
     const value *base = evaluate(self, target->left);
@@ -140,7 +141,9 @@ static const value **run_if_arm(typer *self, bool taken, void *context) {
 }
 
 static bool run_if(typer *self, const stmt *statement) {
-    inst *condition = evaluate_condition(self, statement->value);
+    inst *condition = statement->first_yield && is_resuming(self)
+                          ? resuming_test(self, statement)
+                          : evaluate_condition(self, statement->value);
     if_run run = {statement, save_locals(self, &statement->assigned)};
     const value **after = branch(self, condition, statement->assigned.count, run_if_arm, &run);
     if (after) {
@@ -157,7 +160,7 @@ static void run_return(typer *self, const value *result) {
     join_point_enter(self, &current->returns, closure_returning(self, result), true);
 }
 
-static bool run_statement(typer *self, const stmt *statement) {
+bool run_statement(typer *self, const stmt *statement) {
     const loop_exits *loop = self->activation->loop;
     self->activation->origin.where = statement->where;
     if (self->options->line_tables) {
@@ -197,6 +200,10 @@ static bool run_statement(typer *self, const stmt *statement) {
 
 static void run_each(typer *self, void *context) {
     const stmt_list *statements = context;
+    if (is_resuming(self)) {
+        run_resuming(self, statements);
+        return;
+    }
     for (size_t i = 0; i < statements->count; i++) {
         if (!run_statement(self, statements->items[i])) {
             dead_end(self);

@@ -346,8 +346,15 @@ const value *abstract_join(typer *self, const value *left, const value *right, b
         return abstract_join(
             self, left, abstract_of(self, string_at_run_time(self, right), UINT32_MAX), carried);
     }
+    if (!left->use != !right->use) {
+        require_state(self, left->use ? left : right);
+    }
     if (!same_outline(left, right) || (left->kind == VALUE_OBJECT && !same_labels(left, right))) {
         return conflict(self, left, right);
+    }
+    if (left->use != right->use) { /* Which of them has been used up is known only at run time. */
+        require_state(self, left);
+        require_state(self, right);
     }
     if (left->array) {
         return join_arrays(self, left->array, right->array);

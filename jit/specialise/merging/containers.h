@@ -30,6 +30,9 @@ bool container_type_await(typer *self, container_type *held);
 void container_type_require_memory(typer *self, container_type *held);
 void container_type_freeze(typer *self, container_type *held);
 
+/* Has the next attempt make an iterator resumable. It ignores any other value. */
+void require_state(typer *self, const value *iterator);
+
 /* Marks as changed all that can be reached from a value. */
 void containers_may_change(const value *given);
 

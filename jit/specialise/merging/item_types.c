@@ -81,6 +81,12 @@ void container_type_require_memory(typer *self, container_type *held) {
     }
 }
 
+void require_state(typer *self, const value *iterator) {
+    if (iterator->use) {
+        container_type_require_memory(self, iterator->use->state);
+    }
+}
+
 void container_type_freeze(typer *self, container_type *held) {
     held = container_type_root(held);
     if (!held->is_constant) {
@@ -164,7 +170,8 @@ static bool can_hold(typer *self, const container_type *outer, container_type *i
 
 /* An abstract value with no instruction at all, which is what outlasts an attempt. */
 static const value *item_form(typer *self, const value *item) {
-    if (item->kind == VALUE_FUNCTION || item->use || item->kind == VALUE_UNBOUND) {
+    require_state(self, item);
+    if (item->definer || item->use || item->kind == VALUE_UNBOUND) {
         refuse(self, "a container cannot hold %s", value_describe(self, item));
     }
     if (item->kind == VALUE_MAYBE_NONE && item->count == 0) {

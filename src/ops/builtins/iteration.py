@@ -29,6 +29,88 @@ def _generator__contains__(self, sought):
     return False
 
 
+def _generator_step(generator):
+    return p.resume(generator) if p.counter(generator.state, 0) >= 0 else None
+
+
+def _generator__iter__(self):
+    """Only one with a state comes here."""
+    while True:
+        found = _generator_step(self)
+        if found is None:
+            return
+        yield found[0]
+
+
+def _iterate(items):
+    yield from items
+
+
+def _iterate_by_next(iterator):
+    while True:
+        try:
+            item = p.special(iterator, "next")
+        except StopIteration:
+            return
+        yield item
+
+
+def _iterate_calls(function, sentinel):
+    while (item := function()) != sentinel:
+        yield item
+
+
+def iter(iterable, sentinel=..., /):
+    if sentinel is not ...:
+        return _iterate_calls(iterable, sentinel)
+    if p.is_iterator(iterable):
+        return iterable
+    if not p.supports(iterable, "iter"):
+        return _iterate(iterable)
+    source = p.special(iterable, "iter")
+    return source if p.is_iterator(source) or p.supports(source, "next") else _iterate(source)
+
+
+def _take_next(iterator):
+    """A tuple of the next item, or None."""
+    for item in _iterate_by_next(iterator) if p.supports(iterator, "next") else iterator:
+        return (item,)
+    return None
+
+
+def next(iterator, default=..., /):
+    if not p.is_iterator(iterator) and not p.supports(iterator, "next"):
+        p.refuse("next takes an iterator, not {}; call iter on it first", iterator)
+    found = _take_next(iterator)
+    if found is not None:
+        return found[0]
+    if default is ...:
+        raise StopIteration
+    return default
+
+
+def map(function, iterable, /, *others):
+    if others:
+        return _map_spread(function, zip(iterable, *others))  # noqa: B905
+    return _map_each(function, iterable)
+
+
+def _map_each(function, items):
+    for item in items:
+        yield function(item)
+
+
+def _map_spread(function, items):
+    for item in items:
+        yield function(*item)
+
+
+def filter(function, iterable, /):
+    for item in iterable:
+        if item if function is None else function(item):
+            yield item
+
+
 def _spread_items(items):
     spread = ()
     for item in items:
@@ -128,11 +210,40 @@ def _zip_around(before, stream, after, strict):
     _check_zipped(before + after, position, strict)
 
 
+def _next_of_each(iterators):
+    """A tuple of their next items, or None."""
+    if len(iterators) == 0:
+        return ()
+    found = _take_next(iterators[0])
+    if found is None:
+        return None
+    rest = _next_of_each(iterators[1:])
+    return None if rest is None else found + rest
+
+
+def _zip_iterators(first, others, strict):
+    for item in first:
+        rest = _next_of_each(others)
+        if rest is None:
+            if strict:
+                raise ValueError("the arguments of zip() differ in length")
+            return
+        yield item, *rest
+    if strict and _any_has_next(others):
+        raise ValueError("the arguments of zip() differ in length")
+
+
+def _any_has_next(iterators):
+    return len(iterators) > 0 and (
+        _take_next(iterators[0]) is not None or _any_has_next(iterators[1:])
+    )
+
+
 def _zip_items(sources, strict):
     first = _first_stream(sources)
     if first == len(sources):
         return _zip_indexed(sources, strict)
     after = sources[first + 1 :]
-    if _first_stream(after) != len(after):
-        p.refuse("zip takes only one generator, dict or set; make lists of the others")
-    return _zip_around(sources[:first], sources[first], after, strict)
+    if _first_stream(after) == len(after):
+        return _zip_around(sources[:first], sources[first], after, strict)
+    return _zip_iterators(sources[0], tuple(iter(each) for each in sources[1:]), strict)
