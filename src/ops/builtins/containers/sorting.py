@@ -8,60 +8,73 @@ from jibe import primitives as p
 _RUN = 8  # Runs of this length are sorted by insertion before they are merged.
 
 
+def _precedes(keys, left, right):
+    return p.load_item(keys, left) < p.load_item(keys, right)
+
+
 @jit(boundscheck=False)
-def _order_by_merging(keys, order):
-    """The positions in `order` are sorted by their keys. No other code can reach those."""
+def _sort_positions(keys, order):
+    """Sorts the positions in `order` by their keys, which no other code can reach."""
     count = len(order)
     for start in range(0, count, _RUN):
         for i in range(start + 1, min(start + _RUN, count)):
             moved, gap = order[i], i
-            while gap > start and p.load_item(keys, moved) < p.load_item(keys, order[gap - 1]):
+            while gap > start and _precedes(keys, moved, order[gap - 1]):
                 order[gap] = order[gap - 1]
                 gap -= 1
             order[gap] = moved
-    merged = p.allocate((count,), np.int64)
     width = _RUN
     while width < count:
-        for start in range(0, count, 2 * width):
-            middle, stop = min(start + width, count), min(start + 2 * width, count)
-            left, right = start, middle
-            for i in range(start, stop):
-                if left == middle or (
-                    right < stop
-                    and p.load_item(keys, order[right]) < p.load_item(keys, order[left])
-                ):
-                    merged[i] = order[right]
-                    right += 1
-                else:
-                    merged[i] = order[left]
-                    left += 1
-        order, merged = merged, order
+        waiting = p.allocate((width,), np.int64)
+        for start in range(0, count - width, 2 * width):
+            right, stop = start + width, min(start + 2 * width, count)
+            for i in range(width):
+                waiting[i] = order[start + i]
+            left, filled = 0, start
+            while left < width:
+                takes_right = right < stop and bool(_precedes(keys, order[right], waiting[left]))
+                order[filled] = order[right] if takes_right else waiting[left]
+                left, right, filled = left + (not takes_right), right + takes_right, filled + 1
         width *= 2
-    return order
 
 
 def _is_real(item):
-    return p.kind(item) == "scalar" and not isinstance(item, (complex, np.complexfloating))
+    is_real = isinstance(item, (int, float, np.integer, np.floating, np.bool_))
+    return p.is_constant(is_real) and is_real  # An item that may be None is not.
+
+
+def _leading_number(key):
+    """The number that orders keys unless it ties, or None."""
+    if p.is_constant(key is None) and isinstance(key, tuple) and len(key) > 0:
+        return _leading_number(key[0])
+    return key if _is_real(key) else None
 
 
 @jit(boundscheck=False)
 def _order_of_keys(keys, reverse):
-    """Reversing before and after a stable sort gives a falling order with the ties as they were."""
+    """Numbers are sorted as an array is, and only the keys that they leave tied are compared.
+
+    Reversing before and after a stable sort gives a falling order with the ties as they were."""
     count = p.item_count(keys)
     sample = p.sample_item(keys)
-    if _is_real(sample):
-        numbers = p.allocate((count,), np.asarray(sample).dtype)
-        for i in range(count):
-            numbers[count - 1 - i if reverse else i] = p.load_item(keys, i)
-        order = p.store(np.argsort(numbers))
-        if reverse:
-            for i in range(count):
-                order[i] = count - 1 - order[i]
-    else:
+    if _leading_number(sample) is None:
         order = p.allocate((count,), np.int64)
         for i in range(count):
             order[i] = count - 1 - i if reverse else i
-        order = _order_by_merging(keys, order)
+        _sort_positions(keys, order)
+    else:
+        numbers = p.allocate((count,), np.asarray(_leading_number(sample)).dtype)
+        for i in range(count):
+            numbers[count - 1 - i if reverse else i] = _leading_number(p.load_item(keys, i))
+        order = p.store(np.argsort(numbers))
+        first_tied = 0
+        for i in range(count):
+            is_last = i + 1 == count or numbers[order[i]] != numbers[order[i + 1]]
+            order[i] = count - 1 - order[i] if reverse else order[i]
+            if isinstance(sample, tuple) and is_last:
+                if i > first_tied:
+                    _sort_positions(keys, order[first_tied : i + 1])
+                first_tied = i + 1
     if reverse:
         for i in range(count // 2):
             order[i], order[count - 1 - i] = order[count - 1 - i], order[i]
@@ -87,7 +100,8 @@ def _sort_in_place(items, key, reverse):
     if count == 0:
         return
     sample = p.sample_item(items)
-    if key is None and isinstance(sample, (int, np.integer)) and not isinstance(sample, bool):
+    is_integer = isinstance(sample, (int, np.integer)) and not isinstance(sample, bool)
+    if key is None and is_integer:
         _sort_integers(items, reverse)
         return
     if key is None and _is_real(sample):
