@@ -5,7 +5,6 @@ A pointer's `target` is a data type, None for `void`, or a tuple of one target f
 
 import numpy as np
 
-from jibe import jit
 from jibe import primitives as p
 
 
@@ -40,7 +39,7 @@ def _jibe_address_of(x, dtype=None):
         if dtype is not None and x.target is not None and x.target != _target_named(dtype):
             p.refuse("this needs a pointer to {}, and not to {}", dtype, x.target)
         return p.data_address(x.elements)
-    if p.kind(x) != "scalar" or np.asarray(x).dtype.kind not in "iu":
+    if not isinstance(x, (int, np.integer)):
         p.refuse("expected a pointer, an array, an address or None, not {}", x)
     return p.cast(x, np.uint64)
 
@@ -71,25 +70,24 @@ def _pointed_at(self, index):
     _require_trust()
     if self.target is None:
         p.refuse("a void pointer has no elements; use jibe.pointer(p, dtype) or jibe.carray")
-    if p.kind(index) != "scalar":
+    if not isinstance(index, (int, np.integer)):
         p.refuse("a pointer takes one integer as an index, not {}; use jibe.carray", index)
-    return self.elements
+    offset = p.cast(index, np.int64) * self.elements.itemsize
+    return p.view(self.elements, (1,), None, offset)
 
 
-@jit(boundscheck=False)
 def _pointer__getitem__(self, index):
-    element = _pointed_at(self, index)[index]
+    element = _pointed_at(self, index)[0]
     if p.kind(self.target) == "tuple":
         return _jibe_pointer(element, self.target[0])
     return element
 
 
-@jit(boundscheck=False)
 def _pointer__setitem__(self, index, value):
     if p.kind(self.target) == "tuple":
-        _pointed_at(self, index)[index] = _jibe_address_of(value, self.target[0])
+        _pointed_at(self, index)[0] = _jibe_address_of(value, self.target[0])
     else:
-        _pointed_at(self, index)[index] = value
+        _pointed_at(self, index)[0] = value
 
 
 def _jibe_carray(pointer, shape, dtype=None):

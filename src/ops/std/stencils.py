@@ -11,18 +11,20 @@ def _jibe__window(a, centre):
     return p.object("window", array=a, centre=centre)
 
 
-def _jibe__dtype_of_call(function):
-    """The type of the number that the function gives. It is not run."""
-    return p.map(lambda _: function(), p.indices((0,), 0)).dtype
+def _jibe__dtype_at(function, a):
+    """The type of the number that the function gives for an unknown position. It is not run."""
+    return p.map(function, p.view(a, (0,), None, 0, np.int64)).dtype
 
 
 def _from_centre(offset, centre):
     if p.kind(offset) == "slice":
         return slice(centre + offset.start, centre + offset.stop, offset.step)
-    if p.kind(offset) != "scalar" or np.asarray(offset).dtype.kind not in "iu":
+    if not isinstance(offset, (int, np.integer)):
         p.refuse("a stencil's relative index is an integer or a slice, not {}", offset)
-    # As it is unsigned, a position before the start does not count from the end.
-    return p.cast(centre + p.cast(offset, np.int64), np.uint64)
+    position = p.cast(centre, np.int64) + p.cast(offset, np.int64)
+    if position < 0:
+        p.fail(IndexError, "the relative index {} reaches before the start of the array", offset)
+    return position
 
 
 def _window__getitem__(self, index):

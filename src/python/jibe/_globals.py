@@ -30,6 +30,30 @@ _LIBRARY_MODULES = (
     "numpy.polynomial.polynomial",
     "numpy.polynomial.polyutils",
 )
+_FOREIGN_LIBRARIES = ("ctypes.CDLL", "cffi.api.FFI", "_cffi_backend.FFI", "_cffi_backend.Lib")
+
+# By its id, an object and what makes the operator that kernels call in its place.
+stand_ins: dict[int, tuple[object, Callable[[], Operator]]] = {}
+
+
+def operator_in_place_of(value: object) -> Operator | None:
+    """The operator for an overloaded function, or for one of another library's."""
+    if known := stand_ins.get(id(value)):
+        return known[1]()
+    if (
+        not callable(value)
+        or isinstance(value, FunctionType | Operator | type)
+        or library_path(value)
+    ):
+        return None
+    from ._extending.stand_ins import foreign_operator  # It builds on this module.
+
+    return foreign_operator(value)
+
+
+def _holds_foreign_functions(value: object) -> bool:
+    classes = (f"{cls.__module__}.{cls.__name__}" for cls in type(value).__mro__)
+    return any(each.startswith(_FOREIGN_LIBRARIES) for each in classes)
 
 
 def library_path(value: object) -> str | None:
@@ -128,11 +152,15 @@ class Globals:
             return _core.SYMBOL_TUPLE_CLASS, (instance, self._as_constant(defaults, bindings))
         if names := describe_exception_class(value):
             return _core.SYMBOL_EXCEPTION, names
-        if isinstance(value, ModuleType | type):
+        if id(value) not in stand_ins and (
+            isinstance(value, ModuleType | type) or _holds_foreign_functions(value)
+        ):
             return _core.SYMBOL_NAMESPACE, None
         return _core.SYMBOL_VALUE, self._as_constant(value, bindings)
 
     def _as_constant(self, value: Any, bindings: list[_core.Binding]) -> object:
+        if replacement := operator_in_place_of(value):
+            return replacement
         if isinstance(value, FunctionType):
             return self._kernel_of(value)
         if memory := watch_memory(value):
@@ -154,5 +182,5 @@ def load_source(text: str, names: Globals | None, **options: Any) -> Source:
     source = Source(text, names.look_up if names else None, **options)
     source.names = names
     source.dependencies = names.dependencies if names else {}
-    source.overloads = []
+    source.overloads, source.chosen = [], []
     return source

@@ -55,6 +55,11 @@ def _find_stand_in(value: Any) -> object:
         return state_of_generator(value)
     if parts := parts_of_object(value):
         return parts
+    if callable(value):
+        from ._globals import operator_in_place_of  # It builds on this module.
+
+        if replacement := operator_in_place_of(value):
+            return replacement
     # A buffer always says whether it may be written, which JAX's DLPack tensors do not.
     if _core.has_buffer(value) and not isinstance(value, np.generic):
         return np.asarray(memoryview(value))

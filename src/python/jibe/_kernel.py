@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import re
 import sys
 import weakref
 from collections.abc import Callable
@@ -29,11 +30,20 @@ def _watch(function: FunctionType) -> tuple[_core.Binding, ...]:
     return _core.Binding(function, ""), *entries
 
 
+def has_with_statement(definition: Definition) -> bool:
+    return bool(re.search(r"\n[ \t]+with[ (]", definition.text))
+
+
 def _load(
     cls: type[Kernel], function: FunctionType, definition: Definition, decorator: str
 ) -> Source:
     cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
     cells |= {default_global(name): CellType(v) for name, v in defaults_of(function).items()}
+    if has_with_statement(definition):
+        from ._extending.object_blocks import lift_object_blocks  # It builds on this module.
+
+        definition, blocks = lift_object_blocks(function, definition)
+        cells |= blocks
     # The decorator goes just above the `def`. A first line of 0 would mean "the default".
     blank_lines = 1 if definition.line == 1 else 0
     return load_source(
@@ -56,7 +66,7 @@ def _load_refusal(code: CodeType, name: str, reason: str) -> Source:
     parameters = "".join(f"{each}=None, " for each in names)
     text = f"def {name}({parameters}*__rest__): return __refused__"
     source = Source(text, refuse, code.co_filename, first_line=code.co_firstlineno)
-    source.dependencies, source.overloads = {}, []
+    source.dependencies, source.overloads, source.chosen = {}, [], []
     return source
 
 
@@ -204,7 +214,7 @@ def _as_literal(value: Any) -> object:
         return f"({''.join(f'{_as_literal(item)},' for item in value)})"
     if isinstance(value, np.generic):
         return value.item()
-    if value is None or isinstance(value, bool | int | str):
+    if value is None or isinstance(value, bool | int | float | str):
         return value
     raise TypeError(f"{value!r} is no value for an option or a signature")
 
@@ -215,7 +225,7 @@ def write_decorator(name: str, signatures: Any, options: dict[str, Any]) -> str:
     return f"@{name}({', '.join(written)})"
 
 
-def _decorate(name: str, first: Any, options: dict[str, Any]) -> Any:
+def _decorate(name: str, first: Any, options: dict[str, Any], cls: type[Kernel] = Kernel) -> Any:
     has_function = isinstance(first, FunctionType | Kernel)
     if not has_function and callable(first) and not isinstance(first, Type):
         raise TypeError(f"{name} takes a function written in Python, not {first!r}")
@@ -223,13 +233,13 @@ def _decorate(name: str, first: Any, options: dict[str, Any]) -> Any:
 
     def decorate(function: Any) -> Kernel:
         if isinstance(function, Kernel):
-            return Kernel(function.py_func, function._current_definition(), decorator)
+            return cls(function.py_func, function._current_definition(), decorator)
         if not isinstance(function, FunctionType):
             raise TypeError(f"{name} takes a function written in Python, not {function!r}")
         plain = _plain_kernels.get(id(function))
         if plain and plain._module.overloads and decorator == "@jit()":
             return plain
-        return Kernel(function, definition_of(function), decorator)
+        return cls(function, definition_of(function), decorator)
 
     return decorate(first) if has_function else decorate
 
@@ -252,15 +262,6 @@ def jit(signature_or_function: Any = None, **options: Any) -> Any:
 
 
 njit = jit
-
-
-@overload
-def vectorize(signatures_or_function: _Signatures = None, **options: Any) -> _Decorator: ...
-@overload
-def vectorize(signatures_or_function: Callable[..., Any], **options: Any) -> Kernel: ...
-def vectorize(signatures_or_function: Any = None, **options: Any) -> Any:
-    """Makes a function of scalars a kernel that works element by element, with broadcasting."""
-    return _decorate("vectorize", signatures_or_function, options)
 
 
 def prange(*bounds: int) -> range:

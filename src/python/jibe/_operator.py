@@ -60,6 +60,7 @@ class Source(_core.Module):
     names: object = None  # what answers for its globals
     dependencies: dict[Any, Dependency]
     overloads: list[RegisteredOverload]  # of its operators
+    chosen: list[Operator]  # what their choosers have picked
     entries: tuple[Operator, ...] = ()  # those of the registry that it defines
     origin: tuple[_core.Binding, ...] = ()  # the function that its text was written from
 
@@ -135,6 +136,7 @@ class Operator(_core.Operator):
                 continue
             bindings += reached.origin
             pending += (overload.kernel for overload in reached.overloads)
+            pending += reached.chosen
             for dependency in reached.current_dependencies():
                 pending += dependency.operators
                 if reached.dependencies:

@@ -10,7 +10,7 @@ from typing import Any
 
 from ._definition import Definition, global_names, nested_code
 from ._globals import library_path
-from ._kernel import Kernel, kernel_of
+from ._kernel import Kernel, has_with_statement, kernel_of
 from ._operator import Overload
 from ._registry import register_overload
 
@@ -27,7 +27,7 @@ class _Call:
         return self._reduced
 
 
-def _is_importable(named: FunctionType | Kernel) -> bool:
+def _is_importable(named: Any) -> bool:
     found: object = sys.modules.get(named.__module__)
     for part in named.__qualname__.split("."):
         found = getattr(found, part, None)
@@ -85,15 +85,21 @@ def _rebuild(
 def _restore(kernel: Kernel, state: tuple[dict[str, object], list[Overload]]) -> None:
     variables, overloads = state
     kernel.py_func.__globals__.update(variables)
+    if has_with_statement(kernel._written[1]):  # Only now can its blocks be recognised.
+        kernel._reload()
     for overload in overloads:
         register_overload(kernel, overload.kernel, overload.target)
 
 
+def reduce_by_name(named: Any) -> tuple[Any, ...] | None:
+    """None unless another process can import it."""
+    path = f"{named.__module__}:{named.__qualname__}"
+    return (pkgutil.resolve_name, (path,)) if _is_importable(named) else None
+
+
 def reduce_kernel(kernel: Kernel, make: _Maker = Kernel) -> str | tuple[Any, ...]:
-    if _is_importable(kernel):
-        return _Call(
-            pkgutil.resolve_name, f"{kernel.__module__}:{kernel.__qualname__}"
-        ).__reduce__()
+    if by_name := reduce_by_name(kernel):
+        return by_name
     function = kernel.py_func
     names_used = global_names(function.__code__)
 

@@ -226,6 +226,10 @@ def jit(signature_or_function: Any = None, locals: Any = None, **options: Any) -
             raise TypeError(f"jit takes a function written in Python, not {function!r}")
         if config.DISABLE_JIT:
             return function
+        if options.get("forceobj"):
+            from ._objmode import ObjectFunction
+
+            return ObjectFunction(function, options)
         return _make(options, declared or None, function, definition_of(function))
 
     return decorate(first) if has_function else decorate

@@ -19,6 +19,7 @@ _TOP_LEVEL_INTERNALS = {"gdb", "gdb_breakpoint", "gdb_init", "jit_module", "test
 
 # For each file of this package, the paths under which Numba has it.
 _MODULES = {
+    "cgutils": "core.cgutils",
     "config": "core.config",
     "errors": "core.errors",
     "extending": "core.extending",
@@ -28,11 +29,17 @@ _MODULES = {
 
 # Likewise for what the files define.
 _MEMBERS = {
+    "_cfunc:CFunc": "core.ccallback.CFunc",
+    "_cfunc:Lapack": "np.linalg._LAPACK",
+    "_cfunc:carray": "carray np.numpy_support.carray",
+    "_cfunc:cfunc": "cfunc core.decorators.cfunc",
+    "_cfunc:farray": "farray np.numpy_support.farray",
     "_dispatcher:Dispatcher": "core.dispatcher.Dispatcher core.registry.CPUDispatcher",
     "_dispatcher:jit": "core.decorators.jit",
     "_dispatcher:njit": "core.decorators.njit",
     "_literals:literal_unroll": "misc.special.literal_unroll",
     "_literals:literally": "misc.special.literally",
+    "_objmode:objmode": "objmode core.withcontexts.objmode_context",
     "_spelling:normalize_signature": "core.sigutils.normalize_signature",
     "_threads:get_num_threads": "np.ufunc.get_num_threads np.ufunc.parallel.get_num_threads",
     "_threads:get_thread_id": "np.ufunc.get_thread_id np.ufunc.parallel.get_thread_id",
@@ -41,6 +48,12 @@ _MEMBERS = {
     "_typeof:from_dtype": "np.numpy_support.from_dtype",
     "_typeof:is_nonelike": "np.numpy_support.is_nonelike",
     "_typeof:typeof": "core.typing.typeof.typeof misc.special.typeof",
+    "_ufuncs:DUFunc": "np.ufunc.dufunc.DUFunc",
+    "_ufuncs:GUFunc": "np.ufunc.gufunc.GUFunc",
+    "_ufuncs:Stencil": "stencils.stencil.StencilFunc",
+    "_ufuncs:guvectorize": "guvectorize np.ufunc.guvectorize np.ufunc.decorators.guvectorize",
+    "_ufuncs:stencil": "stencil stencils.stencil.stencil",
+    "_ufuncs:vectorize": "vectorize np.ufunc.vectorize np.ufunc.decorators.vectorize",
     "types:Signature": "core.typing.Signature core.typing.templates.Signature",
     "types:signature": "core.typing.signature core.typing.templates.signature",
 }

@@ -1,0 +1,1 @@
+"""What is built on kernels and choosers: ufuncs, stencils, foreign code and blocks of Python."""
