@@ -33,7 +33,9 @@ typedef enum jibe_symbol_kind {
     JIBE_SYMBOL_NAMESPACE,   /* a module of the host's: Jibe asks again with `.attribute` added */
     JIBE_SYMBOL_INTEGER,     /* a string: the decimal digits, maybe signed, of a big integer */
     JIBE_SYMBOL_TUPLE_CLASS, /* a pair: a named tuple of Nones, and its last fields' defaults */
-    JIBE_SYMBOL_EXCEPTION,   /* a namespace that can be raised: its name and its built-in base's */
+    /* A namespace that can be raised: its name and its built-in base's. The names of other bases
+     * that `except` should catch it as may follow that, each on a new line. */
+    JIBE_SYMBOL_EXCEPTION,
 } jibe_symbol_kind;
 
 /* It starts as missing. `value` is an owned value, which Jibe keeps for as long as code uses it. */

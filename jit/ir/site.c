@@ -1,6 +1,7 @@
 /* Sites as users see them, and as compiled code holds them. */
 #include "jit/ir/site.h"
 
+#include "jit/runtime/helpers/helpers.h"
 #include "jit/support/error.h"
 
 #include <string.h>
@@ -25,7 +26,8 @@ static void append_string(text *out, const char *string) {
 }
 
 static void encode(text *out, const site *encoded) {
-    text_append(out, &(char){(char)encoded->kind}, 1);
+    text_append(out, &(char){(char)(encoded->kind | (encoded->passes_handlers ? SITE_LIMIT : 0))},
+                1);
     append_string(out, encoded->message ? encoded->message : "");
     for (const origin *place = &encoded->origin; (place = origin_shown(place));
          place = place->caller) {

@@ -138,8 +138,9 @@ typedef struct origin {
 typedef struct site {
     origin origin;
     jibe_error_kind kind;
-    const char *message; /* with SITE_INT and the like for the check's numbers */
-    size_t table_offset; /* once the program has a table of sites: one more than its place there */
+    const char *message;  /* with SITE_INT and the like for the check's numbers */
+    bool passes_handlers; /* it is a limit of Jibe's, which no `except` catches */
+    size_t table_offset;  /* once the program has a table of sites: one more than its place there */
 } site;
 
 typedef struct inst inst;

@@ -161,7 +161,8 @@ static stretch place_within(poller *self, const block *body, bool has_called) {
         self->statement = body->owner ? self->statement : each;
         if ((each->op == OP_LOAD || each->op == OP_STORE) && (each->flags & INST_ELEMENT)) {
             add_stretch(memory, &total, (stretch){.witnesses = {&each, 1}});
-        } else if (each->op == OP_CALL && each->type == TYPE_VOID) {
+        } else if (each->op == OP_CALL &&
+                   (each->type == TYPE_VOID || (each->flags & INST_OPAQUE))) {
             total.sweeps += 2;
             if ((each->flags & INST_OPAQUE) && !has_called) {
                 place_before_call(self, each);

@@ -1,5 +1,6 @@
 #include "jit/support/error.h"
 
+#include "jit/support/exception.h"
 #include "jit/support/memory.h"
 #include "jit/support/text.h"
 
@@ -15,6 +16,8 @@ struct jibe_error {
     jibe_error_kind kind;
     const char *builtin_name; /* NULL for that of its kind */
     char *own_name;           /* of a user's class */
+    char *lineage;            /* that name with its ids, as exception.h has it */
+    bool passes_handlers;
     char *cause;
     jibe_frame *frames[KEPT_FRAMES]; /* each is one block with its strings */
     size_t frame_count, dropped_frames;
@@ -151,7 +154,7 @@ jibe_error *error_change_kind(jibe_error *error, jibe_error_kind kind) {
         error->kind = kind;
         error->builtin_name = NULL;
         memory_free(error->own_name);
-        error->own_name = NULL;
+        error->own_name = error->lineage = NULL;
         forget_message(error);
     }
     return error;
@@ -164,14 +167,50 @@ jibe_error *error_set_class(jibe_error *error, const char *builtin_name, const c
     }
     error->builtin_name = builtin_name;
     if (length > 0) {
-        error->own_name = memory_zeroed(length + 1);
+        error->own_name = memory_zeroed(2 * (length + 1));
         if (!error->own_name) {
             jibe_error_free(error);
             return &out_of_memory;
         }
-        memcpy(error->own_name, own_name, length);
+        error->lineage = memcpy(error->own_name + length + 1, own_name, length);
+        memcpy(error->own_name, own_name, strcspn(error->lineage, "\n"));
     }
     return error;
+}
+
+void error_pass_handlers(jibe_error *error) {
+    if (error != &out_of_memory) {
+        error->passes_handlers = true;
+    }
+}
+
+bool error_is_catchable(const jibe_error *error) {
+    return error->kind >= JIBE_ERROR_INDEX && error->kind <= JIBE_ERROR_IO &&
+           error->kind != JIBE_ERROR_MEMORY && !error->passes_handlers;
+}
+
+bool error_matches(const jibe_error *error, const char *class_id) {
+    return exception_matches(
+        (exception_class){jibe_error_builtin_name(error), error->kind, error->lineage}, class_id);
+}
+
+jibe_error *error_copy(jibe_error *original) {
+    jibe_error *copy = error_set_class(jibe_error_new(original->kind, "%s", original->cause),
+                                       original->builtin_name, original->lineage,
+                                       strlen(or_empty(original->lineage)));
+    if (copy == &out_of_memory) {
+        return copy;
+    }
+    for (size_t i = 0; i < original->frame_count; i++) {
+        error_add_frame(copy, original->frames[i]);
+    }
+    copy->dropped_frames += original->dropped_frames;
+    if (original->payload) {
+        jibe_error_set_payload(copy, original->payload, original->release_payload);
+        original->payload = NULL;
+        original->release_payload = NULL;
+    }
+    return copy;
 }
 
 static void append_location(text *out, const jibe_frame *frame) {

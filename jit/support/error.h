@@ -5,6 +5,7 @@
 #include <jibe/error.h>
 
 #include <stdarg.h>
+#include <stdbool.h>
 
 JIBE_NEVER_NULL jibe_error *error_vnew(jibe_error_kind kind, const char *format, va_list arguments);
 
@@ -28,6 +29,16 @@ jibe_error *error_change_kind(jibe_error *error, jibe_error_kind kind);
  * of it. Returns the error or, having freed it, a memory error. */
 jibe_error *error_set_class(jibe_error *error, const char *builtin_name, const char *own_name,
                             size_t length);
+
+/* Marks a limit of Jibe's. Like a lack of memory or a cancelled call, no kernel can catch it. */
+void error_pass_handlers(jibe_error *error);
+bool error_is_catchable(const jibe_error *error);
+
+/* See exception_matches. */
+bool error_matches(const jibe_error *error, const char *class_id);
+
+/* The payload moves to the copy. Without memory, it gives a memory error. */
+jibe_error *error_copy(jibe_error *original);
 
 #define TRY JIBE_TRY
 

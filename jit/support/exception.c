@@ -134,3 +134,14 @@ bool exception_derives(const char *name, const char *base) {
     }
     return strcmp(name, base) == 0;
 }
+
+bool exception_matches(exception_class raised, const char *id) {
+    size_t length = strlen(id);
+    for (const char *line = raised.own_name; line && (line = strchr(line, '\n'));) {
+        line++;
+        if (strcspn(line, "\n") == length && memcmp(line, id, length) == 0) {
+            return true;
+        }
+    }
+    return exception_derives(raised.name, id);
+}

@@ -180,11 +180,6 @@ def stops(n):
 
 
 def refused(how, a):
-    if how == "own class":
-        try:
-            return at(a, 7)
-        except Negative:
-            return 0.0
     if how == "memory":
         try:
             return a + 1
@@ -193,18 +188,11 @@ def refused(how, a):
     if how == "raise":
         raise
     try:
-        if how == "math":
-            return math.sqrt(a[0])
-        if how == "solve":
-            return np.linalg.inv(np.diag(a))
-        return refused(how, a)
+        return math.sqrt(a[0])
     except ValueError:
         return 0.0
 
 
-#! refused("own class", f64([1])) == raises(TypingError, "base class, ValueError", "except Neg")
 #! refused("memory", f64([1])) == raises(TypingError, "cannot catch MemoryError")
 #! refused("raise", f64([1])) == raises(TypingError, "say what to raise")
 #! refused("math", f64([1])) == raises(TypingError, "np.isfinite", "math.sqrt")
-#! refused("solve", f64([1])) == raises(TypingError, "LinAlgError")
-#! refused("recursion", f64([1])) == raises(TypingError, "recursive call")

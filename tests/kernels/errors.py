@@ -52,7 +52,7 @@ def raises_other_classes(n):
 #: raises_other_classes(1) == raises(RuntimeWarning)
 #: raises_other_classes(2) == raises(OSError, "an alias")
 #! raises_other_classes(3) == raises(ValueError, "NameError")
-#: raises_other_classes(4) == raises(TimeoutError, "after, 4")
+#: raises_other_classes(4) == raises(TimeoutError, "('after', 4)")
 
 
 class SolverError(ArithmeticError):
@@ -109,7 +109,7 @@ def formatted(n):
 
 #: formatted(0) == raises(ValueError, "bad size")
 #: formatted(1) == raises(ValueError, "bad size")
-#: formatted(2) == raises(ValueError, "bad size, 2")
+#: formatted(2) == raises(ValueError, "('bad size', 2)")
 #: formatted(3) == raises(ValueError, "bad size 3")
 
 

@@ -311,7 +311,7 @@ def iterator_used_again(a, n):
 
 
 #: iterator_used_once(f64([5, 6, 7])) == 3
-#! iterator_used_again(f64([5, 6, 7]), 2) == raises(TypingError, "used up", "in pairs")
+#: iterator_used_again(f64([5, 6, 7]), 2) == 3
 
 
 def first_slow_to_halve(a):

@@ -18,16 +18,6 @@ def makes_thing():
 #! makes_thing() == raises(TypingError, "classes")
 
 
-def catches(x):
-    try:
-        return 1 / x
-    finally:
-        x = 0.0
-
-
-#! catches(1) == raises(TypingError, "`finally`")
-
-
 def counts():
     global counter
     counter += 1

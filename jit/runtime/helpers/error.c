@@ -1,6 +1,7 @@
 /* Turning the sites in compiled code into errors and reports. */
 #include "jit/support/error.h"
 #include "jit/runtime/helpers/helpers.h"
+#include "jit/runtime/values/buffer.h"
 #include "jit/support/exception.h"
 #include "jit/support/text.h"
 
@@ -32,21 +33,36 @@ jibe_error *jibe_rt_trace(jibe_error *error, const char *site) {
     return error;
 }
 
+/* What follows the names of the classes. */
+static const char *message_of(const char *site) {
+    const char *message = site + 1;
+    return *message == *SITE_CLASS ? strrchr(message, *SITE_CLASS) + 1 : message;
+}
+
+/* Takes the cause over. */
+static jibe_error *error_at(const char *site, text *cause) {
+    jibe_error *error = cause->failed ? error_out_of_memory()
+                                      : jibe_error_new((jibe_error_kind)(site[0] & ~SITE_LIMIT),
+                                                       "%s", cause->bytes ? cause->bytes : "");
+    text_free(cause);
+    if (site[1] == *SITE_CLASS) {
+        exception_class raised = {0};
+        size_t length = strcspn(site + 2, SITE_CLASS);
+        (void)exception_find(site + 2, length, &raised);
+        const char *own_name = site + length + 3;
+        error = error_set_class(error, raised.name, own_name, strcspn(own_name, SITE_CLASS));
+    }
+    if (site[0] & SITE_LIMIT) {
+        error_pass_handlers(error);
+    }
+    return jibe_rt_trace(error, site);
+}
+
 jibe_error *jibe_rt_raise(const char *site, int64_t first, int64_t second, int64_t third) {
     const int64_t numbers[SITE_MAX_NUMBERS] = {first, second, third};
     size_t used = 0;
     text cause = {0};
-    const char *message = site + 1;
-    exception_class raised = {.own_name = ""};
-    size_t own_length = 0;
-    if (*message == *SITE_CLASS) {
-        size_t length = strcspn(message + 1, SITE_CLASS);
-        (void)exception_find(message + 1, length, &raised);
-        raised.own_name = message + length + 2;
-        own_length = strcspn(raised.own_name, SITE_CLASS);
-        message = raised.own_name + own_length + 1;
-    }
-    for (const char *next = message; *next; next++) {
+    for (const char *next = message_of(site); *next; next++) {
         if (*next > *SITE_FLOAT || *next < 0 || used == SITE_MAX_NUMBERS) {
             text_append(&cause, next, 1);
         } else if (*next == *SITE_FLOAT) {
@@ -57,11 +73,38 @@ jibe_error *jibe_rt_raise(const char *site, int64_t first, int64_t second, int64
             text_printf(&cause, *next == *SITE_INT ? "%" PRId64 : "%" PRIu64, numbers[used++]);
         }
     }
-    jibe_error *error = cause.failed ? error_out_of_memory()
-                                     : jibe_error_new((jibe_error_kind)site[0], "%s",
-                                                      cause.bytes ? cause.bytes : "");
-    text_free(&cause);
-    return jibe_rt_trace(error_set_class(error, raised.name, raised.own_name, own_length), site);
+    return error_at(site, &cause);
+}
+
+jibe_error *jibe_rt_raise_text(const char *site, const char *utf8, int64_t length) {
+    text cause = {0};
+    text_append(&cause, length ? utf8 : "", (size_t)length);
+    return error_at(site, &cause);
+}
+
+static void free_held(void *error) {
+    jibe_error_free(error);
+}
+
+jibe_error *jibe_rt_hold_error(jibe_error *error, held_error *held) {
+    if (!error_is_catchable(error)) {
+        return error;
+    }
+    const char *cause = jibe_error_cause(error);
+    *held = (held_error){buffer_adopt(free_held, error), cause, (int64_t)strlen(cause)};
+    if (!held->owner) {
+        jibe_error_free(error);
+        return error_out_of_memory();
+    }
+    return NULL;
+}
+
+int64_t jibe_rt_error_is(const jibe_buffer *owner, const char *class_id) {
+    return error_matches(owner->context, class_id);
+}
+
+jibe_error *jibe_rt_raise_again(const jibe_buffer *owner) {
+    return error_copy(owner->context);
 }
 
 jibe_error *jibe_rt_observe_enter(run_state *state, jibe_op *op, const jibe_value *args,

@@ -25,11 +25,29 @@ const helper_signature *helpers_signature(const char *name);
 #define SITE_FLOAT "\003"
 enum { SITE_MAX_NUMBERS = 3 };
 
+/* Is added to the kind of an error that no `except` catches. */
+enum { SITE_LIMIT = 0x40 };
+
 /* A message may start with one of these, and then two names that each end with one: a built-in
  * exception class, and the user's subclass of it, which may be empty. */
 #define SITE_CLASS "\004"
 
 jibe_error *jibe_rt_raise(const char *site, int64_t first, int64_t second, int64_t third);
+
+/* The same, for a site whose message names only a class. The cause ends at a NUL, if it has one. */
+jibe_error *jibe_rt_raise_text(const char *site, const char *utf8, int64_t length);
+
+/* An error that a `try` has met, as a buffer that frees it. */
+typedef struct held_error {
+    jibe_buffer *owner;
+    const char *cause;
+    int64_t length;
+} held_error;
+
+/* Takes the error over, or returns it if no clause may catch it. */
+jibe_error *jibe_rt_hold_error(jibe_error *error, held_error *held);
+int64_t jibe_rt_error_is(const jibe_buffer *owner, const char *class_id);
+jibe_error *jibe_rt_raise_again(const jibe_buffer *owner);
 
 /* Adds the site's frames to a callee's error. */
 jibe_error *jibe_rt_trace(jibe_error *error, const char *site);

@@ -54,11 +54,6 @@ const value *call_native(typer *self, const native_callee *called, const argumen
     if (!called->function) {
         return call_foreign(self, called, args);
     }
-    if (is_in_try(self)) {
-        refuse(self,
-               "the errors of the native overload %s cannot be caught; call it outside the `try`",
-               called->name);
-    }
     const value **items = ARENA_ARRAY(self->memory, const value *, args->count + 1);
     for (size_t i = 0; i < args->count; i++) {
         items[i] = cast_declared(self, args->items[i], called->parameters.items[i]);
@@ -70,7 +65,7 @@ const value *call_native(typer *self, const native_callee *called, const argumen
     inst *operands[] = {external_address(self, NULL, called->context), boxes,
                         ir_index(code, (int64_t)args->count), place};
     const char *name = external_address(self, called->name, (const void *)called->function)->name;
-    call_fallible(self, name, 4, operands)->flags |= INST_OPAQUE;
+    call_catchable(self, name, 4, operands)->flags |= INST_OPAQUE;
     release_all(self, &copies);
     if (!called->pure) {
         note_write(self, NULL);

@@ -52,42 +52,12 @@ const char *plain_text(typer *self, const char *string);
 
 /* ---- Failures inside a `try` (catch.c) ---- */
 
-/* The class is known when compiling, so a failure that is caught is only a jump to its clause. */
-typedef struct failure {
-    const char *raised; /* its built-in class, or NULL if no clause may take it */
-    const site *site;
-    size_t count;
-    inst *const *numbers; /* as the bits of int64s */
-} failure;
-
-typedef struct except_clause {
-    struct {
-        const char **items;
-        size_t count;
-    } classes;
-    join_point entry;
-    struct {
-        failure *items; /* for each edge */
-        size_t count;
-    } failures;
-} except_clause;
-
-/* An edge brings the variables at `places`, and has room for ERROR_VALUES more. */
-enum { ERROR_VALUES = 1 + SITE_MAX_NUMBERS };
-
-typedef struct try_scope {
-    const struct try_scope *outer;
-    except_clause *clauses;
-    size_t clause_count;
-    cell_list places;
-} try_scope;
-
 /* Whether the cursor is in the body of a `try`, and of one that takes this built-in class. */
 bool is_in_try(const typer *self);
 bool is_caught(const typer *self, const char *raised);
 
-/* Jumps to the clause that catches it, or else fails. With no condition, control cannot go on. */
-void emit_failure(typer *self, inst *condition, failure failed);
+/* call_fallible, for an error that a clause may take. */
+inst *call_catchable(typer *self, const char *name, size_t count, inst *const *args);
 
 /* ---- Small pieces of typed IR (emit.c) ---- */
 

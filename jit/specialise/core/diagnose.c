@@ -1,6 +1,6 @@
 /* Failing: refusals at compile time, and checks that raise at run time. */
 #include "jit/runtime/values/value.h"
-#include "jit/specialise/core/core.h"
+#include "jit/specialise/core/catch.h"
 #include "jit/support/error.h"
 
 #include <string.h>
@@ -42,16 +42,28 @@ const site *site_here(typer *self, jibe_error_kind kind, const char *message) {
     return made;
 }
 
-static void fail_as(typer *self, inst *condition, exception_class raised, const char *message,
-                    size_t count, inst *const *numbers) {
-    inst *bits[SITE_MAX_NUMBERS] = {0};
+failure failure_of(typer *self, exception_class raised, const char *message, size_t count,
+                   inst *const *numbers) {
+    if (raised.name &&
+        (raised.own_name || strcmp(raised.name, jibe_error_kind_name(raised.kind)) != 0)) {
+        message =
+            arena_format(self->memory, SITE_CLASS "%s" SITE_CLASS "%s" SITE_CLASS "%s", raised.name,
+                         raised.own_name ? plain_text(self, raised.own_name) : "", message);
+    }
+    inst **bits = ARENA_ARRAY(self->memory, inst *, SITE_MAX_NUMBERS);
     for (size_t i = 0; i < count; i++) {
         bool is_float = kind_is_float(numbers[i]->type);
         inst *widened = ir_convert(self->code, numbers[i], is_float ? JIBE_F64 : JIBE_I64);
         bits[i] = ir_bitcast(self->code, widened, JIBE_I64);
     }
-    emit_failure(self, condition,
-                 (failure){raised.name, site_here(self, raised.kind, message), count, bits});
+    site *place = (site *)site_here(self, raised.kind, message);
+    place->passes_handlers = !raised.name;
+    return (failure){raised.name, raised.own_name, place, count, .numbers = bits};
+}
+
+static void fail_as(typer *self, inst *condition, exception_class raised, const char *message,
+                    size_t count, inst *const *numbers) {
+    emit_failure(self, condition, failure_of(self, raised, message, count, numbers));
 }
 
 /* No handler takes a class with no name, such as that of running out of memory. */
@@ -81,11 +93,6 @@ void fail_if(typer *self, inst *condition, jibe_error_kind kind, const char *mes
 
 void raise_class(typer *self, exception_class raised, const char *message, size_t count,
                  inst *const *numbers) {
-    if (raised.own_name || strcmp(raised.name, jibe_error_kind_name(raised.kind)) != 0) {
-        message =
-            arena_format(self->memory, SITE_CLASS "%s" SITE_CLASS "%s" SITE_CLASS "%s", raised.name,
-                         raised.own_name ? plain_text(self, raised.own_name) : "", message);
-    }
     fail_as(self, NULL, raised, message, count, numbers);
 }
 

@@ -52,6 +52,7 @@ typedef struct activation {
     const type *declared_result;
     const loop_exits *loop;
     const struct handled_error *handled; /* by the innermost `except` clause being run */
+    struct finally_scope *finally;       /* the innermost whose `try` body is being run */
     struct activation *caller;
     jibe_op *replaces; /* the standard operator whose overload is being called from here */
     int depth;

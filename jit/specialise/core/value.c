@@ -105,8 +105,10 @@ static const char *describe_other(typer *self, const value *described) {
     switch (described->kind) {
     case VALUE_ELLIPSIS: return "ellipsis";
     case VALUE_LIBRARY:
-    case VALUE_EXCEPTION:
     case VALUE_NAMESPACE: return arena_format(self->memory, "`%s`", described->text);
+    case VALUE_EXCEPTION:
+        return arena_format(self->memory, "`%.*s`", (int)strcspn(described->text, "\n"),
+                            described->text);
     case VALUE_TUPLE_CLASS: return described->fields->class_name;
     case VALUE_METHOD: return arena_format(self->memory, "method `%s`", described->text);
     case VALUE_FUNCTION:

@@ -285,6 +285,9 @@ static bool is_instance(typer *self, const value *tested, const value *class) {
 
 static const value *call_isinstance(typer *self, const arguments *args) {
     const value *tested = args->items[0];
+    if (is_object_of(tested, "exception")) {
+        return value_scalar(self, JIBE_PY_BOOL, exception_is(self, tested, args->items[1]));
+    }
     if (tested->kind == VALUE_MAYBE_NONE && tested->count &&
         is_instance(self, tested->items[0], args->items[1])) {
         return value_scalar(self, JIBE_PY_BOOL, tested->real);

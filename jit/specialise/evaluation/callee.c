@@ -339,7 +339,7 @@ static inst *emit_call(typer *self, callable *callee, const inst_list *args) {
     const char *name = callee == self->callable ? own_name(self)
                        : is_direct ? private_name(self, callee)
                                    : external_address(self, "callee", &callee->code.entry)->name;
-    inst *call = call_fallible(self, name, args->count, args->items);
+    inst *call = call_catchable(self, name, args->count, args->items);
     call->flags |= INST_OPAQUE | (is_direct ? 0 : INST_INDIRECT);
     self->code->calls_kernels = true;
     return call;

@@ -71,7 +71,7 @@ static const value *evaluate_field(typer *self, const expr *node, bool is_last_t
     return value_compound(self, VALUE_TUPLE, 3, ready);
 }
 
-static const value *evaluate_joined(typer *self, const expr *node) {
+arguments evaluate_pieces(typer *self, const expr *node) {
     size_t count = node->items.count, quiet = count;
     while (quiet > 0 && !node->items.items[quiet - 1]->calls) {
         quiet--;
@@ -82,13 +82,16 @@ static const value *evaluate_joined(typer *self, const expr *node) {
         pieces[i] = piece->kind == EXPR_FIELD ? evaluate_field(self, piece, i + 1 >= quiet)
                                               : evaluate(self, piece);
     }
-    return call_helper(self, node, "_format_joined", &(arguments){pieces, count, NULL});
+    return (arguments){pieces, count, NULL};
 }
 
 const value *evaluate_display(typer *self, const expr *node) {
     switch (node->kind) {
     case EXPR_BYTES: return evaluate_bytes(self, node);
-    case EXPR_JOINED: return evaluate_joined(self, node);
+    case EXPR_JOINED: {
+        arguments pieces = evaluate_pieces(self, node);
+        return call_helper(self, node, "_format_joined", &pieces);
+    }
     case EXPR_DICT: return evaluate_dict(self, node);
     case EXPR_COMPREHENSION: return evaluate_comprehension(self, node);
     default: {

@@ -49,7 +49,7 @@ typedef struct consumer {
 
     /* generator_run fills these in. */
     activation *activation;
-    const try_scope *trying;
+    const struct try_scope *trying;
     bool is_users; /* the items end up in code that the user wrote */
     bool spreads;  /* they end up in a tuple, so the loops that give them must be unrolled */
 } consumer;
@@ -90,6 +90,9 @@ bool run_statement(typer *self, const stmt *statement);
 
 const value *evaluate_display(typer *self, const expr *node);
 
+/* The arguments of `_format_joined` for an f-string. */
+arguments evaluate_pieces(typer *self, const expr *node);
+
 /* Evaluates the items of a display or a call, spreading the starred ones (expression.c). */
 arguments evaluate_items(typer *self, const expr_list *nodes);
 const value *evaluate_function(typer *self, const expr *node);
@@ -104,12 +107,26 @@ const value *iterator_as_inferred(typer *self, const value *made);
 /* Whether a loop over it runs a generator, or asks an object what to loop over. */
 bool is_streamed(const value *iterated);
 
+/* ---- Leaving a function, and exceptions (statement.c, try.c, raise.c) ---- */
+
+void run_return(typer *self, const value *result);
+bool run_finally(typer *self, const stmt *statement);
+
+/* Takes a `return` to the innermost `finally`, which returns the result once it has run. */
+void finally_enter(typer *self, const value *result);
+
+/* The id of an exception class, as exception_matches takes it. Refuses any other value. */
+const char *exception_id(typer *self, const value *class);
+
+/* `isinstance`, for what `except ... as` gave. */
+inst *exception_is(typer *self, const value *exception, const value *classes);
+
 /* ---- Loops that are specialised more than once (locals.c, try.c) ---- */
 
 /* with_cells, for a statement that is known to run code that may assign cells. */
 const stmt *with_all_cells(typer *self, const stmt *statement);
 
-/* Whether a jump is still in the code, and not in a pass over a loop that was thrown away. */
-bool edge_is_live(const edge *path, const join_point *meeting);
+/* Drops the jumps, from `first` on, that were made in passes that have been thrown away. */
+void drop_discarded(join_point *meeting, size_t first);
 
 #endif

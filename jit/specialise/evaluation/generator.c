@@ -54,7 +54,7 @@ bool run_yield(typer *self, const stmt *statement) {
     activation *current = self->activation;
     const consumer *taker = current->consumer;
     const value *item = evaluate_optional(self, statement->value);
-    const try_scope *trying = self->trying;
+    const struct try_scope *trying = self->trying;
     struct settled_loop *settled = self->settled;
     bool has_others = current->kernel->yield_count > 1; /* whose items may have other types */
     self->settled = has_others ? NULL : settled;

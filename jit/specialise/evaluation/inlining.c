@@ -244,11 +244,7 @@ const value *call_bound(typer *self, const kernel *called, const value **paramet
     if (!call.is_recursive && (is_outermost || unit_is_standard(called->unit) || is_nested)) {
         return call_inline(self, called, parameters, declared_result, false);
     }
-    if (is_in_try(self)) { /* Its failures have to jump to the handlers. */
-        if (call.is_recursive) {
-            refuse(self,
-                   "a recursive call cannot be inside a `try`; move it out, or to the `else`");
-        }
+    if (is_in_try(self) && !call.is_recursive) { /* Its failures are then only jumps. */
         return call_inline(self, called, parameters, declared_result, false);
     }
     const value *given = value_compound(self, VALUE_TUPLE, parameter_count(called), parameters);

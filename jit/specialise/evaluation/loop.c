@@ -464,16 +464,6 @@ static bool take_item(typer *self, const value *item, void *context) {
     return run->coming_round != NULL;
 }
 
-static void drop_discarded(join_point *meeting, size_t first) {
-    size_t kept = first;
-    for (size_t i = first; i < meeting->edges.count; i++) {
-        if (edge_is_live(&meeting->edges.items[i], meeting)) {
-            meeting->edges.items[kept++] = meeting->edges.items[i];
-        }
-    }
-    meeting->edges.count = kept;
-}
-
 static bool run_over_generator(typer *self, loop_run *run) {
     activation *current = self->activation;
     const assigned_list *assigned = &run->statement->assigned;

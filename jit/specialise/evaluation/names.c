@@ -32,10 +32,12 @@ static const value *symbol_value(typer *self, const value *name) {
     case SYMBOL_INTEGER: return bigint_parse(self, found.path, 10);
     case SYMBOL_EXCEPTION: {
         const value *pair = host_value(self, &found.value);
+        const char *own = pair->items[0]->text, *bases = pair->items[1]->text;
         const value *base = value_text(
-            self, VALUE_LIBRARY, arena_format(self->memory, "builtins.%s", pair->items[1]->text));
+            self, VALUE_LIBRARY,
+            arena_format(self->memory, "builtins.%.*s", (int)strcspn(bases, "\n"), bases));
         value class = *value_compound(self, VALUE_EXCEPTION, 2, (const value *[]){base, name});
-        class.text = pair->items[0]->text;
+        class.text = arena_format(self->memory, "%s\n%s\n%s", own, own, bases);
         return value_new(self, class);
     }
     case SYMBOL_TUPLE_CLASS: {

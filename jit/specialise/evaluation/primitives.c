@@ -378,15 +378,10 @@ static const value *lanes(typer *self, const arguments *args) {
 }
 
 static const value *runtime(typer *self, const arguments *args) {
-    if (is_caught(self, "LinAlgError") && is_listed("cholesky eig eigh least_squares solve svd",
-                                                    string_argument(self, args->items[0]))) {
-        refuse(self, "a kernel cannot catch this routine's LinAlgError; call it outside the `try`, "
-                     "or catch the error around the call of the kernel");
-    }
     const char *name =
         arena_format(self->memory, "jibe_rt_%s", string_argument(self, args->items[0]));
     inst *boxes = box_all(self, args->count - 1, args->items + 1);
-    call_fallible(self, name, 1, &boxes)->flags |= INST_ELEMENT;
+    call_catchable(self, name, 1, &boxes)->flags |= INST_ELEMENT;
     for (size_t i = 1; i < args->count; i++) {
         const array *given = args->items[i]->array;
         if (given && !ir_is(given->readonly, 1)) {

@@ -1,6 +1,7 @@
-/* `raise` and `assert`, and the text of their errors. A kernel builds no strings at run time, but
- * an error can show a few numbers, so the usual ways of putting one in a message are read here. */
-#include "jit/specialise/evaluation/evaluation.h"
+/* `raise` and `assert`. A message of constant text and a few numbers is a part of its site, so the
+ * failure is only a check, and may be in a vectorised loop. Any other is made as a string. */
+#include "jit/specialise/core/catch.h"
+#include "jit/specialise/evaluation/functions.h"
 
 #include <string.h>
 
@@ -8,22 +9,48 @@ typedef struct message {
     const char *text;
     inst *numbers[SITE_MAX_NUMBERS];
     size_t count;
+    bool is_incomplete; /* it needs more than a site can hold */
 } message;
 
 static void append_text(typer *self, message *built, const char *piece) {
     built->text = arena_format(self->memory, "%s%s", built->text, piece);
 }
 
-static void append_value(typer *self, message *built, const value *shown) {
+static void append_value(typer *self, message *built, const value *shown, bool as_repr) {
     if (shown->kind == VALUE_STRING) {
-        append_text(self, built, plain_text(self, shown->text));
+        text quoted = {0};
+        (as_repr ? text_quoted : text_puts)(&quoted, shown->text);
+        append_text(self, built, plain_text(self, arena_take_text(self->memory, &quoted)));
     } else if (shown->kind == VALUE_SCALAR && shown->real && !shown->imaginary &&
-               built->count < SITE_MAX_NUMBERS) {
-        append_text(self, built, number_mark(shown->real->type));
+               kind_sort(shown->dtype) != SORT_BOOL && built->count < SITE_MAX_NUMBERS) {
+        const char *mark = number_mark(shown->real->type);
+        append_text(
+            self, built,
+            as_repr && !kind_is_weak(shown->dtype)
+                ? arena_format(self->memory, "np.%s(%s)", jibe_dtype_name(shown->dtype), mark)
+                : mark);
         built->numbers[built->count++] = shown->real;
     } else {
-        append_text(self, built, "...");
+        built->is_incomplete = true;
     }
+}
+
+/* A piece is as _format_joined takes it. */
+static void append_piece(typer *self, message *built, const value *piece) {
+    if (piece->kind == VALUE_STRING) {
+        append_value(self, built, piece, false);
+        return;
+    }
+    const value *format = piece->items[2];
+    built->is_incomplete |=
+        format->kind != VALUE_STRING || *format->text || *piece->items[1]->text == 'a';
+    append_value(self, built, piece->items[0], *piece->items[1]->text == 'r');
+}
+
+static const value *piece_of(typer *self, const value *shown, const char *conversion) {
+    const value *parts[] = {shown, value_text(self, VALUE_STRING, conversion),
+                            value_text(self, VALUE_STRING, "")};
+    return value_compound(self, VALUE_TUPLE, 3, parts);
 }
 
 static bool is_call_of_str(const expr *node) {
@@ -33,50 +60,82 @@ static bool is_call_of_str(const expr *node) {
            node->items.items[0]->kind != EXPR_KEYWORD;
 }
 
-/* The template of `"..." % values` or `"...".format(values)`, or NULL. */
-static const expr *template_of(const expr *node) {
-    if (node->kind == EXPR_CALL && node->left->kind == EXPR_ATTRIBUTE &&
-        strcmp(node->left->text, "format") == 0) {
-        node = node->left;
-    } else if (node->kind != EXPR_BINARY || node->operation != JIBE_REMAINDER) {
-        return NULL;
-    }
-    return node->left->kind == EXPR_STRING ? node->left : NULL;
-}
-
+/* An f-string, `str(x)`, or a sum of those and of literals. */
 static bool is_joined_text(const expr *node) {
-    return node->kind == EXPR_BINARY && node->operation == JIBE_ADD &&
-           (node->left->kind == EXPR_STRING || node->left->kind == EXPR_JOINED ||
-            is_call_of_str(node->left) || is_joined_text(node->left));
+    return node->kind == EXPR_STRING || node->kind == EXPR_JOINED || is_call_of_str(node) ||
+           (node->kind == EXPR_BINARY && node->operation == JIBE_ADD &&
+            is_joined_text(node->left) && is_joined_text(node->right));
 }
 
-static void append_expression(typer *self, message *built, const expr *node) {
-    for (size_t i = 0; node->kind == EXPR_JOINED && i < node->items.count; i++) {
-        const expr *piece = node->items.items[i];
-        append_value(self, built, evaluate_optional(self, piece->left ? piece->left : piece));
+static void gather_pieces(typer *self, value_list *pieces, const expr *node) {
+    if (node->kind == EXPR_BINARY) {
+        gather_pieces(self, pieces, node->left);
+        gather_pieces(self, pieces, node->right);
+    } else if (node->kind == EXPR_JOINED) {
+        arguments own = evaluate_pieces(self, node);
+        for (size_t i = 0; i < own.count; i++) {
+            ARENA_PUSH(self->memory, *pieces, own.items[i]);
+        }
+    } else if (node->kind == EXPR_CALL) {
+        const value *shown = evaluate_optional(self, node->items.items[0]);
+        ARENA_PUSH(self->memory, *pieces, piece_of(self, shown, "s"));
+    } else {
+        ARENA_PUSH(self->memory, *pieces, evaluate(self, node));
     }
-    if (node->kind == EXPR_JOINED) {
-        return;
+}
+
+/* The pieces of `str(exception)`. */
+static value_list pieces_of_arguments(typer *self, const arguments *args, bool shows_repr) {
+    value_list pieces = {0};
+    if (args->keywords) {
+        refuse(self, "an exception takes no keyword arguments in a kernel");
     }
-    if (is_joined_text(node)) {
-        append_expression(self, built, node->left);
-        append_expression(self, built, node->right);
-        return;
+    bool is_tuple = args->count > 1;
+    for (size_t i = 0; i < args->count; i++) {
+        if (is_tuple) {
+            ARENA_PUSH(self->memory, pieces, value_text(self, VALUE_STRING, i ? ", " : "("));
+        }
+        ARENA_PUSH(self->memory, pieces,
+                   piece_of(self, args->items[i], is_tuple || shows_repr ? "r" : "s"));
     }
-    node = is_call_of_str(node) ? node->items.items[0] : node;
-    append_value(self, built,
-                 evaluate_optional(self, template_of(node) ? template_of(node) : node));
+    if (is_tuple) {
+        ARENA_PUSH(self->memory, pieces, value_text(self, VALUE_STRING, ")"));
+    }
+    return pieces;
 }
 
 static void raise_with(typer *self, exception_class raised, const expr_list *reasons) {
-    message built = {.text = ""};
     location where = self->activation->origin.where;
-    for (size_t i = 0; i < reasons->count; i++) {
-        append_text(self, &built, i ? ", " : "");
-        append_expression(self, &built, reasons->items[i]);
+    bool shows_repr = exception_matches(raised, "KeyError");
+    value_list pieces = {0};
+    const value *args = NULL;
+    if (reasons->count == 1 && !shows_repr && is_joined_text(reasons->items[0])) {
+        gather_pieces(self, &pieces, reasons->items[0]);
+    } else {
+        arguments given = evaluate_items(self, reasons);
+        pieces = pieces_of_arguments(self, &given, shows_repr);
+        args = value_compound(self, VALUE_TUPLE, given.count, given.items);
     }
     self->activation->origin.where = where;
-    raise_class(self, raised, built.text, built.count, built.numbers);
+    message built = {.text = ""};
+    for (size_t i = 0; i < pieces.count; i++) {
+        append_piece(self, &built, pieces.items[i]);
+    }
+    failure failed = built.is_incomplete
+                         ? failure_of(self, raised, "", 0, NULL)
+                         : failure_of(self, raised, built.text, built.count, built.numbers);
+    bool is_text = args && args->count == 1 && !shows_repr && is_object_of(args->items[0], "str");
+    failed.args = is_text ? NULL : args;
+    const except_clause *clause = catching_clause(self, raised);
+    if (built.is_incomplete && (!clause || clause->binds || clause->reraises)) {
+        const value *joined = is_text
+                                  ? args->items[0]
+                                  : call_standard(self, "_format_joined",
+                                                  &(arguments){pieces.items, pieces.count, NULL});
+        const value *utf8 = call_standard(self, "_error_text", ARGUMENTS(joined));
+        failure_set_cause(self, &failed, array_stored(self, utf8->array));
+    }
+    emit_failure(self, NULL, failed);
 }
 
 static const value *builtin_base(const value *class) {
@@ -92,15 +151,44 @@ bool find_exception_class(const value *class, exception_class *found) {
     return true;
 }
 
+const char *exception_id(typer *self, const value *class) {
+    exception_class named;
+    if (!find_exception_class(class, &named)) {
+        refuse(self, "expected an exception class or a tuple of them, not %s",
+               value_describe(self, class));
+    }
+    const char *id = named.own_name ? strchr(named.own_name, '\n') + 1 : named.name;
+    return plain_text(self, arena_copy_text(self->memory, id, strcspn(id, "\n")));
+}
+
+inst *exception_is(typer *self, const value *exception, const value *classes) {
+    if (classes->kind != VALUE_TUPLE) {
+        return find_exception_class(classes, &(exception_class){0})
+                   ? held_error_is(self, object_field(exception, "cause"),
+                                   exception_id(self, classes))
+                   : ir_bool(self->code, false);
+    }
+    inst *found = ir_bool(self->code, false);
+    for (size_t i = 0; i < classes->count; i++) {
+        found =
+            ir_binary(self->code, OP_OR, found, exception_is(self, exception, classes->items[i]));
+    }
+    return found;
+}
+
 const value *derive_exception(typer *self, const arguments *args) {
     /* A dotted name could pass for one of the host's classes. */
     const value *name = args->items[0], *base = builtin_base(args->items[1]);
-    if (name->kind != VALUE_STRING || strchr(name->text, '.') ||
+    if (name->kind != VALUE_STRING || strpbrk(name->text, ".\n") ||
         !find_exception_class(base, &(exception_class){0})) {
         refuse(self, CLASS_REFUSAL);
     }
     value class = *value_compound(self, VALUE_EXCEPTION, 1, &base);
-    class.text = name->text;
+    const origin *place = &self->activation->origin;
+    class.text = plain_text(
+        self, arena_format(self->memory, "%s\n%s at %s:%d%s", name->text, name->text,
+                           place->unit->file, place->where.line,
+                           base == args->items[1] ? "" : strchr(args->items[1]->text, '\n')));
     return value_new(self, class);
 }
 
@@ -108,7 +196,8 @@ const value *derive_exception(typer *self, const arguments *args) {
 static void check_raisable(typer *self, const char *name, const expr_list *reasons) {
     if (is_listed("BaseExceptionGroup ExceptionGroup UnicodeDecodeError UnicodeEncodeError "
                   "UnicodeTranslateError",
-                  name)) {
+                  name) &&
+        !self->activation->is_library) {
         refuse(self, "%s needs arguments that a kernel cannot give; raise %s", name,
                after_prefix(name, "Unicode") ? "UnicodeError" : "one of the exceptions");
     }
@@ -120,7 +209,6 @@ static void check_raisable(typer *self, const char *name, const expr_list *reaso
                name);
     }
     if (strcmp(name, "SystemExit") == 0 && reasons->count > 0 &&
-        reasons->items[0]->kind != EXPR_STRING && reasons->items[0]->kind != EXPR_JOINED &&
         !is_joined_text(reasons->items[0])) {
         refuse(self, "SystemExit takes only a message in a kernel; return the exit status");
     }
@@ -129,6 +217,15 @@ static void check_raisable(typer *self, const char *name, const expr_list *reaso
 void run_raise(typer *self, const stmt *statement) {
     const expr *raised = statement->value;
     const value *class = evaluate(self, raised->kind == EXPR_CALL ? raised->left : raised);
+    self->activation->origin.where = statement->where;
+    if (raised->kind != EXPR_CALL && is_object_of(class, "exception")) {
+        const value *given = object_field(class, "given");
+        emit_failure(self, NULL,
+                     (failure){.site = site_here(self, JIBE_ERROR_INTERNAL, NULL),
+                               .held = object_field(class, "cause"),
+                               .args = given->kind == VALUE_ELLIPSIS ? &value_unbound : given});
+        return;
+    }
     exception_class named;
     if (!find_exception_class(class, &named)) {
         refuse(self,
@@ -136,7 +233,6 @@ void run_raise(typer *self, const stmt *statement) {
                "constructor of its own, not %s",
                value_describe(self, class));
     }
-    self->activation->origin.where = statement->where;
     expr_list reasons = raised->kind == EXPR_CALL ? raised->items : (expr_list){0};
     check_raisable(self, named.name, &reasons);
     raise_with(self, named, &reasons);

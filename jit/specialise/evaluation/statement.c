@@ -152,8 +152,12 @@ static bool run_if(typer *self, const stmt *statement) {
     return after != NULL;
 }
 
-static void run_return(typer *self, const value *result) {
+void run_return(typer *self, const value *result) {
     activation *current = self->activation;
+    if (current->finally) {
+        finally_enter(self, result);
+        return;
+    }
     if (current->declared_result) {
         result = cast_declared(self, result, current->declared_result);
     }
@@ -188,8 +192,7 @@ bool run_statement(typer *self, const stmt *statement) {
         return false;
     case STMT_RETURN: run_return(self, evaluate_optional(self, statement->value)); return false;
     case STMT_TRY: return run_try(self, with_cells(self, statement));
-    case STMT_FINALLY:
-        refuse(self, "`finally` is not supported; put its statements after the `try`");
+    case STMT_FINALLY: return run_finally(self, with_cells(self, statement));
     case STMT_DELETE: run_delete(self, statement->targets.items[0]); return true;
     case STMT_YIELD: return run_yield(self, statement);
     case STMT_RERAISE: run_reraise(self); return false;

@@ -1,6 +1,8 @@
 """Jibe's exceptions, and the library's errors as exceptions."""
 
+import ast
 import builtins
+import contextlib
 import itertools
 import os
 import weakref
@@ -34,16 +36,23 @@ _NOT_BUILT_IN: dict[str, type[BaseException]] = {
 _own_classes: weakref.WeakValueDictionary[str, type[BaseException]] = weakref.WeakValueDictionary()
 
 
+def _unique_name(error_class: type[BaseException]) -> str:
+    if error_class.__module__ == "builtins" or error_class is np.linalg.LinAlgError:
+        return error_class.__name__
+    plain = f"{error_class.__module__}.{error_class.__qualname__}"
+    names = itertools.chain([plain], (f"{plain} ({n})" for n in itertools.count(2)))
+    return next(n for n in names if _own_classes.setdefault(n, error_class) is error_class)
+
+
 def describe_exception_class(value: Any) -> tuple[str, str] | None:
-    """For a class that is made from a message alone: a name that is its own, and its base's."""
+    """For a class that is made from a message alone: its name, and a line for each of its bases."""
     if not isinstance(value, type) or not issubclass(value, BaseException):
         return None
     base = next(each for each in value.__mro__ if vars(builtins).get(each.__name__) is each)
     if any(getattr(value, name) is not getattr(base, name) for name in ("__new__", "__init__")):
         return None
-    plain = f"{value.__module__}.{value.__qualname__}"
-    names = itertools.chain([plain], (f"{plain} ({n})" for n in itertools.count(2)))
-    return next(n for n in names if _own_classes.setdefault(n, value) is value), base.__name__
+    others = (each for each in value.__mro__[1:] if issubclass(each, BaseException))
+    return _unique_name(value), "\n".join([base.__name__, *map(_unique_name, others)])
 
 
 def _class_named(name: str, base_name: str) -> type[BaseException]:
@@ -67,6 +76,17 @@ def _text(utf8: bytes) -> str:
     return utf8.decode(errors="replace")
 
 
+def _arguments_for(error_class: type[BaseException], cause: str) -> tuple[object, ...]:
+    if issubclass(error_class, KeyError):  # Its cause is the key's repr.
+        with contextlib.suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+            return (ast.literal_eval(cause),)
+    if issubclass(error_class, UnicodeDecodeError):
+        return "utf-8", b"", 0, 0, cause
+    if issubclass(error_class, UnicodeEncodeError):
+        return "utf-8", "", 0, 0, cause
+    return (cause,)
+
+
 def make_exception(
     name: str,
     base_name: str,
@@ -82,7 +102,7 @@ def make_exception(
         return error_class(_text(message))
 
     # The argument is the one that CPython would give. A note, unlike a traceback, can be pickled.
-    error = error_class(_text(cause)) if cause else error_class()
+    error = error_class(*_arguments_for(error_class, _text(cause))) if cause else error_class()
     if origin:
         error.add_note(_text(message))
     return error

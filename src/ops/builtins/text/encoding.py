@@ -34,8 +34,8 @@ def _str__encode(self, encoding="utf-8", errors="strict"):
     out = p.text_builder()
     p.text_call("put_encoded", 0, out, self, _codec_number(encoding), _handler_number(errors))
     encoded, problem = p.text_finish(out, True)
-    if problem:
-        raise UnicodeError(_finished(out))
+    if errors == "strict" and problem:
+        raise UnicodeEncodeError(_finished(out))
     return encoded
 
 
@@ -43,8 +43,8 @@ def _bytes__decode(self, encoding="utf-8", errors="strict"):
     out = p.text_builder()
     p.text_call("put_decoded", 0, out, self, _codec_number(encoding), _handler_number(errors))
     text, problem = p.text_finish(out, False)
-    if problem:
-        raise UnicodeError(text)
+    if errors == "strict" and problem:
+        raise UnicodeDecodeError(text)
     return text
 
 
