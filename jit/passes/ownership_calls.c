@@ -37,9 +37,11 @@ static void lower_allocation(const slot_lowering *pass, inst *buffer) {
                     ir_index(code, pass->memory_limit),
                     pass->first_slot,
                     ir_index(code, pass->within->slot_count)};
-    ir_call(code, TYPE_VOID, "jibe_rt_allocate", COUNT_OF(args), args)->site = buffer->site;
+    const char *allocator = buffer->name ? buffer->name : "jibe_rt_allocate"; /* of one signature */
+    ir_call(code, TYPE_VOID, allocator, COUNT_OF(args), args)->site = buffer->site;
     _Static_assert(offsetof(buffer_slot, held) == 0, "the slot's address is the buffer's");
     buffer->op = OP_LOAD;
+    buffer->name = NULL;
     buffer->count = 1;
     buffer->args[0] = buffer->target;
     buffer->target = NULL;

@@ -143,6 +143,8 @@ static const struct helper {
     HELPER(void *, memset, void *, int, size_t),
     BACKEND_HELPER(memcpy),
     BACKEND_HELPER(memmove),
+    HELPER(jibe_error *, jibe_rt_text_begin, run_state *, buffer_slot *, int64_t, int64_t, int64_t,
+           buffer_slot *, int64_t),
     HELPER(jibe_error *, jibe_rt_text_print, run_state *, const string_view *, int64_t),
     TEXT_HELPERS(TEXT_HELPER)};
 

@@ -132,12 +132,26 @@ static uint64_t leading_digits(const decimal *number, int count) {
     return digits;
 }
 
+double decimal_quotient(uint64_t digits, int places) {
+    if (digits >> DBL_MANT_DIG == 0) { /* both operands are exact, so it is rounded only once */
+        return (double)digits / powers_of_ten[places];
+    }
+    /* The quotient gets 62 or 63 bits, and the lowest records whether anything was left over. */
+    uint64_t divisor = (uint64_t)powers_of_ten[places];
+    int shift = 62 + __builtin_clzll(digits) - __builtin_clzll(divisor);
+    wide scaled = shift < 0 ? digits : (wide)digits << shift;
+    uint64_t quotient = (uint64_t)(scaled / divisor);
+    return ldexp((double)(quotient | ((wide)quotient * divisor != scaled)), shift < 0 ? 0 : -shift);
+}
+
 double decimal_to_double(const decimal *number) {
     int exponent = number->point - number->count;
+    if (number->count <= DECIMAL_WORD_DIGITS && exponent <= 0 && exponent >= -DECIMAL_WORD_DIGITS) {
+        return decimal_quotient(leading_digits(number, number->count), -exponent);
+    }
     if (number->count > DBL_DIG || abs(exponent) > MOST_EXACT_POWER) {
         return number->count ? read_back(number, false) : 0;
     }
-    /* Both operands are exact, so the result is rounded only once. */
     double digits = (double)leading_digits(number, number->count);
     return exponent < 0 ? digits / powers_of_ten[-exponent] : digits * powers_of_ten[exponent];
 }

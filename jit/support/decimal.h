@@ -3,9 +3,10 @@
 #define JIT_SUPPORT_DECIMAL_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 /* A double has at most 767 digits, and so has the midpoint of two, but for one. */
-enum { DECIMAL_MAX_DIGITS = 780 };
+enum { DECIMAL_MAX_DIGITS = 780, DECIMAL_WORD_DIGITS = 19 };
 
 /* 0.DIGITS times 10 to the power `point`. Zero has no digits, and its point is 1. */
 typedef struct decimal {
@@ -20,5 +21,8 @@ void decimal_to_places(double magnitude, int places, decimal *result);
 void decimal_to_digits(double magnitude, int count, decimal *result);
 
 double decimal_to_double(const decimal *number);
+
+/* `digits` divided by 10 to the power `places`, which is at most DECIMAL_WORD_DIGITS. */
+double decimal_quotient(uint64_t digits, int places);
 
 #endif

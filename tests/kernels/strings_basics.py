@@ -24,7 +24,8 @@ def vowels(s):
 
 
 def backwards(s):
-    return "".join(reversed(s)), s[::-1], "-".join("xy"), sum(i for i, c in enumerate(s) if c == "b")
+    where = sum(i for i, c in enumerate(s) if c == "b")
+    return "".join(reversed(s)), s[::-1], "-".join("xy"), where
 
 
 #: backwards("ab€") == ("€ba", "€ba", "x-y", 1)
@@ -86,6 +87,29 @@ def prefixes(n):
 #: prefixes(4) == "xxx0 xx01 x012 0123"
 
 
+def kept_numbers(n):
+    """Short strings that are kept share buffers, which a long or wide one must leave intact."""
+    kept = [f"{i}{'€' * (i % 7 == 0)}{'x' * (200 * (i % 50 == 0))}" for i in range(n)]
+    return sum(int(s.rstrip("€x")) == i for i, s in enumerate(kept)), len("".join(kept))
+
+
+#: kept_numbers(1000) == (1000, 7033)
+
+
+def scaled(a, how):
+    for i in range(len(a)):
+        if how == "double":
+            a[i] *= 2
+        elif how in ("-", "négate"):
+            a[i] = -a[i]
+    return a
+
+
+#: scaled(f64([1, 2]), "double") == f64([2, 4])
+#: scaled(f64([1, 2]), "négate") == f64([-1, -2])
+#: scaled(f64([1, 2]), "doubl") == f64([1, 2])
+
+
 def long_sum(n):
     s = ""
     for i in range(n):
@@ -129,7 +153,8 @@ def too_large(s):
 
 
 def made_bytes(n):
-    joined = b"-".join((bytes(n), bytes([65, n]), bytes("é", "utf-8"), bytes(np.arange(2, dtype=np.int16))))
+    raw = bytes(np.arange(2, dtype=np.int16))
+    joined = b"-".join((bytes(n), bytes([65, n]), bytes("é", "utf-8"), raw))
     return joined.hex(), joined[n], sum(b"\xff\0\1"), n in joined, b"a" == "a"
 
 
@@ -147,7 +172,7 @@ def checksum(s):
 
 def maybe(n):
     s = "set" if n else None
-    return s == "set", str(s), f"{s}|{s!r}", "%s" % (s,), len("a b".split(s))
+    return s == "set", str(s), f"{s}|{s!r}", "%s" % s, len("a b".split(s))
 
 
 #: maybe(1) == (True, "set", "set|'set'", "set", 1)

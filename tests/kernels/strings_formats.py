@@ -29,7 +29,7 @@ def texts(x):
 
 #: texts(1e16) == ("1e+16", "1e+16", "1e+16")
 #: texts(-2j) == ("(-0-2j)", "(-0-2j)", "(-0-2j)")
-#: texts(u64(18446744073709551615)) == ("18446744073709551615", "np.uint64(18446744073709551615)", "18446744073709551615")
+#: texts(u8(200)) == ("200", "np.uint8(200)", "200")
 #: texts(f32(0.1)) == ("0.1", "np.float32(0.1)", "0.10000000149011612")
 #: texts(b8(True)) == ("True", "np.True_", "True")
 #: texts((1, ("a",), ())) == ("(1, ('a',), ())", "(1, ('a',), ())", "(1, ('a',), ())")
@@ -41,10 +41,15 @@ def compounds(n):
     rows = []
     for i in range(n):
         rows.append([str(i)] * i)
-    return f"{rows} {Point(n / 2, None)} {[n, 2]} {range(n)} {slice(n)} {np.arange(n) / 2} {b'x'}"
+    return f"{rows} {Point(n / 2, None)} {[n, 2]}"
 
 
-#: compounds(3) == "[[], ['1'], ['2', '2']] Point(x=1.5, label=None) [3, 2] range(0, 3) slice(None, 3, None) [0.  0.5 1. ] b'x'"
+def others(n):
+    return f"{range(n)} {slice(n)} {np.arange(n) / 2} {b'x'} {np.uint64(n) - np.uint64(3) | 2**63}"
+
+
+#: compounds(3) == "[[], ['1'], ['2', '2']] Point(x=1.5, label=None) [3, 2]"
+#: others(3) == "range(0, 3) slice(None, 3, None) [0.  0.5 1. ] b'x' 9223372036854775808"
 
 
 def long_tuple():
@@ -80,7 +85,7 @@ def caught(x, spec):
 
 
 def too_few(n):
-    return "%d %d" % (n,)
+    return "%d %d" % (n,)  # noqa: F507
 
 
 def with_attribute(n):

@@ -1,6 +1,7 @@
 /* A short string fits in its builder. A longer one moves to a block that ends with the buffer. */
 #include "jit/runtime/text/text.h"
 #include "jit/runtime/values/buffer.h"
+#include "jit/support/error.h"
 #include "jit/support/memory.h"
 
 #include <pthread.h>
@@ -15,6 +16,8 @@ typedef struct text_block {
     pthread_t maker;
     uint8_t units[];
 } text_block;
+
+enum { LEAST_SHARED_ROOM = 32, MOST_SHARED_BYTES = 2048 };
 
 static void free_block(void *block) {
     memory_free(block);
@@ -31,32 +34,53 @@ static void charge(const string_builder *out, int64_t bytes) {
     }
 }
 
-void jibe_rt_text_begin(jibe_buffer *owner, run_state *state, int64_t limit) {
+/* How many of the buffer's bytes the builder and its strings have taken. */
+static int64_t used_bytes(const jibe_buffer *owner) {
+    const string_builder *last = (const string_builder *)owner->data;
+    int64_t used = last->units + (last->length << last->shift) - (const uint8_t *)last;
+    return (used + 3) & ~3;
+}
+
+/* While the strings that a slot makes are kept, as in a list, each goes after the one before, in
+ * buffers that grow. So they share the cost of allocating. */
+jibe_error *jibe_rt_text_begin(run_state *state, buffer_slot *slot, int64_t bytes, int64_t zeroed,
+                               int64_t limit, buffer_slot *slots, int64_t count) {
+    jibe_buffer *owner = slot->held;
+    int64_t start = offsetof(string_builder, own_units);
+    bool is_kept = owner && !buffer_is_unshared(owner), has_block = block_of(owner);
+    if (is_kept && !has_block && owner->capacity - used_bytes(owner) >= LEAST_SHARED_ROOM) {
+        start = used_bytes(owner);
+    } else if (!owner || is_kept) {
+        bytes = is_kept && !has_block ? 2 * owner->capacity : bytes;
+        TRY(jibe_rt_allocate(state, slot, bytes < MOST_SHARED_BYTES ? bytes : MOST_SHARED_BYTES,
+                             zeroed, limit, slots, count));
+        owner = slot->held;
+    }
     string_builder *out = (string_builder *)owner->data;
-    out->units = out->own_units;
+    out->units = (uint8_t *)out + start;
     out->length = 0;
-    out->room = BUILDER_OWN_BYTES;
+    out->room = owner->capacity - start;
     out->shift = 0;
     out->problem = PROBLEM_NONE;
     out->owner = owner;
     out->state = state;
     out->limit = limit;
-    text_block *stale = block_of(owner); /* the slot has used the buffer before */
+    text_block *stale = block_of(owner); /* of a string that is gone */
     if (stale) {
         charge(out, -stale->bytes);
         memory_free(stale);
         owner->release = NULL;
     }
+    return NULL;
 }
 
-/* Gets `wanted` bytes, or only `needed` if the memory limit is near. */
+/* Gets `wanted` bytes, or little more than `needed` if the memory limit is near. */
 static bool resize(string_builder *out, int64_t needed, int64_t wanted) {
     text_block *old = block_of(out->owner);
     int64_t held = old ? old->bytes : 0;
     int64_t allowed = out->limit ? out->limit - out->state->charged_bytes + held : INT64_MAX;
-    int64_t bytes =
-        wanted <= allowed / 2 || needed > allowed ? wanted : needed + (allowed - needed) / 8;
-    bytes = bytes < wanted ? bytes : wanted;
+    int64_t sparing = needed + (needed < allowed ? (allowed - needed) / 8 : 0);
+    int64_t bytes = wanted < sparing ? wanted : sparing;
     text_block *block = bytes <= allowed ? memory_resize(old, sizeof *block + (size_t)bytes) : NULL;
     if (!block) {
         builder_fail(out, PROBLEM_MEMORY);
@@ -121,10 +145,12 @@ void jibe_rt_text_put(string_builder *out, const string_view *string) {
 
 void jibe_rt_text_put_sum(string_builder *out, const string_view *left, const string_view *right) {
     int64_t length = left->length + right->length;
-    if (length > out->room) {
+    if (length > BUILDER_OWN_BYTES && left->length > right->length) { /* it may well grow again */
         int shift = left->shift > right->shift ? left->shift : string_least_shift(right);
-        (void)grow_with_slack(out, length, shift, left->length > right->length ? length / 2 : 0);
+        out->room = 0;
+        (void)grow_with_slack(out, length, shift, length / 2);
     }
+    (void)builder_reserve(out, length, 0);
     builder_put_string(out, left);
     builder_put_string(out, right);
     text_block *block = block_of(out->owner);

@@ -26,9 +26,9 @@ typedef struct string_builder {
     int64_t length, room; /* in characters; there is no room at all after a problem */
     int32_t shift, problem;
     jibe_buffer *owner;
-    run_state *state; /* NULL without a limit */
-    int64_t limit;
-    uint8_t own_units[BUILDER_OWN_BYTES];
+    run_state *state;
+    int64_t limit;                        /* 0 for none */
+    uint8_t own_units[BUILDER_OWN_BYTES]; /* and the rest of the buffer */
 } string_builder;
 
 bool builder_grow(string_builder *out, int64_t extra, int shift);

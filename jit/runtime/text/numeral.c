@@ -39,19 +39,24 @@ void put_integer(string_builder *out, uint64_t magnitude, bool is_negative,
     const char *alphabet = spec->type == 'X' ? "0123456789ABCDEF" : "0123456789abcdef";
     int bits = spec->type == 'b' ? 1 : spec->type == 'o' ? 3 : (spec->type | ' ') == 'x' ? 4 : 0;
     char digits[64], *end = digits + sizeof digits, *next = end;
-    do {
-        *--next = alphabet[bits ? magnitude & ((1U << bits) - 1) : magnitude % 10];
-        magnitude = bits ? magnitude >> bits : magnitude / 10;
-    } while (magnitude);
+    for (; !bits && magnitude >= 10; magnitude /= 10) {
+        *--next = (char)('0' + magnitude % 10);
+    }
+    for (; bits && magnitude >> bits; magnitude >>= bits) {
+        *--next = alphabet[magnitude & ((1U << bits) - 1)];
+    }
+    *--next = alphabet[magnitude];
     int64_t start = out->length;
     put_sign(out, is_negative, spec);
     if (bits && spec->is_alternate) {
         builder_put_ascii(out, (char[]){'0', (char)spec->type}, 2);
     }
     int64_t first = out->length;
-    builder_insert(out, first, '0', spec->precision - (end - next));
     builder_put_ascii(out, next, end - next);
-    group_and_pad(out, spec, start, first, out->length, bits ? 4 : 3);
+    if (spec->precision > 0 || spec->width > 0 || spec->grouping) {
+        builder_insert(out, first, '0', spec->precision - (end - next));
+        group_and_pad(out, spec, start, first, out->length, bits ? 4 : 3);
+    }
 }
 
 /* The digits at these places, where the first that is not zero is at place 0. */

@@ -197,7 +197,10 @@ static void format_number(string_builder *out, const text_operand *number,
 void jibe_rt_text_put_field(string_builder *out, const text_operand *operand, int64_t conversion,
                             const string_view *spelled) {
     bool is_plain = !spelled || spelled->length == 0;
-    if (is_plain && !conversion && (operand->kind == JIBE_F32 || operand->kind == JIBE_C64)) {
+    if (is_plain && operand->kind == JIBE_PY_INT) { /* the commonest field */
+        put_integer_operand(out, operand, &PLAIN_SPEC);
+    } else if (is_plain && !conversion &&
+               (operand->kind == JIBE_F32 || operand->kind == JIBE_C64)) {
         text_operand widened = *operand;
         widened.kind = kind_weak((jibe_kind)operand->kind);
         put_converted(out, &widened, 's');

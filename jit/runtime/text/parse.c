@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum { PARSED, MALFORMED, TOO_LARGE };
-enum { NO_DIGIT = 36, END = -1 };
+enum { NO_DIGIT = 36, END = -1, NOT_PLAIN = -2 };
 
 typedef struct scanner {
     string_view string;
@@ -69,7 +69,40 @@ static inline int take_digit(scanner *text, int base, bool is_first) {
     return digit < base ? digit : -1;
 }
 
+/* Reads what most numbers are: a few ASCII digits, maybe with a minus and a point. Returns how many
+ * digits follow the point, -1 if there is no point, or NOT_PLAIN. */
+static inline int read_plain(const string_view *string, bool *is_negative, uint64_t *digits) {
+    enum { MOST_DIGITS = 18 };
+    const uint8_t *next = string->units, *end = next + string->length, *point = NULL;
+    if (string->shift != 0 || next == end) {
+        return NOT_PLAIN;
+    }
+    *is_negative = *next == '-';
+    next += *is_negative;
+    int64_t count = end - next;
+    uint64_t value = 0;
+    for (; next < end; next++) {
+        if ((uint8_t)(*next - '0') < 10) {
+            value = 10 * value + (uint64_t)(*next - '0');
+        } else if (*next == '.' && !point) {
+            point = next;
+            count--;
+        } else {
+            return NOT_PLAIN;
+        }
+    }
+    *digits = value;
+    return count < 1 || count > MOST_DIGITS ? NOT_PLAIN : point ? (int)(end - point - 1) : -1;
+}
+
 void jibe_rt_text_parse_int(int64_t *result, const string_view *string, int64_t given_base) {
+    bool has_minus;
+    uint64_t plain;
+    if (given_base == 10 && read_plain(string, &has_minus, &plain) == -1) {
+        result[0] = PARSED;
+        result[1] = has_minus ? -(int64_t)plain : (int64_t)plain;
+        return;
+    }
     scanner text = scan_trimmed(string);
     bool is_negative = accept_sign(&text), starts_with_zero = peek(&text, 0) == '0';
     int letter = starts_with_zero ? peek(&text, 1) : END;
@@ -139,12 +172,22 @@ static bool take_number(scanner *text, double *magnitude) {
     return whole + fraction > 0 && peek(text, 0) == END;
 }
 
-void jibe_rt_text_parse_float(int64_t *result, const string_view *string) {
+static bool read_any_float(const string_view *string, bool *is_negative, double *magnitude) {
     scanner text = scan_trimmed(string);
-    bool is_negative = accept_sign(&text), is_nan = is_rest(&text, "nan");
-    double number = is_nan ? NAN : INFINITY;
-    bool is_read = is_nan || is_rest(&text, "inf") || is_rest(&text, "infinity") ||
-                   take_number(&text, &number);
+    *is_negative = accept_sign(&text);
+    if (peek(&text, 0) < 'a') {
+        return take_number(&text, magnitude);
+    }
+    *magnitude = is_rest(&text, "nan") ? NAN : INFINITY;
+    return isnan(*magnitude) || is_rest(&text, "inf") || is_rest(&text, "infinity");
+}
+
+void jibe_rt_text_parse_float(int64_t *result, const string_view *string) {
+    bool is_negative = false;
+    uint64_t digits;
+    int places = read_plain(string, &is_negative, &digits);
+    double number = places == NOT_PLAIN ? 0 : decimal_quotient(digits, places < 0 ? 0 : places);
+    bool is_read = places != NOT_PLAIN || read_any_float(string, &is_negative, &number);
     number = is_negative ? -number : number;
     result[0] = is_read ? PARSED : MALFORMED;
     memcpy(&result[1], &number, sizeof number);

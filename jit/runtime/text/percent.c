@@ -146,6 +146,7 @@ static void put_conversion(percent_run *run, bool takes_keys) {
     if (out->problem) {
         return;
     }
+    spec.type = is_bytes && spec.type == 'i' ? 'd' : spec.type; /* as its messages call it */
     switch (spec.type == 'b' && is_bytes ? 's' : spec.type) {
     case 'a':
     case 'c':

@@ -1,6 +1,8 @@
-/* Where words and lines begin and end. Each function gives two positions. */
+/* Where words and lines begin and end. */
 #include "jit/runtime/text/text.h"
 #include "jit/runtime/text/unicode.h"
+
+#include <string.h>
 
 enum { STRIP_LEFT = 1, STRIP_RIGHT = 2 };
 
@@ -31,17 +33,39 @@ void jibe_rt_text_strip(int64_t *bounds, const string_view *string, const string
     bounds[1] = stop;
 }
 
-/* The first word from `position` on. If there is none, the bounds are equal. */
+/* Moves past bytes that are surely no spaces, eight at a time. Where a word ends cannot be
+ * predicted, so it is computed and not branched on. */
+static int64_t skip_graphic_ascii(const string_view *string, int64_t position) {
+    const uint64_t ones = 0x0101010101010101;
+    for (uint64_t bytes; string->shift == 0 && position + 8 <= string->length; position += 8) {
+        memcpy(&bytes, string->units + position, sizeof bytes);
+        uint64_t others = (bytes | (bytes - '!' * ones)) & (0x80 * ones);
+        if (others) {
+            return position + __builtin_ctzll(others) / 8; /* little-endian */
+        }
+    }
+    return position;
+}
+
+/* The bounds of the first word from `position` on. If there is none, they are equal. */
 void jibe_rt_text_next_word(int64_t *bounds, const string_view *given, int64_t position) {
     const string_view string = *given;
     while (position < string.length && is_space(&string, position)) {
         position++;
     }
     bounds[0] = position;
+    position = skip_graphic_ascii(&string, position);
     while (position < string.length && !is_space(&string, position)) {
         position++;
     }
     bounds[1] = position;
+}
+
+/* The string's length if there is no more. */
+void jibe_rt_text_next_separator(int64_t *found, const string_view *string,
+                                 const string_view *separator, int64_t position) {
+    position = string_find(string, separator, position);
+    *found = position < 0 ? string->length : position;
 }
 
 /* Likewise the last word before `position`. */

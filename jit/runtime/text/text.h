@@ -4,6 +4,7 @@
 #ifndef JIT_RUNTIME_TEXT_TEXT_H
 #define JIT_RUNTIME_TEXT_TEXT_H
 
+#include "jit/runtime/helpers/helpers.h"
 #include "jit/runtime/text/builder.h"
 #include "jit/support/text.h"
 
@@ -30,7 +31,6 @@ typedef struct text_operand {
 /* The name after `jibe_rt_text_`, and the parameters. None returns anything. */
 // clang-format off
 #define TEXT_HELPERS(X)                                                                              \
-    X(begin, jibe_buffer *, run_state *, int64_t)                                                    \
     X(put, string_builder *, const string_view *)                                                    \
     X(put_sum, string_builder *, const string_view *, const string_view *)                           \
     X(extend, int64_t *, const owned_string *, const string_view *)                                  \
@@ -41,6 +41,7 @@ typedef struct text_operand {
     X(count, int64_t *, const string_view *, const string_view *)                                    \
     X(strip, int64_t *, const string_view *, const string_view *, int64_t)                           \
     X(next_word, int64_t *, const string_view *, int64_t)                                            \
+    X(next_separator, int64_t *, const string_view *, const string_view *, int64_t)                  \
     X(last_word, int64_t *, const string_view *, int64_t)                                            \
     X(next_line, int64_t *, const string_view *, int64_t)                                            \
     X(test, int64_t *, const string_view *, int64_t)                                                 \
@@ -66,6 +67,10 @@ typedef struct text_operand {
 #define DECLARE_TEXT_HELPER(name, ...) void jibe_rt_text_##name(__VA_ARGS__);
 TEXT_HELPERS(DECLARE_TEXT_HELPER)
 #undef DECLARE_TEXT_HELPER
+
+/* Stands in for jibe_rt_allocate, and leaves an empty builder at the start of the slot's buffer. */
+jibe_error *jibe_rt_text_begin(run_state *state, buffer_slot *slot, int64_t bytes, int64_t zeroed,
+                               int64_t limit, buffer_slot *slots, int64_t count);
 
 /* Hands the text to the host. `state` is not used: passing it keeps a loop on one thread. */
 jibe_error *jibe_rt_text_print(run_state *state, const string_view *string, int64_t flushes);

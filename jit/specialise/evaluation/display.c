@@ -1,6 +1,7 @@
 /* The syntax that stands for a call of the library: displays of sets and dicts, comprehensions,
  * f-strings and bytes. */
 #include "jit/specialise/evaluation/functions.h"
+#include "jit/specialise/evaluation/text.h"
 
 static const value *call_helper(typer *self, const expr *node, const char *name,
                                 const arguments *args) {
@@ -38,11 +39,11 @@ static const value *evaluate_comprehension(typer *self, const expr *node) {
         [JIBE_SET_COMPREHENSION] = "_set_comprehension",
         [JIBE_DICT_COMPREHENSION] = "_dict_comprehension",
     };
-    const value *source = evaluate(self, node->items.items[0]);
+    const char *collector = collectors[node->function->makes];
+    const value *source = (collector ? evaluate_iterated : evaluate)(self, node->items.items[0]);
     self->activation->origin.where = node->where;
     const value *function = evaluate_function(self, &(expr){.function = node->function});
     const value *generator = call_value(self, function, ARGUMENTS(source));
-    const char *collector = collectors[node->function->makes];
     return collector ? call_helper(self, node, collector, ARGUMENTS(generator)) : generator;
 }
 

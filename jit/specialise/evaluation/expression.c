@@ -1,5 +1,6 @@
 /* Evaluating expressions. */
 #include "jit/specialise/evaluation/functions.h"
+#include "jit/specialise/evaluation/text.h"
 
 const value *evaluate(typer *self, const expr *node) {
     return value_present(self, evaluate_optional(self, node));
@@ -205,7 +206,9 @@ static const value *evaluate_operation(typer *self, const expr *node) {
         return apply_unary(self, JIBE_NOT, evaluate_as(self, node->left, true));
     }
     const value *left = evaluate(self, node->left);
-    const value *right = node->right ? evaluate(self, node->right) : NULL;
+    bool formats = node->kind == EXPR_BINARY && node->operation == JIBE_REMAINDER && is_text(left);
+    const value *right =
+        node->right ? (formats ? evaluate_optional : evaluate)(self, node->right) : NULL;
     arguments args = evaluate_items(self, &node->items);
     self->activation->origin.where = node->where;
     if (is_in_formula(self)) {
@@ -217,7 +220,9 @@ static const value *evaluate_operation(typer *self, const expr *node) {
     case EXPR_CALL:
         return iterator_as_inferred(self, check_size(self, call_value(self, left, &args)));
     case EXPR_UNARY: return apply_unary(self, node->operation, left);
-    default: return apply_binary(self, node->operation, left, right);
+    default:
+        return formats ? call_special(self, left, "mod", ARGUMENTS(right))
+                       : apply_binary(self, node->operation, left, right);
     }
 }
 

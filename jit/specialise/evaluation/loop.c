@@ -1,6 +1,7 @@
 /* Running loops. The body is specialised again until the abstract values of the variables that it
  * carries hold all that comes round. */
 #include "jit/specialise/evaluation/functions.h"
+#include "jit/specialise/evaluation/text.h"
 
 /* Abstract values only widen, so this is reached only by a type that grows for ever. */
 enum { MAX_PASSES = 100 };
@@ -507,7 +508,7 @@ bool run_loop(typer *self, const stmt *loop) {
     if (has_cursor) {
         resuming_loop_begin(self, loop);
     } else if (loop->kind == STMT_FOR) {
-        run.iterated = iteration_prepare(self, evaluate(self, loop->value));
+        run.iterated = iteration_prepare(self, evaluate_iterated(self, loop->value));
         run.can_finish = true;
     }
     run.statement = loop =

@@ -2,6 +2,7 @@
 #include "jit/specialise/evaluation/text.h"
 
 #include "jit/runtime/text/view.h"
+#include "jit/specialise/evaluation/functions.h"
 
 bool is_text(const value *tested) {
     return tested->kind == VALUE_STRING || is_object_of(tested, "str") ||
@@ -147,6 +148,26 @@ static const value *text_slice(typer *self, const arguments *args) {
     return text_of_parts(self, from, picked->data);
 }
 
+static const value *text_between(typer *self, const arguments *args) {
+    program *code = self->code;
+    text_parts from = text_parts_of(self, args->items[0]);
+    inst *start = args->items[1]->real,
+         *length = ir_binary(code, OP_SUBTRACT, args->items[2]->real, start);
+    from.length =
+        ir_with(code, OP_AND, length, 2 * JIBE_MAX_EXTENT - 1); /* which gives it bounds */
+    from.character = NULL;
+    return text_of_parts(self, from,
+                         ir_binary(code, OP_OFFSET, from.units->data,
+                                   ir_binary(code, OP_SHIFT_LEFT, start, from.shift)));
+}
+
+static const value *text_is_lent(typer *self, const arguments *args) {
+    inst *owner = text_parts_of(self, args->items[0]).units->owner;
+    return value_scalar(
+        self, JIBE_PY_BOOL,
+        ir_binary(self->code, OP_EQUAL, owner, ir_integer(self->code, TYPE_POINTER, 0)));
+}
+
 /* With a test for each run of neighbouring codes, which vector lanes can do too. */
 static const value *text_holds(typer *self, const arguments *args) {
     enum { CODES = 256 };
@@ -230,16 +251,34 @@ const value *text_format(typer *self, const arguments *args) {
                                    value_compound(self, VALUE_TUPLE, names.count, names.items)));
 }
 
+const value *evaluate_iterated(typer *self, const expr *node) {
+    if (node->kind != EXPR_CALL || node->left->kind != EXPR_ATTRIBUTE ||
+        !is_listed("split splitlines", node->left->text)) {
+        return evaluate(self, node);
+    }
+    value called = *evaluate(self, node->left);
+    arguments args = evaluate_items(self, &node->items);
+    self->activation->origin.where = node->where;
+    if (called.kind == VALUE_METHOD && after_prefix(called.text, "_str__")) {
+        called.text = arena_format(self->memory, "_streamed_%s", node->left->text);
+    }
+    return value_present(
+        self, iterator_as_inferred(self, call_value(self, value_new(self, called), &args)));
+}
+
 const builtin text_primitives[] = {
+    {TEXT_PRIMITIVE_PREFIX "between", 3, 3, text_between},
     {TEXT_PRIMITIVE_PREFIX "builder", 0, 0, text_builder},
     {TEXT_PRIMITIVE_PREFIX "bytes", 1, 1, text_bytes},
     {TEXT_PRIMITIVE_PREFIX "call", 2, -1, text_call},
     {TEXT_PRIMITIVE_PREFIX "code", 2, 2, text_code},
+    {TEXT_PRIMITIVE_PREFIX "compare_early", 2, 2, text_compare_early},
     {TEXT_PRIMITIVE_PREFIX "extend", 2, 2, text_extend},
     {TEXT_PRIMITIVE_PREFIX "field_names", 1, 1, text_field_names},
     {TEXT_PRIMITIVE_PREFIX "finish", 2, 2, text_finish_building},
     {TEXT_PRIMITIVE_PREFIX "holds", 2, 2, text_holds},
     {TEXT_PRIMITIVE_PREFIX "is_buffer", 1, 1, text_is_buffer},
+    {TEXT_PRIMITIVE_PREFIX "is_lent", 1, 1, text_is_lent},
     {TEXT_PRIMITIVE_PREFIX "is_operand", 1, 1, text_is_operand},
     {TEXT_PRIMITIVE_PREFIX "item", 2, 3, text_item},
     {TEXT_PRIMITIVE_PREFIX "latin1", 0, 0, text_latin1},

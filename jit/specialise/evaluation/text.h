@@ -13,6 +13,9 @@ extern const builtin text_primitives[];
 /* `str.format`, whose keywords no `def` could take. The template comes first. */
 const value *text_format(typer *self, const arguments *args);
 
+/* `evaluate`, for what a loop is about to go over. There `split` need make no list. */
+const value *evaluate_iterated(typer *self, const expr *node);
+
 /* A string, taken apart. */
 typedef struct text_parts {
     const array *units;
@@ -32,6 +35,7 @@ array *text_units_at(typer *self, inst *data, inst *owner);
 
 const value *text_builder(typer *self, const arguments *args);
 const value *text_call(typer *self, const arguments *args);
+const value *text_compare_early(typer *self, const arguments *args);
 const value *text_extend(typer *self, const arguments *args);
 const value *text_finish_building(typer *self, const arguments *args);
 const value *text_is_buffer(typer *self, const arguments *args);

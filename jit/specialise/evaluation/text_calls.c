@@ -138,6 +138,42 @@ const value *text_call(typer *self, const arguments *args) {
                         : value_sizes(self, (int)count, results);
 }
 
+/* Where a string that came as an argument is first at hand; its block is NULL for any other. */
+static cursor arrival_of(const typer *self, const value *string) {
+    const value *shift = object_field(string, "shift");
+    if (!shift) {
+        return (cursor){0};
+    }
+    const array *units = object_field(string, "units")->array;
+    inst *last = shift->real;
+    bool is_whole = units->data->op == last->op && units->shape[0]->op == last->op &&
+                    units->data->id < last->id && units->shape[0]->id < last->id;
+    if (is_whole && last->op == OP_PARAMETER) {
+        return (cursor){&self->function->body, self->function->body.first};
+    }
+    return is_whole && (last->flags & INST_ARGUMENT) ? (cursor){last->parent, last->next}
+                                                     : (cursor){0};
+}
+
+/* A loop that tests an option, as in `mode == "fast"`, is then as free to use vectors as any. */
+const value *text_compare_early(typer *self, const arguments *args) {
+    program *code = self->code;
+    bool is_constant_first = args->items[0]->kind == VALUE_STRING;
+    const value *given = args->items[is_constant_first];
+    cursor here = code->cursor, early = arrival_of(self, given);
+    if (!self->loop || !early.block || args->items[!is_constant_first]->kind != VALUE_STRING ||
+        is_fake_call(self)) {
+        return &value_none;
+    }
+    code->cursor = early;
+    const value *order =
+        text_call(self, ARGUMENTS(value_text(self, VALUE_STRING, "compare"), value_int(self, 1),
+                                  args->items[0], args->items[1]));
+    order->real->newest = object_field(given, "shift")->real->id;
+    code->cursor = here;
+    return order;
+}
+
 const value *text_extend(typer *self, const arguments *args) {
     program *code = self->code;
     text_parts left = text_parts_of(self, args->items[0]);
@@ -163,14 +199,9 @@ const value *text_builder(typer *self, const arguments *args) {
     program *code = self->code;
     const array *memory = array_allocate(
         self, JIBE_U8, 1, (inst *[]){ir_index(code, sizeof(string_builder))}, LAYOUT_C, false);
-    int64_t limit = self->options->memory_limit;
-    if (!ir_is_constant(memory->owner)) {
-        memory->owner->flags |= INST_FRESH;
+    if (!is_fake_call(self)) {
+        memory->owner->name = "jibe_rt_text_begin";
     }
-    call_runtime(self, "begin", 3,
-                 (inst *[]){memory->owner,
-                            limit ? self->function->state : ir_integer(code, TYPE_POINTER, 0),
-                            ir_index(code, limit)});
     const value *field = value_array(self, memory);
     return value_object(self, "builder", &(arguments){&field, 1, (const char *[]){"memory"}});
 }

@@ -12,7 +12,7 @@ from ops.builtins.text.building import (
     _same_class,
 )
 
-# A shorter string lies inside its builder, which has no room to extend it.
+# `+` leaves no room after a shorter string; see BUILDER_OWN_BYTES in jit/runtime/text/builder.h.
 _LEAST_EXTENDED_BYTES = 65
 
 
@@ -71,6 +71,9 @@ def _str__rmul__(self, times):
 def _str__eq__(self, other):
     if not _is_like(other, self):
         return NotImplemented
+    order = p.text_compare_early(self, other)
+    if order is not None:
+        return order == 0
     if len(self) != len(other):
         return False
     if _is_character(self) or _is_character(other):

@@ -1,7 +1,7 @@
 """The methods that cut a string into slices of it, and `join`."""
 
 from jibe import primitives as p
-from ops.builtins.text.building import _append, _finished, _integer, _is_bytes, _same_class
+from ops.builtins.text.building import _append, _built, _finished, _integer, _is_bytes, _same_class
 
 _LEFT, _RIGHT = 1, 2
 
@@ -11,7 +11,7 @@ def _stripped(text, chars, sides):
         start, stop = p.text_call("strip", 2, text, None, sides)
     else:
         start, stop = p.text_call("strip", 2, text, _same_class(chars, text), sides)
-    return text[start:stop]
+    return p.text_between(text, start, stop)
 
 
 def _str__strip(self, chars=None, /):
@@ -45,55 +45,63 @@ def _str__rpartition(self, sep, /):
     return self[:start], self[start:stop], self[stop:]
 
 
-def _is_spent(pieces, maxsplit):
-    return maxsplit >= 0 and len(pieces) == maxsplit
+def _owned_text(text):
+    """A list cannot keep a slice of the caller's memory, and one copy is cheaper than many."""
+    return _built("put", text) if p.text_is_lent(text) else p.text(text)
+
+
+def _streamed_split(self, sep=None, maxsplit=-1):
+    if sep is not None:
+        _check_separator(sep, self)
+    text, left, position = _owned_text(self), _integer(maxsplit), 0
+    while position <= len(text):
+        if sep is None:
+            start, stop = p.text_call("next_word", 2, text, position)
+            if start == stop:
+                return
+        else:
+            start, stop = position, p.text_call("next_separator", 1, text, sep, position)
+        if maxsplit >= 0:
+            stop = len(text) if left == 0 else stop
+            left -= 1
+        position = stop if sep is None else stop + len(sep)
+        yield p.text_between(text, start, stop)
 
 
 def _str__split(self, sep=None, maxsplit=-1):
-    text, most, pieces, position = p.text(self), _integer(maxsplit), [], 0
-    if sep is None:
-        while True:
-            start, position = p.text_call("next_word", 2, text, position)
-            if start == position:
-                return pieces
-            position = len(text) if _is_spent(pieces, most) else position
-            pieces.append(text[start:position])
-    _check_separator(sep, text)
-    while position <= len(text):
-        rest = text[position:]
-        length = -1 if _is_spent(pieces, most) else rest.find(sep)
-        length = len(rest) if length < 0 else length
-        pieces.append(rest[:length])
-        position += length + len(sep)
-    return pieces
+    return list(_streamed_split(self, sep, maxsplit))
 
 
 def _str__rsplit(self, sep=None, maxsplit=-1):
-    text, most, pieces, position = p.text(self), _integer(maxsplit), [], len(self)
-    if sep is None:
-        while True:
-            position, stop = p.text_call("last_word", 2, text, position)
-            if position == stop:
+    if sep is not None:
+        _check_separator(sep, self)
+    text, most, pieces, position = _owned_text(self), _integer(maxsplit), [], len(self)
+    while position >= 0:
+        if sep is None:
+            start, stop = p.text_call("last_word", 2, text, position)
+            if start == stop:
                 break
-            position = 0 if _is_spent(pieces, most) else position
-            pieces.append(text[position:stop])
-    else:
-        _check_separator(sep, text)
-        while position >= 0:
-            found = -1 if _is_spent(pieces, most) else text[:position].rfind(sep)
-            pieces.append(text[0 if found < 0 else found + len(sep) : position])
-            position = found
+            position = start
+        else:
+            stop, position = position, p.text_between(text, 0, position).rfind(sep)
+            start = 0 if position < 0 else position + len(sep)
+        if len(pieces) == most:
+            start, position = 0, -1
+        pieces.append(p.text_between(text, start, stop))
     pieces.reverse()
     return pieces
 
 
-def _str__splitlines(self, keepends=False):
-    text, lines, position = p.text(self), [], 0
+def _streamed_splitlines(self, keepends=False):
+    text, position = _owned_text(self), 0
     while position < len(text):
         stop, after = p.text_call("next_line", 2, text, position)
-        lines.append(text[position : after if keepends else stop])
+        yield p.text_between(text, position, after if keepends else stop)
         position = after
-    return lines
+
+
+def _str__splitlines(self, keepends=False):
+    return list(_streamed_splitlines(self, keepends))
 
 
 def _str__join(self, iterable, /):
