@@ -5,6 +5,7 @@ import builtins
 import contextlib
 import itertools
 import os
+import re
 import weakref
 from typing import Any
 
@@ -76,14 +77,23 @@ def _text(utf8: bytes) -> str:
     return utf8.decode(errors="replace")
 
 
+def _codec_arguments(cause: str, is_decoding: bool) -> tuple[object, ...]:
+    """Python makes the message from these. Of the text, only what the message quotes is known."""
+    pattern = r"'(.+?)' codec can't \w+ \w+ (?:'?(?:0x|\\.)(\w+)'? )?in position (\d+)-?(\d*): (.*)"
+    found = re.fullmatch(pattern, cause)
+    if not found:
+        return "utf-8", b"" if is_decoding else "", 0, 0, cause
+    start, last = int(found[3]), int(found[4] or found[3])
+    text = "\0" * last + chr(int(found[2] or "0", 16))
+    return found[1], text.encode("latin-1") if is_decoding else text, start, last + 1, found[5]
+
+
 def _arguments_for(error_class: type[BaseException], cause: str) -> tuple[object, ...]:
     if issubclass(error_class, KeyError):  # Its cause is the key's repr.
         with contextlib.suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
             return (ast.literal_eval(cause),)
-    if issubclass(error_class, UnicodeDecodeError):
-        return "utf-8", b"", 0, 0, cause
-    if issubclass(error_class, UnicodeEncodeError):
-        return "utf-8", "", 0, 0, cause
+    if issubclass(error_class, (UnicodeDecodeError, UnicodeEncodeError)):
+        return _codec_arguments(cause, issubclass(error_class, UnicodeDecodeError))
     return (cause,)
 
 
