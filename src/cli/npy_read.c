@@ -1,6 +1,7 @@
 #include "errors.h"
 #include "literal.h"
 #include "npy.h"
+#include "npy_element.h"
 #include "number.h"
 
 #include <stdio.h>
@@ -16,7 +17,9 @@ typedef struct header {
     jibe_dtype dtype;
     bool swapped, fortran_order;
     int rank;
-    int64_t shape[JIBE_MAX_RANK];
+    int64_t shape[JIBE_MAX_RANK + 1];
+    char *element;       /* the spelling of an encoded type, or NULL; from malloc */
+    int64_t record_size; /* 0 unless that is a record's */
 } header;
 
 #define MALFORMED(...) jibe_error_new(JIBE_ERROR_VALUE, __VA_ARGS__)
@@ -54,40 +57,51 @@ static jibe_error *read_header_length(FILE *file, size_t *length) {
                : NULL;
 }
 
-/* NumPy writes `f8`, and reads `d` and `float64` too. */
-static bool spells(const char *spelling, jibe_dtype dtype) {
-    static const char *const codes[JIBE_DTYPE_COUNT] = {"?", "b", "h", "i", "q", "B", "H",
-                                                        "I", "Q", "f", "d", "F", "D"};
-    char sized[24];
-    (void)snprintf(sized, sizeof sized, "%c%zu", dtype_letter(dtype), jibe_dtype_size(dtype));
-    return strcmp(spelling, sized) == 0 || strcmp(spelling, codes[dtype]) == 0 ||
-           strcmp(spelling, jibe_dtype_name(dtype)) == 0;
-}
-
-static jibe_error *find_element_type(const char *descr, header *parsed) {
-    bool has_order = *descr && strchr("<>|=", *descr);
+static jibe_error *find_element_type(const char *descr, header *parsed, FILE *spelling) {
+    const char *code = descr + (*descr && strchr("<>|=", *descr));
     parsed->swapped = (*descr == '<' || *descr == '>') && *descr != NPY_NATIVE_ORDER;
-    for (parsed->dtype = 0; jibe_dtype_size(parsed->dtype); parsed->dtype++) {
-        if (spells(descr + has_order, parsed->dtype)) {
-            return NULL;
-        }
+    if (npy_find_dtype(code, &parsed->dtype) || npy_spell_code(code, spelling, &parsed->dtype)) {
+        return NULL;
     }
     return MALFORMED("its element type '%.20s' is none of bool, the 8- to 64-bit integers, "
-                     "float32, float64, complex64 and complex128; convert it with astype",
+                     "float16 to float64, complex64, complex128, datetime64 and timedelta64; "
+                     "convert it with astype",
                      descr);
 }
 
-static jibe_error *parse_descr(const char **cursor, header *parsed) {
+static jibe_error *spell_descr(const char **cursor, header *parsed, FILE *spelling) {
     if (literal_take(cursor, "[")) {
-        return MALFORMED("it holds a structured array; save each field as its own file");
+        parsed->dtype = JIBE_U8;
+        return npy_spell_record(cursor, spelling, &parsed->record_size);
     }
     jibe_value descr;
     JIBE_TRY(literal_read(cursor, &descr));
     jibe_error *error = descr.kind == JIBE_STRING
-                            ? find_element_type(descr.as.string, parsed)
+                            ? find_element_type(descr.as.string, parsed, spelling)
                             : MALFORMED("its descr is not the name of an element type");
     jibe_value_release(&descr);
     return error;
+}
+
+static jibe_error *parse_descr(const char **cursor, header *parsed) {
+    free(parsed->element);
+    parsed->element = NULL;
+    parsed->record_size = 0;
+    size_t length = 0;
+    FILE *spelling = open_memstream(&parsed->element, &length);
+    jibe_error *error = spelling ? spell_descr(cursor, parsed, spelling) : NULL;
+    if ((!spelling || fclose(spelling) != 0) && !error) {
+        error = jibe_error_new(JIBE_ERROR_MEMORY, "out of memory");
+    }
+    if (error || !length) {
+        free(parsed->element);
+        parsed->element = NULL;
+        return error;
+    }
+    jibe_value description;
+    JIBE_TRY(jibe_element_describe(parsed->element, &description));
+    jibe_value_release(&description);
+    return NULL;
 }
 
 static jibe_error *parse_fortran_order(const char **cursor, header *parsed) {
@@ -206,27 +220,30 @@ static jibe_error *view_in_file_order(const header *parsed, jibe_array *storage,
         return NULL;
     }
     jibe_array layout = *storage;
-    int64_t stride = (int64_t)jibe_dtype_size(layout.dtype);
-    for (int axis = 0; axis < layout.rank; axis++) {
+    int64_t stride =
+        parsed->record_size ? parsed->record_size : (int64_t)jibe_dtype_size(layout.dtype);
+    for (int axis = 0; axis < layout.rank - (parsed->record_size > 0); axis++) {
         layout.strides[axis] = stride;
         stride *= layout.shape[axis];
     }
     return jibe_array_adopt(&layout, release_storage, storage, array);
 }
 
-static jibe_error *read_array(FILE *file, jibe_array **array) {
-    header parsed = {0};
-    JIBE_TRY(read_header(file, &parsed));
+static jibe_error *read_array(FILE *file, header *parsed, jibe_array **array) {
+    JIBE_TRY(read_header(file, parsed));
+    if (parsed->record_size) {
+        parsed->shape[parsed->rank++] = parsed->record_size;
+    }
     jibe_array layout, *storage;
-    JIBE_TRY(jibe_array_init(&layout, NULL, parsed.dtype, parsed.rank, parsed.shape, NULL,
+    JIBE_TRY(jibe_array_init(&layout, NULL, parsed->dtype, parsed->rank, parsed->shape, NULL,
                              JIBE_ARRAY_FAKE));
-    size_t bytes = (size_t)jibe_array_size(&layout) * jibe_dtype_size(parsed.dtype);
+    size_t bytes = (size_t)jibe_array_size(&layout) * jibe_dtype_size(parsed->dtype);
     JIBE_TRY(check_remaining(file, bytes));
-    JIBE_TRY(jibe_array_new(parsed.dtype, parsed.rank, parsed.shape, &storage));
+    JIBE_TRY(jibe_array_new(parsed->dtype, parsed->rank, parsed->shape, &storage));
     jibe_error *error = read_bytes(file, storage->data, bytes, "data");
     if (!error) {
-        make_native(&parsed, storage->data, bytes);
-        error = view_in_file_order(&parsed, storage, array);
+        make_native(parsed, storage->data, bytes);
+        error = view_in_file_order(parsed, storage, array);
     }
     if (error) {
         jibe_array_release(storage);
@@ -234,12 +251,26 @@ static jibe_error *read_array(FILE *file, jibe_array **array) {
     return error;
 }
 
-jibe_error *npy_read(const char *path, jibe_array **array) {
+static jibe_error *read_value(FILE *file, jibe_value *value) {
+    header parsed = {0};
+    jibe_array *array = NULL;
+    jibe_error *error = read_array(file, &parsed, &array);
+    if (!error) {
+        jibe_value parts[2], read = jibe_array_value(array);
+        read = parsed.element ? jibe_encoded(parts, parsed.element, read) : read;
+        error = jibe_value_copy(&read, value);
+        jibe_array_release(array);
+    }
+    free(parsed.element);
+    return error;
+}
+
+jibe_error *npy_read(const char *path, jibe_value *value) {
     FILE *file = fopen(path, "rb");
     if (!file) {
         return file_error("read", path);
     }
-    jibe_error *fault = read_array(file, array);
+    jibe_error *fault = read_value(file, value);
     (void)fclose(file);
     if (!fault) {
         return NULL;

@@ -1,6 +1,7 @@
 /* `jibe run`. */
 #include "cli.h"
 #include "npy.h"
+#include "print_result.h"
 
 #include <stdio.h>
 
@@ -67,6 +68,7 @@ static jibe_error *call_profiled(const session *loaded, jibe_value *result) {
 static bool view_as_array(jibe_value *value, jibe_array *view) {
     jibe_kind kind = value->kind;
     switch (kind) {
+    case JIBE_ENCODED: return view_as_array(&value->as.tuple.items[1], view);
     case JIBE_ARRAY: *view = *value->as.array; return true;
     case JIBE_PY_BOOL: kind = JIBE_BOOL; break;
     case JIBE_PY_INT: kind = JIBE_I64; break;
@@ -101,15 +103,10 @@ static jibe_error *save(jibe_value *result, const words *paths) {
     }
     for (size_t i = 0; i < paths->count; i++) {
         (void)view_as_array(&items[i], &view);
-        JIBE_TRY(npy_write(paths->items[i], &view));
+        bool is_encoded = items[i].kind == JIBE_ENCODED;
+        JIBE_TRY(npy_write(paths->items[i], &view,
+                           is_encoded ? items[i].as.tuple.items[0].as.string : NULL));
     }
-    return NULL;
-}
-
-static jibe_error *print(const jibe_value *result) {
-    char *literal;
-    JIBE_TRY(jibe_value_format(result, &literal));
-    print_and_free(literal);
     return NULL;
 }
 
@@ -119,7 +116,7 @@ static jibe_error *run_once(session *loaded) {
     jibe_value result = jibe_none();
     jibe_error *error = call_profiled(loaded, &result);
     if (!error) {
-        error = paths->count ? save(&result, paths) : print(&result);
+        error = paths->count ? save(&result, paths) : print_result(&result);
     }
     jibe_value_release(&result);
     return error;

@@ -58,10 +58,7 @@ static jibe_error *read_argument(const char *word, jibe_value *value) {
     if (!extension || strcasecmp(extension, ".npy") != 0) {
         return literal_parse(word, value);
     }
-    jibe_array *array;
-    JIBE_TRY(npy_read(word, &array));
-    *value = jibe_array_value(array);
-    return NULL;
+    return npy_read(word, value);
 }
 
 static jibe_error *read_keyword(session *loaded, size_t index, const char **word) {

@@ -179,12 +179,14 @@ TEST(millions_of_elements_go_from_file_to_file) {
         ((double *)array->data)[i] = i;
     }
     const char *path = scratch_path("x.npy");
-    ASSERT_OK(npy_write(path, array));
+    ASSERT_OK(npy_write(path, array, NULL));
     jibe_array_release(array);
     const outcome *ran = JIBE("run", "k.py", "axpy", "0.5", path, path, "--out", path);
     ck_assert_str_eq(ran->err, "");
     ck_assert_str_eq(ran->out, "");
-    ASSERT_OK(npy_read(path, &array));
+    jibe_value read;
+    ASSERT_OK(npy_read(path, &read));
+    array = read.as.array;
     ck_assert_int_eq(jibe_array_size(array), COUNT);
     int wrong = 0;
     for (int i = 0; i < COUNT; i++) {

@@ -31,8 +31,8 @@ static const char *write_sample(const sample *written) {
 }
 
 static void assert_holds(const char *path, const char *literal) {
-    jibe_value value = jibe_array_value(NULL);
-    ASSERT_OK(npy_read(path, &value.as.array));
+    jibe_value value;
+    ASSERT_OK(npy_read(path, &value));
     ASSERT_VALUE(&value, literal);
     jibe_value_release(&value);
 }
@@ -66,14 +66,18 @@ static const sample bad[] = {
     {1, DICT("|u1", "False", "(1)"), BYTES("x"), "not a tuple"},
     {1, "{'descr': ('<f8', (2,))}", BYTES(""), "not the name of an element type"},
     {1, DICT("<f8", "0", "(1,)"), BYTES(""), "fortran_order"},
-    {1, DICT("<f2", "False", "(1,)"), BYTES("12"), "'<f2'"},
+    {1, DICT("<f3", "False", "(1,)"), BYTES("12"), "'<f3'"},
     {1, DICT("|O", "False", "(1,)"), BYTES("12345678"), "'|O'"},
-    {1, "{'descr': [('a', '<f8')]}", BYTES(""), "structured"},
+    {1, "{'descr': [('a', '<f8'), ('a', '<f8')]}", BYTES(""), "two fields are called"},
+    {1, "{'descr': [('a', '<f8', (9999999999, 9999999999))]}", BYTES(""), "a field of its descr"},
+    {1, "{'descr': [('a', '|O')]}", BYTES(""), "no field of the type '|O'"},
+    {1, "{'descr': []}", BYTES(""), "a field of its descr"},
+    {1, DICT("<M8[ss]", "False", "(1,)"), BYTES("12345678"), "cannot read the type"},
     {1, "{'descr': '<f8', 'shape': ()}", BYTES("12345678"), "not a dict of"},
 };
 
 TEST_EACH(a_malformed_file_says_why, COUNT_OF(bad)) {
-    jibe_array *array;
+    jibe_value array;
     ASSERT_ERROR(npy_read(write_sample(&bad[row]), &array), JIBE_ERROR_VALUE, bad[row].expected);
 }
 
@@ -81,7 +85,7 @@ TEST(a_file_cut_anywhere_is_refused) {
     const char *path = write_sample(&good[1]);
     struct stat status;
     ck_assert_int_eq(stat(path, &status), 0);
-    jibe_array *array;
+    jibe_value array;
     for (off_t size = status.st_size - 1; size >= 0; size--) {
         ck_assert_int_eq(truncate(path, size), 0);
         ASSERT_ERROR(npy_read(path, &array), JIBE_ERROR_VALUE, "truncated");
@@ -103,7 +107,7 @@ TEST_EACH(every_type_and_layout_comes_back, JIBE_DTYPE_COUNT) {
     for (size_t i = 0; i < COUNT_OF(strides); i++) {
         jibe_array array;
         ASSERT_OK(jibe_array_init(&array, data, row, 2, (int64_t[]){ROWS, COLUMNS}, strides[i], 0));
-        ASSERT_OK(npy_write(path, &array));
+        ASSERT_OK(npy_write(path, &array, NULL));
         jibe_value value = jibe_array_value(&array);
         char *literal;
         ASSERT_OK(jibe_value_format(&value, &literal));
@@ -117,8 +121,9 @@ TEST(writing_follows_links_and_reports_failure) {
     ASSERT_OK(jibe_array_init(&seven, (int8_t[]){7}, JIBE_I8, 0, NULL, NULL, 0));
     const char *file = scratch_file("file.npy", "old"), *link = scratch_path("link.npy");
     ck_assert_int_eq(symlink(file, link), 0);
-    ASSERT_OK(npy_write(link, &seven));
+    ASSERT_OK(npy_write(link, &seven, NULL));
     assert_holds(file, "7");
-    ASSERT_ERROR(npy_write(scratch_path("absent/x.npy"), &seven), JIBE_ERROR_IO, "No such file");
-    ASSERT_ERROR(npy_write(scratch_path(""), &seven), JIBE_ERROR_IO, "directory");
+    ASSERT_ERROR(npy_write(scratch_path("absent/x.npy"), &seven, NULL), JIBE_ERROR_IO,
+                 "No such file");
+    ASSERT_ERROR(npy_write(scratch_path(""), &seven, NULL), JIBE_ERROR_IO, "directory");
 }

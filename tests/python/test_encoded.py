@@ -84,6 +84,9 @@ def check(code):
     p == p[::-1], p[1] != p[1], p.dtype == q.dtype, p["inner"].dtype == np.dtype([("u", "i2"), ("v", "f4")])
     p.view(np.recarray).x, p["inner"].copy().view(np.uint16), np.arange(4.0).view([("a", "f8"), ("b", "f8")])
     r = p[0] if h[0] > 1 else p[4]; s = p[1:] if h[0] > 0 else p[::2]; r, s
+    np.array([r.x * x + i for i, (r, x) in enumerate(zip(q, reversed(h)))]), tuple(p["inner"][1])
+    np.array([r for r in p if r["x"] > 0]), np.array(sorted(d[2:])), p.dtype["when"], p.tobytes()
+    np.random.seed(1); np.random.shuffle(p); np.random.choice(d, 3), np.random.permutation(h)
     isinstance(p, np.ndarray), isinstance(p[0], np.ndarray), isinstance(h[0], np.float16)
 """)
 def test_records(code):
@@ -106,6 +109,8 @@ def test_records(code):
     np.array(["2020-01-01", "2020-02-01T05"], "datetime64"), np.array([1, 2], "m8[s]"), np.array([d[0], d[2]])
     np.arange(d[4], d[4] + 9, 4), np.arange("2020-01", "2020-03", dtype="M8[D]"), np.arange(t[3], t[0], t[0] // 2)
     d[0] = d[2] + t[4]; d[1] = "2020-05-06"; t[t < t[3]] = 5; t += t[0]; d[2:] -= np.timedelta64(1, "W"); 0
+    str(d[0]), str(d[1]), f"{d[2] + t[1]}", str(d[3].astype("M8[us]") + 7), str(d[0].astype("M8[M]")), str(t[0])
+    np.isin(d, d[:3]), np.clip(t, max=t[0]), max(d[2:]), next(iter(d)), sum(t[3:])
     np.zeros(2, d.dtype), np.full(2, d[0]), np.zeros_like(t), np.arange(3).astype("M8[ns]"), bool(t[3])
 """)
 def test_times(code):
@@ -118,6 +123,7 @@ def test_times(code):
     h + np.float32(1), h * np.int8(3), h * np.arange(6), h + 1j, h + (h > 0)
     h[0] = 1 / 3; h[1:3] = np.arange(2) + 0.1; h[3] += 9000; h *= h[0]; h[h > 1] -= np.arange(1.0); 0
     h.max(), h.argmin(), np.sort(h), np.where(h > 1, h, 0.1), np.clip(h, 0, 0.3), h[:3].sum(), h.mean()
+    sum(h[:3]), f"{h[0]:.5f}", h.tolist()[1], h[0].item(), np.isin(h, (3, 4))
     np.sum(h, dtype=np.float32), np.concatenate((h, h)), np.diff(h), np.isnan(h), np.maximum(h, 0.2)
     np.zeros(2, np.float16), np.full(2, 0.1, "f2"), np.array([[1, 0.3]], np.half), np.float16(0.1), np.float32(h[0])
     out = np.zeros(6); out[:] = h; out[0] = h[1]; out += h; np.add(h, h, out=h); out, np.linspace(0, 1, 4, dtype="f2")

@@ -24,8 +24,9 @@ def saved_results(run_command, tmp_path, count, *words):
     run_command("run", "k.py", *words, *(f"--out=out{i}.npy" for i in range(count)))
     for i in range(count):
         with open(tmp_path / f"out{i}.npy", "rb") as file:
-            assert npy.read_magic(file) == (1, 0)
-            npy.read_array_header_1_0(file)
+            is_first = npy.read_magic(file) == (1, 0)
+            assert is_first != ("乘".encode() in (tmp_path / f"out{i}.npy").read_bytes()[:200])
+            (npy.read_array_header_1_0 if is_first else npy.read_array_header_2_0)(file)
             assert file.tell() % 64 == 0
         yield np.load(tmp_path / f"out{i}.npy")
 
@@ -55,14 +56,41 @@ def test_numpy_reads_views_and_numbers(run_command, tmp_path):
         np.testing.assert_array_equal(result, view, strict=True)
 
 
+RECORD = np.dtype(
+    [("乘", "u1"), ("at", "f2", (2,)), ("in", [("a", "?"), ("t", "m8[h]")]), ("name", "U2")],
+    align=True,
+)
+
+
+@pytest.mark.parametrize("dtype", ["f2", ">M8[ns]", "m8", "i1,f8", RECORD])
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.filterwarnings("ignore:Stored array in format")
+def test_records_times_and_float16(dtype, order, run_command, tmp_path):
+    a = np.arange(15).reshape(3, 5).astype(dtype, order)
+    np.save(tmp_path / "a.npy", a)
+    results = saved_results(run_command, tmp_path, 4, "views", "a.npy")
+    for result, view in zip(results, [a.T, a[::-1, ::2], a[:0], a[1, 1]], strict=True):
+        assert result.dtype.newbyteorder("<") == view.dtype.newbyteorder("<")
+        assert result.shape == view.shape and np.all(result == view)
+
+
+@pytest.mark.filterwarnings("ignore:Stored array in format")
+def test_records_are_printed_field_by_field(run_command, tmp_path):
+    np.save(tmp_path / "a.npy", np.array([(1, (0.5, 2), (True, 3), "a")], RECORD))
+    assert run_command("run", "k.py", "same", "a.npy").strip() == (
+        "({'乘': [1], 'at': [[0.5, 2.0]], 'in': {'a': [True], 't': timedelta64[h]([3])}, "
+        "'name': U2([[97, 0, 0, 0, 0, 0, 0, 0]])},)"
+    )
+
+
 @pytest.mark.parametrize(
     "array, cause",
     [
-        (np.zeros(2, np.float16), "'<f2'"),
-        (np.zeros(2, "datetime64[s]"), "'<M8[s]'"),
+        (np.zeros(2, np.longdouble), "'<f16'"),
+        (np.zeros(2, "datetime64[10s]"), "'<M8[10s]'"),
         (np.array(["text"]), "'<U4'"),
         (np.array([None]), "'|O'"),
-        (np.zeros(2, [("乘", "f8")]), "structured"),
+        (np.zeros(2, [("x", ">f8")]), "no field of the type '>f8'"),
         (np.zeros((1,) * 9), "more than 8 dimensions"),
     ],
 )

@@ -245,7 +245,12 @@ static const value *call_resolved(typer *self, jibe_op *op, const kernel *called
             return replaced;
         }
         const value *given = value_compound(self, VALUE_TUPLE, args->count, args->items);
-        taken.items = objects_as_arrays(self, given)->items;
+        const value *converted = objects_as_arrays(self, given);
+        taken.items = converted->items;
+        replaced = converted == given ? NULL : encoded_numpy_function(self, op, called, &taken);
+        if (replaced) {
+            return replaced;
+        }
     }
     if (called->options.vectorize ||
         (unit_is_standard(called->unit) && space <= NAMESPACE_RANDOM)) {

@@ -1,5 +1,6 @@
 /* Things to loop over. But for a generator, each has a length and gives its item at any position,
  * so a `for` over it is a counted loop. */
+#include "jit/specialise/core/encoding.h"
 #include "jit/specialise/evaluation/functions.h"
 
 enum { MAX_SPREAD_ITEMS = 1 << 16 };
@@ -74,14 +75,22 @@ static const value *spend(typer *self, const value *iterator) {
 }
 
 bool is_streamed(const value *iterated) {
-    return value_class(iterated->kind == VALUE_MAYBE_NONE && iterated->count ? iterated->items[0]
-                                                                             : iterated) != NULL;
+    const value *present =
+        iterated->kind == VALUE_MAYBE_NONE && iterated->count ? iterated->items[0] : iterated;
+    return value_class(present) && !is_encoded(present);
 }
 
 const value *iteration_prepare(typer *self, const value *iterated) {
     iterated = value_present(self, iterated);
     if (iterated->use) {
         return spend(self, iterated);
+    }
+    if (is_object_of(iterated, "encoded") && value_type(self, iterated)->rank > 0) {
+        /* A zip of its plain rows, with the spelling that makes each an object again. */
+        const value *rows = iteration_prepare(self, encoded_content(iterated));
+        value zipped = *value_compound(self, VALUE_ZIP, 1, &rows);
+        zipped.text = iterated->items[0]->text;
+        return value_new(self, zipped);
     }
     const value *source = call_special(self, iterated, "iter", NULL);
     if (source && has_special(self, source, "next")) {
@@ -256,7 +265,9 @@ const value *iteration_item(typer *self, const value *iterated, inst *position) 
         for (size_t i = 0; i < iterated->count; i++) {
             zipped->items[i] = iteration_item(self, iterated->items[i], position);
         }
-        return zipped;
+        return iterated->text ? value_encoded(self, element_parse(self->memory, iterated->text),
+                                              zipped->items[0])
+                              : zipped;
     }
     }
 }

@@ -99,6 +99,7 @@ const value *library_value(typer *self, const char *path) {
 
 static const value *as_real(typer *self, const value *given, const char *name) {
     given = value_present(self, given);
+    given = is_object_of(given, "encoded") ? call_special(self, given, "float", NULL) : given;
     if (given->kind != VALUE_SCALAR || given->imaginary) {
         refuse(self, "math.%s takes a real number, not %s; use %s", name,
                value_describe(self, given),

@@ -111,6 +111,8 @@ def sum(iterable, start=0):
             start = start + p.allocate(iterable.shape[1:], iterable.dtype, True)
         else:
             start = start + iterable.dtype.type(0)
+    elif p.kind(iterable) == "encoded":
+        start = start + np.zeros(iterable.shape[1:], iterable.dtype)[()]
     for item in iterable:
         start = p.operate_as_caller("+", start, item)
     return start

@@ -5,6 +5,7 @@ import numpy as np
 
 from jibe import primitives as p
 from ops.builtins.containers.sorting import _sort_in_place
+from ops.numpy.encoded.making import _list_as_encoded
 
 
 def _list_of(items):
@@ -317,6 +318,8 @@ def _list__array__(self):
         for i in range(length):
             made[i] = p.load_item(items, i)
         return made
+    if p.kind(sample) == "encoded":
+        return _list_as_encoded(self, sample)
     if length == 0:
         raise ValueError("an empty list of rows has no shape in a kernel; test for it first")
     first = np.asarray(p.load_item(items, 0))

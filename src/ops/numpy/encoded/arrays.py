@@ -4,7 +4,7 @@ import numpy as np
 
 from jibe import primitives as p
 from ops.numpy.encoded.conversions import _converted
-from ops.numpy.encoded.dates import _unit_of
+from ops.numpy.encoded.dates import _hash_of_time, _time_as_text, _unit_of
 from ops.numpy.encoded.encodings import _encoded, _family, _is_one_element, _is_time
 from ops.numpy.encoded.functions import _is_listed, _store_result
 from ops.numpy.encoded.records import _read_field, _read_records, _write_records
@@ -78,21 +78,15 @@ def _encoded__len__(self):
 
 
 def _encoded__iter__(self):
-    if _family(self) != "record" or self.ndim:
-        return _encoded_items(self, range(len(self)))
+    """A `for` does not come here for an array, since the compiler counts its rows."""
+    if self.ndim:
+        return (row for row in self)
+    if _family(self) != "record":
+        p.refuse("cannot iterate over {}", self)
     fields = ()
     for name in self.dtype.names:
         fields += (_read_field(self, name),)
     return fields
-
-
-def _encoded__reversed__(self):
-    return self[::-1]
-
-
-def _encoded_items(a, positions):
-    for i in positions:
-        yield a[i]
 
 
 def _encoded__contains__(self, value):
@@ -138,6 +132,34 @@ def _encoded__fill(self, value):
 
 def _encoded__sort(self, axis=-1, kind=None):
     self[...] = np.sort(self, int(axis), kind)
+
+
+def _encoded__tobytes(self):
+    return np.asarray(self.data).tobytes()
+
+
+def _encoded__tolist(self):
+    if _family(self) != "float16":
+        p.refuse("a kernel has no Python objects for the items of {}; write list(a)", self)
+    return _converted(self, np.float32).tolist()
+
+
+def _encoded__hash__(self):
+    if _family(self) == "record":
+        p.refuse("a record can change, and so has no hash; use a tuple of its fields")
+    return _hash_of_time(self) if _is_time(self) else hash(float(self))
+
+
+def _encoded__str__(self):
+    if not _is_time(self) or self.ndim:
+        p.refuse("a kernel cannot write {} as text; write its parts, or convert it", self)
+    return _time_as_text(self)
+
+
+def _encoded__format__(self, spec):
+    if len(spec) == 0:
+        return _encoded__str__(self)
+    return format(float(self), spec)
 
 
 def _encoded__view(self, dtype=None):

@@ -165,3 +165,51 @@ def _time_from(family, value, unit):
         if family == "datetime64" and not unit:
             raise ValueError("converting an integer to a datetime64 requires a unit")
     return _converted(value, _time_type(family, unit))
+
+
+def _hash_of_time(time):
+    """Equal times in different units agree, as each is counted in attoseconds, modulo 2**64."""
+    unit, ticks = _unit_of(time), time.data
+    if _is_calendar_unit(unit):
+        unit = "D" if _family(time) == "datetime64" else "M"
+        ticks = _ticks_in(time, unit)
+    factor = 1 if unit in ("", "M") else _fineness("as") // _fineness(unit) % 2**64
+    bits = p.cast(ticks, np.uint64) * np.uint64(factor)
+    return int(p.cast(bits ^ bits >> 31, np.int64))
+
+
+def _date_as_text(ticks, unit):
+    if unit == "Y":
+        return f"{ticks + 1970:04d}"
+    months = _in_unit(ticks, "datetime64", unit, "M")
+    text = f"{months // 12 + 1970:04d}-{months % 12 + 1:02d}"
+    if unit == "M":
+        return text
+    text += f"-{_rescaled(ticks, unit, 'D') - _days_to_month(months) + 1:02d}"
+    for part, mark, count in ("h", "T", 24), ("m", ":", 60), ("s", ":", 60):
+        if _fineness(unit) >= _fineness(part):
+            text += f"{mark}{_rescaled(ticks, unit, part) % count:02d}"
+    for part, mark in ("ms", "."), ("us", ""), ("ns", ""), ("ps", ""):
+        if _fineness(unit) >= _fineness(part):
+            text += f"{mark}{_rescaled(ticks, unit, part) % 1000:03d}"
+    return text
+
+
+def _name_of_unit(unit):
+    dates = ("Y", "years"), ("M", "months"), ("W", "weeks"), ("D", "days")
+    for each, name in (*dates, ("h", "hours"), ("m", "minutes"), ("", "generic time units")):
+        if each == unit:
+            return name
+    parts = ("ms", "milli"), ("us", "micro"), ("ns", "nano"), ("ps", "pico"), ("fs", "femto")
+    for each, name in (*parts, ("as", "atto"), ("s", "")):
+        if each == unit:
+            return name + "seconds"
+
+
+def _time_as_text(time):
+    unit, ticks = _unit_of(time), time.data[()] if p.kind(time.data) == "array" else time.data
+    if ticks == _nat() or (_family(time) == "datetime64" and not unit):
+        return "NaT"
+    if _family(time) == "datetime64":
+        return _date_as_text(ticks, unit)
+    return f"{ticks} {_name_of_unit(unit)}"

@@ -55,6 +55,14 @@ def _encoding__eq__(self, other):
     return _same_fields(self, other) if _family(self) == "record" else self.element == other.element
 
 
+def _encoding__getitem__(self, key):
+    key = p.constant(key, "which field is meant")
+    found = p.field(self.element, key) if _family(self) == "record" else None
+    if found is None or len(found[1]):
+        p.refuse("{} has no such field, or that field is an array", self)
+    return found[0]
+
+
 def _encoding__get__itemsize(self):
     return p.layout(self.element).size
 

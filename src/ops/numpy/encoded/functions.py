@@ -17,7 +17,12 @@ from ops.numpy.encoded.records import (
     _records_at,
     _records_equal,
 )
-from ops.numpy.encoded.times import _position_among_times, _time_ufunc, _total_duration
+from ops.numpy.encoded.times import (
+    _clipped_times,
+    _position_among_times,
+    _time_ufunc,
+    _total_duration,
+)
 from ops.numpy.joining import _each
 from ops.numpy.views import _along, _as_tuple, _constant_axis, _product_of, _replaced
 
@@ -26,7 +31,7 @@ _VIEWING = (
     " array_split atleast_1d atleast_2d atleast_3d broadcast_to diagonal expand_dims flip fliplr"
     " flipud hsplit matrix_transpose moveaxis rot90 split squeeze swapaxes transpose vsplit "
 )
-_PICKING = " compress delete extract flatten repeat roll take take_along_axis tile "
+_PICKING = " compress delete extract flatten permutation repeat roll take take_along_axis tile "
 _JOINING = " append column_stack concatenate dstack hstack stack vstack where "
 
 # For float16 and times: those that need only an order, by where NaT must come in it.
@@ -94,6 +99,8 @@ def _encoded_function(name, function, values, keywords, roles, is_ufunc):
         result = _on_halves(name, call, operands, is_ufunc)
     elif _is_listed(name, " cumsum mean sum ") and _family(sample) == "timedelta64":
         result = p.apply(_total_duration, (name, *values), (None, *keywords))
+    elif name == "clip":
+        result = p.apply(_clipped_times, values, keywords)
     elif name == "searchsorted":
         result = p.apply(_position_among_times, values, keywords)
     else:
@@ -133,8 +140,10 @@ def _as_operand(value, name, is_ufunc):
     keeps_numbers = is_ufunc or name in ("clip", "where", "searchsorted")
     if p.kind(value) in ("tuple", "list") or (p.kind(value) == "scalar" and not keeps_numbers):
         return np.asarray(value)
+    if p.kind(value) in ("string", "str"):
+        p.refuse("np.{} takes no text here; write a date as np.datetime64(...)", name)
     if p.kind(value) not in ("scalar", "array", "encoded", "none"):
-        p.refuse("np.{} does not take {} here; write a date as np.datetime64(...)", name, value)
+        p.refuse("np.{} does not take {} in a kernel", name, value)
     return value
 
 
@@ -206,10 +215,6 @@ def _shifted_ticks(time, dtype, shift):
 
 
 def _on_times(name, call, operands, is_ufunc):
-    if name == "clip":
-        a, low, high = operands
-        a = a if low is None else np.maximum(a, low)
-        return a if high is None else np.minimum(a, high)
     if name == "array_equal":
         return operands[0].shape == operands[1].shape and bool(np.all(operands[0] == operands[1]))
     if not _is_listed(name, _JOINING + _NAT_FIRST + _NAT_LAST):
@@ -227,6 +232,25 @@ def _on_times(name, call, operands, is_ufunc):
     ticks = result[0] if p.kind(result) == "tuple" else result
     times = _encoded(ticks + 1 if shift else ticks, dtype.element)
     return (times, *result[1:]) if p.kind(result) == "tuple" else times
+
+
+def _encoded__numpy__choice(a, size=None, replace=True, p=None, *, seed=None):
+    if a.ndim != 1:
+        raise ValueError("choice takes a vector of this type in a kernel")
+    return a[np.random.choice(len(a), size, replace, p, seed=seed)]
+
+
+def _encoded__numpy__copyto(dst, src):
+    _store_result(src, dst)
+
+
+def _encoded__numpy__isin(element, test_elements):
+    element, tests = np.asarray(element), np.asarray(test_elements)
+    if not _is_time(element):
+        return np.isin(_as_singles(element, False), _as_singles(tests, False))
+    dtype = _stored_type(tests, element.dtype)
+    found = np.isin(_converted(element, dtype).data, _converted(tests, dtype).data)
+    return found & ~np.isnat(element)
 
 
 def _encoded__numpy__shape(a):

@@ -159,3 +159,12 @@ def _encoded__numpy__ascontiguousarray(a, dtype=None):
 
 def _encoded__numpy__asfortranarray(a, dtype=None):
     return np.atleast_1d(np.asarray(a, dtype, "F"))
+
+
+def _list_as_encoded(items, sample):
+    """`sample` has the type of the items."""
+    return (
+        np.fromiter(items, sample.dtype, len(items))
+        if sample.ndim == 0
+        else np.array(items, sample.dtype)
+    )

@@ -44,6 +44,8 @@ def _field_key(records, index):
         _is_one_element(records) and p.kind(index) == "scalar"
     ):
         return p.constant(index, "which field is meant")
+    if p.kind(index) == "tuple" and len(index) and isinstance(index[0], str):
+        p.refuse("a kernel picks one field at a time; pick several before the call")
     if _is_one_element(records):
         p.refuse("a record is indexed by a field's name or position, not by {}", index)
     return None

@@ -120,6 +120,12 @@ def _unless_nat(ticks, is_nat):
     return _nat() if is_nat else ticks
 
 
+def _clipped_times(a, a_min=None, a_max=None, *, min=None, max=None):
+    low, high = min if a_min is None else a_min, max if a_max is None else a_max
+    raised = np.maximum(a, a if low is None else low)
+    return raised if high is None else np.minimum(raised, high)
+
+
 def _position_among_times(a, v, side="left"):
     """`searchsorted`. NaTs come last, and the ticks before them are in order."""
     dtype = _stored_type(v, a.dtype)
