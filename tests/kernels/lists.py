@@ -170,6 +170,22 @@ def with_gaps(n):
 #: with_gaps(3) == (True, 0.5, 2)
 
 
+def either_way(out, flag):
+    if flag:
+        out.append(1)
+    else:
+        out.append(2)
+
+
+def appends_in_both_arms(flag):
+    out = []
+    either_way(out, flag)
+    return out[0]
+
+
+#: appends_in_both_arms(False) == 2
+
+
 def grows_while_looping(n):
     queue = [n]
     for number in queue:

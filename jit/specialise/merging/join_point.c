@@ -99,7 +99,9 @@ static const value **merge_edges(typer *self, const join_point *meeting, size_t 
         ir_remove(construct);
     }
     if (lifted) {
-        ir_store(code, lifted->args[0], parts[0].items[parts[0].count - 1].content, lifted->flags);
+        inst *store = ir_copy(code, lifted);
+        store->args[1] = parts[0].items[parts[0].count - 1].content;
+        store->access = lifted->access;
     }
     return abstract_assemble(self, abstract, &parts[0])->items;
 }
