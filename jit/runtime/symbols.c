@@ -2,7 +2,8 @@
  * it, so another library's symbols can never change a kernel. */
 #include "jit/runtime/helpers/helpers.h"
 
-#include "jit/runtime/containers/container.h"
+#include "jit/runtime/containers/hash.h"
+#include "jit/runtime/containers/table.h"
 #include "jit/runtime/numerics/numerics.h"
 #include "jit/runtime/numerics/pow_avx512.h"
 #include "jit/runtime/text/text.h"
@@ -88,6 +89,17 @@ static const struct helper {
            int64_t),
     HELPER(jibe_error *, jibe_rt_container_permute, run_state *, int64_t, container *,
            const int64_t *),
+    HELPER(jibe_error *, jibe_rt_container_link, run_state *, int64_t, container *, int64_t),
+    HELPER(jibe_error *, jibe_rt_container_link_all, run_state *, int64_t, container *,
+           const container *, int64_t),
+    HELPER(jibe_error *, jibe_rt_container_unlink, run_state *, int64_t, container *, int64_t),
+    HELPER(jibe_error *, jibe_rt_container_unlink_all, run_state *, int64_t, container *),
+    HELPER(jibe_error *, jibe_rt_container_move, run_state *, int64_t, container *, int64_t,
+           int64_t),
+    HELPER(jibe_error *, jibe_rt_container_expect, run_state *, int64_t, container *, int64_t),
+    HELPER(jibe_error *, jibe_rt_container_purge, run_state *, int64_t, container *),
+    HELPER(int64_t, jibe_rt_table_probe, const container *, int64_t, int64_t),
+    HELPER(int64_t, jibe_rt_hash_number, double, double, int64_t),
     HELPER(void, jibe_rt_drop, run_state *, jibe_buffer *),
     HELPER(void, jibe_rt_retain, jibe_buffer *),
     HELPER(void, jibe_rt_keep, run_state *, buffer_slot *, jibe_buffer *),

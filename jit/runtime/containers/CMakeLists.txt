@@ -1,1 +1,1 @@
-target_sources(jibe_objects PRIVATE container.c)
+target_sources(jibe_objects PRIVATE container.c hash.c table.c)

@@ -20,7 +20,7 @@ static bool has_own_block(const container *holder) {
     return holder->counted.data != (const char *)(holder + 1);
 }
 
-static void drop_items(run_state *state, const container *holder, int64_t start, int64_t count) {
+void container_drop_items(run_state *state, const container *holder, int64_t start, int64_t count) {
     for (int64_t i = start; holder->owner_count && i < start + count; i++) {
         for (int owner = 0; owner < holder->owner_count; owner++) {
             jibe_rt_drop(state, owners_at(holder, i)[owner]);
@@ -30,7 +30,8 @@ static void drop_items(run_state *state, const container *holder, int64_t start,
 
 static void free_items(void *context) {
     container *freed = context;
-    drop_items(NULL, freed, 0, freed->length);
+    container_drop_items(NULL, freed, 0, freed->length);
+    memory_free(freed->index);
     if (has_own_block(freed)) {
         memory_free(freed->counted.data);
     }
@@ -41,14 +42,14 @@ void jibe_rt_drop(run_state *state, jibe_buffer *held) {
         state->charged_bytes -= held->charged;
         if (held->release == free_items) {
             container *freed = (container *)held;
-            drop_items(state, freed, 0, freed->length);
+            container_drop_items(state, freed, 0, freed->length);
             freed->length = 0;
         }
     }
     buffer_release(held);
 }
 
-static jibe_error *check_budget(const run_state *state, int64_t limit, int64_t bytes) {
+jibe_error *container_check_budget(const run_state *state, int64_t limit, int64_t bytes) {
     if (limit && bytes > limit - state->charged_bytes) {
         return jibe_error_new(JIBE_ERROR_MEMORY,
                               "%" PRId64 " more bytes for a container would pass this module's "
@@ -58,7 +59,7 @@ static jibe_error *check_budget(const run_state *state, int64_t limit, int64_t b
     return NULL;
 }
 
-static void charge(run_state *state, int64_t limit, container *holder, int64_t bytes) {
+void container_charge(run_state *state, int64_t limit, container *holder, int64_t bytes) {
     if (limit) { /* otherwise threads may share the state */
         holder->counted.charged += bytes;
         state->charged_bytes += bytes;
@@ -71,7 +72,7 @@ jibe_error *jibe_rt_container_new(run_state *state, int64_t limit, int64_t item_
         room = item_bytes ? (int32_t)INLINE_BYTES / (int32_t)item_bytes : 0;
     }
     int64_t bytes = (int64_t)sizeof(container) + room * item_bytes;
-    TRY(check_budget(state, limit, bytes));
+    TRY(container_check_budget(state, limit, bytes));
     container *fresh = *made = memory_allocate((size_t)bytes);
     if (!fresh) {
         return error_out_of_memory();
@@ -83,7 +84,7 @@ jibe_error *jibe_rt_container_new(run_state *state, int64_t limit, int64_t item_
                          .room = room,
                          .item_bytes = (int32_t)item_bytes,
                          .owner_count = (int32_t)owner_count};
-    charge(state, limit, fresh, bytes);
+    container_charge(state, limit, fresh, bytes);
     return NULL;
 }
 
@@ -107,7 +108,7 @@ jibe_error *jibe_rt_container_reserve(run_state *state, int64_t limit, container
     if (__builtin_mul_overflow(room, item_bytes, &bytes) || bytes > JIBE_MAX_EXTENT) {
         return cannot_hold(count);
     }
-    TRY(check_budget(state, limit, bytes - held));
+    TRY(container_check_budget(state, limit, bytes - held));
     char *block = memory_resize(held ? grown->counted.data : NULL, (size_t)bytes);
     if (!block) {
         return cannot_hold(count);
@@ -117,7 +118,7 @@ jibe_error *jibe_rt_container_reserve(run_state *state, int64_t limit, container
     }
     grown->counted.data = block;
     grown->room = room;
-    charge(state, limit, grown, bytes - held);
+    container_charge(state, limit, grown, bytes - held);
     return NULL;
 }
 
@@ -130,7 +131,7 @@ static jibe_error *reserve_more(run_state *state, int64_t limit, container *grow
 jibe_error *jibe_rt_container_splice(run_state *state, int64_t limit, container *changed,
                                      int64_t start, int64_t removed, int64_t inserted) {
     TRY(reserve_more(state, limit, changed, inserted - removed));
-    drop_items(state, changed, start, removed);
+    container_drop_items(state, changed, start, removed);
     memmove(item_at(changed, start + inserted), item_at(changed, start + removed),
             (size_t)((changed->length - start - removed) * changed->item_bytes));
     memset(item_at(changed, start), 0, (size_t)(inserted * changed->item_bytes));
@@ -181,7 +182,7 @@ jibe_error *jibe_rt_container_fill(run_state *state, int64_t limit, container *f
 jibe_error *jibe_rt_container_permute(run_state *state, int64_t limit, container *changed,
                                       const int64_t *positions) {
     int64_t bytes = changed->item_bytes, total = changed->length * bytes;
-    TRY(check_budget(state, limit, total));
+    TRY(container_check_budget(state, limit, total));
     char *ordered = memory_allocate((size_t)total + 1);
     if (!ordered) {
         return error_out_of_memory();

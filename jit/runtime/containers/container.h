@@ -15,6 +15,7 @@ typedef struct container {
     jibe_buffer counted; /* its `data` is the first item */
     int64_t length, room;
     int64_t counters[CONTAINER_COUNTERS]; /* for its class to use; zero at first */
+    struct table_index *index;            /* a dict's or a set's; see table.h */
     int32_t item_bytes, owner_count;
     /* The first few items may follow, which saves a small container an allocation. */
 } container;
@@ -45,6 +46,13 @@ jibe_error *jibe_rt_container_fill(run_state *state, int64_t limit, container *f
 /* Puts the items in the order that `positions` names them in, each once. */
 jibe_error *jibe_rt_container_permute(run_state *state, int64_t limit, container *changed,
                                       const int64_t *positions);
+
+/* For memory that a container has beside its items. `bytes` is negative when some is freed. */
+jibe_error *container_check_budget(const run_state *state, int64_t limit, int64_t bytes);
+void container_charge(run_state *state, int64_t limit, container *holder, int64_t bytes);
+
+/* Releases what these items own, and leaves their bytes. */
+void container_drop_items(run_state *state, const container *holder, int64_t start, int64_t count);
 
 /* Gives up a reference to a buffer of any kind, and credits `state` with all that this frees. Both
  * may be NULL. */

@@ -108,8 +108,9 @@ const char *object_describe(typer *self, const value *object) {
         return object->text;
     }
     if (object->count == 1 && object->items[0]->kind == VALUE_CONTAINER) {
-        return arena_format(self->memory, "%s[%s]", object->text,
-                            columns_describe(self, container_type_root(object->items[0]->held)));
+        container_type shown = *container_type_root(object->items[0]->held);
+        shown.count -= object_field(object, "entries") != NULL; /* a table's hashes */
+        return arena_format(self->memory, "%s[%s]", object->text, columns_describe(self, &shown));
     }
     const char *listed = "";
     for (size_t i = 0; i < object->count; i++) {

@@ -2,6 +2,7 @@
  * standard operators. */
 #include "jit/specialise/evaluation/encoded_calls.h"
 #include "jit/specialise/evaluation/functions.h"
+#include "jit/specialise/evaluation/tables.h"
 
 #include <string.h>
 
@@ -271,6 +272,7 @@ static bool is_instance(typer *self, const value *tested, const value *class) {
     }
     const char *dot = class->kind == VALUE_LIBRARY ? strrchr(class->text, '.') : NULL;
     if (!dot || !is_listed("bool int float complex tuple list str bytes dict set deque slice "
+                           "frozenset " DICT_CLASSES " "
                            "ndarray generic number integer floating complexfloating",
                            dot + 1)) {
         refuse(self, "isinstance cannot test for %s in a kernel", value_describe(self, class));
@@ -280,7 +282,8 @@ static bool is_instance(typer *self, const value *tested, const value *class) {
         return kind_strong(tested->dtype) == kind_strong(kind_weak(tested->dtype)) &&
                strcmp(kind_spelling(kind_weak(tested->dtype)), dot + 1) == 0;
     }
-    return is_object_of(tested, dot + 1) || is_listed(classes_of(tested), class->text);
+    return is_object_of(tested, dot + 1) || (is_dict(tested) && strcmp(dot + 1, "dict") == 0) ||
+           is_listed(classes_of(tested), class->text);
 }
 
 static const value *call_isinstance(typer *self, const arguments *args) {

@@ -3,6 +3,7 @@
 #include "jit/specialise/boundary/foreign.h"
 #include "jit/specialise/evaluation/encoded_calls.h"
 #include "jit/specialise/evaluation/functions.h"
+#include "jit/specialise/evaluation/tables.h"
 #include "jit/specialise/evaluation/text.h"
 
 #include <string.h>
@@ -371,7 +372,8 @@ static const value *call_method(typer *self, const value *method, const argument
     if (all.keywords && strcmp(method->text, "_str__format") == 0) {
         return text_format(self, &all);
     }
-    return call_standard(self, method->text, &all);
+    const value *result = call_with_named_keys(self, find_standard(self, method->text), &all);
+    return result ? result : call_standard(self, method->text, &all);
 }
 
 static const value *call_dtype(typer *self, const value *dtype, const arguments *args) {

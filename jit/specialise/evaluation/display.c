@@ -1,6 +1,7 @@
 /* The syntax that stands for a call of the library: displays of sets and dicts, comprehensions,
  * f-strings and bytes. */
 #include "jit/specialise/evaluation/functions.h"
+#include "jit/specialise/evaluation/tables.h"
 #include "jit/specialise/evaluation/text.h"
 
 static const value *call_helper(typer *self, const expr *node, const char *name,
@@ -21,7 +22,7 @@ static const value *evaluate_dict(typer *self, const expr *node) {
         const expr *entry = node->items.items[i];
         if (entry->kind == EXPR_STARRED) {
             const value *other = evaluate(self, entry->left);
-            if (!is_object_of(other, "dict")) {
+            if (!is_dict(other)) {
                 refuse(self, "`**` takes a dict, not %s", value_describe(self, other));
             }
             call_helper(self, entry, "_dict__update", ARGUMENTS(made, other));

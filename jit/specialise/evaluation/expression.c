@@ -1,5 +1,6 @@
 /* Evaluating expressions. */
 #include "jit/specialise/evaluation/functions.h"
+#include "jit/specialise/evaluation/tables.h"
 #include "jit/specialise/evaluation/text.h"
 
 const value *evaluate(typer *self, const expr *node) {
@@ -166,7 +167,10 @@ static const value *comparison_arm(typer *self, bool taken, const lazy_choice *c
 
 static const value *compare_from(typer *self, const expr *node, const value *left,
                                  size_t position) {
-    const value *right = evaluate_optional(self, node->items.items[position + 1]);
+    const expr *next = node->items.items[position + 1];
+    bool searches = node->comparisons[position] >= JIBE_IN && position + 2 == node->items.count;
+    const value *right = searches && next->kind == EXPR_SET ? set_to_search(self, next, left)
+                                                            : evaluate_optional(self, next);
     self->activation->origin.where = node->where;
     const value *result = apply_binary(self, node->comparisons[position], left, right);
     if (position + 2 == node->items.count) {

@@ -3,6 +3,7 @@
 #include "jit/ir/math.h"
 #include "jit/kernel/namespace.h"
 #include "jit/specialise/evaluation/encoded_calls.h"
+#include "jit/specialise/evaluation/tables.h"
 #include "jit/specialise/evaluation/text.h"
 #include "jit/support/memory.h"
 
@@ -168,6 +169,9 @@ static jibe_op *find_helper(typer *self, const char *path) {
         {"numpy.polynomial.polyutils.", "_polyutils_"},
         {"numpy.", "_numpy_"},
         {"bisect.", "_bisect_"},
+        {"builtins.dict.", "_dict_class_"},
+        {"builtins.set.", "_set_class_"},
+        {"collections.OrderedDict.", "_OrderedDict_class_"},
         {"functools.", "_functools_"},
         {"heapq.", "_heapq_"},
         {"itertools.chain.", "_itertools_chain_"},
@@ -238,6 +242,7 @@ const value *call_library(typer *self, const char *path, const arguments *args) 
         self, after_prefix(path, "jibe.primitives.") ? primitives : python_builtins, path, args);
     if (!result && after_prefix(path, "jibe.primitives.")) {
         result = call_listed(self, container_primitives, path, args);
+        result = result ? result : call_listed(self, table_primitives, path, args);
     }
     if (!result && after_prefix(path, "math.")) {
         result = call_math(self, after_prefix(path, "math."), args);
@@ -255,5 +260,6 @@ const value *call_library(typer *self, const char *path, const arguments *args) 
     if (!op) {
         refuse_missing(self, path);
     }
-    return call_op(self, op, args);
+    result = call_with_named_keys(self, op, args);
+    return result ? result : call_op(self, op, args);
 }

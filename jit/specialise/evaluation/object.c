@@ -1,6 +1,7 @@
 /* Operations on objects, each of which is a call of a method. The library's classes are written in
  * the kernel language, where `_list__append` is a method and `_list__len__` a special one. */
 #include "jit/specialise/evaluation/evaluation.h"
+#include "jit/specialise/evaluation/tables.h"
 
 #include <string.h>
 
@@ -16,6 +17,14 @@ arguments arguments_after(typer *self, const value *first, const arguments *args
     return (arguments){items, count + 1, args && args->keywords ? keywords : NULL};
 }
 
+/* The class whose methods stand in for those that this one lacks, or NULL. */
+static const char *lender_of_methods(const char *class_name) {
+    return is_listed(DICT_CLASSES, class_name)      ? "dict"
+           : is_listed("frozenset set", class_name) ? "anyset"
+           : strcmp(class_name, "bytes") == 0       ? "str"
+                                                    : NULL;
+}
+
 /* The name of the helper for a member of the value's class, or NULL if there is none. */
 static const char *find_member(typer *self, const value *object, const char *prefix,
                                const char *name, const char *suffix) {
@@ -25,8 +34,9 @@ static const char *find_member(typer *self, const value *object, const char *pre
     }
     const char *helper =
         arena_format(self->memory, "_%s__%s%s%s", class_name, prefix, name, suffix);
-    if (strcmp(class_name, "bytes") == 0 && !find_standard(self, helper)) {
-        helper = arena_format(self->memory, "_str__%s%s%s", prefix, name, suffix);
+    const char *lender = lender_of_methods(class_name);
+    if (lender && !find_standard(self, helper)) {
+        helper = arena_format(self->memory, "_%s__%s%s%s", lender, prefix, name, suffix);
     }
     return find_standard(self, helper) ? helper : NULL;
 }

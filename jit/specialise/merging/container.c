@@ -148,7 +148,8 @@ void container_call(typer *self, const char *name, const value *holder, size_t c
     inst *all[HELPER_MAX_PARAMETERS] = {holder->real};
     memcpy((void *)(all + 1), (const void *)operands, count * sizeof(inst *));
     inst *call = call_runtime(self, name, count + 1, all);
-    call->flags |= INST_HEADER | INST_ITEM | (strcmp(name, "splice") == 0 ? INST_DROPS : 0);
+    call->flags |=
+        INST_HEADER | INST_ITEM | (is_listed("splice unlink unlink_all", name) ? INST_DROPS : 0);
     container_note_access(self, call, holder, NULL, ANY_FIELD);
 }
 

@@ -1,0 +1,21 @@
+/* The compiler's part in dicts, sets and deques, which are written in src/ops/builtins/containers.
+ */
+#ifndef JIT_SPECIALISE_EVALUATION_TABLES_H
+#define JIT_SPECIALISE_EVALUATION_TABLES_H
+
+#include "jit/specialise/evaluation/functions.h"
+
+#define DICT_CLASSES "Counter OrderedDict defaultdict dict"
+
+extern const builtin table_primitives[];
+
+bool is_dict(const value *tested);
+
+/* `dict(a=1)`, `d.update(a=1)` and the like; NULL for any other call. */
+const value *call_with_named_keys(typer *self, jibe_op *op, const arguments *args);
+
+/* The display in `sought in {a, b}`: a tuple if that gives the same answer, so that no set is made.
+ */
+const value *set_to_search(typer *self, const expr *node, const value *sought);
+
+#endif
