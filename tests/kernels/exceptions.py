@@ -1,4 +1,4 @@
-"""`finally`, `except ... as`, the user's own classes, and errors from calls that are not inlined."""
+"""`finally`, `except ... as`, classes of the user, and errors from calls that are not inlined."""
 
 import numpy as np
 

@@ -146,13 +146,13 @@ def _extend_each(prefixes, pool):
             yield *prefix, pool[i]
 
 
-def _product_of(pools):
-    return _extend_each(_product_of(pools[:-1]), pools[-1]) if pools else iter(((),))
+def _all_picks(pools):
+    return _extend_each(_all_picks(pools[:-1]), pools[-1]) if pools else iter(((),))
 
 
 def _itertools_product(*iterables, repeat=1):
     pools = tuple(_pool_of(each) for each in iterables)
-    return _product_of(pools * p.constant(repeat, "`repeat`"))
+    return _all_picks(pools * p.constant(repeat, "`repeat`"))
 
 
 def _picked(pool, positions, count):
