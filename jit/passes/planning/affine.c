@@ -1,6 +1,8 @@
 /* How values depend on a loop's induction variable. */
 #include "jit/passes/planning/analysis.h"
 
+#include <string.h>
+
 analysis analysis_begin(const planner *all, inst *counted) {
     program *code = all->code;
     loop_plan *plan = ARENA_NEW(code->memory, loop_plan);
@@ -66,7 +68,9 @@ const loop_facts *value_facts(analysis *loop, inst *subject) {
     bool is_inner = !is_older && !ir_is_floating(subject) && ir_is_inside(subject, loop->loop);
     facts->is_invariant = !is_induction && !is_inner;
     facts->follows_induction = !is_inner;
-    facts->varies = is_induction;
+    bool is_thread_number = is_inner && subject->op == OP_CALL && subject->name &&
+                            strcmp(subject->name, "jibe_rt_thread_number") == 0;
+    facts->varies = is_induction || is_thread_number;
     facts->reads = 0;
     if (is_inner && subject->op == OP_GET) {
         const loop_facts *variable = planned_facts(loop->plan, subject->target);

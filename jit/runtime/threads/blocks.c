@@ -79,8 +79,23 @@ static void run_shares(job *work, int thread) {
     }
 }
 
+static _Thread_local int thread_number;
+
+int64_t jibe_rt_thread_number(void) {
+    return thread_number;
+}
+
+int64_t jibe_rt_thread_count(void) {
+    return jibe_get_num_threads();
+}
+
+int64_t jibe_rt_set_thread_count(int64_t count) {
+    return count >= 1 && count <= JIBE_MAX_THREADS && !jibe_set_num_threads((int)count);
+}
+
 static void help(pool_work *shared, int thread) {
     job *work = (job *)shared;
+    thread_number = thread;
     if (thread < work->threads) {
         cancel_follow(work->token, &work->is_cancelled);
         run_shares(work, thread);

@@ -25,4 +25,11 @@ typedef jibe_error *(*pool_task)(const int64_t *captures, int64_t start, int64_t
 jibe_error *jibe_rt_run_blocks(pool_task task, const int64_t *captures, int64_t count, double work,
                                int64_t thread_limit, int64_t *partials, int64_t lanes);
 
+/* For kernels. The thread that started a loop has the number 0, as has any thread outside one. */
+int64_t jibe_rt_thread_number(void);
+int64_t jibe_rt_thread_count(void);
+
+/* Tells whether the count is one that jibe_set_num_threads takes. */
+int64_t jibe_rt_set_thread_count(int64_t count);
+
 #endif

@@ -101,4 +101,7 @@ bool take_unrounded(typer *self, arguments *operands);
 /* The type that a ufunc converts these numbers and arrays to: integers take that of the floats. */
 jibe_dtype mixed_kind(const arguments *operands);
 
+/* The arguments of a binary ufunc, with an integer beside a float converted so. */
+const arguments *mix_operands(typer *self, const arguments *given);
+
 #endif

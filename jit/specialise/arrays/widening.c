@@ -49,3 +49,27 @@ jibe_dtype mixed_kind(const arguments *operands) {
     }
     return inexact == JIBE_BOOL ? any : inexact;
 }
+
+static bool is_number_or_array(const value *tested) {
+    return tested->kind == VALUE_SCALAR || tested->kind == VALUE_ARRAY;
+}
+
+const arguments *mix_operands(typer *self, const arguments *given) {
+    if (given->count < 2 || !is_number_or_array(given->items[0]) ||
+        !is_number_or_array(given->items[1])) {
+        return given;
+    }
+    arguments *mixed = ARENA_NEW(self->memory, arguments);
+    *mixed = *given;
+    mixed->items = values_copy(self, given->count, given->items);
+    jibe_dtype kind = mixed_kind(&(arguments){given->items, 2, NULL});
+    for (size_t i = 0; i < 2; i++) {
+        const value *each = given->items[i];
+        if (kind_sort(kind) >= SORT_FLOAT && kind_sort(each->dtype) == SORT_INTEGER) {
+            const value *converted =
+                array_rounded(self, each->unrounded ? each->unrounded : each, kind);
+            mixed->items[i] = without_unrounded(self, converted);
+        }
+    }
+    return mixed;
+}

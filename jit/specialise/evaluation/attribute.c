@@ -18,6 +18,11 @@ static const char binary_ufuncs[] =
     "logical_or logical_xor maximum minimum mod multiply nextafter not_equal pow power remainder "
     "right_shift subtract true_divide";
 
+bool is_binary_ufunc(const char *path) {
+    const char *name = after_prefix(path, "numpy.");
+    return name && is_listed(binary_ufuncs, name);
+}
+
 static bool is(const char *name, const char *expected) {
     return strcmp(name, expected) == 0;
 }
@@ -124,9 +129,7 @@ static const value *bound_method(typer *self, const value *base, const char *nam
 }
 
 static const value *library_attribute(typer *self, const value *base, const char *name) {
-    const char *in_numpy = after_prefix(base->text, "numpy.");
-    if (in_numpy && is_listed("accumulate at outer reduce", name) &&
-        is_listed(binary_ufuncs, in_numpy)) {
+    if (is_listed("accumulate at outer reduce", name) && is_binary_ufunc(base->text)) {
         value method = *value_compound(self, VALUE_METHOD, 1, &base);
         method.text = arena_format(self->memory, "_ufunc_%s", name);
         return value_new(self, method);

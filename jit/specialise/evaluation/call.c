@@ -163,15 +163,6 @@ static const value *apply_kernel(typer *self, const element_rule *rule, const ar
 
 /* One of NumPy's ufuncs as Numba applies it, as part of the expression around it. */
 static const value *map_widened(typer *self, element_rule rule, arguments inputs) {
-    jibe_dtype kind = mixed_kind(&inputs);
-    bool mixes = kind_sort(kind) >= SORT_FLOAT && strcmp(rule.kernel->name, "ldexp") != 0;
-    for (size_t i = 0; mixes && i < inputs.count; i++) {
-        const value *given =
-            inputs.items[i]->unrounded ? inputs.items[i]->unrounded : inputs.items[i];
-        if (kind_sort(given->dtype) == SORT_INTEGER) {
-            inputs.items[i] = without_unrounded(self, array_rounded(self, given, kind));
-        }
-    }
     const value *result = array_map(self, rule, &inputs);
     return result->array && take_unrounded(self, &inputs)
                ? array_rounded(self, array_map(self, rule, &inputs), result->dtype)
@@ -371,6 +362,10 @@ static const value *call_method(typer *self, const value *method, const argument
     arguments all = arguments_after(self, method->items[0], args);
     if (all.keywords && strcmp(method->text, "_str__format") == 0) {
         return text_format(self, &all);
+    }
+    jibe_op *replacement = find_replacement(self, "numpy.", method->text);
+    if (replacement) {
+        return call_op(self, replacement, &all);
     }
     const value *result = call_with_named_keys(self, find_standard(self, method->text), &all);
     return result ? result : call_standard(self, method->text, &all);

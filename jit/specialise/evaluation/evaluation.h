@@ -259,6 +259,10 @@ const value *table_item(typer *self, const value *tuple, inst *position);
 /* ---- Python's and NumPy's names (library.c, builtins.c, primitives.c) ---- */
 
 const value *library_value(typer *self, const char *path);
+bool is_binary_ufunc(const char *path);
+
+/* Under Numba's rules, the helper `_numba_numpy_clip` for "numpy." and "clip", if there is one. */
+jibe_op *find_replacement(typer *self, const char *module, const char *path);
 const value *call_library(typer *self, const char *path, const arguments *args);
 
 typedef struct builtin {

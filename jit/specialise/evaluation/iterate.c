@@ -18,6 +18,11 @@ const value *make_range(typer *self, const arguments *args, unsigned loop_flags)
     value range = *value_sizes(self, 4, bounds);
     range.kind = VALUE_RANGE;
     range.flags = loop_flags;
+    bool is_unsigned = rules_of(self)->widens_integers;
+    for (size_t i = 0; i < args->count; i++) {
+        is_unsigned &= kind_is_unsigned(args->items[i]->dtype);
+    }
+    range.dtype = is_unsigned ? JIBE_U64 : range.dtype; /* Numba counts in the bounds' sort */
     return value_new(self, range);
 }
 
@@ -245,7 +250,10 @@ const value *iteration_item(typer *self, const value *iterated, inst *position) 
     case VALUE_BUFFER:
         return buffer_item(self, iterated, iteration_item(self, iterated->items[0], position));
     case VALUE_TUPLE: return tuple_item(self, iterated, position);
-    case VALUE_RANGE: return range_item(self, iterated, position);
+    case VALUE_RANGE: {
+        const value *item = range_item(self, iterated, position);
+        return iterated->dtype == JIBE_U64 ? convert(self, item, JIBE_U64, CONVERT_UNSAFE) : item;
+    }
     case VALUE_INDICES: return indices_item(self, iterated, position);
     case VALUE_FLAT: return flat_item(self, iterated, position);
     case VALUE_REVERSED: {

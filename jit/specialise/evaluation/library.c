@@ -176,6 +176,9 @@ static jibe_op *find_helper(typer *self, const char *path) {
         {"heapq.", "_heapq_"},
         {"itertools.chain.", "_itertools_chain_"},
         {"itertools.", "_itertools_"},
+        {"jibe.typed.Dict.", "_typed_dict_"},
+        {"jibe.typed.List.", "_typed_list_"},
+        {"jibe.typed.", "_typed_"},
         {"jibe.", "_jibe_"},
         {"operator.", "_operator_"},
     };
@@ -216,13 +219,12 @@ static void check_math_in_try(typer *self, const char *path) {
     }
 }
 
-/* `numpy.clip` is `_numba_numpy_clip` under Numba's rules, if there is such a helper. */
-static jibe_op *find_replacement(typer *self, const char *path) {
+jibe_op *find_replacement(typer *self, const char *module, const char *path) {
     const char *prefix = rules_of(self)->helper_prefix;
     if (!prefix || self->activation->is_library) {
         return NULL;
     }
-    char *name = arena_format(self->memory, "%s%s", prefix, path);
+    char *name = arena_format(self->memory, "%s%s%s", prefix, module, path);
     for (char *dot = name; (dot = strchr(dot, '.'));) {
         *dot = '_';
     }
@@ -230,9 +232,13 @@ static jibe_op *find_replacement(typer *self, const char *path) {
 }
 
 const value *call_library(typer *self, const char *path, const arguments *args) {
-    jibe_op *replacement = find_replacement(self, path);
+    jibe_op *replacement = find_replacement(self, "", path);
     if (replacement) {
         return call_op(self, replacement, args);
+    }
+    if (rules_of(self)->widens_integers && is_binary_ufunc(path) &&
+        strcmp(path, "numpy.ldexp") != 0) {
+        args = mix_operands(self, args);
     }
     if (after_prefix(path, TEXT_PRIMITIVE_PREFIX)) {
         return call_listed(self, text_primitives, path, args);

@@ -44,6 +44,12 @@ static jibe_dtype rounded_kind(jibe_operator operation, const arguments *operand
     if (kind == JIBE_BOOL && negates) {
         return JIBE_I8;
     }
+    if (operation == JIBE_DIVIDE) { /* the first loop that takes both, so float32 for bytes */
+        return kind_sort(kind) >= SORT_FLOAT
+                   ? kind
+                   : promote(promote(JIBE_F32, kind_strong(operands->items[0]->dtype)),
+                             kind_strong(operands->items[1]->dtype));
+    }
     return operands->count == 2 ? operand_kind(operation, kind, kind) : kind;
 }
 

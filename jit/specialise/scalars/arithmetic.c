@@ -296,14 +296,30 @@ const value *scalar_binary(typer *self, jibe_operator operation, const value *le
     return value_scalar(self, kind, result);
 }
 
+/* Numba applies these in the operand's own width, and widens the result. */
+static const value *widened_unary(typer *self, jibe_operator operation, const value *integer) {
+    program *code = self->code;
+    jibe_kind own = integer->dtype;
+    if (own == JIBE_BOOL && operation == JIBE_INVERT) {
+        return value_scalar(self, own, ir_not(code, integer->real));
+    }
+    own = own == JIBE_BOOL ? JIBE_I64 : own;
+    inst *result = ir_convert(code, integer->real, own);
+    if (operation != JIBE_PLUS) {
+        result = operation == JIBE_INVERT
+                     ? ir_with(code, OP_XOR, result, -1)
+                     : ir_binary(code, OP_SUBTRACT, ir_integer(code, own, 0), result);
+    }
+    return convert(self, value_scalar(self, own, result), widened_kind(JIBE_ADD, own, own),
+                   CONVERT_UNSAFE);
+}
+
 const value *scalar_unary(typer *self, jibe_operator operation, const value *operand) {
     program *code = self->code;
     if (operand->dtype == JIBE_PY_BOOL) {
         operand = convert(self, operand, JIBE_PY_INT, CONVERT_UNSAFE);
-    } else if (is_widened(self, operand, operand)) {
-        jibe_operator alike = operation == JIBE_INVERT ? JIBE_BIT_XOR : JIBE_SUBTRACT;
-        operand = convert(self, operand, widened_kind(alike, operand->dtype, operand->dtype),
-                          CONVERT_UNSAFE);
+    } else if (value_is_integer(operand) && is_widened(self, operand, operand)) {
+        return widened_unary(self, operation, operand);
     }
     jibe_kind kind = operand->dtype;
     if (operation == JIBE_INVERT ? kind_sort(kind) > SORT_INTEGER : kind == JIBE_BOOL) {

@@ -37,6 +37,11 @@ def _numba_builtins_round(number, ndigits=None):
 
 
 @jit(rules="numba")
+def _numba_builtins_sum(iterable, start=0):
+    return sum(iterable, start)
+
+
+@jit(rules="numba")
 def _whole_power(base, exponent):
     """`base` to the size of `exponent`. A float takes a huge one as `pow` does."""
     left = np.uint64(abs(exponent))

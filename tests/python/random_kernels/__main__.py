@@ -1,4 +1,5 @@
 import argparse
+import importlib
 import sys
 
 from .campaign import Campaign, describe
@@ -15,12 +16,14 @@ def main():
     parser.add_argument("count", type=int, nargs="?", default=1, help="how many seeds")
     parser.add_argument("--show", action="store_true", help="print the cases, and run nothing")
     parser.add_argument("--no-shrink", action="store_true", help="print one line for a failure")
+    parser.add_argument("--numba", action="store_true", help="compare jibe.numba with Numba")
     options = parser.parse_args()
     seeds = range(options.first, options.first + options.count)
     if options.show:
         print(*(describe(make_case(seed)) for seed in seeds), sep="\n\n")
         return 0
-    with Worker() as worker:
+    oracle = importlib.import_module(".numba_oracle" if options.numba else ".compare", __package__)
+    with Worker(oracle.judge) as worker:
         campaign = Campaign(worker, shrinks=not options.no_shrink)
         try:
             for failure in campaign.failures(seeds):

@@ -1,0 +1,174 @@
+"""The package `jibe.numba`: its dispatcher, its types, and standing in for Numba."""
+
+import collections
+import io
+import pickle
+import subprocess
+import sys
+
+import numba
+import numpy as np
+import pytest
+
+import jibe
+import jibe.numba as nb
+from jibe.numba import _spelling, types
+
+Point = collections.namedtuple("Point", "x y")
+
+
+def test_results_are_pythons_numbers():
+    given = np.uint64(2**64 - 1), np.float32(0.5), (np.True_, Point(np.int8(1), np.complex64(1j)))
+    assert repr(nb.njit(lambda x: x)(given)) == f"({2**64 - 1}, 0.5, (True, Point(x=1, y=1j)))"
+
+
+def test_globals_are_frozen_at_the_first_call_and_arrays_are_copied():
+    table, scale = np.ones(2), 1
+    read = nb.njit(lambda: table[0] * scale)
+    scale = 2
+    assert read() == 2
+    table[0], scale = 5, 3
+    assert read() == nb.njit(lambda: read())() == 2
+    read.recompile()
+    assert read() == 15
+    with pytest.raises(ValueError, match="read-only"):
+        nb.njit(lambda: table.fill(0))()
+
+
+def test_signatures_freeze_at_the_decorator_and_in_callees():
+    modulus = 256
+    reduce = nb.njit(lambda x: x % modulus)
+    kernel = nb.njit("int64(int64)")(lambda x: reduce(x) + modulus)
+    modulus = 16
+    assert kernel(300) == 44 + 256
+
+
+def test_a_global_may_be_defined_after_a_call_that_missed_it():
+    exec("def f(): return LATE", names := {})
+    kernel = nb.njit(names["f"])
+    with pytest.raises(nb.TypingError, match="LATE"):
+        kernel()
+    names["LATE"] = 3
+    assert kernel() == 3
+
+
+def test_an_undecorated_function_is_refused():
+    with pytest.raises(nb.core.errors.NumbaError, match="dumps is a plain Python function"):
+        nb.njit(lambda: dumps(1))()
+
+
+def dumps(x):
+    return x
+
+
+def test_the_dispatcher_lists_and_compiles_signatures():
+    half = nb.njit(lambda x, y=2: x / y)
+    half(np.ones(2, np.float32), 2)
+    entry = half.compile((nb.int8, nb.float32))
+    assert set(half.signatures) == {(nb.float32[::1], nb.int64), (nb.int8, nb.float32)}
+    assert half.overloads[nb.int8, nb.float32].signature.return_type == nb.float32
+    assert entry(257, 4) == 0.25 and half.py_func(1) == 0.5
+    assert "define" in half.inspect_llvm((nb.int8, nb.float32))
+    half.inspect_types(text := io.StringIO())
+    assert "<lambda> (int8, float32)" in text.getvalue()
+    with pytest.raises(nb.TypingError):
+        half.compile((nb.none, nb.none))
+    half.disable_compile()
+    assert half(3.9, 2) == 1.5
+    with pytest.raises(RuntimeError, match="disabled"):
+        half.compile("(f8, f8)")
+
+
+def test_options_are_checked_and_can_be_changed():
+    with pytest.raises(KeyError, match="fastmaths"):
+        nb.njit(fastmaths=True)(dumps)
+    kernel = nb.njit(lambda x: 1 // x)
+    kernel.targetoptions["error_model"] = "numpy"
+    kernel.recompile()
+    assert kernel(0) == 0
+
+
+def test_optional_omitted_and_function_types():
+    function = types.FunctionType(nb.int64(nb.int64))
+    choose = nb.njit([(function, nb.optional(nb.float64), types.Omitted(4))])(
+        lambda f, x, n=4: f(n) if x is None else x
+    )
+    double = nb.njit(lambda n: 2 * n)
+    assert choose(double, None) == 8 and repr(choose(double, 3)) == "3.0"
+
+
+def test_literals():
+    @nb.njit
+    def total(items, n):
+        s = 0.0
+        for item in nb.literal_unroll(items):
+            s += np.sum(item)
+        return s, len((0,) * nb.literally(n))
+
+    assert total((np.ones(2), np.arange(3)), 3) == (5.0, 3)
+
+
+def test_a_pickle_keeps_the_rules_and_the_signatures():
+    scale = np.uint8(200)
+    copy = pickle.loads(pickle.dumps(nb.njit("(uint8,)")(lambda x: x * scale)))
+    assert repr(copy(456)) == "40000" and copy.signatures == [(nb.uint8,)]
+
+
+VALUES = [True, 1, 2**63, 0.5, np.float32(1), 1j, None, "a", (1, 2), (1, 0.5), Point(1, 2), ()]
+VALUES += [np.ones((2, 3)).T, np.ones(4, "u2")[::2], np.broadcast_to(1, 3), np.dtype("i1")]
+
+
+@pytest.mark.parametrize("value", VALUES, ids=repr)
+def test_types_are_numbas(value):
+    ours, theirs = nb.typeof(value), numba.typeof(value)
+    assert (str(ours), type(ours).__name__) == (str(theirs), type(theirs).__name__)
+    for name in "Number Integer Float Boolean Array BaseTuple".split():
+        classes = getattr(types, name), getattr(numba.types, name)
+        assert isinstance(ours, classes[0]) == isinstance(theirs, classes[1])
+    assert _spelling.read(_spelling.spell(ours)) == ours == pickle.loads(pickle.dumps(ours))
+
+
+def test_internals_can_be_imported_and_registered_with_but_not_used():
+    from jibe.numba.core.datamodel import models
+    from jibe.numba.core.imputils import impl_ret_borrowed, lower_builtin
+
+    class Model(models.StructModel): ...
+
+    assert lower_builtin(Model, types.Any)(dumps) is dumps
+    for use in impl_ret_borrowed, nb.njit(lambda: impl_ret_borrowed()):
+        with pytest.raises(jibe.TypingError, match="numba.core.imputils.impl_ret_borrowed"):
+            use()
+    assert not hasattr(nb, "generated_jit") and not nb.cuda.is_available()
+    with pytest.raises(nb.cuda.CudaSupportError):
+        nb.cuda.jit(dumps)[1, 1]()
+
+
+def test_install_refuses_once_numba_is_imported():
+    with pytest.raises(RuntimeError, match="imported already"):
+        nb.install()
+
+
+PROGRAM = """
+import importlib.metadata, multiprocessing, os, subprocess, sys
+import numba.core.types
+from numba.np.numpy_support import as_dtype
+
+def describe():
+    return numba.njit(lambda x: x + x)(True), numba.__name__, numba.get_num_threads()
+
+if __name__ == "__main__":
+    assert numba.core.types is numba.types and "llvmlite" not in sys.modules
+    assert importlib.metadata.version("numba") == numba.__version__
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        assert pool.apply(describe) == describe() == (2, "jibe.numba", 3)
+    child = "import numba, sys; print(numba.__name__, numba.njit(abs_ := lambda: 0) is abs_)"
+    subprocess.run([sys.executable, "-c", child], env=os.environ | {"NUMBA_DISABLE_JIT": "1"})
+    print(sys.argv[1:])
+"""
+
+
+def test_running_a_program_covers_its_workers(tmp_path, monkeypatch):
+    (tmp_path / "program.py").write_text(PROGRAM)
+    monkeypatch.setenv("NUMBA_NUM_THREADS", "3")
+    command = [sys.executable, "-m", "jibe.numba", tmp_path / "program.py", "-m"]
+    assert subprocess.check_output(command, text=True) == "jibe.numba True\n['-m']\n"
