@@ -1,0 +1,45 @@
+"""Runs one package's job, under whichever `numba` this process has, and pickles what happened."""
+
+import pickle
+import sys
+import time
+import traceback
+import warnings
+
+from jobs import PACKAGES
+
+
+def timed(step):
+    start = time.perf_counter()
+    return step(), time.perf_counter() - start
+
+
+def run(name, only):
+    """`cold` runs from importing the package to the end of each step's first run."""
+    record = {"results": {}, "errors": {}, "cold": 0.0, "warm": 0.0, "steps": {}}
+    try:
+        steps, record["cold"] = timed(PACKAGES[name].job)
+    except Exception:
+        record["errors"]["import"] = traceback.format_exc()
+        return record
+    record["import"] = record["cold"]
+    for label, step in steps.items():
+        if only and label not in only:
+            continue
+        try:
+            record["results"][label], first = timed(step)
+            warm = min(timed(step)[1] for _ in range(2))
+        except Exception:
+            record["errors"][label] = traceback.format_exc()
+            continue
+        record["steps"][label] = first, warm
+        record["cold"] += first
+        record["warm"] += warm
+    return record
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    name, output, *only = sys.argv[1:]
+    with open(output, "wb") as file:
+        pickle.dump(run(name, only), file)
