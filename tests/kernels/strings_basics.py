@@ -170,6 +170,26 @@ def checksum(s):
 #: checksum("abc") == (294, "cba")
 
 
+def in_order(s):
+    return " ".join(sorted(map(str.strip, s.split(",")), key=str.lower))
+
+
+#: in_order("b, C ,a") == "a b C"
+
+
+def hashes_agree(s, start):
+    """A slice keeps the width of the whole, and a sum has the least that will do."""
+    return hash(s[start:]) == hash("" + s[start:]), hash(s[start:]) == hash(s[start:] + "x")
+
+
+def hashes(n):
+    return hashes_agree("😀" + "é" * n, 1), hashes_agree("😀" + "a" * n + "€", 1)
+
+
+#: hashes(3) == ((True, False), (True, False))
+#: hashes(500) == ((True, False), (True, False))
+
+
 def maybe(n):
     s = "set" if n else None
     return s == "set", str(s), f"{s}|{s!r}", "%s" % s, len("a b".split(s))
@@ -191,6 +211,14 @@ def joins_numbers():
     return ",".join([1, 2])
 
 
+def unbound(s):
+    return str.upper((s, s))
+
+
+def spaced(s):
+    return s[:: np.array(2)]
+
+
 def assigns(s):
     s[0] = "a"
 
@@ -202,5 +230,7 @@ def unknown_encoding(s):
 #! mixes("a") == raises(TypingError, "unsupported operand types")
 #! finds_number("a") == raises(TypingError, "expected a str, not int", "s.find(1)")
 #! joins_numbers() == raises(TypingError, "expected a str, not int")
+#! unbound("a") == raises(TypingError, "needs a str")
+#! spaced("a") == raises(TypingError, "expected an integer")
 #! assigns("a") == raises(TypingError, "does not support item assignment")
 #! unknown_encoding("a") == raises(TypingError, "not 'utf-16'")

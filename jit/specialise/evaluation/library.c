@@ -240,6 +240,9 @@ const value *call_library(typer *self, const char *path, const arguments *args) 
         strcmp(path, "numpy.ldexp") != 0) {
         args = mix_operands(self, args);
     }
+    if (after_prefix(path, "builtins.str.")) {
+        return text_call_unbound(self, after_prefix(path, "builtins.str."), args);
+    }
     if (after_prefix(path, TEXT_PRIMITIVE_PREFIX)) {
         return call_listed(self, text_primitives, path, args);
     }

@@ -251,6 +251,17 @@ const value *text_format(typer *self, const arguments *args) {
                                    value_compound(self, VALUE_TUPLE, names.count, names.items)));
 }
 
+const value *text_call_unbound(typer *self, const char *name, const arguments *args) {
+    const value *first = args->count && !(args->keywords && args->keywords[0])
+                             ? value_present(self, args->items[0])
+                             : &value_none;
+    if (!is_text(first) || is_object_of(first, "bytes")) {
+        refuse(self, "str.%s needs a str as its first argument", name);
+    }
+    arguments rest = {args->items + 1, args->count - 1, args->keywords ? args->keywords + 1 : NULL};
+    return call_value(self, attribute_value(self, first, name), &rest);
+}
+
 const value *evaluate_iterated(typer *self, const expr *node) {
     if (node->kind != EXPR_CALL || node->left->kind != EXPR_ATTRIBUTE ||
         !is_listed("split splitlines", node->left->text)) {

@@ -13,6 +13,9 @@ extern const builtin text_primitives[];
 /* `str.format`, whose keywords no `def` could take. The template comes first. */
 const value *text_format(typer *self, const arguments *args);
 
+/* `str.NAME(s, ...)`, as `key=str.lower` makes it. */
+const value *text_call_unbound(typer *self, const char *name, const arguments *args);
+
 /* `evaluate`, for what a loop is about to go over. There `split` need make no list. */
 const value *evaluate_iterated(typer *self, const expr *node);
 

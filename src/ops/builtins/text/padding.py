@@ -9,7 +9,7 @@ def _missing_width(text, width):
 
 
 def _surrounded(text, fill, before, after):
-    if fill is None:
+    if fill is ...:
         return _surrounded(text, b" " if _is_bytes(text) else " ", before, after)
     if len(_same_class(fill, text)) != 1:
         raise TypeError("The fill character must be exactly one character long")
@@ -20,15 +20,15 @@ def _surrounded(text, fill, before, after):
     return _finished(out, _is_bytes(text))
 
 
-def _str__ljust(self, width, fillchar=None, /):
+def _str__ljust(self, width, fillchar=..., /):
     return _surrounded(self, fillchar, 0, _missing_width(self, width))
 
 
-def _str__rjust(self, width, fillchar=None, /):
+def _str__rjust(self, width, fillchar=..., /):
     return _surrounded(self, fillchar, _missing_width(self, width), 0)
 
 
-def _str__center(self, width, fillchar=None, /):
+def _str__center(self, width, fillchar=..., /):
     missing = _missing_width(self, width)
     before = missing // 2 + (missing & int(width) & 1)
     return _surrounded(self, fillchar, before, missing - before)

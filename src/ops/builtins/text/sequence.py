@@ -27,7 +27,7 @@ def _str__getitem__(self, index):
     step = 1 if index.step is None else index.step
     if p.is_constant(step) and step == 1:
         return picked
-    return _built("put_spaced", picked, step)
+    return _built("put_spaced", picked, _integer(step))
 
 
 def _str__iter__(self):
