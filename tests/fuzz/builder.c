@@ -14,34 +14,42 @@ enum { MAX_STACK = 256, MAX_ITEMS = 16 };
 /* The name, the expressions that it takes, and the call. It may use the builder `b`, the operands
  * `first` and `second` or both as `whole`, the first as `number` or `count`, and the expressions
  * `x`. A list is NULL if there is a second operand. */
-#define EXPRESSION_CALLS(X)                                                       \
-    X(none, 0, jibe_expr_none(b))                                                 \
-    X(ellipsis, 0, jibe_expr_ellipsis(b))                                         \
-    X(boolean, 0, jibe_expr_bool(b, number))                                      \
-    X(int, 0, jibe_expr_int(b, number))                                           \
-    X(float, 0, jibe_expr_float(b, real_in(first)))                               \
-    X(imaginary, 0, jibe_expr_imaginary(b, real_in(first)))                       \
-    X(string, 0, jibe_expr_string(b, whole))                                      \
-    X(digits, 0, jibe_expr_digits(b, second, (int)number))                        \
-    X(name, 0, jibe_expr_name(b, first))                                          \
-    X(attribute, 1, jibe_expr_attribute(b, x[0], first))                          \
-    X(subscript, 2, jibe_expr_subscript(b, x[0], x[1]))                           \
-    X(slice, 3, jibe_expr_slice(b, x[0], x[1], x[2]))                             \
-    X(tuple, count, jibe_expr_tuple(b, second ? NULL : x, count))                 \
-    X(list, count, jibe_expr_list(b, second ? NULL : x, count))                   \
-    X(call, count + 1, jibe_expr_call(b, x[0], second ? NULL : x + 1, count))     \
-    X(starred, 1, jibe_expr_starred(b, x[0]))                                     \
-    X(keyword, 1, jibe_expr_keyword(b, first, x[0]))                              \
-    X(unary, 1, jibe_expr_unary(b, (jibe_operator)number, x[0]))                  \
-    X(binary, 2, jibe_expr_binary(b, x[0], (jibe_operator)number, x[1]))          \
-    X(compare, count, compare(b, second, x, count))                               \
-    X(conditional, 3, jibe_expr_conditional(b, x[0], x[1], x[2]))                 \
-    X(named, 1, jibe_expr_named(b, first, x[0]))                                  \
-    X(lambda, count + 1, jibe_expr_lambda(b, second ? NULL : x, count, x[count])) \
-    X(refused, 0, jibe_expr_refused(b, whole))                                    \
-    X(parse, 0, jibe_expr_parse(b, whole))                                        \
-    X(null, 0, NULL)                                                              \
-    X(foreign, 0, jibe_expr_none(run->other))                                     \
+#define EXPRESSION_CALLS(X)                                                                 \
+    X(none, 0, jibe_expr_none(b))                                                           \
+    X(ellipsis, 0, jibe_expr_ellipsis(b))                                                   \
+    X(boolean, 0, jibe_expr_bool(b, number))                                                \
+    X(int, 0, jibe_expr_int(b, number))                                                     \
+    X(float, 0, jibe_expr_float(b, real_in(first)))                                         \
+    X(imaginary, 0, jibe_expr_imaginary(b, real_in(first)))                                 \
+    X(string, 0, jibe_expr_string(b, whole))                                                \
+    X(digits, 0, jibe_expr_digits(b, second, (int)number))                                  \
+    X(name, 0, jibe_expr_name(b, first))                                                    \
+    X(attribute, 1, jibe_expr_attribute(b, x[0], first))                                    \
+    X(subscript, 2, jibe_expr_subscript(b, x[0], x[1]))                                     \
+    X(slice, 3, jibe_expr_slice(b, x[0], x[1], x[2]))                                       \
+    X(tuple, count, jibe_expr_tuple(b, second ? NULL : x, count))                           \
+    X(list, count, jibe_expr_list(b, second ? NULL : x, count))                             \
+    X(call, count + 1, jibe_expr_call(b, x[0], second ? NULL : x + 1, count))               \
+    X(starred, 1, jibe_expr_starred(b, x[0]))                                               \
+    X(keyword, 1, jibe_expr_keyword(b, first, x[0]))                                        \
+    X(unary, 1, jibe_expr_unary(b, (jibe_operator)number, x[0]))                            \
+    X(binary, 2, jibe_expr_binary(b, x[0], (jibe_operator)number, x[1]))                    \
+    X(compare, count, compare(b, second, x, count))                                         \
+    X(conditional, 3, jibe_expr_conditional(b, x[0], x[1], x[2]))                           \
+    X(named, 1, jibe_expr_named(b, first, x[0]))                                            \
+    X(lambda, count + 1, jibe_expr_lambda(b, second ? NULL : x, count, x[count]))           \
+    X(bytes, 0, jibe_expr_bytes(b, second, second ? strlen(second) : count))                \
+    X(joined, count, jibe_expr_joined(b, second ? NULL : x, count))                         \
+    X(field, 2, jibe_expr_field(b, x[0], (char)number, x[1]))                               \
+    X(set, count, jibe_expr_set(b, second ? NULL : x, count))                               \
+    X(dict, count, jibe_expr_dict(b, second ? NULL : x, count))                             \
+    X(comprehension, 5,                                                                     \
+      jibe_expr_comprehension(b, (jibe_comprehension_kind)number, x[0],                     \
+                              ((jibe_clause[]){{x[1], x[2]}, {x[3], x[4]}}), x[4] ? 2 : 1)) \
+    X(refused, 0, jibe_expr_refused(b, whole))                                              \
+    X(parse, 0, jibe_expr_parse(b, whole))                                                  \
+    X(null, 0, NULL)                                                                        \
+    X(foreign, 0, jibe_expr_none(run->other))                                               \
     X(again, 0, run->made[(run->made_count - 1 - (size_t)number) % MAX_STACK])
 
 #define STATEMENT_CALLS(X)                                                                   \
@@ -70,6 +78,11 @@ enum { MAX_STACK = 256, MAX_ITEMS = 16 };
     X(reraise, 0, jibe_build_reraise(b))                                                     \
     X(try, 0, jibe_build_try(b))                                                             \
     X(except, 1, jibe_build_except(b, x[0]))                                                 \
+    X(except_as, 1, jibe_build_except_as(b, x[0], first))                                    \
+    X(finally, 0, jibe_build_finally(b))                                                     \
+    X(delete, 1, jibe_build_delete(b, x[0]))                                                 \
+    X(yield, 1, jibe_build_yield(b, x[0]))                                                   \
+    X(yield_from, 1, jibe_build_yield_from(b, x[0]))                                         \
     X(if, 1, jibe_build_if(b, x[0]))                                                         \
     X(while, 1, jibe_build_while(b, x[0]))                                                   \
     X(for, 2, jibe_build_for(b, x[0], x[1]))                                                 \

@@ -264,7 +264,8 @@ def chosen_at_run_time(x):
     return f()
 
 
-#! chosen_at_run_time(1) == raises(TypingError, "do not merge")
+#: chosen_at_run_time(1) == 1
+#: chosen_at_run_time(0) == 2
 
 
 @vectorize
@@ -345,3 +346,25 @@ def numbers_the_tree(parents):
 
 
 #: numbers_the_tree(i64([-1, 0, 0, 1])) == ("[(3, 1), (1, 2), (2, 3), (0, 4)]", 4)
+
+
+def halve(x):
+    return x // 2
+
+
+def takes_turns(n):
+    calls = 0
+
+    def count(x):
+        nonlocal calls
+        calls += 1
+        return x
+
+    step, x = halve, 100
+    for i in range(n):
+        x = step(x)
+        step = (count if i % 3 else lambda x, k=i: x + k + 1) if i != 2 else abs
+    return x, calls, sum(f(1) for f in [lambda x, k=k: x + k for k in range(n)])
+
+
+#: takes_turns(6) == (55, 2, 21)

@@ -70,7 +70,7 @@ static void add_rebound(typer *self, activation *entered, size_t local) {
 
 /* ---- Detaching ---- */
 
-static bool holds_attached(size_t count, const value *const *values, const activation *definer) {
+bool holds_attached(size_t count, const value *const *values, const activation *definer) {
     for (size_t i = 0; values && i < count; i++) {
         const value *each = values[i];
         if ((each->definer && (!definer || each->definer == definer)) ||
@@ -199,6 +199,42 @@ static void take_captured(typer *self, activation *entered, const value *functio
 }
 
 /* ---- Calls ---- */
+
+typedef struct chosen_call {
+    const value *choice;
+    const arguments *args;
+    size_t option;
+    assigned_list cells;
+    const value **before;
+} chosen_call;
+
+static const value **call_option(typer *self, bool is_chosen, void *context) {
+    chosen_call call = *(const chosen_call *)context;
+    const value *options = call.choice->items[1];
+    restore_locals(self, &call.cells, call.before);
+    call.option += !is_chosen;
+    if (!is_chosen && call.option + 1 < options->count) {
+        inst *is_next =
+            ir_with(self->code, OP_EQUAL, call.choice->items[0]->real, (int64_t)call.option);
+        return branch(self, is_next, call.cells.count + 1, call_option, &call);
+    }
+    const value *result = call_value(self, options->items[call.option], call.args);
+    const value **values = save_locals(self, &call.cells);
+    values[call.cells.count] = result;
+    return values;
+}
+
+const value *call_choice(typer *self, const value *choice, const arguments *args) {
+    chosen_call call = {choice, args, .cells = assigned_by(self, &(expr){.calls = true})};
+    call.before = save_locals(self, &call.cells);
+    const value **values = branch(self, ir_with(self->code, OP_EQUAL, choice->items[0]->real, 0),
+                                  call.cells.count + 1, call_option, &call);
+    if (!values) {
+        dead_end(self);
+    }
+    restore_locals(self, &call.cells, values);
+    return merged(self, values[call.cells.count], "the result of this call");
+}
 
 static void add_cells(typer *self, activation *entered, cell_list added, size_t first) {
     for (size_t i = first; i < added.count; i++) {

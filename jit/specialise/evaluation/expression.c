@@ -172,6 +172,10 @@ static const value *compare_from(typer *self, const expr *node, const value *lef
     const value *right = searches && next->kind == EXPR_SET ? set_to_search(self, next, left)
                                                             : evaluate_optional(self, next);
     self->activation->origin.where = node->where;
+    if ((is_choice(left) || is_choice(right)) && left->kind != VALUE_NONE &&
+        right->kind != VALUE_NONE) {
+        refuse(self, "a function that is chosen at run time cannot be compared; keep a flag");
+    }
     const value *result = apply_binary(self, node->comparisons[position], left, right);
     if (position + 2 == node->items.count) {
         return result;
@@ -197,11 +201,16 @@ static const value *evaluate_named(typer *self, const expr *node) {
 
 const value *evaluate_function(typer *self, const expr *node) {
     arguments defaults = evaluate_items(self, &node->items);
+    const activation *current = self->activation;
+    bool needs_definer = current->fastmath || current->numpy_errors; /* which it may inherit */
+    for (size_t i = 0; i < node->function->sharing.count; i++) {
+        needs_definer |= node->function->sharing.items[i].outer != NOT_LOCAL;
+    }
     return value_new(self, (value){.kind = VALUE_FUNCTION,
                                    .items = defaults.items,
                                    .count = defaults.count,
                                    .function = node->function,
-                                   .definer = self->activation->kernel ? self->activation : NULL});
+                                   .definer = current->kernel && needs_definer ? current : NULL});
 }
 
 /* The operands go first, and move the location; it comes back here for the operation itself. */
@@ -222,6 +231,10 @@ static const value *evaluate_operation(typer *self, const expr *node) {
     case EXPR_ATTRIBUTE: return iterator_as_inferred(self, attribute_value(self, left, node->text));
     case EXPR_SUBSCRIPT: return subscript_read(self, left, right);
     case EXPR_CALL:
+        if (is_choice(left)) {
+            return call_choice(self, left, &args);
+        }
+
         return iterator_as_inferred(self, check_size(self, call_value(self, left, &args)));
     case EXPR_UNARY: return apply_unary(self, node->operation, left);
     default:

@@ -3,6 +3,7 @@
 #define JIT_SPECIALISE_EVALUATION_FUNCTIONS_H
 
 #include "jit/specialise/evaluation/evaluation.h"
+#include "jit/specialise/merging/choice.h"
 
 /* ---- Closures (closure.c) ---- */
 
@@ -17,6 +18,12 @@ enum {
 static inline size_t parameter_count(const kernel *called) {
     return called->parameters.count + (called->enclosing != NULL);
 }
+
+/* Whether there is a function in them that uses a running activation: `definer`, if that is given.
+ */
+bool holds_attached(size_t count, const value *const *values, const activation *definer);
+
+const value *call_choice(typer *self, const value *choice, const arguments *args);
 
 /* The value with each function in it made independent of the activation that defines it, by taking
  * along the variables that it uses. With a `definer`, only the functions from there. */

@@ -490,10 +490,11 @@ static bool run_iterations(typer *self, loop_run *run) {
     const consumer *taker = consumer_of(self, run->statement);
     if (taker && taker->spreads) {
         if (!length || !ir_is_constant(length) || length->integer > MOST_SPREAD) {
-            refuse(self,
-                   "the length of a tuple, and the number of a call's arguments, must be known "
-                   "when compiling and at most %d here; use a list",
-                   MOST_SPREAD);
+            refuse(
+                self,
+                "the length of a tuple, and the number of a call's arguments, must be known "
+                "when compiling and at most %d here; use a list, or unpack it as in `x, y = items`",
+                MOST_SPREAD);
         }
         return run_unrolled(self, run, 0, length->integer, NULL);
     }

@@ -288,6 +288,10 @@ static inst *suspend_or_resume(typer *self, bool suspends, const void *context) 
     const value **kept = ARENA_ARRAY(self->memory, const value *, places.count + 1);
     for (size_t i = 0; i < places.count; i++) {
         kept[i] = kept_form(self, *places.items[i]);
+        if (holds_attached(1, &kept[i], NULL)) {
+            refuse(self, "a generator that is resumed cannot keep a nested function or a generator "
+                         "expression across a `yield`; write it out as a loop");
+        }
     }
     container_store(self, state, first, column,
                     value_compound(self, VALUE_TUPLE, places.count, kept));

@@ -1,5 +1,6 @@
 /* Abstract values: the one type, and the shared facts, of all the values that may arrive somewhere.
  */
+#include "jit/specialise/merging/choice.h"
 #include "jit/specialise/merging/merging.h"
 
 #include <string.h>
@@ -319,6 +320,69 @@ static bool needs_list_in_memory(const value *list, const value *other) {
            (is_object_of(other, "list") || (other->is_list && other->count != list->count));
 }
 
+static bool is_function(const value *tested) {
+    return tested->kind == VALUE_FUNCTION || tested->kind == VALUE_OP ||
+           tested->kind == VALUE_LIBRARY || is_choice(tested);
+}
+
+static value_list options_of(const value *const *function) {
+    return is_choice(*function)
+               ? (value_list){(*function)->items[1]->items, (*function)->items[1]->count}
+               : (value_list){(const value **)function, 1};
+}
+
+static size_t find_option(value_list options, const value *sought) {
+    size_t position = 0;
+    while (position < options.count && !same_outline(options.items[position], sought)) {
+        position++;
+    }
+    return position;
+}
+
+static const value *choice_of(typer *self, const value *which, value_list options) {
+    static const char *const names[] = {"which", "options"};
+    const value *fields[] = {which,
+                             value_compound(self, VALUE_TUPLE, options.count, options.items)};
+    return value_object(self, CHOICE_CLASS, &(arguments){fields, 2, names});
+}
+
+static const value *join_functions(typer *self, const value *left, const value *right,
+                                   bool carried) {
+    value_list options = {0}, sides[] = {options_of(&left), options_of(&right)};
+    for (size_t i = 0; i < sides[0].count + sides[1].count; i++) {
+        const value *next =
+            i < sides[0].count ? sides[0].items[i] : sides[1].items[i - sides[0].count];
+        size_t known = find_option(options, next);
+        if (known == options.count) {
+            ARENA_PUSH(self->memory, options, next);
+            continue;
+        }
+        options.items[known] = abstract_join(self, options.items[known], next, carried);
+        if (options.items[known]->kind == VALUE_CONFLICT) {
+            return options.items[known];
+        }
+    }
+    return choice_of(self, abstract_generalise(self, value_int(self, 0)), options);
+}
+
+/* A function as one of the abstract value's options, with NULL for each that it cannot be. */
+static const value *as_choice(typer *self, const value *abstract, const value *function) {
+    program *code = self->code;
+    value_list all = options_of(&abstract), own = options_of(&function);
+    value_list placed = {ARENA_ARRAY(self->memory, const value *, all.count + 1), all.count};
+    inst *which = NULL;
+    for (size_t i = 0; i < own.count; i++) {
+        size_t position = find_option(all, own.items[i]);
+        inst *number = ir_index(code, (int64_t)position);
+        placed.items[position] = own.items[i];
+        which = which
+                    ? ir_select(code, ir_with(code, OP_EQUAL, function->items[0]->real, (int64_t)i),
+                                number, which)
+                    : number;
+    }
+    return choice_of(self, value_scalar(self, JIBE_PY_INT, which), placed);
+}
+
 const value *abstract_join(typer *self, const value *left, const value *right, bool carried) {
     if (left->kind == VALUE_CONFLICT || right->kind == VALUE_CONFLICT) {
         return left->kind == VALUE_CONFLICT ? left : right;
@@ -345,6 +409,10 @@ const value *abstract_join(typer *self, const value *left, const value *right, b
     if (needs_run_time_string(right, left)) {
         return abstract_join(
             self, left, abstract_of(self, string_at_run_time(self, right), UINT32_MAX), carried);
+    }
+    if (is_function(left) && is_function(right) &&
+        (is_choice(left) || !same_outline(left, right))) {
+        return join_functions(self, left, right, carried);
     }
     if (!left->use != !right->use) {
         require_state(self, left->use ? left : right);
@@ -532,6 +600,7 @@ static const value *walk_value(part_walk *walk, const value *abstract, const val
         made->real = pass_part(walk, abstract->real,
                                (part){TYPE_POINTER, true, .content = whole ? whole->real : NULL});
     } else {
+        whole = whole && is_choice(abstract) ? as_choice(self, abstract, whole) : whole;
         if (whole && whole->is_list && abstract->kind == VALUE_OBJECT) {
             whole = list_build(self, abstract->items[0]->held, whole);
         }
