@@ -224,3 +224,11 @@ def reads_squares(i):
 
 
 #: reads_squares(2) == (4, 12)
+
+
+def sums_narrow(a):
+    return sum(x for x in a), sum([x * 2 for x in a])
+
+
+#: sums_narrow(f32([16777216, 1, 1])) == (f32(16777216), f32(33554432))
+#! sums_narrow(f32([])) == (f32(0), f32(0))

@@ -259,6 +259,24 @@ static jibe_error *making_arrays(made *things) {
                      "([-3.0, -1.0, -1.0], [3.0])");
 }
 
+/* An error is held and raised again, a generator is resumed, and a variable is boxed. */
+static jibe_error *catching(made *things) {
+    return expect_of(things,
+                     "def f(n):\n"
+                     "    calls = 0\n"
+                     "    def down(k):\n"
+                     "        nonlocal calls\n"
+                     "        calls += 1\n"
+                     "        try:\n"
+                     "            if k == 0: raise ValueError(f'{calls:02}')\n"
+                     "            down(k - 1)\n"
+                     "        finally: calls += 1\n"
+                     "    try: down(n)\n"
+                     "    except ValueError as error: digits = iter(str(error))\n"
+                     "    return calls, next(digits), next(digits)\n",
+                     "(8, '0', '4')");
+}
+
 static jibe_error *solving(made *things) {
     return expect_of(things,
                      "import numpy as np\n"
@@ -446,6 +464,7 @@ static const struct scenario {
     SCENARIO(exchanging),        SCENARIO(caching),
     SCENARIO(listing),           SCENARIO(loading_a_plugin),
     SCENARIO(exporting),         SCENARIO(calling_other_functions),
+    SCENARIO(catching),
 };
 
 static jibe_error *run_and_free(void *scenario) {

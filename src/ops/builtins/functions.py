@@ -104,7 +104,25 @@ def round(number, ndigits=None):
     return int(number) if ndigits >= 0 else _round_whole(int(number), -int(ndigits))
 
 
+def _sum_stream(items, total):
+    """Keeps a sum of float32 apart, since a loop would carry it with a Python number as float64."""
+    narrow = None
+    for item in items:
+        if narrow is not None:
+            narrow = p.operate_as_caller("+", narrow, item)
+        elif isinstance(item, (np.float32, np.complex64)):
+            narrow = p.operate_as_caller("+", total, item)
+        else:
+            total = p.operate_as_caller("+", total, item)
+    if narrow is not None:
+        return narrow
+    may_be_narrow = not p.is_constant(narrow is None)
+    return np.float32(total) if may_be_narrow and isinstance(total, int) else total
+
+
 def sum(iterable, start=0):
+    if p.kind(iterable) in ("generator", "list", "set", "deque"):
+        return _sum_stream(iterable, start)
     if p.kind(iterable) == "array":
         # The total has the type that Python's has after the first item.
         if iterable.ndim > 1:
