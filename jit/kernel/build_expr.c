@@ -78,8 +78,9 @@ jibe_expr *draft_add_expr(jibe_builder *builder, const expr *wanted) {
     expr *node = &added->node;
     node->where = builder->where;
     node->local = NOT_LOCAL;
-    node->assigns = node->kind == EXPR_NAMED ||
-                    (node->kind == EXPR_COMPREHENSION && node->function->nonlocals.count > 0);
+    node->assigns =
+        node->kind == EXPR_NAMED ||
+        (node->function && node->function->is_comprehension && node->function->nonlocals.count > 0);
     node->text = copy_text_of(builder, wanted);
     draft_verify_expr(builder, node);
     node->calls = runs_code(node);

@@ -165,7 +165,9 @@ void emit_failure(typer *self, inst *condition, failure failed) {
     }
     if (!clause && !failed.held) {
         inst *args[1 + SITE_MAX_NUMBERS] = {condition ? condition : ir_bool(code, true)};
-        memcpy((void *)(args + 1), (const void *)failed.numbers, failed.count * sizeof(inst *));
+        for (size_t i = 0; i < failed.count; i++) {
+            args[1 + i] = failed.numbers[i];
+        }
         ir_check(code, failed.site, 1 + failed.count, args);
         return;
     }

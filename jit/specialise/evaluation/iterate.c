@@ -195,7 +195,10 @@ static const value *tuple_item(typer *self, const value *tuple, inst *position) 
         return listed;
     }
     const value *abstract = abstract_of_all(self, tuple->count, tuple->items, UINT32_MAX);
-    if (abstract->kind == VALUE_CONFLICT) {
+    /* Functions may give different types, so each gets its own code unless a loop picks among them.
+     */
+    bool varies = self->loop && !ir_predates(position, self->loop);
+    if (abstract->kind == VALUE_CONFLICT || (is_choice(abstract) && !varies)) {
         const value *constant = require_constant(self, value_scalar(self, JIBE_PY_INT, position),
                                                  "an index into a tuple of mixed types");
         return tuple_item(self, tuple, constant->real);

@@ -348,13 +348,15 @@ static const value *choice_of(typer *self, const value *which, value_list option
 
 static const value *join_functions(typer *self, const value *left, const value *right,
                                    bool carried) {
-    value_list options = {0}, sides[] = {options_of(&left), options_of(&right)};
+    value_list sides[] = {options_of(&left), options_of(&right)};
+    value_list options = {ARENA_ARRAY(self->memory, const value *, sides[0].count + sides[1].count),
+                          0};
     for (size_t i = 0; i < sides[0].count + sides[1].count; i++) {
         const value *next =
             i < sides[0].count ? sides[0].items[i] : sides[1].items[i - sides[0].count];
         size_t known = find_option(options, next);
         if (known == options.count) {
-            ARENA_PUSH(self->memory, options, next);
+            options.items[options.count++] = next;
             continue;
         }
         options.items[known] = abstract_join(self, options.items[known], next, carried);
