@@ -5,6 +5,7 @@
 #include "jit/finish.h"
 #include "jit/ir/backend.h"
 #include "jit/passes/passes.h"
+#include "jit/specialise/boundary/handles.h"
 #include "jit/specialise/specialise.h"
 #include "jit/support/error.h"
 #include "jit/support/float_mode.h"
@@ -60,9 +61,17 @@ static jibe_error *emit(const pipeline *run, backend_output wanted, text *out) {
     return options->backend->emit(&run->typed->code, options, wanted, out);
 }
 
-static void keep_result_type(void *context) {
-    compiled *code = context;
-    code->result = type_intern(&code->memory, code->result);
+typedef struct keeping {
+    const specialisation *typed;
+    compiled *code;
+} keeping;
+
+static void keep_types(void *context) {
+    const specialisation *typed = ((keeping *)context)->typed;
+    compiled *code = ((keeping *)context)->code;
+    code->result = type_intern(&code->memory, typed->result);
+    code->containers = container_uses_of(&code->memory, typed);
+    code->meets_containers = code->containers.count || typed->returns_containers;
 }
 
 static jibe_error *make_code(pipeline *run, compiled *code) {
@@ -70,8 +79,7 @@ static jibe_error *make_code(pipeline *run, compiled *code) {
     const compile_host *host = &job->request->host;
     TRY(arena_try(&run->memory, make_typed_ir, run));
     code->pins = (pin_set){run->typed->pinned_arguments, run->typed->pinned_strings};
-    code->result = run->typed->result;
-    TRY(arena_try(&code->memory, keep_result_type, code));
+    TRY(arena_try(&code->memory, keep_types, &(keeping){run->typed, code}));
     TRY(run->graph.is_shared ? finish_callees(job, &run->typed->code) : NULL);
     const char *name = job->constant ? job->constant->name
                                      : host->operator_name(host->context, job->request->call.op);

@@ -5,6 +5,7 @@
 #define JIT_COMPILE_H
 
 #include "jit/ir/backend.h"
+#include "jit/runtime/containers/sharing.h"
 #include "jit/runtime/values/state.h"
 
 /* Trusts that `args` have the types it was compiled for. Writes `result` only on success, and only
@@ -16,6 +17,8 @@ typedef struct compiled {
     machine_code loaded; /* cast its entry as the request's form says */
     const type *result;
     pin_set pins;
+    bool meets_containers; /* in its arguments or its result, so it runs under containers_enter */
+    container_uses containers;
     int64_t brief_extent; /* see run_is_brief */
     arena memory;
 } compiled;

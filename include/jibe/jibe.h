@@ -19,6 +19,7 @@
 #include <jibe/builder.h>
 #include <jibe/cache.h>
 #include <jibe/cancel.h>
+#include <jibe/container.h>
 #include <jibe/context.h>
 #include <jibe/dlpack.h>
 #include <jibe/error.h>

@@ -3,6 +3,7 @@
 #include "jit/runtime/helpers/helpers.h"
 
 #include "jit/runtime/containers/hash.h"
+#include "jit/runtime/containers/sharing.h"
 #include "jit/runtime/containers/table.h"
 #include "jit/runtime/numerics/numerics.h"
 #include "jit/runtime/numerics/pow_avx512.h"
@@ -151,6 +152,7 @@ static const struct helper {
     HELPER(jibe_error *, jibe_rt_run_blocks, pool_task, const int64_t *, int64_t, double, int64_t,
            int64_t *, int64_t),
     HELPER(jibe_error *, jibe_rt_open_string, const jibe_value *, int64_t, string_units *),
+    HELPER(void, jibe_rt_container_describe, container *, const stored_type *),
     HELPER(void, array_describe, jibe_array *),
     HELPER(jibe_error *, jibe_array_retain, const jibe_array *, jibe_array **),
     HELPER(jibe_error *, jibe_value_copy, const jibe_value *, jibe_value *),

@@ -6,7 +6,7 @@ target_sources(jibe_objects PRIVATE scalars/arithmetic.c scalars/bigint.c scalar
 target_sources(jibe_objects PRIVATE arrays/array.c arrays/broadcast.c arrays/element.c arrays/fill.c
                arrays/fusion.c arrays/overlap.c arrays/widening.c)
 target_sources(jibe_objects PRIVATE merging/abstract.c merging/container.c merging/item_types.c merging/join_point.c merging/packed.c merging/variants.c)
-target_sources(jibe_objects PRIVATE boundary/box.c boundary/declared.c boundary/foreign.c boundary/encoded.c boundary/host_value.c
+target_sources(jibe_objects PRIVATE boundary/box.c boundary/declared.c boundary/foreign.c boundary/encoded.c boundary/handles.c boundary/host_value.c
                boundary/native.c)
 target_sources(jibe_objects PRIVATE evaluation/assign.c evaluation/attribute.c evaluation/buffer.c evaluation/builtins.c
                evaluation/call.c evaluation/call_graph.c evaluation/callee.c evaluation/inlining.c evaluation/table.c evaluation/table_primitives.c evaluation/closure.c evaluation/coerce.c evaluation/constants.c evaluation/encoded_calls.c evaluation/expression.c

@@ -3,6 +3,7 @@
 
 #include "jit/runtime/values/value.h"
 #include "jit/specialise/boundary/encoded.h"
+#include "jit/specialise/boundary/handles.h"
 #include "jit/specialise/evaluation/evaluation.h"
 
 static bool is_real_scalar(jibe_kind kind) {
@@ -57,6 +58,10 @@ static arguments read_arguments(typer *self, inst *boxes) {
                           false)
                   : typed_parameter(self, call->args[i]);
         offer_for_pinning(args.items[i], i);
+        size_t first = request->values ? containers_first_alias(request->values, i) : i;
+        if (first < i) {
+            share_container_type(self, args.items[first], args.items[i]);
+        }
     }
     return args;
 }
@@ -125,6 +130,7 @@ static void run_entry(typer *self, void *context) {
             result = cast_declared(self, result, job->request->result);
         }
     }
+    result = value_holds_containers(result) ? lists_as_inferred(self, result) : result;
     result = job->constant ? result : as_numpy_operand(self, result);
     result = form == ENTRY_TYPED ? value_present(self, result) : result;
     result = form == ENTRY_SHAPES_ONLY ? as_fake(self, result) : result;

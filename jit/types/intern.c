@@ -67,18 +67,6 @@ static bool same_bytes(const void *left, const void *right, size_t size) {
     return !size || memcmp(left, right, size) == 0;
 }
 
-bool fields_equal(const jibe_fields *left, const jibe_fields *right, size_t count) {
-    if (left == right || !left || !right) {
-        return left == right;
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (strcmp(left->names[i], right->names[i]) != 0) {
-            return false;
-        }
-    }
-    return strcmp(left->class_name, right->class_name) == 0;
-}
-
 bool type_same_elements(const type *left, const type *right) {
     return left->dtype == right->dtype && left->record == right->record &&
            left->rank == right->rank && same_string(left->device, right->device);

@@ -3,6 +3,7 @@
 
 #include "jit/runtime/values/string.h"
 #include "jit/runtime/values/value.h"
+#include "jit/types/stored.h"
 
 array_class array_class_of(int rank, unsigned flags) {
     if (flags & JIBE_ARRAY_BYTES) {
@@ -42,6 +43,9 @@ static const type *type_of_checked_value(arena *memory, const jibe_value *value,
     }
     const kind_row *row = &kind_rows[value->kind];
     value_traits traits = row->traits ? row->traits(value) : (value_traits){0};
+    if (traits.contents) {
+        return type_of_stored(memory, traits.contents);
+    }
     const type **items = traits.count ? ARENA_ARRAY(memory, const type *, traits.count) : NULL;
     for (size_t i = 0; i < traits.count; i++) {
         items[i] = type_of_checked_value(memory, &traits.items[i], is_constant);
@@ -54,9 +58,7 @@ static const type *type_of_checked_value(arena *memory, const jibe_value *value,
         .is_list = value->kind == JIBE_LIST,
         .dtype = traits.dtype,
         .rank = traits.rank,
-        .layout = traits.flags & JIBE_ARRAY_C_CONTIGUOUS   ? LAYOUT_C
-                  : traits.flags & JIBE_ARRAY_F_CONTIGUOUS ? LAYOUT_F
-                                                           : LAYOUT_ANY,
+        .layout = layout_of_flags(traits.flags),
         .class = array_class_of(traits.rank, traits.flags),
         .readonly = traits.flags & JIBE_ARRAY_READONLY,
         .count = traits.count,

@@ -2,12 +2,19 @@
 #ifndef JIT_TYPES_TYPE_H
 #define JIT_TYPES_TYPE_H
 
+#include "jit/runtime/values/tuple.h"
 #include "jit/support/arena.h"
 #include "jit/support/text.h"
 
 #include <jibe/value.h>
 
 typedef enum layout { LAYOUT_ANY, LAYOUT_C, LAYOUT_F } layout;
+
+static inline layout layout_of_flags(unsigned flags) {
+    return flags & JIBE_ARRAY_C_CONTIGUOUS   ? LAYOUT_C
+           : flags & JIBE_ARRAY_F_CONTIGUOUS ? LAYOUT_F
+                                             : LAYOUT_ANY;
+}
 
 /* Whose rules an array follows: NumPy's, or those of JIBE_ARRAY_MEMORYVIEW and the flags after it.
  */
@@ -80,9 +87,6 @@ const type *type_bytes(arena *memory);
 
 /* Whether the type or any of its items, however deep, is of this kind. */
 bool type_holds_kind(const type *searched, jibe_kind kind);
-
-/* True when two tuples of `count` items have the same names, or none. */
-bool fields_equal(const jibe_fields *left, const jibe_fields *right, size_t count);
 
 /* True when two array types have the same element type, rank and device. */
 bool type_same_elements(const type *left, const type *right);

@@ -3,10 +3,12 @@
 #include "errors.h"
 #include "number.h"
 
+#include <jibe/container.h>
+
 #include <ctype.h>
 #include <stdlib.h>
 
-enum { DEEPEST_TUPLE = 32 };
+enum { DEEPEST_NESTING = 32 };
 
 /* Stands for no element type: the numbers decide. */
 static const jibe_kind inferred = JIBE_NONE;
@@ -199,54 +201,176 @@ static jibe_error *read_string(const char **cursor, jibe_value *value) {
     return error;
 }
 
-static jibe_error *read_value(const char **cursor, int depth, jibe_value *value);
+/* bytes = "b" string */
+static jibe_error *read_bytes(const char **cursor, jibe_value *value) {
+    jibe_value string;
+    JIBE_TRY(read_string(cursor, &string));
+    jibe_array bytes;
+    jibe_error *error = jibe_array_init(&bytes, (char *)string.as.string, JIBE_U8, 1,
+                                        (int64_t[]){(int64_t)strlen(string.as.string)}, NULL,
+                                        JIBE_ARRAY_BYTES | JIBE_ARRAY_READONLY);
+    error = error ? error : jibe_value_copy((jibe_value[]){jibe_array_value(&bytes)}, value);
+    jibe_value_release(&string);
+    return error;
+}
 
-/* items = [value {"," value} [","]] ")" */
-static jibe_error *read_items(const char **cursor, int depth, jibe_value *tuple, bool *has_comma) {
-    while (!literal_take(cursor, ")")) {
-        if (!make_room((void **)&tuple->as.tuple.items, tuple->count, sizeof *tuple)) {
-            return out_of_memory();
+/* Inside a container, brackets make a list and not an array. */
+typedef struct nesting {
+    int depth;
+    bool in_container;
+} nesting;
+
+typedef struct item_list {
+    jibe_value *items;
+    size_t count, commas, colons;
+} item_list;
+
+static jibe_error *read_value(const char **cursor, nesting inside, jibe_value *value);
+
+static jibe_error *add_item(const char **cursor, nesting inside, item_list *read) {
+    if (!make_room((void **)&read->items, read->count, sizeof *read->items)) {
+        return out_of_memory();
+    }
+    JIBE_TRY(read_value(cursor, inside, &read->items[read->count]));
+    read->count++;
+    return NULL;
+}
+
+/* items = [item {"," item} [","]] closer
+ * item = value, or in braces value ":" value */
+static jibe_error *read_items(const char **cursor, nesting inside, const char *closer,
+                              item_list *read) {
+    if (inside.depth++ == DEEPEST_NESTING) {
+        return jibe_error_new(JIBE_ERROR_VALUE, "values nest more than %d deep", DEEPEST_NESTING);
+    }
+    while (!literal_take(cursor, closer)) {
+        JIBE_TRY(add_item(cursor, inside, read));
+        if (*closer == '}' && literal_take(cursor, ":")) {
+            read->colons++;
+            JIBE_TRY(add_item(cursor, inside, read));
         }
-        JIBE_TRY(read_value(cursor, depth, &tuple->as.tuple.items[tuple->count]));
-        tuple->count++;
         if (literal_take(cursor, ",")) {
-            *has_comma = true;
-        } else if (peek(cursor) != ')') {
-            return expected("',' or ')'", *cursor);
+            read->commas++;
+        } else if (peek(cursor) != *closer) {
+            return expected("',' or a closing bracket", *cursor);
         }
     }
     return NULL;
 }
 
-static jibe_error *read_tuple(const char **cursor, int depth, jibe_value *value) {
-    if (depth > DEEPEST_TUPLE) {
-        return jibe_error_new(JIBE_ERROR_VALUE, "tuples nest more than %d deep", DEEPEST_TUPLE);
+static jibe_error *free_items(item_list *read, jibe_error *outcome) {
+    for (size_t i = 0; i < read->count; i++) {
+        jibe_value_release(&read->items[i]);
     }
-    jibe_value tuple = jibe_tuple(NULL, 0);
-    bool has_comma = false;
-    jibe_error *error = read_items(cursor, depth, &tuple, &has_comma);
-    if (!error) {
-        bool only_grouped = tuple.count == 1 && !has_comma;
-        error = jibe_value_copy(only_grouped ? tuple.as.tuple.items : &tuple, value);
-    }
-    for (size_t i = 0; i < tuple.count; i++) {
-        jibe_value_release(&tuple.as.tuple.items[i]);
-    }
-    free(tuple.as.tuple.items);
-    return error;
+    free(read->items);
+    return outcome;
 }
 
-/* value = "None" | string | "(" items | ["np."] typed | cells */
-static jibe_error *read_value(const char **cursor, int depth, jibe_value *value) {
+static jibe_error *read_tuple(const char **cursor, nesting inside, jibe_value *value) {
+    item_list read = {0};
+    jibe_error *error = read_items(cursor, inside, ")", &read);
+    jibe_value tuple = jibe_tuple(read.items, (uint32_t)read.count);
+    bool only_grouped = read.count == 1 && !read.commas;
+    return free_items(&read,
+                      error ? error : jibe_value_copy(only_grouped ? read.items : &tuple, value));
+}
+
+static jibe_error *read_slice(const char **cursor, nesting inside, jibe_value *value) {
+    item_list read = {0};
+    jibe_error *error = read_items(cursor, inside, ")", &read);
+    if (!error && (read.count == 0 || read.count > 3)) {
+        error = jibe_error_new(JIBE_ERROR_VALUE, "a slice has one to three bounds");
+    }
+    jibe_value bounds[] = {jibe_none(), jibe_none(), jibe_none()}, slice = jibe_slice(bounds);
+    for (size_t i = 0; !error && i < read.count; i++) {
+        bounds[read.count == 1 ? 1 : i] = read.items[i];
+    }
+    return free_items(&read, error ? error : jibe_value_copy(&slice, value));
+}
+
+/* Braces make a dict, unless there are items with no colons. */
+static jibe_error *read_container(const char **cursor, nesting inside, jibe_container_class class,
+                                  const char *closer, jibe_value *value) {
+    item_list read = {0};
+    inside.in_container = true;
+    jibe_error *error = read_items(cursor, inside, closer, &read);
+    if (!error && read.colons && 2 * read.colons != read.count) {
+        error = jibe_error_new(JIBE_ERROR_VALUE, "each key of a dict needs a value");
+    }
+    class = class == JIBE_CONTAINER_DICT && read.count && !read.colons ? JIBE_CONTAINER_SET : class;
+    jibe_container *made = NULL;
+    error = error
+                ? error
+                : jibe_container_from_values(class, read.items, read.count,
+                                             JIBE_CONTAINER_WIDENS | JIBE_CONTAINER_PRIVATE, &made);
+    *value = error ? jibe_none() : jibe_container_value(made);
+    return free_items(&read, error);
+}
+
+/* named_container = ("list" | "set" | "deque") "(" ["[" items] ")" */
+static jibe_error *read_named_container(const char **cursor, nesting inside,
+                                        jibe_container_class class, jibe_value *value) {
+    const char *no_items = "]";
+    JIBE_TRY(
+        read_container(literal_take(cursor, "[") ? cursor : &no_items, inside, class, "]", value));
+    if (!literal_take(cursor, ")")) {
+        jibe_value_release(value);
+        return expected("')'", *cursor);
+    }
+    return NULL;
+}
+
+/* Brackets that are no array may still be a list, as of strings or of rows that differ in length.
+ */
+static jibe_error *read_brackets(const char **cursor, nesting inside, jibe_value *value) {
+    const char *items = *cursor + 1;
+    jibe_error *as_array = inside.in_container ? NULL : read_numbers(cursor, inferred, value);
+    if (!as_array && !inside.in_container) {
+        return NULL;
+    }
+    jibe_error *as_list = read_container(&items, inside, JIBE_CONTAINER_LIST, "]", value);
+    *cursor = items;
+    bool tells_more = as_list && as_array && jibe_error_get_kind(as_list) == JIBE_ERROR_VALUE;
+    jibe_error_free(as_list && as_array && !tells_more ? as_list : as_array);
+    return as_list && as_array && !tells_more ? as_array : as_list;
+}
+
+static bool take_call(const char **cursor, const char *name) {
+    const char *next = *cursor;
+    bool found = take_name(&next, name) && literal_take(&next, "(");
+    *cursor = found ? next : *cursor;
+    return found;
+}
+
+/* value = "None" | string | bytes | ("(" | "[" | "{" | "slice" "(") items | named_container
+ *       | ["np."] typed | cells */
+static jibe_error *read_value(const char **cursor, nesting inside, jibe_value *value) {
+    static const char *const classes[] = {"list", "dict", "set", "deque"};
     *value = jibe_none();
     if (take_name(cursor, "None")) {
         return NULL;
     }
-    if (peek(cursor) == '\'' || peek(cursor) == '"') {
-        return read_string(cursor, value);
+    bool is_bytes = peek(cursor) == 'b';
+    const char *quote = *cursor + is_bytes;
+    if (*quote == '\'' || *quote == '"') {
+        return (literal_take(cursor, "b") ? read_bytes : read_string)(cursor, value);
     }
     if (literal_take(cursor, "(")) {
-        return read_tuple(cursor, depth + 1, value);
+        return read_tuple(cursor, inside, value);
+    }
+    if (literal_take(cursor, "{")) {
+        return read_container(cursor, inside, JIBE_CONTAINER_DICT, "}", value);
+    }
+    if (peek(cursor) == '[') {
+        return read_brackets(cursor, inside, value);
+    }
+    if (take_call(cursor, "slice")) {
+        return read_slice(cursor, inside, value);
+    }
+    for (int class = 0; class <= JIBE_CONTAINER_DEQUE; class++) {
+        if (class != JIBE_CONTAINER_DICT && take_call(cursor, classes[class])) {
+            return read_named_container(cursor, inside, (jibe_container_class)class, value);
+        }
     }
     (void)literal_take(cursor, "np.");
     for (int dtype = 0; dtype < JIBE_DTYPE_COUNT; dtype++) {
@@ -256,14 +380,14 @@ static jibe_error *read_value(const char **cursor, int depth, jibe_value *value)
     }
     const char *ahead = *cursor;
     number unused;
-    if (*ahead != '[' && !number_read(&ahead, &unused)) {
+    if (!number_read(&ahead, &unused)) {
         return expected("a number, a list, a tuple or a quoted string", *cursor);
     }
     return read_numbers(cursor, inferred, value);
 }
 
 jibe_error *literal_read(const char **cursor, jibe_value *value) {
-    return read_value(cursor, 0, value);
+    return read_value(cursor, (nesting){0}, value);
 }
 
 jibe_error *literal_parse(const char *spelling, jibe_value *value) {
@@ -276,10 +400,10 @@ jibe_error *literal_parse(const char *spelling, jibe_value *value) {
     if (!fault) {
         return NULL;
     }
-    jibe_error *error =
-        jibe_error_new(jibe_error_get_kind(fault),
-                       "cannot read the argument '%.60s' as a Python literal or a .npy file: %s",
-                       spelling, jibe_error_cause(fault));
+    jibe_error *error = jibe_error_new(
+        jibe_error_get_kind(fault) == JIBE_ERROR_MEMORY ? JIBE_ERROR_MEMORY : JIBE_ERROR_VALUE,
+        "cannot read the argument '%.60s' as a Python literal or a .npy file: %s", spelling,
+        jibe_error_cause(fault));
     jibe_error_free(fault);
     return error;
 }

@@ -1,5 +1,6 @@
 #include "src/dispatch/describe.h"
 
+#include "jit/runtime/containers/stored_type.h"
 #include "jit/runtime/values/kind.h"
 #include "jit/runtime/values/string.h"
 #include "jit/runtime/values/value.h"
@@ -36,6 +37,9 @@ void describe_value(text *out, const jibe_value *value) {
         describe_value(out, &value->as.tuple.items[1]);
         break;
     case JIBE_STRING: text_quoted(out, value->as.string); break;
+    case JIBE_CONTAINER:
+        text_puts(out, container_class_name(jibe_container_get_class(value->as.container)));
+        break;
     case JIBE_TEXT: string_print_text(out, value); break;
     case JIBE_DTYPE: text_puts(out, jibe_dtype_name(value->as.dtype)); break;
     case JIBE_OP: text_puts(out, value_operator_name(value->as.op)); break;

@@ -76,6 +76,28 @@ static void leave_nested(run_observer *observer) {
     leave_modes(nested->top, NULL);
 }
 
+/* The lock is taken and released inside the blocking stretch, so never with the host's own. */
+static jibe_error *run_with_containers(const jibe_context *context, const compiled *found,
+                                       run_state *state, const jibe_invocation *call,
+                                       jibe_value *result) {
+    shared_call passed = {found->containers, call->args, call->count,
+                          .borrows = context->borrows_in_results};
+    blocked stretch = begin_blocking(context);
+    jibe_value made; /* `result` may be an argument, which is read again afterwards */
+    jibe_error *error = containers_enter(&passed);
+    if (!error) {
+        error = ((boxed_entry)found->loaded.entry)(state, call->args, &made);
+        jibe_error *later = containers_leave(&passed, error ? NULL : &made);
+        jibe_error_free(error ? later : NULL);
+        error = error ? error : later;
+    }
+    end_blocking(stretch);
+    if (!error) {
+        *result = made;
+    }
+    return error;
+}
+
 static jibe_error *run_code(const jibe_context *context, const compiled *found,
                             const jibe_invocation *call, jibe_value *result) {
     nested_observer nested = {{enter_nested, leave_nested}, context->observer, 0};
@@ -86,7 +108,8 @@ static jibe_error *run_code(const jibe_context *context, const compiled *found,
     const jibe_mode_scope *thread_observer = this_thread.context.observer;
     this_thread.context.observer = NULL;
     jibe_error *error =
-        context->blocking && !run_is_brief(found->brief_extent, call->args, call->count)
+        found->meets_containers ? run_with_containers(context, found, &state, call, result)
+        : context->blocking && !run_is_brief(found->brief_extent, call->args, call->count)
             ? run_blocking(context, entry, &state, call->args, result)
             : entry(&state, call->args, result);
     while (nested.open_calls) {
@@ -109,6 +132,10 @@ static table_entry *find_warm(const jibe_context *context, long_key *key, route 
     if (!entry) {
         /* Unless its code pins arguments, going the cold way once gives a call its short entry. */
         entry = (is_short ? table_find_pinned : table_find_long)(call->op, key, by);
+    }
+    if (!entry && is_short) { /* Nor does code that returns a container get one. */
+        entry = table_find_long(call->op, key, by);
+        entry = entry && entry->code->compiled->meets_containers ? entry : NULL;
     }
     if (entry && retarget) {
         counter_increment(retarget->hits);
@@ -134,6 +161,11 @@ static jibe_error *run_cold(const jibe_context *context, long_key *key, route fo
 
 jibe_error *run_kernel(const jibe_context *context, const jibe_invocation *call, bool shapes_only,
                        jibe_value *result, bool *overtaken) {
+    for (size_t i = 0; i < call->count; i++) {
+        if (call->args[i].kind == JIBE_CONTAINER || call->args[i].kind == JIBE_TUPLE) {
+            TRY(containers_refresh(&call->args[i]));
+        }
+    }
     uint64_t outer;
     TRY(critical_section_enter(&outer));
     route form = (context->observer ? ROUTE_OBSERVED : 0) | (shapes_only ? ROUTE_SHAPES_ONLY : 0);

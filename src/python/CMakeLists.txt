@@ -8,6 +8,8 @@ Python_add_library(
   extension/block.c
   extension/call.c
   extension/classes.c
+  extension/collections.c
+  extension/container.c
   extension/context_layer.c
   extension/core.c
   extension/dtypes.c

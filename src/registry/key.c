@@ -1,5 +1,6 @@
 #include "src/registry/key.h"
 
+#include "jit/runtime/containers/sharing.h"
 #include "jit/runtime/values/array.h"
 #include "jit/runtime/values/string.h"
 #include "jit/runtime/values/tuple.h"
@@ -176,7 +177,7 @@ static void add_content(long_key *key, const jibe_value *value, bool with_number
     }
 }
 
-enum { HEAD_KEYWORD = KIND_COUNT, HEAD_PINNED };
+enum { HEAD_KEYWORD = KIND_COUNT, HEAD_PINNED, HEAD_ALIAS };
 
 void long_key_init(long_key *key, const jibe_invocation *call) {
     key->call = call;
@@ -190,6 +191,9 @@ void long_key_init(long_key *key, const jibe_invocation *call) {
             add_string(key, call->keywords[i]);
         }
         add_type(key, &call->args[i]);
+        if (containers_first_alias(call->args, i) < i) {
+            add_head(key, HEAD_ALIAS, containers_first_alias(call->args, i));
+        }
     }
     key->type_count = key->count;
 }

@@ -2,6 +2,8 @@
 
 #include "tests/harness.h"
 
+#include <jibe/container.h>
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +16,9 @@ static void *allocate(case_scope *scope, size_t count, size_t size) {
 }
 
 void case_scope_free(case_scope *scope) {
+    while (scope->container_count > 0) {
+        jibe_container_release(scope->containers[--scope->container_count]);
+    }
     while (scope->block_count > 0) {
         free(scope->blocks[--scope->block_count]);
     }
@@ -40,7 +45,8 @@ bool case_is_call_of(const expr *node, const char *name) {
 bool case_is_value(const expr *node) {
     jibe_dtype dtype;
     return node->kind != EXPR_CALL || names_dtype(node->left, &dtype) ||
-           case_is_call_of(node, "zeros") || case_is_call_of(node, "readonly");
+           case_is_call_of(node, "zeros") || case_is_call_of(node, "readonly") ||
+           case_is_call_of(node, "set");
 }
 
 /* A long double holds every 64-bit integer and every double. */
@@ -211,21 +217,56 @@ static jibe_value named_value(const case_scope *scope, const expr *name) {
     return jibe_op_value(op);
 }
 
+static jibe_value container_of(case_scope *scope, jibe_container_class class, jibe_value items) {
+    ck_assert_uint_lt(scope->container_count, MAX_CASE_BLOCKS);
+    items.kind = JIBE_TUPLE;
+    items = case_argument(scope, items);
+    jibe_container **made = &scope->containers[scope->container_count++];
+    ASSERT_OK(jibe_container_from_values(class, items.as.tuple.items, items.count,
+                                         JIBE_CONTAINER_WIDENS, made));
+    return jibe_container_value(*made);
+}
+
+jibe_value case_argument(case_scope *scope, jibe_value given) {
+    for (uint32_t i = 0; given.kind == JIBE_TUPLE && i < given.count; i++) {
+        given.as.tuple.items[i] = case_argument(scope, given.as.tuple.items[i]);
+    }
+    return given.kind == JIBE_LIST ? container_of(scope, JIBE_CONTAINER_LIST, given) : given;
+}
+
+static jibe_value items_of(case_scope *scope, const expr *display) {
+    size_t each = display->kind == EXPR_DICT ? 2 : 1, count = each * display->items.count;
+    jibe_value *items = allocate(scope, count, sizeof *items);
+    for (size_t i = 0; i < count; i++) {
+        const expr *item = display->items.items[i / each];
+        items[i] = case_value(scope, each == 2 ? item->items.items[i % 2] : item);
+    }
+    return (display->kind == EXPR_LIST ? jibe_list : jibe_tuple)(items, (uint32_t)count);
+}
+
+static jibe_value bytes_of(case_scope *scope, const expr *node) {
+    jibe_array *bytes = allocate(scope, 1, sizeof *bytes);
+    ASSERT_OK(jibe_array_init(bytes, (char *)node->text, JIBE_U8, 1,
+                              (int64_t[]){(int64_t)node->length}, NULL,
+                              JIBE_ARRAY_BYTES | JIBE_ARRAY_READONLY));
+    return jibe_array_value(bytes);
+}
+
 jibe_value case_value(case_scope *scope, const expr *node) {
     jibe_dtype dtype;
+    if (node->kind == EXPR_SET || (case_is_call_of(node, "set") && !node->items.count)) {
+        return container_of(scope, JIBE_CONTAINER_SET, items_of(scope, node));
+    }
     switch (node->kind) {
     case EXPR_NONE: return jibe_none();
     case EXPR_STRING: return jibe_string(node->text);
     case EXPR_NAME: return named_value(scope, node);
     case EXPR_ATTRIBUTE:
     case EXPR_SUBSCRIPT: return view_of(scope, node);
-    case EXPR_TUPLE: {
-        jibe_value *items = allocate(scope, node->items.count, sizeof *items);
-        for (size_t i = 0; i < node->items.count; i++) {
-            items[i] = case_value(scope, node->items.items[i]);
-        }
-        return jibe_tuple(items, (uint32_t)node->items.count);
-    }
+    case EXPR_BYTES: return bytes_of(scope, node);
+    case EXPR_DICT: return container_of(scope, JIBE_CONTAINER_DICT, items_of(scope, node));
+    case EXPR_LIST:
+    case EXPR_TUPLE: return items_of(scope, node);
     case EXPR_CALL:
         ck_assert_msg(case_is_value(node) && node->items.count > 0, "line %d: not a value",
                       node->where.line);
@@ -286,10 +327,50 @@ static bool same_literal(const jibe_value *actual, const jibe_value *expected) {
     return same;
 }
 
+static bool is_of_class(const jibe_value *tested, jibe_container_class class) {
+    return tested->kind == JIBE_CONTAINER &&
+           jibe_container_get_class(tested->as.container) == class;
+}
+
+static bool is_sequence(const jibe_value *tested) {
+    return tested->kind == JIBE_TUPLE || tested->kind == JIBE_LIST ||
+           is_of_class(tested, JIBE_CONTAINER_LIST) || is_of_class(tested, JIBE_CONTAINER_DEQUE);
+}
+
+/* Gives an owned key and item, unless there are no more. */
+static bool take_item(const jibe_value *whole, int64_t *cursor, jibe_value pair[2]) {
+    pair[0] = pair[1] = jibe_none();
+    if (whole->kind == JIBE_CONTAINER) {
+        ASSERT_OK(jibe_container_next(whole->as.container, cursor, &pair[0], &pair[1]));
+    } else if (*cursor < whole->count) {
+        ASSERT_OK(jibe_value_copy(&whole->as.tuple.items[(*cursor)++], &pair[1]));
+    } else {
+        *cursor = -1;
+    }
+    return *cursor >= 0;
+}
+
+static bool items_match(const jibe_value *actual, const jibe_value *expected, bool approximately) {
+    bool same = true;
+    for (int64_t cursors[2] = {0}; same && cursors[0] >= 0;) {
+        jibe_value got[2], wanted[2];
+        same = take_item(actual, &cursors[0], got) == take_item(expected, &cursors[1], wanted);
+        if (same && cursors[0] >= 0 && is_of_class(expected, JIBE_CONTAINER_SET)) {
+            jibe_value_release(&wanted[1]);
+            jibe_error_free(jibe_container_get(expected->as.container, got[1], &wanted[1]));
+        }
+        for (int i = 0; i < 2; i++) {
+            same = same && case_values_match(&got[i], &wanted[i], approximately);
+            jibe_value_release(&got[i]);
+            jibe_value_release(&wanted[i]);
+        }
+    }
+    return same;
+}
+
 bool case_values_match(const jibe_value *actual, const jibe_value *expected, bool approximately) {
-    if (actual->kind == JIBE_LIST && expected->kind == JIBE_TUPLE) {
-        jibe_value tuple = jibe_tuple(actual->as.tuple.items, actual->count);
-        return case_values_match(&tuple, expected, approximately);
+    if (is_sequence(actual) && is_sequence(expected)) {
+        return items_match(actual, expected, approximately);
     }
     if (actual->kind != expected->kind) {
         return false;
@@ -315,16 +396,10 @@ bool case_values_match(const jibe_value *actual, const jibe_value *expected, boo
     case JIBE_OP: return actual->as.op == expected->as.op;
     case JIBE_ARRAY: return arrays_match(actual->as.array, expected->as.array, approximately);
     case JIBE_TEXT: return same_literal(actual, expected);
-    case JIBE_LIST:
-    case JIBE_SLICE:
-    case JIBE_TUPLE: {
-        bool same = actual->count == expected->count;
-        for (uint32_t i = 0; same && i < actual->count; i++) {
-            same = case_values_match(&actual->as.tuple.items[i], &expected->as.tuple.items[i],
-                                     approximately);
-        }
-        return same;
-    }
+    case JIBE_SLICE: return items_match(actual, expected, approximately);
+    case JIBE_CONTAINER:
+        return is_of_class(actual, jibe_container_get_class(expected->as.container)) &&
+               items_match(actual, expected, approximately);
     default: return memcmp(&actual->as, &expected->as, jibe_dtype_size(actual->kind)) == 0;
     }
 }

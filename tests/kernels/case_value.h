@@ -19,6 +19,8 @@ typedef struct case_scope {
     size_t name_count;
     void *blocks[MAX_CASE_BLOCKS];
     size_t block_count;
+    jibe_container *containers[MAX_CASE_BLOCKS];
+    size_t container_count;
 } case_scope;
 
 void case_scope_free(case_scope *scope);
@@ -30,6 +32,9 @@ bool case_is_value(const expr *node);
 
 /* Fails the test if the value is malformed. */
 jibe_value case_value(case_scope *scope, const expr *node);
+
+/* The value with a container in the place of each list. */
+jibe_value case_argument(case_scope *scope, jibe_value given);
 
 bool case_values_match(const jibe_value *actual, const jibe_value *expected, bool approximately);
 

@@ -75,13 +75,13 @@ def test_raise_keeps_its_argument():
 def test_a_typing_error_quotes_the_line():
     @jit
     def outside(x):
-        return {x: 1}
+        return unknown(x)  # noqa: F821
 
     with pytest.raises(jibe.TypingError) as raised:
         outside(1)
     line = outside.py_func.__code__.co_firstlineno + 2
     assert f"{__file__}:{line}:16:" in str(raised.value)
-    assert lines_of(raised.value)[-1] == ("outside", "return {x: 1}")
+    assert lines_of(raised.value)[-1] == ("outside", "return unknown(x)  # noqa: F821")
     assert type(pickle.loads(pickle.dumps(raised.value))) is jibe.TypingError
 
 

@@ -225,7 +225,9 @@ def test_kinds_of_constant():
     assert type(use(2)[0]) is Point and type(use(2)[2]) is np.float32
 
 
-@pytest.mark.parametrize("value", [{0: 1}, object()], ids=lambda value: type(value).__name__)
+@pytest.mark.parametrize(
+    "value", [collections.defaultdict(int), object()], ids=lambda value: type(value).__name__
+)
 def test_what_could_change_unseen_is_refused(value):
     with pytest.raises(jibe.TypingError, match=type(value).__name__):
         jit(lambda: value[0])()
@@ -239,7 +241,7 @@ def test_what_could_change_unseen_is_refused(value):
         (enum.Enum("Kind", "A").A, "IntEnum"),
         ((np.sin, np.cos), "jibe.ops.std.sin"),
         (functools.partial(max, 1), "plain Python functions"),
-        (types.SimpleNamespace(), "named tuples"),
+        (types.SimpleNamespace(), "tuples, containers"),
     ],
 )
 def test_a_refused_global_is_named_and_located(value, advice):

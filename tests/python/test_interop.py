@@ -299,7 +299,7 @@ def test_a_result_can_be_made_writable_where_numpys_can(function, make):
 
 def test_a_view_of_an_exporter_is_writable_only_if_that_is():
     tensors = Made(), Made(flags=1)
-    for writable, read_only in tensors, (bytearray(2), bytes(2)):
+    for writable, read_only in tensors, (bytearray(2), memoryview(bytes(2))):
         for kernel in identity, jibe.jit(lambda a: a[1:]):
             assert can_be_made_writable(kernel(writable))
             assert not can_be_made_writable(kernel(read_only))

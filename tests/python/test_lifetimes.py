@@ -16,7 +16,7 @@ import jibe
 from jibe import jit
 
 Pair = collections.namedtuple("Pair", "a b")
-vector, matrix, refused, text = np.zeros(2), np.ones((2, 2)), [1], "some" + " text"
+vector, matrix, refused, text = np.zeros(2), np.ones((2, 2)), [1, "a"], "some" + " text"
 global_row = jit(lambda: matrix[0])
 nested = jit(lambda a, i: corner(a[:i]))
 host = jibe.ops.lifetimes.host
@@ -87,7 +87,7 @@ FAILURES = {
     "handler": lambda: inside(Failing(), identity, vector),
     "declined": lambda: identity(wrapped),
     "retarget": lambda: inside(refusing, identity, vector),
-    "look-up": lambda: jibe.compile("def f(): return a", globals={"a": {0: vector}}).f(),
+    "look-up": lambda: jibe.compile("def f(): return a", globals={"a": {0: vector, 1: text}}).f(),
     "syntax": lambda: jibe.compile("def f(:", globals={"a": vector}),
     "fake": lambda: jibe.FakeArray((2, 2), vector.dtype, (8,)),
     "target": lambda: jibe.register_target("cpu", check_kernel=refuse),

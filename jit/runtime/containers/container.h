@@ -17,6 +17,11 @@ typedef struct container {
     int64_t counters[CONTAINER_COUNTERS]; /* for its class to use; zero at first */
     struct table_index *index;            /* a dict's or a set's; see table.h */
     int32_t item_bytes, owner_count;
+
+    /* For one that C code has seen; see sharing.h. */
+    _Atomic(const struct stored_type *) type;
+    atomic_uint flags;
+
     /* The first few items may follow, which saves a small container an allocation. */
 } container;
 

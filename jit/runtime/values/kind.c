@@ -1,5 +1,6 @@
 #include "jit/runtime/values/kind.h"
 
+#include "jit/runtime/containers/handle.h"
 #include "jit/runtime/values/array.h"
 #include "jit/runtime/values/encoded.h"
 #include "jit/runtime/values/string.h"
@@ -148,7 +149,12 @@ const kind_row kind_rows[KIND_COUNT] = {
                     .own = tuple_own,
                     .release = tuple_release,
                     .traits = tuple_traits},
-    [JIBE_CONTAINER] = {.name = "container", HELD_IN(container)},
+    [JIBE_CONTAINER] = {.name = "container",
+                        HELD_IN(container),
+                        .check = container_check,
+                        .own = container_own,
+                        .release = container_disown,
+                        .traits = container_traits},
     [JIBE_ENCODED] = {.name = "encoded",
                       HELD_IN(tuple),
                       .check = encoded_check,

@@ -16,7 +16,7 @@ typedef struct value_traits {
     const jibe_fields *fields;
     const char *string;
     jibe_op *op;
-    const struct item_type *contents; /* a container's own type */
+    const struct stored_type *contents; /* a container's own type */
 } value_traits;
 
 /* How much of a value a check has been through. */

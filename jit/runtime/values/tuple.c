@@ -46,6 +46,18 @@ jibe_error *slice_check(const jibe_value *slice, value_extent *walked) {
                : value_malformed("a slice that jibe_slice did not make");
 }
 
+bool fields_equal(const jibe_fields *left, const jibe_fields *right, size_t count) {
+    if (left == right || !left || !right) {
+        return left == right;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(left->names[i], right->names[i]) != 0) {
+            return false;
+        }
+    }
+    return strcmp(left->class_name, right->class_name) == 0;
+}
+
 size_t fields_size(const jibe_fields *fields, size_t count) {
     size_t size = sizeof *fields + strlen(fields->class_name) + 1;
     for (size_t i = 0; i < count; i++) {

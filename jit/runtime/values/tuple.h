@@ -18,6 +18,9 @@ static inline value_traits tuple_traits(const jibe_value *tuple) {
         .count = tuple->count, .items = tuple->as.tuple.items, .fields = tuple->as.tuple.fields};
 }
 
+/* True when two tuples of `count` items have the same names, or none. */
+bool fields_equal(const jibe_fields *left, const jibe_fields *right, size_t count);
+
 /* A copy of a named tuple's names takes fields_size bytes at `place`. */
 size_t fields_size(const jibe_fields *fields, size_t count);
 const jibe_fields *fields_copy(const jibe_fields *fields, size_t count, void *place);

@@ -1,4 +1,5 @@
 /* Values as Python literals. */
+#include "jit/runtime/containers/handle.h"
 #include "jit/runtime/values/kind.h"
 #include "jit/runtime/values/string.h"
 #include "jit/runtime/values/value.h"
@@ -93,6 +94,7 @@ void value_print_tuple_joint(text *out, const jibe_fields *fields, size_t index,
 jibe_error *value_print(text *out, const jibe_value *value) {
     switch (value->kind) {
     case JIBE_ARRAY: return print_array(out, value->as.array);
+    case JIBE_CONTAINER: return container_print(out, value->as.container);
     case JIBE_NONE: text_puts(out, "None"); break;
     case JIBE_STRING: text_quoted(out, value->as.string); break;
     case JIBE_TEXT: string_print_text(out, value); break;

@@ -1,6 +1,7 @@
 /* Between the compiler's values and the `jibe_value`s that C code reads and writes. */
 #include "jit/runtime/values/string.h"
 #include "jit/specialise/boundary/encoded.h"
+#include "jit/specialise/boundary/handles.h"
 #include "jit/specialise/core/numpy_objects.h"
 
 #include <string.h>
@@ -124,6 +125,7 @@ void box_into(typer *self, const value *boxed, inst *place) {
                                  : box_described(self, units_of(self, boxed),
                                                  JIBE_ARRAY_BYTES | JIBE_ARRAY_READONLY));
         break;
+    case JIBE_CONTAINER: store_field(self, place, PAYLOAD, box_container(self, boxed)); break;
     case JIBE_TEXT: box_text(self, boxed, place); return;
     case JIBE_STRING: store_field(self, place, PAYLOAD, string_address(self, boxed->text)); break;
     case JIBE_DTYPE: store_int32(self, place, PAYLOAD, boxed->dtype); break;
@@ -268,6 +270,7 @@ const value *unbox(typer *self, const type *expected, inst *place, bool is_resul
         return value_new(self, (value){.kind = VALUE_OP, .op = expected->op});
     case JIBE_TEXT: return unbox_text(self, place, is_result);
     case JIBE_CONTAINER:
+        return unbox_container(self, expected, load_field(self, TYPE_POINTER, place, PAYLOAD));
     case JIBE_OPTIONAL:
     case JIBE_UNKNOWN:
         refuse(self, "no value has the type %s", type_spelling(self->memory, expected));

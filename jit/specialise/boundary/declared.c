@@ -1,5 +1,5 @@
 /* Signatures: choosing one, and converting values to the types that it declares. */
-#include "jit/specialise/boundary/boundary.h"
+#include "jit/specialise/boundary/handles.h"
 
 /* Whether the types agree in all that no conversion changes, apart from their items. */
 static bool same_structure(const type *given, const type *declared) {
@@ -43,6 +43,7 @@ const value *cast_declared(typer *self, const value *given, const type *declared
                    : cast_declared(self, given, declared->items[0]);
     }
     given = value_present(self, given);
+    given = declared->kind == JIBE_CONTAINER ? declare_container(self, given, declared) : given;
     if (kind_is_scalar(declared->kind) && given->kind == VALUE_SCALAR) {
         return convert_to_store(self, given, declared->kind);
     }

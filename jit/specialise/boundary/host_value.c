@@ -1,6 +1,7 @@
 /* Values of the host's, as constants. */
 #include "jit/runtime/values/string.h"
 #include "jit/specialise/boundary/encoded.h"
+#include "jit/specialise/boundary/handles.h"
 #include "jit/specialise/core/numpy_objects.h"
 
 #include <string.h>
@@ -65,6 +66,7 @@ const value *host_value(typer *self, const jibe_value *given) {
     case JIBE_ARRAY: return host_array(self, given->as.array);
     case JIBE_STRING:
         return value_text(self, VALUE_STRING, arena_format(self->memory, "%s", given->as.string));
+    case JIBE_CONTAINER: return host_container(self, given);
     case JIBE_TEXT: return host_text(self, given);
     case JIBE_DTYPE: return value_dtype(self, given->as.dtype);
     case JIBE_OP: return value_new(self, (value){.kind = VALUE_OP, .op = given->as.op});

@@ -51,6 +51,17 @@ const value *call_native(typer *self, const native_callee *called, const argumen
         refuse(self, "the native overload %s takes %zu positional arguments", called->name,
                called->parameters.count);
     }
+    bool meets_container = type_holds_kind(called->result, JIBE_CONTAINER);
+    for (size_t i = 0; i < args->count; i++) {
+        meets_container |= type_holds_kind(called->parameters.items[i], JIBE_CONTAINER) ||
+                           type_holds_kind(value_type(self, args->items[i]), JIBE_CONTAINER);
+    }
+    if (meets_container) {
+        refuse(self,
+               "the native overload %s cannot take or return a list, dict or set; use an array, or "
+               "call a host function from outside the kernel",
+               called->name);
+    }
     if (!called->function) {
         return call_foreign(self, called, args);
     }
@@ -86,7 +97,8 @@ static bool can_be_boxed(typer *self, const value *tested) {
             return false;
         }
     }
-    return !tested->big && value_type(self, tested)->kind != JIBE_OBJECT;
+    jibe_kind kind = value_type(self, tested)->kind;
+    return !tested->big && kind != JIBE_OBJECT && kind != JIBE_CONTAINER;
 }
 
 void observe_enter(typer *self, jibe_op *op, const arguments *args) {

@@ -5,6 +5,12 @@
 #include "jit/ir/host.h"
 #include "jit/specialise/core/callable.h"
 
+/* An argument, or an item of one, with the type that the code needs it to have. */
+typedef struct given_container {
+    const struct value *object;
+    const struct stored_type *type;
+} given_container;
+
 typedef struct specialisation {
     program code;
     const type *result;
@@ -15,6 +21,11 @@ typedef struct specialisation {
     size_t inlined_calls;    /* of users' kernels. They take time even if they leave no code. */
     bool may_write_anywhere; /* through a native overload or a callee */
     bool changes_containers; /* any at all, here or in a callee */
+    bool returns_containers;
+    struct {
+        given_container *items;
+        size_t count;
+    } containers;
     struct {
         const char **items; /* what each call resolved to, when asked to explain */
         size_t count;

@@ -1,4 +1,5 @@
 /* Making values, and telling their types. */
+#include "jit/specialise/core/container_type.h"
 #include "jit/specialise/core/encoding.h"
 #include "jit/specialise/core/numpy_objects.h"
 
@@ -128,6 +129,44 @@ static const char *describe_other(typer *self, const value *described) {
     }
 }
 
+static const type *item_type(typer *self, const value *form) {
+    if (!form || (form->kind != VALUE_MAYBE_NONE && form->kind != VALUE_TUPLE)) {
+        return form ? value_type(self, form)
+                    : type_intern(self->memory, &(type){.kind = JIBE_UNKNOWN});
+    }
+    const type **items = ARENA_ARRAY(self->memory, const type *, form->count);
+    for (size_t i = 0; i < form->count; i++) {
+        items[i] = item_type(self, form->items[i]);
+    }
+    return type_intern(self->memory,
+                       &(type){.kind = form->kind == VALUE_TUPLE ? JIBE_TUPLE : JIBE_OPTIONAL,
+                               .count = form->count,
+                               .items = items,
+                               .fields = form->fields});
+}
+
+/* The class that an object has outside a kernel, if it is a container there. */
+static const char *container_family(const value *object) {
+    if (!object->count || object->items[0]->kind != VALUE_CONTAINER) {
+        return NULL;
+    }
+    return is_listed("dict Counter OrderedDict defaultdict", object->text) ? "dict"
+           : is_listed("set frozenset", object->text)                      ? "set"
+           : is_listed("list deque", object->text)                         ? object->text
+                                                                           : NULL;
+}
+
+static type container_draft(typer *self, const value *object) {
+    const container_type *held = container_type_root(object->items[0]->held);
+    const type **items = ARENA_ARRAY(self->memory, const type *, 2);
+    type draft = {.kind = JIBE_CONTAINER, .string = container_family(object), .items = items};
+    draft.count = strcmp(draft.string, "dict") == 0 ? 2 : 1;
+    for (size_t i = 0; i < draft.count; i++) {
+        items[i] = item_type(self, held->columns[i].form);
+    }
+    return draft;
+}
+
 static type draft_type(typer *self, const value *described) {
     switch (described->kind) {
     case VALUE_NONE: return (type){.kind = JIBE_NONE};
@@ -155,6 +194,9 @@ static type draft_type(typer *self, const value *described) {
         if (is_encoded(described)) {
             return *type_encoded(self->memory, encoded_element(self, described),
                                  value_type(self, encoded_content(described)));
+        }
+        if (container_family(described)) {
+            return container_draft(self, described);
         }
         if (is_object_of(described, "bytes")) {
             return *type_bytes(self->memory);

@@ -85,7 +85,7 @@ static jibe_error *add_shortcut(const session *current, const request *asked) {
     event *until = retarget ? &retarget->freed : &current->current_target->withdrawn;
     short_key key;
     if (!call->keywords && !pins_anything(asked->found->compiled->pins) &&
-        short_key_of(call->args, call->count, &key)) {
+        !asked->found->compiled->meets_containers && short_key_of(call->args, call->count, &key)) {
         return table_add_short(call->op, key, by, asked->found, until);
     }
     return table_add_long(call->op, asked->key, by, asked->found, until, ENTRY_SHORTCUT);

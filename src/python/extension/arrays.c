@@ -176,11 +176,28 @@ static bool pin_memory(PyObject *holder) {
     return pinned != NULL;
 }
 
+bool array_is_of(const jibe_array *array, PyObject *object) {
+    if (!PyArray_Check(object)) {
+        return false;
+    }
+    PyArrayObject *known = (PyArrayObject *)object;
+    bool same = array->data == PyArray_DATA(known) && array->rank == PyArray_NDIM(known) &&
+                (int)array->dtype == dtype_of_descr(PyArray_DESCR(known)) &&
+                ((array->flags & JIBE_ARRAY_READONLY) == 0) == PyArray_ISWRITEABLE(known);
+    for (int axis = 0; same && axis < array->rank; axis++) {
+        same = array->shape[axis] == PyArray_DIM(known, axis) &&
+               (array->strides[axis] == PyArray_STRIDE(known, axis) || array->shape[axis] < 2);
+    }
+    return same;
+}
+
 PyObject *array_give_to_python(jibe_array *array) {
     const adoption *held = adoptions ? jibe_array_adoption_context(array, end_adoption) : NULL;
     if (held) {
-        PyObject *view =
-            pin_memory(held->source) ? array_view(array, Py_NewRef(held->source)) : NULL;
+        PyObject *source = held->source;
+        PyObject *view = !pin_memory(source)          ? NULL
+                         : array_is_of(array, source) ? Py_NewRef(source)
+                                                      : array_view(array, Py_NewRef(source));
         jibe_array_release(array);
         return view;
     }

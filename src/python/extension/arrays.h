@@ -17,6 +17,9 @@ PyObject *tensor_view(jibe_array *array, PyObject *pin);
 /* Takes over one reference to a real array that has an owner, also on failure. */
 PyObject *array_give_to_python(jibe_array *array);
 
+/* Whether the object is a NumPy array with the very same elements. */
+bool array_is_of(const jibe_array *array, PyObject *object);
+
 /* Makes a counted array that holds `source`, whose memory `layout` describes. */
 bool adopt_array(const jibe_array *layout, PyObject *source, jibe_array **array);
 

@@ -1,5 +1,6 @@
 #include "binding.h"
 
+#include "collections.h"
 #include "dtypes.h"
 
 uint64_t bindings_epoch = 1;
@@ -92,6 +93,22 @@ static bool has_same_items(binding *checked) {
            (count == 0 || memcmp((const void *)&PyList_GET_ITEM(list, 0),
                                  (const void *)&PyTuple_GET_ITEM(tuple, 0),
                                  (size_t)count * sizeof(PyObject *)) == 0);
+}
+
+/* A dict's items, or else the collection's, by identity. */
+static bool has_same_members(binding *checked) {
+    PyObject *found = collection_snapshot(checked->holder);
+    Py_ssize_t count = found ? PyTuple_GET_SIZE(found) : -1;
+    bool same = count == PyTuple_GET_SIZE(checked->value) &&
+                memcmp((const void *)&PyTuple_GET_ITEM(found, 0),
+                       (const void *)&PyTuple_GET_ITEM(checked->value, 0),
+                       (size_t)count * sizeof(PyObject *)) == 0;
+    if (same && checked->version != &unversioned) {
+        checked->version_checked = *checked->version;
+    }
+    Py_XDECREF(found);
+    PyErr_Clear();
+    return same;
 }
 
 static PyObject *or_none(PyObject *object) {
@@ -187,6 +204,10 @@ static PyObject *start_watching(binding *self) {
     if (PyList_Check(holder)) {
         self->recheck = has_same_items;
         return PyList_AsTuple(holder);
+    }
+    if (collection_class(holder, &(jibe_container_class){0})) {
+        self->recheck = has_same_members;
+        return collection_snapshot(holder);
     }
     if (PyArray_Check(holder)) {
         self->recheck = has_same_layout;

@@ -1,5 +1,6 @@
 #include "call.h"
 
+#include "collections.h"
 #include "context_layer.h"
 #include "operator.h"
 #include "to_python.h"
@@ -79,6 +80,12 @@ act(call_action action, PyObject *self, PyObject *const *args, size_t count, PyO
     call.answer = NULL;
     lender_open(&call.arguments, false);
     call.values = lend_each(&call.arguments, args, count);
+    if (call.arguments.has_shared_container && call.arguments.loans && call.values) {
+        /* The kernel may leave an array in it, which would be a copy if nothing owned the array. */
+        lender_close(&call.arguments);
+        lender_open(&call.arguments, true);
+        call.values = lend_each(&call.arguments, args, count);
+    }
     const char **keywords =
         names && call.values ? lend_keywords(&call.arguments, names, count) : NULL;
 
@@ -90,6 +97,9 @@ act(call_action action, PyObject *self, PyObject *const *args, size_t count, PyO
         jibe_error *error = action(layer_context(layer), ((operator_object *)self)->op, call.values,
                                    count, keywords, &result);
         outcome = error ? raise_call_error(&call, error) : take_result(&call, &result);
+        if (call.arguments.by_object && !collections_write_back(&call.arguments)) {
+            Py_CLEAR(outcome);
+        }
         innermost_call = call.outer;
     }
     if (call.answer) {

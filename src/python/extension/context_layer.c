@@ -223,6 +223,7 @@ bool add_context_layers(PyObject *Py_UNUSED(core)) {
         PyType_Ready(&layer_type) < 0 ? NULL : (context_layer *)PyType_GenericAlloc(&layer_type, 0);
     if (root) {
         root->context.blocking = &without_gil;
+        root->context.borrows_in_results = true;
         layer_variable = PyContextVar_New("jibe", (PyObject *)root);
         Py_DECREF(root);
     }

@@ -56,11 +56,11 @@ PyMODINIT_FUNC PyInit__core(void); // NOLINT(misc-use-internal-linkage): Python 
 
 PyMODINIT_FUNC PyInit__core(void) {
     static bool (*const parts[])(PyObject *) = {
-        add_arrays,  add_bindings,     add_classes,        add_constants, add_dtypes,
-        add_encoded, add_fake_array,   add_context_layers, add_interop,   add_modes,
-        add_modules, add_named_tuples, add_operators,      add_printer,   add_registry,
-        add_scopes,  add_signals,      add_targets,        add_threads,   add_foreign,
-        add_ufuncs,
+        add_arrays,  add_bindings,     add_classes,        add_constants,  add_dtypes,
+        add_encoded, add_fake_array,   add_context_layers, add_interop,    add_modes,
+        add_modules, add_named_tuples, add_operators,      add_printer,    add_registry,
+        add_scopes,  add_signals,      add_collections,    add_containers, add_targets,
+        add_threads, add_foreign,      add_ufuncs,
     };
     PyObject *core = PyArray_ImportNumPyAPI() < 0 ? NULL : PyModule_Create(&definition);
     for (size_t i = 0; core && i < sizeof parts / sizeof *parts; i++) {

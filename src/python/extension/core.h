@@ -51,6 +51,8 @@ bool carries_exception(const jibe_error *error);
 bool add_arrays(PyObject *core);
 bool add_bindings(PyObject *core);
 bool add_classes(PyObject *core);
+bool add_collections(PyObject *core);
+bool add_containers(PyObject *core);
 bool add_dtypes(PyObject *core);
 bool add_encoded(PyObject *core);
 bool add_fake_array(PyObject *core);

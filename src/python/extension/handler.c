@@ -86,6 +86,7 @@ static PyObject *enter_callback(const jibe_mode_scope *handled_by) {
     const jibe_blocking *blocking = inside->context.blocking;
     inside->context = *jibe_thread_context();
     inside->context.blocking = blocking;
+    inside->context.borrows_in_results = true;
     inside->handled_by = handled_by;
     PyObject *token = layer_set_current(inside);
     Py_DECREF(inside);

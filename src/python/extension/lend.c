@@ -1,6 +1,8 @@
 #include "lend.h"
 
 #include "classes.h"
+#include "collections.h"
+#include "container.h"
 #include "dtypes.h"
 #include "encoded.h"
 #include "fake_array.h"
@@ -19,11 +21,30 @@ static bool keep(lender *from, PyObject *object) {
 }
 
 void *lender_allocate_on_heap(lender *from, size_t size) {
-    PyObject *block = PyByteArray_FromStringAndSize(NULL, (Py_ssize_t)size);
-    return keep(from, block) ? PyByteArray_AS_STRING(block) : NULL;
+    enum { BLOCK_BYTES = 16 << 10 };
+    if (size > from->heap_left) {
+        size_t bytes = size > BLOCK_BYTES ? size : BLOCK_BYTES;
+        PyObject *block = PyByteArray_FromStringAndSize(NULL, (Py_ssize_t)bytes);
+        if (!keep(from, block)) {
+            return NULL;
+        }
+        from->heap_next = PyByteArray_AS_STRING(block);
+        from->heap_left = bytes;
+    }
+    from->heap_left -= size;
+    from->heap_next += size;
+    return from->heap_next - size;
 }
 
-static bool lend_opaque(lender *from, PyObject *object, jibe_value *value) {
+bool lender_refuse(lender *from, PyObject *collection, const char *reason) {
+    PyObject *exception = from->refused ? NULL : call_hook("unfit", "(Os)", collection, reason);
+    if (!from->refused && keep(from, exception)) {
+        from->refused = exception;
+    }
+    return from->refused != NULL;
+}
+
+bool lend_opaque(lender *from, PyObject *object, jibe_value *value) {
     from->refused = from->refused ? from->refused : object;
     *value = jibe_object(object, &opaque_class);
     return true;
@@ -245,6 +266,7 @@ static int usual_dtype(PyObject *object) {
 static bool lend_other(lender *from, PyObject *object, jibe_value *value) {
     PyTypeObject *type = Py_TYPE(object);
     int dtype = usual_dtype(object);
+    jibe_container_class class;
     if (object == Py_None) {
         *value = jibe_none();
     } else if (type == &PyBool_Type) {
@@ -265,8 +287,14 @@ static bool lend_other(lender *from, PyObject *object, jibe_value *value) {
         return value->as.object.of_class != NULL;
     } else if (PyTuple_Check(object)) {
         return lend_tuple(from, object, value);
-    } else if (from->takes_lists && PyList_CheckExact(object)) {
+    } else if (from->use == AS_CONSTANT && PyList_CheckExact(object)) {
         return lend_list(from, object, value);
+    } else if (collection_class(object, &class)) {
+        return from->use == AS_RESULT ? lend_opaque(from, object, value)
+                                      : lend_collection(from, object, class, value);
+    } else if (wrapped_container(object)) {
+        from->has_shared_container = true;
+        *value = jibe_container_value(wrapped_container(object));
     } else if (PyLong_Check(object)) {
         return lend_integer(from, object, value);
     } else if (PyFloat_Check(object)) {
@@ -275,7 +303,7 @@ static bool lend_other(lender *from, PyObject *object, jibe_value *value) {
         *value = jibe_complex(PyComplex_RealAsDouble(object), PyComplex_ImagAsDouble(object));
     } else if (PyUnicode_Check(object)) {
         return lend_string(object, value);
-    } else if (PyBytes_Check(object) && !from->takes_lists && !PyArray_IsScalar(object, Generic)) {
+    } else if (PyBytes_Check(object) && !PyArray_IsScalar(object, Generic)) {
         return lend_bytes(from, object, value);
     } else if (PySlice_Check(object)) {
         return lend_slice(from, object, value);
@@ -287,9 +315,9 @@ static bool lend_other(lender *from, PyObject *object, jibe_value *value) {
     return true;
 }
 
-jibe_value *lend_each(lender *from, PyObject *const *objects, size_t count) {
-    jibe_value *values = lender_allocate(from, count * sizeof *values);
-    for (size_t i = 0; values && i < count; i++) {
+static inline __attribute__((always_inline)) bool lend_into(lender *from, PyObject *const *objects,
+                                                            size_t count, jibe_value *values) {
+    for (size_t i = 0; i < count; i++) {
         PyObject *object = objects[i];
         bool lent = true;
         if (PyArray_CheckExact(object)) {
@@ -306,10 +334,32 @@ jibe_value *lend_each(lender *from, PyObject *const *objects, size_t count) {
             lent = lend_other(from, object, &values[i]);
         }
         if (!lent) {
-            return NULL;
+            return false;
         }
     }
-    return values;
+    return true;
+}
+
+jibe_value *lend_each(lender *from, PyObject *const *objects, size_t count) {
+    jibe_value *values = lender_allocate(from, count * sizeof *values);
+    return values && lend_into(from, objects, count, values) ? values : NULL;
+}
+
+/* A container would copy an array that has no owner. Each item has its own limit on tuples. */
+bool lend_items(lender *from, PyObject *const *objects, size_t count, jibe_value *values) {
+    bool outlived = from->outlived, lent = true;
+    value_use use = from->use;
+    Py_ssize_t room = from->tuple_room;
+    from->outlived = true;
+    from->use = AS_ARGUMENT;
+    for (size_t i = 0; lent && i < count; i++) {
+        from->tuple_room = MAX_TUPLE_ITEMS;
+        lent = lend_into(from, &objects[i], 1, &values[i]);
+    }
+    from->outlived = outlived;
+    from->use = use;
+    from->tuple_room = room;
+    return lent;
 }
 
 PyObject *raise_refusal(PyObject *object) {
@@ -324,7 +374,7 @@ PyObject *raise_refusal(PyObject *object) {
 bool to_owned_value(PyObject *object, value_use use, jibe_value *value) {
     lender from;
     lender_open(&from, true);
-    from.takes_lists = use == AS_CONSTANT;
+    from.use = use;
     const jibe_value *lent = lend_each(&from, &object, 1);
     if (lent && use != AS_RESULT && from.refused) {
         raise_refusal(from.refused);

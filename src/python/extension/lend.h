@@ -16,16 +16,22 @@ enum { LENDER_SCRATCH_BYTES = 2048 };
 /* Tuples may share their items, so a few of them can stand for more values than memory holds. */
 enum { MAX_TUPLE_DEPTH = 64, MAX_TUPLE_ITEMS = 1 << 20 };
 
+/* A handler's list stays an opaque object, and a constant's has its length in its type. */
+typedef enum value_use { AS_RESULT, AS_ARGUMENT, AS_CONSTANT } value_use;
+
 /* Holds what borrowed values need. It lives on the stack, so that usual calls allocate nothing. */
 typedef struct lender {
     loan *loans;
     PyObject *kept;    /* a list of what to drop at the end, or NULL */
     PyObject *refused; /* the first object that no kernel can take, or NULL */
     bool outlived;     /* the values will be copied, so arrays must own their memory */
-    bool takes_lists;  /* as a constant may, and an argument may not */
+    value_use use;
+    bool has_shared_container;
+    struct conversion *by_object, *by_container; /* see collections.c */
     int tuple_depth;
     Py_ssize_t tuple_room; /* for more items; negative once either limit is passed */
-    size_t used;
+    size_t used, heap_left;
+    char *heap_next;
     _Alignas(16) char scratch[LENDER_SCRATCH_BYTES];
 } lender;
 
@@ -33,13 +39,21 @@ static inline void lender_open(lender *from, bool outlived) {
     from->loans = NULL;
     from->kept = from->refused = NULL;
     from->outlived = outlived;
-    from->takes_lists = false;
+    from->use = AS_ARGUMENT;
+    from->has_shared_container = false;
+    from->by_object = from->by_container = NULL;
+    from->heap_left = 0;
     from->tuple_depth = 0;
     from->tuple_room = MAX_TUPLE_ITEMS;
     from->used = 0;
 }
 
+void collections_forget(lender *from);
+
 static inline void lender_close(lender *from) {
+    if (from->by_object) {
+        collections_forget(from);
+    }
     Py_XDECREF(from->kept);
 }
 
@@ -60,8 +74,15 @@ static inline void *lender_allocate(lender *from, size_t size) {
  * becomes an opaque one, since a mode or a host function may want it. */
 jibe_value *lend_each(lender *from, PyObject *const *objects, size_t count);
 
+/* The same for what goes into a container. */
+bool lend_items(lender *from, PyObject *const *objects, size_t count, jibe_value *values);
+
+bool lend_opaque(lender *from, PyObject *object, jibe_value *value);
+
+/* Records why no kernel can take a collection, unless something has been refused already. */
+bool lender_refuse(lender *from, PyObject *collection, const char *reason);
+
 /* Makes an owned value. Unless it is a handler's result, what kernels cannot take is an error. */
-typedef enum value_use { AS_RESULT, AS_ARGUMENT, AS_CONSTANT } value_use;
 bool to_owned_value(PyObject *object, value_use use, jibe_value *value);
 
 /* Raises the exception that says why no kernel can take `object`. Always NULL. */

@@ -1,6 +1,7 @@
 #include "to_python.h"
 
 #include "classes.h"
+#include "collections.h"
 #include "dtypes.h"
 #include "encoded.h"
 #include "named_tuple.h"
@@ -88,6 +89,7 @@ PyObject *to_python(const jibe_value *value, unknown_memory policy) {
     case JIBE_TUPLE: return tuple_to_python(value, policy);
     case JIBE_ENCODED: return encoded_from_parts(tuple_to_python(value, policy));
     case JIBE_STRING: return PyUnicode_FromString(value->as.string);
+    case JIBE_CONTAINER: return container_to_python(value->as.container);
     case JIBE_TEXT:
         return PyUnicode_FromKindAndData((int)value->count, value->as.text.characters,
                                          value->as.text.length);

@@ -9,6 +9,7 @@ from . import _install
 _install.load_extension()
 
 from . import _core, _hooks, types
+from ._containers import Deque, Dict, List, Set
 from ._core import (
     FakeArray,
     Retarget,
@@ -90,11 +91,14 @@ __all__ = [
     "ArgumentType",
     "CFunction",
     "CallSite",
+    "Deque",
+    "Dict",
     "FakeArray",
     "FakeMode",
     "GeneralizedUfunc",
     "Kernel",
     "KernelInfo",
+    "List",
     "Mode",
     "Module",
     "Operator",
@@ -103,6 +107,7 @@ __all__ = [
     "ProfileMode",
     "Registration",
     "Retarget",
+    "Set",
     "Stencil",
     "TargetError",
     "TargetInfo",

@@ -3,6 +3,7 @@
 import __future__
 
 import ast
+import collections
 import copy
 import dataclasses
 import functools
@@ -257,6 +258,8 @@ def _spell_annotation(annotation: object, function: FunctionType) -> str | None:
         is_data = isinstance(annotation, tuple | dict | np.dtype | None) or text[0] in "'\""
         if is_data and not function.__code__.co_flags & __future__.annotations.compiler_flag:
             return text
+    if typing.get_origin(annotation) in (list, dict, set, collections.deque):
+        return re.sub(r"\b(numpy|collections)\.", "", str(annotation))
     annotation = typing.get_origin(annotation) or annotation
     if isinstance(annotation, str | Type):
         return str(annotation)

@@ -1,6 +1,7 @@
 """Answering the compiler's questions about a kernel's globals, and recording the answers."""
 
 import builtins
+import collections
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from types import CellType, FunctionType, ModuleType
@@ -165,6 +166,16 @@ class Globals:
             return self._kernel_of(value)
         if memory := watch_memory(value):
             bindings.append(memory)
+        if isinstance(value, _core.Container):
+            raise TypingError(
+                f"a jibe.{type(value).__name__} cannot be a global, as it may change unseen; "
+                "pass it as an argument, or use a plain list, dict or set"
+            )
+        if type(value) in (dict, set, collections.deque):
+            bindings.append(_core.Binding(value, ""))
+            members: Any = bindings[-1].get(())
+            for member in members:
+                self._as_constant(member, bindings)
         if type(value) is list:  # It is a constant, for as long as its items stay the same.
             bindings.append(_core.Binding(value, ""))
             items: Any = bindings[-1].get(None)

@@ -3,6 +3,7 @@
 import collections
 from typing import Any
 
+from ._containers import container_class, unfit, write_back
 from ._elements import as_recarray, dtype_of_element, spell_element
 from ._errors import make_exception, summarize_exception
 from ._interop import redefines, refusal, stand_in
@@ -14,6 +15,7 @@ from ._targets import keep_replacements
 
 __all__ = [
     "as_recarray",
+    "container_class",
     "dtype_of_element",
     "enter_nested",
     "keep_replacements",
@@ -26,6 +28,8 @@ __all__ = [
     "spell_element",
     "stand_in",
     "summarize_exception",
+    "unfit",
+    "write_back",
 ]
 
 # Entries that the library showed before Python asked. It keeps them for good, and so does this.

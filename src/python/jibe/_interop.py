@@ -1,5 +1,6 @@
 """Arguments that the extension does not read by itself, and why others are refused."""
 
+import collections
 import enum
 import itertools
 import sys
@@ -142,7 +143,9 @@ def redefines(tuple_class: type, names: Iterable[str]) -> bool:
 def _advice(value: object) -> str:
     """What to use in place of an object that is no array."""
     home = type(getattr(value, "__self__", value)).__module__
-    if isinstance(value, list) or hasattr(type(value), "__array__"):
+    if isinstance(value, list | dict | set | frozenset | collections.deque):
+        return "of containers it takes the plain list, dict, set and deque, and no subclass"
+    if hasattr(type(value), "__array__"):
         return "pass np.asarray() of it"
     if isinstance(value, enum.Enum):
         return "use an enum.IntEnum"
@@ -158,14 +161,14 @@ def _advice(value: object) -> str:
         return f"pass jibe.ops.std.{value.__name__}"
     if callable(value):
         return "it calls kernels, plain Python functions, and those of NumPy and math"
-    return (
-        "it takes numbers, arrays, tuples and named tuples, strings, data types, kernels and None"
-    )
+    return "it takes numbers, arrays, tuples, containers, strings, data types, kernels and None"
 
 
 def refusal(value: Any) -> Exception:
     """Says why no kernel can take the value."""
     name = type(value).__name__
+    if isinstance(value, TypingError):  # The extension has found the cause.
+        return value
     if isinstance(value, int):
         return OverflowError(
             "a Python int has 64 bits in a kernel, and this one needs more; "

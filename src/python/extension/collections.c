@@ -1,0 +1,335 @@
+#include "collections.h"
+
+#include "call.h"
+#include "container.h"
+#include "to_python.h"
+
+#include <math.h>
+
+#define HASH_NONFATAL_OOM 1
+#include <uthash.h>
+
+/* An object and the container that stands for it, with a reference to each. */
+typedef struct conversion {
+    PyObject *object;
+    jibe_container *container; /* NULL until its items are converted */
+    PyObject *items;           /* a tuple of them as they were; NULL if the object is a result */
+    UT_hash_handle by_object, by_container;
+} conversion;
+
+static PyTypeObject *deque_type;
+
+bool add_collections(PyObject *Py_UNUSED(core)) {
+    PyObject *module = PyImport_ImportModule("collections");
+    deque_type = module ? (PyTypeObject *)PyObject_GetAttrString(module, "deque") : NULL;
+    Py_XDECREF(module);
+    return deque_type != NULL;
+}
+
+bool collection_class(PyObject *object, jibe_container_class *class) {
+    *class = PyList_CheckExact(object)     ? JIBE_CONTAINER_LIST
+             : PyDict_CheckExact(object)   ? JIBE_CONTAINER_DICT
+             : PyAnySet_CheckExact(object) ? JIBE_CONTAINER_SET
+                                           : JIBE_CONTAINER_DEQUE;
+    return *class != JIBE_CONTAINER_DEQUE || Py_IS_TYPE(object, deque_type);
+}
+
+/* ---- Remembering them ---- */
+
+static conversion *remember(lender *from, PyObject *object) {
+    conversion *made = lender_allocate(from, sizeof *made);
+    if (!made) {
+        return NULL;
+    }
+    *made = (conversion){.object = object};
+    HASH_ADD(by_object, from->by_object, object, sizeof(PyObject *), made);
+    if (!made->by_object.tbl) {
+        PyErr_NoMemory();
+        return NULL;
+    }
+    Py_INCREF(object);
+    return made;
+}
+
+/* Takes over the reference. */
+static bool pair_with(lender *from, conversion *known, jibe_container *container) {
+    known->container = container;
+    HASH_ADD(by_container, from->by_container, container, sizeof(jibe_container *), known);
+    return known->by_container.tbl || PyErr_NoMemory();
+}
+
+static PyObject *known_object(const jibe_container *container) {
+    for (const python_call *call = innermost_call; call; call = call->outer) {
+        const conversion *found;
+        HASH_FIND(by_container, call->arguments.by_container, &container, sizeof(jibe_container *),
+                  found);
+        if (found) {
+            return found->object;
+        }
+    }
+    return NULL;
+}
+
+void collections_forget(lender *from) {
+    conversion *first = from->by_object;
+    HASH_CLEAR(by_container, from->by_container);
+    HASH_CLEAR(by_object, from->by_object);
+    for (conversion *each = first; each; each = each->by_object.next) {
+        jibe_container_release(each->container);
+        Py_XDECREF(each->items);
+        Py_DECREF(each->object);
+    }
+}
+
+/* ---- From Python ---- */
+
+PyObject *collection_snapshot(PyObject *object) {
+    if (!PyDict_CheckExact(object)) {
+        return PySequence_Tuple(object);
+    }
+    Py_ssize_t count = 2 * PyDict_GET_SIZE(object), position = 0;
+    PyObject *items = PyTuple_New(count), *key, *item;
+    if (items && count != 2 * PyDict_GET_SIZE(object)) { /* A finaliser has run. */
+        Py_DECREF(items);
+        return collection_snapshot(object);
+    }
+    for (Py_ssize_t i = 0; items && PyDict_Next(object, &position, &key, &item); i += 2) {
+        PyTuple_SET_ITEM(items, i, Py_NewRef(key));
+        PyTuple_SET_ITEM(items, i + 1, Py_NewRef(item));
+    }
+    return items;
+}
+
+static jibe_error *copy_bound(PyObject *deque, jibe_container *container) {
+    PyObject *bound = PyObject_GetAttrString(deque, "maxlen");
+    int64_t most = bound && bound != Py_None ? PyLong_AsLongLong(bound) : -1;
+    Py_XDECREF(bound);
+    if (PyErr_Occurred()) {
+        return capture_exception();
+    }
+    return most < 0 ? NULL : jibe_container_set_bound(container, most);
+}
+
+/* Leaves it with no container if its items do not fit one. */
+static bool convert(lender *from, conversion *known, jibe_container_class class) {
+    size_t count = (size_t)PyTuple_GET_SIZE(known->items);
+    jibe_value *values = PyMem_New(jibe_value, count + 1);
+    if (!values) {
+        return PyErr_NoMemory() != NULL;
+    }
+    jibe_container *made = NULL;
+    jibe_error *error = NULL;
+    bool lent = lend_items(from, &PyTuple_GET_ITEM(known->items, 0), count, values);
+    if (lent) {
+        error = jibe_container_from_values(class, values, count,
+                                           JIBE_CONTAINER_WIDENS | JIBE_CONTAINER_PRIVATE, &made);
+    }
+    PyMem_Free(values);
+    if (error && jibe_error_get_kind(error) != JIBE_ERROR_MEMORY) {
+        lent = lender_refuse(from, known->object, jibe_error_cause(error));
+        jibe_error_free(error);
+        return lent;
+    }
+    return lent && succeeded(error) && pair_with(from, known, made) &&
+           (class != JIBE_CONTAINER_DEQUE || succeeded(copy_bound(known->object, made)));
+}
+
+bool lend_collection(lender *from, PyObject *object, jibe_container_class class,
+                     jibe_value *value) {
+    conversion *known;
+    HASH_FIND(by_object, from->by_object, &object, sizeof(PyObject *), known);
+    bool lent = true;
+    if (!known && from->tuple_depth < MAX_TUPLE_DEPTH) {
+        known = remember(from, object);
+        from->tuple_depth++;
+        lent = known && (known->items = collection_snapshot(object)) && convert(from, known, class);
+        from->tuple_depth--;
+    } else if (!known || !known->container) {
+        lent = lender_refuse(from, object, "it holds itself, or nests too deeply");
+    }
+    if (lent && known && known->container) {
+        *value = jibe_container_value(known->container);
+        return true;
+    }
+    return lent && lend_opaque(from, object, value);
+}
+
+/* ---- To Python ---- */
+
+static bool same_string(const jibe_value *text, PyObject *old) {
+    int64_t length = text->as.text.length;
+    bool same = PyUnicode_Check(old) && PyUnicode_GET_LENGTH(old) == length;
+    for (int64_t i = 0; same && i < length; i++) {
+        same = PyUnicode_READ_CHAR(old, i) ==
+               PyUnicode_READ((int)text->count, text->as.text.characters, i);
+    }
+    return same;
+}
+
+static bool same_float(double number, PyObject *old) {
+    double before = PyFloat_Check(old) ? PyFloat_AS_DOUBLE(old) : PyLong_AsDouble(old);
+    return isnan(number) ? isnan(before) : number == before && !signbit(number) == !signbit(before);
+}
+
+/* A tensor, a buffer or a generator was lent as an array too. */
+static bool same_array(const jibe_array *array, PyObject *old) {
+    PyObject *lent = PyArray_Check(old) ? Py_NewRef(old) : call_hook("stand_in", "(O)", old);
+    bool same = lent && array_is_of(array, PyTuple_Check(lent) ? PyTuple_GET_ITEM(lent, 0) : lent);
+    Py_XDECREF(lent);
+    PyErr_Clear();
+    return same;
+}
+
+/* Whether a value is what an object was converted to, as far as can be told. */
+static bool is_unchanged(const jibe_value *value, PyObject *old) {
+    if ((value->kind == JIBE_PY_FLOAT || value->kind == JIBE_F64) &&
+        (PyFloat_Check(old) || PyLong_Check(old))) {
+        return same_float(value->as.f64, old);
+    }
+    if ((value->kind == JIBE_PY_INT || value->kind == JIBE_I64) && PyLong_Check(old)) {
+        return value->as.i64 == PyLong_AsLongLong(old);
+    }
+    if (value->kind == JIBE_TEXT) {
+        return same_string(value, old);
+    }
+    if (value->kind == JIBE_CONTAINER) {
+        return known_object(value->as.container) == old;
+    }
+    if (value->kind == JIBE_TUPLE) {
+        bool same = PyTuple_Check(old) && PyTuple_GET_SIZE(old) == value->count;
+        for (uint32_t i = 0; same && i < value->count; i++) {
+            same = is_unchanged(&value->as.tuple.items[i], PyTuple_GET_ITEM(old, i));
+        }
+        return same;
+    }
+    if (value->kind == JIBE_ARRAY && !(value->as.array->flags & JIBE_ARRAY_BYTES)) {
+        return same_array(value->as.array, old);
+    }
+    PyObject *fresh = to_python(value, COPY_UNKNOWN_MEMORY);
+    bool same = fresh && !PyArray_Check(old) && PyObject_RichCompareBool(fresh, old, Py_EQ) == 1;
+    Py_XDECREF(fresh);
+    PyErr_Clear();
+    return same;
+}
+
+typedef struct gathering {
+    PyObject *list;
+    PyObject *old; /* a tuple of the objects to keep where they are unchanged, or NULL */
+    bool differs;
+} gathering;
+
+static bool gather_one(gathering *all, const jibe_value *value) {
+    Py_ssize_t position = PyList_GET_SIZE(all->list);
+    PyObject *old = all->old && position < PyTuple_GET_SIZE(all->old)
+                        ? PyTuple_GET_ITEM(all->old, position)
+                        : NULL;
+    PyObject *object =
+        old && is_unchanged(value, old) ? Py_NewRef(old) : to_python(value, COPY_UNKNOWN_MEMORY);
+    all->differs |= object != old;
+    bool added = object && PyList_Append(all->list, object) == 0;
+    Py_XDECREF(object);
+    return added;
+}
+
+static jibe_error *gather(void *context, const jibe_value *key, const jibe_value *item) {
+    return (!key || gather_one(context, key)) && gather_one(context, item) ? NULL
+                                                                           : capture_exception();
+}
+
+/* The collector could run any finaliser in the middle of the visit, and so with the lock held. */
+static gathering gather_all(jibe_container *container, PyObject *old) {
+    gathering all = {PyList_New(0), old, false};
+    int was_collecting = PyGC_Disable();
+    if (all.list && !succeeded(jibe_container_visit(container, gather, &all))) {
+        Py_CLEAR(all.list);
+    }
+    if (was_collecting) {
+        PyGC_Enable();
+    }
+    all.differs |= all.list && old && PyList_GET_SIZE(all.list) != PyTuple_GET_SIZE(old);
+    return all;
+}
+
+PyObject *container_items(jibe_container *container) {
+    return gather_all(container, NULL).list;
+}
+
+static PyObject *dict_of(PyObject *items) {
+    PyObject *dict = PyDict_New();
+    for (Py_ssize_t i = 0; dict && i < PyList_GET_SIZE(items); i += 2) {
+        if (PyDict_SetItem(dict, PyList_GET_ITEM(items, i), PyList_GET_ITEM(items, i + 1)) < 0) {
+            Py_CLEAR(dict);
+        }
+    }
+    return dict;
+}
+
+static PyObject *collection_of(jibe_container *container) {
+    PyObject *made = container_items(container);
+    switch (made ? jibe_container_get_class(container) : JIBE_CONTAINER_LIST) {
+    default: break;
+    case JIBE_CONTAINER_DICT: Py_SETREF(made, dict_of(made)); break;
+    case JIBE_CONTAINER_SET: Py_SETREF(made, PySet_New(made)); break;
+    case JIBE_CONTAINER_DEQUE: {
+        long long bound = jibe_container_get_bound(container);
+        Py_SETREF(made, PyObject_CallFunction((PyObject *)deque_type, bound < 0 ? "(O)" : "(OL)",
+                                              made, bound));
+        break;
+    }
+    }
+    return made;
+}
+
+PyObject *container_to_python(jibe_container *container) {
+    PyObject *known = known_object(container);
+    if (known) {
+        return Py_NewRef(known);
+    }
+    /* Something else may hold a shared one, and must see what Python does to it. */
+    if (!(jibe_container_get_flags(container) & (JIBE_CONTAINER_PRIVATE | JIBE_CONTAINER_FROZEN))) {
+        return wrapper_for(container);
+    }
+    PyObject *made = collection_of(container);
+    if (made && innermost_call) {
+        lender *from = &innermost_call->arguments;
+        conversion *kept = remember(from, made);
+        jibe_container_retain(kept ? container : NULL);
+        if (!kept || !pair_with(from, kept, container)) {
+            Py_CLEAR(made);
+        }
+    }
+    return made;
+}
+
+static bool write_back(const conversion *known) {
+    gathering all = gather_all(known->container, known->items);
+    bool written = all.list != NULL;
+    if (written && all.differs && PyList_CheckExact(known->object)) {
+        written = PyList_SetSlice(known->object, 0, PY_SSIZE_T_MAX, all.list) == 0;
+    } else if (written && all.differs) {
+        PyObject *done = call_hook("write_back", "(OO)", known->object, all.list);
+        written = done != NULL;
+        Py_XDECREF(done);
+    }
+    Py_XDECREF(all.list);
+    return written;
+}
+
+bool collections_write_back(lender *from) {
+    PyObject *type, *exception, *traceback;
+    PyErr_Fetch(&type, &exception, &traceback);
+    bool written = true;
+    for (const conversion *each = from->by_object; written && each; each = each->by_object.next) {
+        if (each->items && (jibe_container_get_flags(each->container) & JIBE_CONTAINER_CHANGED)) {
+            written = write_back(each);
+        }
+    }
+    if (written) {
+        PyErr_Restore(type, exception, traceback);
+    } else {
+        Py_XDECREF(type);
+        Py_XDECREF(exception);
+        Py_XDECREF(traceback);
+    }
+    return written;
+}
