@@ -111,6 +111,7 @@ typedef enum inst_flags {
     INST_RECYCLES = 1 << 14,   /* a `release` in a loop, whose buffer is worth allocating again */
     INST_INDIRECT = 1 << 15,   /* a call of the function whose address the symbol `name` holds */
     INST_MAY_RACE = 1 << 19,   /* a parallel `for` whose iterations may share array elements */
+    INST_OPEN_ENDED = 1 << 18, /* a loop of the library that no array or container bounds */
     INST_UNLIKELY = 1 << 17,   /* an `if` that is seldom taken, but may do anything */
 
     /* Loads and stores of containers. A call that changes one has both, and takes it third. */

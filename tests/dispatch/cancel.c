@@ -5,7 +5,7 @@
 #include <signal.h>
 #include <stdio.h>
 
-#define PRELUDE "import numpy as np\nfrom jibe import prange\ndef f(n):\n"
+#define PRELUDE "import itertools, numpy as np\nfrom jibe import prange\ndef f(n):\n"
 #define FOR_EVER INT64_C(4000000000000000000)
 
 static const char *const endless[] = {
@@ -32,6 +32,16 @@ static const char *const endless[] = {
     "    s = 0\n    for i in prange(n):\n        s += i & 1\n    return s\n",
     "    s = 0\n    for i in prange(10**6):\n        s += g(n)\n    return s\n"
     "def g(n): return n if n < 2 else g(n // 2) + g(n // 2 - 1)\n",
+    "    q = [1]\n    for x in q:\n        q.append(x)\n    return len(q)\n",
+    "    q = [1] * 10**6\n    return sum(x ^ y ^ z for x in q for y in q for z in q)\n",
+    "    d = dict.fromkeys(range(10**5))\n    return sum(x ^ y ^ z for x in d for y in d for z in "
+    "d)\n",
+    "    s = 'ab' * 10**6\n    return sum(s.count(c) for c in s for _ in s)\n",
+    "    q = [[[1] * 10**5] * 10**5] * 10**5\n    return q == [row[:] for row in q[:1]] * 10**5\n",
+    "    return sum(itertools.repeat(n & 1))\n",
+    "    return -1 in itertools.count()\n",
+    "    return max(range(n), key=abs)\n",
+    "    return len(set(map(bool, range(n))))\n",
 };
 
 static jibe_module *load_body(const char *body) {

@@ -46,7 +46,7 @@ static double count_bound(const inst *loop, double extent) {
 
 bool is_bounded_by_an_axis(const inst *loop) {
     const double extent = 1 << 20;
-    return (loop->flags & INST_LIBRARY) ||
+    return (loop->flags & (INST_LIBRARY | INST_OPEN_ENDED)) == INST_LIBRARY ||
            (loop->op == OP_FOR && count_bound(loop, extent) <= 4 * extent);
 }
 

@@ -235,11 +235,19 @@ static settled_loop *recall(typer *self, const stmt *statement, const value *abs
     return known;
 }
 
+/* A generator may never end, and a range that the library is handed may be as long as any int. */
+static bool is_open_ended(const stmt *loop, const inst *length) {
+    return length ? length->high > JIBE_MAX_EXTENT &&
+                        (loop->first_yield || loop->value->kind == EXPR_NAME)
+                  : loop->first_yield;
+}
+
 static void open_construct(typer *self, loop_run *run, inst *length) {
     run->construct = run->position = length ? ir_emit(self->code, OP_FOR, JIBE_I64, length)
                                             : ir_emit(self->code, OP_LOOP, TYPE_VOID, NULL);
     run->construct->site = site_here(self, JIBE_ERROR_INTERNAL, NULL);
     run->construct->flags = runs_users_code(self, run->statement) ? 0 : INST_LIBRARY;
+    run->construct->flags |= is_open_ended(run->statement, length) ? INST_OPEN_ENDED : 0;
     if (length) {
         run->construct->flags |= run->statement->first_yield ? 0 : run->iterated->flags;
         range_narrow(run->construct, 0, length->high > 0 ? length->high - 1 : 0);
