@@ -1,1 +1,1 @@
-jibe_add_suite(kernels case_value.c runner.c)
+jibe_add_suite(kernels case_value.c cases.c runner.c)

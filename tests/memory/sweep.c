@@ -4,6 +4,7 @@
 #include "jit/support/memory.h"
 #include "tests/harness.h"
 
+#include <limits.h>
 #include <string.h>
 
 /* The blocks of the current run that are not yet freed, oldest first. */
@@ -76,22 +77,39 @@ static long next_after(long position) {
     return position + 1;
 }
 
+/* Tells whether the scenario got as far as that allocation. */
+static bool run_failing(jibe_error *(*scenario)(void *context), void *context, long position) {
+    held_count = allocations = 0;
+    memory_fail_after(position);
+    jibe_error *error = scenario(context);
+    bool failed = memory_stop_failing();
+    if (error) {
+        ck_assert_msg(failed && jibe_error_get_kind(error) == JIBE_ERROR_MEMORY,
+                      "at allocation %ld: %s", position, jibe_error_message(error));
+        jibe_error_free(error);
+    }
+    return failed;
+}
+
+long sweep_strictly(jibe_error *(*scenario)(void *context), void *context, long most) {
+    for (long position = 0;; position++) {
+        bool failed = run_failing(scenario, context, position < most ? position : LONG_MAX / 2);
+        ck_assert_msg(!held_count, "allocation %ld leaks when %ld fails", held[0].position,
+                      position);
+        if (!failed) {
+            return position;
+        }
+    }
+}
+
 /* Jibe keeps some things for good, such as a standard file once it is parsed. The next run skips
  * their allocations, so the sweep goes back to where they were. A leak never lets it pass. */
 long sweep(jibe_error *(*scenario)(void *context), void *context) {
     enum { MOST_SETBACKS = 1000, LEAD_IN = 32 };
     long failures = 0;
     for (long position = 0, setbacks = 0, first_new = 0;;) {
-        held_count = allocations = 0;
-        memory_fail_after(position);
-        jibe_error *error = scenario(context);
-        bool failed = memory_stop_failing();
+        bool failed = run_failing(scenario, context, position);
         failures += failed && position >= first_new;
-        if (error) {
-            ck_assert_msg(failed && jibe_error_get_kind(error) == JIBE_ERROR_MEMORY,
-                          "at allocation %ld: %s", position, jibe_error_message(error));
-            jibe_error_free(error);
-        }
         if (held_count) {
             ck_assert_msg(++setbacks < MOST_SETBACKS, "allocation %ld leaks when %ld fails",
                           held[0].position, position);

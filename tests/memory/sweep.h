@@ -9,4 +9,7 @@
  * on a leak. Returns how many allocations it failed. */
 long sweep(jibe_error *(*scenario)(void *context), void *context);
 
+/* The same for the first `most` allocations of a scenario that has run once, and keeps nothing. */
+long sweep_strictly(jibe_error *(*scenario)(void *context), void *context, long most);
+
 #endif
