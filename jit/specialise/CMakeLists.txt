@@ -15,6 +15,9 @@ target_sources(jibe_objects PRIVATE evaluation/assign.c evaluation/attribute.c e
                evaluation/primitives.c evaluation/raise.c evaluation/resume.c evaluation/statement.c
                evaluation/subscript.c evaluation/syntax_operator.c evaluation/try.c)
 target_sources(jibe_objects PRIVATE evaluation/text.c evaluation/text_calls.c)
+target_sources(jibe_objects PRIVATE evaluation/classes/assigned.c evaluation/classes/crossing.c
+               evaluation/classes/dataclasses.c evaluation/classes/description.c evaluation/classes/enums.c
+               evaluation/classes/inspection.c evaluation/classes/instances.c evaluation/classes/members.c)
 
 pkg_check_modules(TOMMATH REQUIRED IMPORTED_TARGET GLOBAL libtommath)
 target_link_libraries(jibe_objects PUBLIC PkgConfig::TOMMATH)

@@ -4,6 +4,7 @@
 #include "jit/runtime/values/value.h"
 #include "jit/specialise/boundary/encoded.h"
 #include "jit/specialise/boundary/handles.h"
+#include "jit/specialise/evaluation/classes/classes.h"
 #include "jit/specialise/evaluation/evaluation.h"
 
 static bool is_real_scalar(jibe_kind kind) {
@@ -125,12 +126,16 @@ static void run_entry(typer *self, void *context) {
         self->activation->before = job->constant->position;
         result = evaluate(self, job->constant->value);
     } else {
+        for (size_t i = 0; i < args.count; i++) {
+            args.items[i] = objects_imported(self, args.items[i]);
+        }
         result = call_op(self, job->request->call.op, &args);
         if (job->request->result) {
             result = cast_declared(self, result, job->request->result);
         }
     }
     result = value_holds_containers(result) ? lists_as_inferred(self, result) : result;
+    result = objects_exported(self, result);
     result = job->constant ? result : as_numpy_operand(self, result);
     result = form == ENTRY_TYPED ? value_present(self, result) : result;
     result = form == ENTRY_SHAPES_ONLY ? as_fake(self, result) : result;

@@ -70,11 +70,12 @@ void read_parameters(reader *in, const char *closing) {
 }
 
 /* def = ["async"] "def" name ["[" type_parameters "]"] "(" parameters ["->" expression] block */
-void read_def(reader *in, item_list decorators) {
+void read_def(reader *in, item_list decorators, const char *name) {
     location where = in->current.where;
     bool is_async = reader_take(in, "async");
     reader_expect(in, "def");
-    jibe_build_def(reader_builder_at(in, where), reader_name(in));
+    const char *written = reader_name(in);
+    jibe_build_def(reader_builder_at(in, where), name ? name : written);
     bool in_kernel = in->in_kernel;
     in->in_kernel = true;
     for (size_t i = 0; i < decorators.count; i++) {

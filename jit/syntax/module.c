@@ -115,9 +115,9 @@ static bool read_compound(reader *in, void *context) {
     item_list decorators = read_decorators(in);
     location where = in->current.where;
     if (reader_at(in, "class")) {
-        read_class(in, decorators.count > 0);
+        read_class(in, decorators);
     } else if (decorators.count > 0 || reader_at(in, "def") || reader_at(in, "async")) {
-        read_def(in, decorators);
+        read_def(in, decorators, NULL);
     } else if (reader_take(in, "if")) {
         skip_main_block(in, where);
     } else if (reader_at(in, "for") || reader_at(in, "while") || reader_at(in, "try") ||

@@ -113,13 +113,17 @@ bool read_match(reader *in);
 /* Reads up to `closing`, which is ")" for a `def` and ":" for a lambda, and takes that too. */
 void read_parameters(reader *in, const char *closing);
 item_list read_decorators(reader *in);
-void read_def(reader *in, item_list decorators);
+
+/* With `name`, the function is bound to that in place of its own. */
+void read_def(reader *in, item_list decorators, const char *name);
 
 /* module.c */
 void read_module(reader *in);
 
 /* constant.c */
 void define_constants(reader *in, const assignment *statement);
-void read_class(reader *in, bool decorated);
+
+/* class.c */
+void read_class(reader *in, item_list decorators);
 
 #endif

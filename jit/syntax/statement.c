@@ -170,7 +170,7 @@ static bool at_later_clause(const reader *in) {
 
 static bool skip_refused_compound(reader *in) {
     static const refusal definitions[] = {
-        {"class", "classes are not supported; define a named tuple at the top level"},
+        {"class", "a class cannot be defined inside a kernel; move it to the top level"},
         {"async", "`async` is not supported; write a plain top-level `def`"},
     };
     static const refusal blocks[] = {
@@ -202,7 +202,7 @@ void read_body(reader *in) {
 static bool read_definition(reader *in) {
     item_list decorators = read_decorators(in);
     if (reader_at(in, "def")) {
-        read_def(in, decorators);
+        read_def(in, decorators, NULL);
         return true;
     }
     if (decorators.count > 0 && !reader_at(in, "class") && !reader_at(in, "async")) {

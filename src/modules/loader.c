@@ -1,6 +1,7 @@
 /* The public ways to load a module and to look into one. */
 #include "src/modules/loader.h"
 
+#include "jit/kernel/class_names.h"
 #include "jit/kernel/finish.h"
 #include "src/core/check.h"
 #include "src/core/journal.h"
@@ -181,7 +182,8 @@ static void list_definitions(void *context) {
         jibe_tuple(ARENA_ARRAY(&asked->memory, jibe_value, source->bindings.count), 0);
     for (size_t i = 0; asked->module->loaded && i < source->bindings.count; i++) {
         const binding *bound = source->bindings.items[i];
-        if (bound->kind == BINDING_KERNEL && unit_find(source, bound->name, SIZE_MAX) == bound) {
+        if (bound->kind == BINDING_KERNEL && unit_find(source, bound->name, SIZE_MAX) == bound &&
+            !strstr(bound->name, MEMBER_MARK)) {
             names.as.tuple.items[names.count++] = jibe_string(bound->name);
         }
     }

@@ -80,7 +80,7 @@ def raises_detailed():
 
 #: raises_its_own(2) == raises("Diverged", "after 2 steps", "raise Diverged")
 #: raises_its_own(0) == raises("SolverError")
-#! raises_detailed() == raises(TypingError, "empty body")
+#! raises_detailed() == raises(TypingError, "nothing but a docstring")
 
 
 def raises_a_group():

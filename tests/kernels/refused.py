@@ -7,7 +7,7 @@ import numpy as np
 counter = 0
 
 
-class Thing:
+class Thing(metaclass=type):
     size = 1
 
 
@@ -15,7 +15,7 @@ def makes_thing():
     return Thing().size
 
 
-#! makes_thing() == raises(TypingError, "classes")
+#! makes_thing() == raises(TypingError, "metaclass")
 
 
 def counts():

@@ -104,18 +104,22 @@ const char *columns_describe(typer *self, const container_type *held) {
 }
 
 const char *object_describe(typer *self, const value *object) {
+    const char *name = object->fields->class_name; /* a user's class is not the library's `text` */
+    if (object->op && is_listed("class member", object->text)) {
+        return arena_format(self->memory, "%s%s", object->count ? "" : "the class ", name);
+    }
     if (is_listed("bytes str", object->text)) {
         return object->text;
     }
     if (object->count == 1 && object->items[0]->kind == VALUE_CONTAINER) {
         container_type shown = *container_type_root(object->items[0]->held);
         shown.count -= object_field(object, "entries") != NULL; /* a table's hashes */
-        return arena_format(self->memory, "%s[%s]", object->text, columns_describe(self, &shown));
+        return arena_format(self->memory, "%s[%s]", name, columns_describe(self, &shown));
     }
     const char *listed = "";
     for (size_t i = 0; i < object->count; i++) {
         listed = arena_format(self->memory, "%s%s%s=%s", listed, i ? ", " : "",
                               object->fields->names[i], value_describe(self, object->items[i]));
     }
-    return arena_format(self->memory, "%s(%s)", object->text, listed);
+    return arena_format(self->memory, "%s(%s)", name, listed);
 }

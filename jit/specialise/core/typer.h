@@ -92,6 +92,7 @@ typedef struct typer {
     struct restart_state *restart_state; /* kept when specialising starts again */
     struct constant_table *tables;
     struct known_global *globals;
+    struct user_class *classes;
     struct settled_loop *settled;
     struct syntax_operators *syntax;
     const unit *settling; /* whose constants are being computed */

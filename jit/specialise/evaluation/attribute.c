@@ -1,4 +1,5 @@
 /* Attributes and methods of values. */
+#include "jit/specialise/evaluation/classes/classes.h"
 #include "jit/specialise/evaluation/evaluation.h"
 
 #include <string.h>
@@ -153,7 +154,8 @@ static const value *find_attribute(typer *self, const value *base, const char *n
             return value_new(self, (value){.kind = VALUE_TUPLE_CLASS,
                                            .items = base->items,
                                            .count = base->count,
-                                           .fields = base->fields});
+                                           .fields = base->fields,
+                                           .op = base->op});
         }
         const value *item =
             base->fields ? named_item(base, base->fields->names, base->count, name) : NULL;
@@ -181,10 +183,18 @@ static const value *added_attribute(typer *self, const value *base, const char *
     return found || !find_standard(self, method.text) ? found : value_new(self, method);
 }
 
-const value *attribute_value(typer *self, const value *base, const char *name) {
+const value *attribute_if_any(typer *self, const value *base, const char *name) {
     base = base->kind == VALUE_EXCEPTION && base->count == 2 ? base->items[1] : base;
-    const value *found = find_attribute(self, base, name);
-    found = found ? found : added_attribute(self, base, name);
+    const value *found = has_user_class(base) ? user_attribute(self, base, name) : NULL;
+    found = found ? found : find_attribute(self, base, name);
+    if (!found && base->kind == VALUE_TUPLE && base->fields && !base->op) {
+        found = foreign_tuple_attribute(self, base, name);
+    }
+    return found ? found : added_attribute(self, base, name);
+}
+
+const value *attribute_value(typer *self, const value *base, const char *name) {
+    const value *found = attribute_if_any(self, base, name);
     if (!found) {
         refuse(self, "%s has no attribute `%s` in a kernel",
                base->is_list ? "a list" : value_describe(self, base), name);
@@ -193,7 +203,9 @@ const value *attribute_value(typer *self, const value *base, const char *name) {
 }
 
 void attribute_write(typer *self, const value *base, const char *name, const value *stored) {
-    if (!object_set_attribute(self, base, name, stored)) {
+    if (has_user_class(base)) {
+        user_set_attribute(self, base, name, stored);
+    } else if (!object_set_attribute(self, base, name, stored)) {
         refuse(self, "a kernel cannot assign to the attribute `%s` of %s", name,
                value_describe(self, base));
     }

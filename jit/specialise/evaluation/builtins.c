@@ -1,5 +1,6 @@
 /* The built-in functions that make or inspect compile-time structure, and so cannot be written as
  * standard operators. */
+#include "jit/specialise/evaluation/classes/classes.h"
 #include "jit/specialise/evaluation/encoded_calls.h"
 #include "jit/specialise/evaluation/functions.h"
 #include "jit/specialise/evaluation/tables.h"
@@ -263,6 +264,10 @@ static bool is_instance(typer *self, const value *tested, const value *class) {
             found |= is_instance(self, tested, class->items[i]);
         }
         return found;
+    }
+    bool derives;
+    if (user_is_instance(self, tested, class, &derives)) {
+        return derives;
     }
     if (is_encoded(class) || is_object_of(tested, "encoded")) {
         return encoded_is_instance(self, tested, class);

@@ -355,11 +355,15 @@ static const value *make_named_tuple(typer *self, const value *class, const argu
     return value_new(self, (value){.kind = VALUE_TUPLE,
                                    .items = items,
                                    .count = class->count,
-                                   .fields = class->fields});
+                                   .fields = class->fields,
+                                   .op = class->op});
 }
 
 static const value *call_method(typer *self, const value *method, const arguments *args) {
     arguments all = arguments_after(self, method->items[0], args);
+    if (method->count == 2) { /* of a user's class */
+        return call_value(self, method->items[1], &all);
+    }
     if (all.keywords && strcmp(method->text, "_str__format") == 0) {
         return text_format(self, &all);
     }

@@ -1,6 +1,7 @@
 /* A module's constants. Most fold. Those that need work at run time, such as arrays, are compiled
  * and run once, all of them and in the file's order, since a later one may change an earlier one's
  * array. */
+#include "jit/specialise/evaluation/classes/classes.h"
 #include "jit/specialise/evaluation/evaluation.h"
 #include "jit/support/error.h"
 #include "jit/support/memory.h"
@@ -161,5 +162,5 @@ const value *binding_value(typer *self, const unit *source, binding *constant) {
     if (error) {
         arena_throw(self->memory, error);
     }
-    return host_value(self, constant->computed);
+    return objects_imported(self, host_value(self, constant->computed));
 }

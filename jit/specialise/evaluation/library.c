@@ -2,6 +2,7 @@
  * standard operators, found here by name. */
 #include "jit/ir/math.h"
 #include "jit/kernel/namespace.h"
+#include "jit/specialise/evaluation/classes/classes.h"
 #include "jit/specialise/evaluation/encoded_calls.h"
 #include "jit/specialise/evaluation/tables.h"
 #include "jit/specialise/evaluation/text.h"
@@ -172,6 +173,7 @@ static jibe_op *find_helper(typer *self, const char *path) {
         {"builtins.dict.", "_dict_class_"},
         {"builtins.set.", "_set_class_"},
         {"collections.OrderedDict.", "_OrderedDict_class_"},
+        {"dataclasses.", "_dataclasses_"},
         {"functools.", "_functools_"},
         {"heapq.", "_heapq_"},
         {"itertools.chain.", "_itertools_chain_"},
@@ -253,6 +255,7 @@ const value *call_library(typer *self, const char *path, const arguments *args) 
         result = call_listed(self, container_primitives, path, args);
         result = result ? result : call_listed(self, table_primitives, path, args);
     }
+    result = result ? result : call_listed(self, class_builtins, path, args);
     if (!result && after_prefix(path, "math.")) {
         result = call_math(self, after_prefix(path, "math."), args);
     }

@@ -1,4 +1,5 @@
 /* Global names: what the host, a module's constants and Python's built-ins give them. */
+#include "jit/specialise/evaluation/classes/classes.h"
 #include "jit/specialise/evaluation/evaluation.h"
 
 #include <string.h>
@@ -14,6 +15,7 @@ static bool is_python_builtin(typer *self, const char *name) {
            is_listed(
                "NotImplemented abs all any ascii bin bool bytearray bytes callable chr complex "
                "dict divmod enumerate filter float format frozenset getattr hasattr hash hex "
+               "issubclass setattr "
                "id input int isinstance iter len list map max min next object oct open ord "
                "pow print range repr reversed round set slice sorted str sum super tuple "
                "type zip",
@@ -25,7 +27,7 @@ static const value *symbol_value(typer *self, const value *name) {
     must(self, self->host->find_symbol(self->host->context, self->memory, name->unit, name->text,
                                        name->before, &found));
     switch (found.kind) {
-    case SYMBOL_VALUE: return host_value(self, &found.value);
+    case SYMBOL_VALUE: return objects_imported(self, host_value(self, &found.value));
     case SYMBOL_LIBRARY: return library_value(self, found.path);
     case SYMBOL_NAMESPACE: return name;
     case SYMBOL_GLOBAL: return binding_value(self, found.unit, found.binding);
@@ -60,7 +62,7 @@ static const value *symbol_value(typer *self, const value *name) {
     return library_value(self, arena_format(self->memory, "builtins.%s", name->text));
 }
 
-static const value *resolve_name(typer *self, const unit *source, size_t before, const char *name) {
+const value *global_at(typer *self, const unit *source, size_t before, const char *name) {
     size_t length = strlen(name) + sizeof(const unit *) + sizeof before;
     char *key = arena_allocate(self->memory, length, 1);
     memcpy(
@@ -81,10 +83,21 @@ static const value *resolve_name(typer *self, const unit *source, size_t before,
 }
 
 const value *global_value(typer *self, const char *name) {
-    return resolve_name(self, self->activation->origin.unit, self->activation->before, name);
+    return global_at(self, self->activation->origin.unit, self->activation->before, name);
 }
 
 const value *namespace_member(typer *self, const value *space, const char *name) {
-    return resolve_name(self, space->unit, space->before,
-                        arena_format(self->memory, "%s.%s", space->text, name));
+    return global_at(self, space->unit, space->before,
+                     arena_format(self->memory, "%s.%s", space->text, name));
+}
+
+const value *global_if_any(typer *self, const unit *source, const char *name) {
+    symbol found = {0};
+    if (source) {
+        must(self, self->host->find_symbol(self->host->context, self->memory, source, name,
+                                           SIZE_MAX, &found));
+    }
+    return found.kind != SYMBOL_MISSING || (source && is_python_builtin(self, name))
+               ? global_at(self, source, SIZE_MAX, name)
+               : NULL;
 }

@@ -1,5 +1,6 @@
 /* Operations on objects, each of which is a call of a method. The library's classes are written in
  * the kernel language, where `_list__append` is a method and `_list__len__` a special one. */
+#include "jit/specialise/evaluation/classes/classes.h"
 #include "jit/specialise/evaluation/evaluation.h"
 #include "jit/specialise/evaluation/tables.h"
 
@@ -51,11 +52,15 @@ static const value *call_member(typer *self, const char *helper, const value *ob
 }
 
 bool has_special(typer *self, const value *object, const char *name) {
-    return find_member(self, object, "", name, "__") != NULL;
+    return has_user_class(object) ? user_has_special(self, object, name)
+                                  : find_member(self, object, "", name, "__") != NULL;
 }
 
 const value *call_special(typer *self, const value *object, const char *name,
                           const arguments *args) {
+    if (has_user_class(object)) {
+        return user_call_special(self, object, name, args);
+    }
     const char *helper = find_member(self, object, "", name, "__");
     if (helper || object->kind != VALUE_OBJECT) {
         return call_member(self, helper, object, args);
@@ -134,7 +139,8 @@ static const value *negated(typer *self, const value *truth) {
 
 /* The compiler folds these on constant strings, and compares one with anything but an object. */
 static bool folds(jibe_operator operation, const value *left, const value *right) {
-    if (left->kind == VALUE_OBJECT || right->kind == VALUE_OBJECT) {
+    if (left->kind == VALUE_OBJECT || right->kind == VALUE_OBJECT || has_user_class(left) ||
+        has_user_class(right)) {
         return false;
     }
     return operation == JIBE_EQUAL || operation == JIBE_NOT_EQUAL ||
@@ -144,7 +150,9 @@ static bool folds(jibe_operator operation, const value *left, const value *right
 
 const value *object_binary(typer *self, jibe_operator operation, const value *left,
                            const value *right) {
-    if ((!value_class(left) && !value_class(right)) || folds(operation, left, right)) {
+    if ((!value_class(left) && !value_class(right) && !has_user_class(left) &&
+         !has_user_class(right)) ||
+        folds(operation, left, right)) {
         return NULL;
     }
     if (operation == JIBE_IN || operation == JIBE_NOT_IN) {
@@ -154,6 +162,7 @@ const value *object_binary(typer *self, jibe_operator operation, const value *le
     }
     const value *result = try_method(self, left, operator_methods[operation].own, right);
     result = result ? result : try_method(self, right, operator_methods[operation].reflected, left);
+    result = !result && operation == JIBE_EQUAL ? user_default_equal(self, left, right) : result;
     return !result && operation == JIBE_NOT_EQUAL
                ? negated(self, object_binary(self, JIBE_EQUAL, left, right))
                : result;
@@ -161,7 +170,7 @@ const value *object_binary(typer *self, jibe_operator operation, const value *le
 
 const value *object_in_place(typer *self, jibe_operator operation, const value *left,
                              const value *right) {
-    return value_class(left)
+    return value_class(left) || has_user_class(left)
                ? try_method(self, left,
                             arena_format(self->memory, "i%s", operator_methods[operation].own),
                             right)

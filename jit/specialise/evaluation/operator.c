@@ -1,4 +1,5 @@
 /* Python's operators on any values: each goes to the scalar, array or tuple rule. */
+#include "jit/specialise/evaluation/classes/classes.h"
 #include "jit/specialise/evaluation/evaluation.h"
 
 #include <string.h>
@@ -130,6 +131,9 @@ static inst *is_same(typer *self, const value *left, const value *right) {
         return value_truth(self, left->kind == VALUE_MAYBE_NONE
                                      ? compare_optional(self, JIBE_IS, left, right)
                                      : compare_optional(self, JIBE_IS, right, left));
+    }
+    if (has_user_class(left) || has_user_class(right)) {
+        return user_is_same(self, left, right);
     }
     if (is_symbolic(left) || is_symbolic(right)) {
         return ir_bool(self->code, same_constant(left, right));

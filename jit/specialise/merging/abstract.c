@@ -101,9 +101,15 @@ const value *abstract_generalise(typer *self, const value *abstract) {
 }
 
 static const value *conflict(typer *self, const value *left, const value *right) {
+    const char *advice = left->kind != VALUE_OBJECT || !left->op || !right->op ? ""
+                         : left->op != right->op
+                             ? " (a variable holds one class, as methods are chosen when compiling)"
+                             : " (an attribute has one type, and a class cannot hold itself: link "
+                               "instances by their positions in a list)";
     return value_text(self, VALUE_CONFLICT,
-                      arena_format(self->memory, "%s on one path and %s on another",
-                                   value_describe(self, left), value_describe(self, right)));
+                      arena_format(self->memory, "%s on one path and %s on another%s",
+                                   value_describe(self, left), value_describe(self, right),
+                                   advice));
 }
 
 static bool is_literal(const value *abstract) {
@@ -207,6 +213,7 @@ static const value *join_scalars(typer *self, const value *left, const value *ri
     if (!big_fits(left, joined.dtype) || !big_fits(right, joined.dtype)) {
         return value_text(self, VALUE_CONFLICT, "an int of more than 64 bits on one path only");
     }
+    joined.op = left->op == right->op ? left->op : NULL; /* the class of an IntEnum's members */
     if (left->dtype == right->dtype) {
         joined.real = if_same(left->real, right->real);
         joined.imaginary = if_same(left->imaginary, right->imaginary);
@@ -418,6 +425,12 @@ const value *abstract_join(typer *self, const value *left, const value *right, b
     }
     if (!left->use != !right->use) {
         require_state(self, left->use ? left : right);
+    }
+    if (left->kind == VALUE_TUPLE && right->kind == VALUE_TUPLE && !left->op != !right->op &&
+        left->count == right->count && fields_equal(left->fields, right->fields, left->count)) {
+        value *known = with_own_items(self, left->op ? right : left); /* It came from outside. */
+        known->op = left->op ? left->op : right->op;
+        return abstract_join(self, left->op ? left : known, left->op ? known : right, carried);
     }
     if (!same_outline(left, right) || (left->kind == VALUE_OBJECT && !same_labels(left, right))) {
         return conflict(self, left, right);

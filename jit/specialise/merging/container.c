@@ -327,12 +327,15 @@ void container_append(typer *self, const value *holder, const value *const *colu
     program *code = self->code;
     size_t count = container_type_root(holder->held)->count;
     for (size_t i = 0; i < count; i++) {
-        container_type_learn(self, holder->held, i, columns[i]);
+        if (columns[i]) {
+            container_type_learn(self, holder->held, i, columns[i]);
+        }
     }
     item_layout item = layout_of(self, holder->held);
     part_list *parts = ARENA_ARRAY(self->memory, part_list, count + 1);
     for (size_t i = 0; i < count; i++) {
-        parts[i] = parts_to_store(self, &item.columns[i], columns[i]);
+        parts[i] =
+            columns[i] ? parts_to_store(self, &item.columns[i], columns[i]) : item.columns[i].parts;
     }
     inst *length = container_length(self, holder), *longer = ir_with(code, OP_ADD, length, 1);
     inst *room = count_load(self, holder, offsetof(container, room));

@@ -146,8 +146,9 @@ const value *convert(typer *self, const value *scalar, jibe_kind kind, conversio
         return convert_big(self, scalar, kind, rule);
     }
     if (scalar->dtype == kind) {
-        return scalar->variants ? value_complex(self, kind, scalar->real, scalar->imaginary)
-                                : scalar;
+        return scalar->variants || scalar->op
+                   ? value_complex(self, kind, scalar->real, scalar->imaginary)
+                   : scalar;
     }
     jibe_dtype type = kind_part(kind);
     if (type == JIBE_BOOL) {

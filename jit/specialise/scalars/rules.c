@@ -46,7 +46,9 @@ const value *strong_scalar(typer *self, const value *given) {
         bool fits = !mp_isneg(given->big) && mp_count_bits(given->big) <= 64;
         return fits ? convert(self, given, JIBE_U64, CONVERT_UNSAFE) : given;
     }
-    return value_complex(self, kind_strong(given->dtype), given->real, given->imaginary);
+    value strong = *value_complex(self, kind_strong(given->dtype), given->real, given->imaginary);
+    strong.op = given->op;
+    return value_new(self, strong);
 }
 
 bool is_widened(const typer *self, const value *left, const value *right) {

@@ -132,6 +132,8 @@ static bool lend_numpy_scalar(lender *from, PyObject *object, jibe_value *value)
     return true;
 }
 
+static bool lend_stand_in(lender *from, PyObject *object, jibe_value *value);
+
 /* Leaves the tuple plain if its class is no named tuple's. */
 static bool lend_field_names(lender *from, PyObject *tuple, jibe_value *value) {
     PyObject *key = named_tuple_key(tuple);
@@ -141,7 +143,7 @@ static bool lend_field_names(lender *from, PyObject *tuple, jibe_value *value) {
     PyObject *names = PyTuple_GET_ITEM(key, 1);
     int accepted = keep(from, key) ? named_tuple_accept(key, Py_TYPE(tuple)) : -1;
     if (accepted != 1) {
-        return accepted == 0 && lend_opaque(from, tuple, value);
+        return accepted == 0 && lend_stand_in(from, tuple, value);
     }
     jibe_fields *fields = lender_allocate(from, sizeof *fields + value->count * sizeof(char *));
     if (!fields) {
@@ -243,7 +245,7 @@ static bool lend_stand_in(lender *from, PyObject *object, jibe_value *value) {
         return operator_ensure_fresh((operator_object *)stand_in);
     }
     if (!PyArray_DescrCheck(stand_in)) {
-        return lend_opaque(from, object, value);
+        return (PyLong_Check(object) ? lend_integer : lend_opaque)(from, object, value);
     }
     int dtype = dtype_of_descr((PyArray_Descr *)stand_in);
     *value = jibe_dtype_value((jibe_dtype)dtype);
@@ -295,8 +297,9 @@ static bool lend_other(lender *from, PyObject *object, jibe_value *value) {
     } else if (wrapped_container(object)) {
         from->has_shared_container = true;
         *value = jibe_container_value(wrapped_container(object));
-    } else if (PyLong_Check(object)) {
-        return lend_integer(from, object, value);
+    } else if (PyLong_Check(object)) { /* An IntEnum has a metaclass. */
+        return PyType_CheckExact(type) ? lend_integer(from, object, value)
+                                       : lend_stand_in(from, object, value);
     } else if (PyFloat_Check(object)) {
         *value = jibe_float(PyFloat_AS_DOUBLE(object));
     } else if (PyComplex_Check(object)) {

@@ -28,7 +28,8 @@ int named_tuple_accept(PyObject *key, PyTypeObject *type) {
         return 1;
     }
     PyObject *redefines =
-        PyErr_Occurred() ? NULL : call_hook("redefines", "(OO)", type, PyTuple_GET_ITEM(key, 1));
+        PyErr_Occurred() ? NULL
+                         : call_hook("is_more_than_fields", "(OO)", type, PyTuple_GET_ITEM(key, 1));
     int accepted = redefines ? redefines == Py_False : -1;
     Py_XDECREF(redefines);
     return accepted == 1 && PyDict_SetItem(tuple_classes, key, (PyObject *)type) < 0 ? -1
@@ -108,6 +109,15 @@ static PyObject *with_class(PyObject *tuple, PyObject *type) {
 PyObject *named_tuple_from(PyObject *tuple, const jibe_fields *fields) {
     if (strncmp(fields->class_name, "numpy.", strlen("numpy.")) == 0) {
         return call_hook("object_from_parts", "(sO)", fields->class_name, tuple);
+    }
+    static const char tag[] = "tag·"; /* of an instance; see _instances.py */
+    uint32_t count = (uint32_t)PyTuple_GET_SIZE(tuple);
+    if (count && strncmp(fields->names[count - 1], tag, sizeof tag - 1) == 0) {
+        PyObject *key = class_key(fields, count);
+        PyObject *made =
+            key ? call_hook("instance_from", "(OO)", tuple, PyTuple_GET_ITEM(key, 1)) : NULL;
+        Py_XDECREF(key);
+        return made;
     }
     PyObject *type = tuple_class(fields, (uint32_t)PyTuple_GET_SIZE(tuple));
     PyObject *named = type ? with_class(tuple, type) : NULL;

@@ -304,15 +304,19 @@ def _write_parameters(
     return ast.unparse(made)
 
 
-def _refuse_private_names(definition: Definition, code: CodeType) -> None:
+def _with_private_names(definition: Definition, code: CodeType) -> Definition:
     """Inside a class, Python reads `__name` as `_Class__name`, which the text does not show."""
     outer_names = global_names(code) | set(code.co_freevars)
     private = [name for name in outer_names if re.fullmatch(r"_[^_]\w*__\w*[^_]_?", name)]
     for name in private:
+        written = re.escape(name[name.index("__", 1) :])
+        text = re.sub(rf"(?<=\w\.){written}\b", name, definition.text)
+        definition = dataclasses.replace(definition, text=text)
         if name not in ast.unparse(_File(definition.file, [definition.text]).tree):
             raise TypingError(
                 f"{code.co_qualname} uses a private name of its class; write it in full, as {name}"
             )
+    return definition
 
 
 def definition_of(function: FunctionType, earlier_code: CodeType | None = None) -> Definition:
@@ -324,9 +328,7 @@ def definition_of(function: FunctionType, earlier_code: CodeType | None = None) 
     file, extent = _locate(function, must_compare_code)
     annotations = _spell_annotations(function)
     parameters = _write_parameters(extent.parameters, defaults_of(function), annotations)
-    definition = _write_definition(file, extent, parameters)
-    _refuse_private_names(definition, code)
-    return definition
+    return _with_private_names(_write_definition(file, extent, parameters), code)
 
 
 def with_defaults(definition: Definition, defaults: dict[str, object]) -> Definition:

@@ -2,13 +2,16 @@
 
 import builtins
 import collections
+import enum
 import sys
+import threading
 from collections.abc import Callable, Iterator, Mapping
 from types import CellType, FunctionType, ModuleType
 from typing import Any
 
-from . import _core
+from . import _classes, _core
 from ._errors import TypingError, describe_exception_class
+from ._instances import attributes_of, stand_in_for_instance
 from ._interop import redefines, watch_memory
 from ._operator import Dependency, Operator, Source
 from ._ops import Namespace, Registry
@@ -92,6 +95,8 @@ def _identity(value: object) -> object:
 class Globals:
     """The names that one piece of source can see."""
 
+    _entered = threading.local()
+
     def __init__(
         self,
         variables: dict[str, Any],
@@ -122,7 +127,12 @@ class Globals:
             is_plain = isinstance(owner, ModuleType) and attribute in vars(owner)
             bindings.append(binding := _core.Binding(vars(owner) if is_plain else owner, attribute))
 
-        kind, value = self._classify(binding.get(UNBOUND), bindings)
+        return self._answer(dotted_name, binding.get(UNBOUND), bindings)
+
+    def _answer(
+        self, dotted_name: str, named: object, bindings: list[_core.Binding]
+    ) -> tuple[int, object]:
+        kind, value = self._classify(named, bindings)
         operators = tuple(_operators_in(value))
         # If something was rebound unnoticed, its older binding stays too, and gives that away.
         found = tuple(each.get(UNBOUND) for each in bindings)
@@ -140,6 +150,8 @@ class Globals:
             return _core.SYMBOL_LIBRARY, path
         if isinstance(value, int) and not -(2**63) <= value < 2**63:
             return _core.SYMBOL_INTEGER, str(int(value))
+        if _classes.is_user_class(value):
+            return _core.SYMBOL_VALUE, stand_in_for_instance(value)
         if isinstance(value, type) and issubclass(value, tuple) and hasattr(value, "_fields"):
             if redefines(value, ["__new__", "__init__"]):
                 raise TypingError(
@@ -176,6 +188,8 @@ class Globals:
             members: Any = bindings[-1].get(())
             for member in members:
                 self._as_constant(member, bindings)
+        if (tagged := stand_in_for_instance(value)) is not None:
+            return self._as_constant_instance(value, tagged, bindings)
         if type(value) is list:  # It is a constant, for as long as its items stay the same.
             bindings.append(_core.Binding(value, ""))
             items: Any = bindings[-1].get(None)
@@ -186,6 +200,44 @@ class Globals:
             for item in value:
                 self._as_constant(item, bindings)
         return value
+
+    def _as_constant_instance(
+        self, value: object, tagged: tuple[Any, ...], bindings: list[_core.Binding]
+    ) -> object:
+        """It is a constant, for as long as its attributes stay the same."""
+        if any(value is outer for outer in self._entered.__dict__.setdefault("instances", [])):
+            raise TypingError(
+                f"a kernel cannot use this {type(value).__name__}, which holds itself"
+            )
+        if not isinstance(value, type | tuple | enum.Enum):
+            own = getattr(value, "__dict__", {})
+            names = (name for name, _ in attributes_of(value))
+            bindings += (_core.Binding(own if name in own else value, name) for name in names)
+        self._entered.instances.append(value)
+        try:
+            return type(tagged)(self._as_constant(item, bindings) for item in tagged)
+        finally:
+            self._entered.instances.pop()
+
+
+class ClassGlobals(Globals):
+    """The names in the source that describes a class."""
+
+    def __init__(
+        self, members: _classes.Members, kernel_of: Callable[[FunctionType], Operator]
+    ) -> None:
+        super().__init__({}, kernel_of)
+        self._members = members
+
+    def look_up(self, dotted_name: str) -> tuple[int, object]:
+        first, *attributes = dotted_name.split(".")
+        found, bindings = self._members.find(first)
+        for attribute in attributes:
+            bindings.append(_core.Binding(found, attribute))
+            found = bindings[-1].get(UNBOUND)
+        # What an answer names is kept alive by its bindings.
+        bindings = bindings or [_core.Binding(self._variables, first)]
+        return self._answer(dotted_name, found, bindings)
 
 
 def load_source(text: str, names: Globals | None, **options: Any) -> Source:

@@ -6,7 +6,8 @@ from typing import Any
 from ._containers import container_class, unfit, write_back
 from ._elements import as_recarray, dtype_of_element, spell_element
 from ._errors import make_exception, summarize_exception
-from ._interop import redefines, refusal, stand_in
+from ._instances import instance_from
+from ._interop import is_more_than_fields, refusal, stand_in
 from ._modes import CallSite, Mode
 from ._numpy_objects import object_from_parts
 from ._operator import Operator, operators_by_address
@@ -18,12 +19,13 @@ __all__ = [
     "container_class",
     "dtype_of_element",
     "enter_nested",
+    "instance_from",
+    "is_more_than_fields",
     "keep_replacements",
     "make_exception",
     "make_tuple_class",
     "object_from_parts",
     "operator_at",
-    "redefines",
     "refusal",
     "spell_element",
     "stand_in",

@@ -1,7 +1,6 @@
 """Arguments that the extension does not read by itself, and why others are refused."""
 
 import collections
-import enum
 import itertools
 import sys
 from collections.abc import Iterable
@@ -15,6 +14,7 @@ from ._elements import spell_element
 from ._errors import TypingError
 from ._generators import is_generator, state_of_generator
 from ._numpy_objects import parts_of_object
+from ._instances import has_operators, stand_in_for_argument
 from .types import Scalar
 
 _CPU_DEVICES = (1, 3, 11)  # DLPack's ordinary memory, and that pinned by CUDA and ROCm
@@ -43,6 +43,8 @@ def _is_pytorchs(value: object) -> bool:
 
 
 def _find_stand_in(value: Any) -> object:
+    if (tagged := stand_in_for_argument(value)) is not None:
+        return tagged
     if isinstance(value, np.ndarray):
         if _changes_arithmetic(value):
             raise BufferError("its operations are not an array's; pass np.asarray() of it")
@@ -140,6 +142,10 @@ def redefines(tuple_class: type, names: Iterable[str]) -> bool:
     return any(name in vars(each) for each in subclasses for name in names)
 
 
+def is_more_than_fields(tuple_class: type, names: Iterable[str]) -> bool:
+    return redefines(tuple_class, names) or has_operators(tuple_class)
+
+
 def _advice(value: object) -> str:
     """What to use in place of an object that is no array."""
     home = type(getattr(value, "__self__", value)).__module__
@@ -147,8 +153,6 @@ def _advice(value: object) -> str:
         return "of containers it takes the plain list, dict, set and deque, and no subclass"
     if hasattr(type(value), "__array__"):
         return "pass np.asarray() of it"
-    if isinstance(value, enum.Enum):
-        return "use an enum.IntEnum"
     if home == "random":
         return "call the functions of the `random` module itself"
     if home.startswith("numpy.random") and not callable(value):

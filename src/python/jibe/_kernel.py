@@ -12,10 +12,10 @@ from typing import Any, Self, overload
 
 import numpy as np
 
-from . import _core
+from . import _classes, _core
 from ._definition import Definition, default_global, defaults_of, definition_of, with_defaults
 from ._errors import TypingError
-from ._globals import Globals, load_source
+from ._globals import ClassGlobals, Globals, load_source
 from ._operator import Operator, RegisteredOverload, Source
 from .types import Signature, Type, from_dtype
 
@@ -198,6 +198,13 @@ def kernel_of(function: FunctionType) -> Kernel:
     made = Kernel(function, definition_of(function), "")
     made._follow_reloaded_function()
     return _plain_kernels.setdefault(id(function), made)
+
+
+def _load_class(text: str, members: _classes.Members) -> Source:
+    return load_source(text, ClassGlobals(members, kernel_of), file="<class>", trusted=True)
+
+
+_classes.loaders.append(_load_class)
 
 
 def _as_literal(value: Any) -> object:

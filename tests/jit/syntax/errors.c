@@ -52,7 +52,7 @@ static const struct {
     {"TABLE[0] = 1", ":1:1:", "only to names"},
     {"from math import *", ":1:18:", "list the names"},
     {"from . import a", ":1:6:", "relative imports"},
-    {"class P(NamedTuple):\n a: int = 1\n b: int", ":3:2:", "without a default follows"},
+    {"class P:\n def (self): pass", ":2:6:", "name of a method"},
 };
 
 TEST_EACH(a_syntax_error_names_its_place_and_cause, COUNT_OF(errors)) {

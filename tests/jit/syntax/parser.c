@@ -63,9 +63,11 @@ static const char *const top_levels[][2] = {
     {"'doc'; n: int; n: int = 1; 'aside'", "'doc'\nn = 1\n"},
     {"a = b = f()", "_jibe_value0 = f()\na = _jibe_value0\nb = _jibe_value0\n"},
     {"a, b = b, a", "_jibe_value1 = (b, a)\na = _jibe_value1[0]\nb = _jibe_value1[1]\n"},
-    {"class P(typing.NamedTuple):\n 'doc'\n x: int\n y: float = 1.0\n @property\n def m(self): 1",
-     "from collections import namedtuple as _jibe_namedtuple\n"
-     "P = _jibe_namedtuple('P', ('x', 'y'), defaults=(1.0,))\n"},
+    {"class P(B):\n 'doc'\n x: int = 1\n @property\n def m(self, y=x): self.z = 1",
+     "__class__ = 'P·class'\nP·x = 1\n\ndef P·m(self, y=P·x):\n    self.z = 1\n\n"
+     "def P·class(_=('P', (B,), (), (('field', 'x'), ('constant', 'x'), ('property', 'm')), "
+     "('z',))):\n    return None\n\n"
+     "from jibe import user_class as _jibe_user_class\nP = _jibe_user_class(P·class)\n"},
     {"def f(x):\n def g(y=x):\n  'doc'\n  nonlocal x\n  x = y",
      "def f(x):\n    def g(y=x):\n        'doc'\n        nonlocal x\n        x = y\n"},
     {"def f(x):\n match x:\n  case -1 | None if x: g()\n  case _: h()",
@@ -97,7 +99,7 @@ static const char *const refusals[][2] = {
     {"@g\n def h():\n  pass", "no decorators"},
     {"def h():\n  y = yield", "statement of its own"},
     {"def h():\n  nonlocal y", "outer names"},
-    {"class C: pass", "classes"},
+    {"class C: pass", "top level"},
 };
 
 TEST_EACH(other_python_loads_and_is_refused_in_place, COUNT_OF(refusals)) {

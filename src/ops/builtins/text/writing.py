@@ -32,7 +32,9 @@ def _append_sequence(out, items):
 
 
 def _append_repr(out, item):
-    if p.text_is_operand(item):
+    if p.user_defines(item, "repr"):
+        _append(out, _same_class(p.special(item, "repr"), ""))
+    elif p.text_is_operand(item):
         p.text_call("put_field", 0, out, (item,), ord("r"), None)
     elif item is None:
         _append(out, "None")
@@ -57,7 +59,9 @@ def _append_repr(out, item):
 
 
 def _append_str(out, item):
-    if p.text_is_operand(item):
+    if p.user_defines(item, "str"):
+        _append(out, _same_class(p.special(item, "str"), ""))
+    elif p.text_is_operand(item):
         if isinstance(item, str):
             _append(out, item)
         else:

@@ -1,0 +1,62 @@
+/* Users' classes, as the rest of the evaluator sees them.
+ *
+ * A class is known by the operator of the `def` that describes it (jit/kernel/class_names.h), which
+ * its values carry in `op`. They are objects of one of the library classes below, but for a named
+ * tuple, which stays a tuple, and a member of an IntEnum, which stays an int. */
+#ifndef JIT_SPECIALISE_EVALUATION_CLASSES_CLASSES_H
+#define JIT_SPECIALISE_EVALUATION_CLASSES_CLASSES_H
+
+#include "jit/specialise/evaluation/evaluation.h"
+
+#define CLASS_OBJECT "class"       /* the class itself, with no fields */
+#define INSTANCE_OBJECT "instance" /* a container of one item, with a column for each attribute */
+#define FROZEN_OBJECT "frozen"     /* one that cannot change: its attributes are its fields */
+#define MEMBER_OBJECT "member"     /* of an Enum: its value if all are ints, else its position */
+#define SUPER_OBJECT "super"       /* the class to look past, and the instance or class */
+
+static inline bool has_user_class(const value *tested) {
+    return tested->op && (tested->kind == VALUE_OBJECT || tested->kind == VALUE_SCALAR ||
+                          tested->kind == VALUE_TUPLE);
+}
+
+/* ---- What these files need of names.c and attribute.c ---- */
+
+const value *global_at(typer *self, const unit *source, size_t before, const char *name);
+
+/* These two give NULL in place of a refusal. */
+const value *global_if_any(typer *self, const unit *source, const char *name);
+const value *attribute_if_any(typer *self, const value *base, const char *name);
+
+/* ---- Attributes and special methods (members.c) ---- */
+
+/* NULL only for a tuple or an int, which has the attributes of those too. */
+const value *user_attribute(typer *self, const value *object, const char *name);
+void user_set_attribute(typer *self, const value *object, const char *name, const value *stored);
+
+/* As has_special and call_special. */
+bool user_has_special(typer *self, const value *object, const char *name);
+const value *user_call_special(typer *self, const value *object, const char *name,
+                               const arguments *args);
+
+/* A method of a named tuple that came from outside, by the name of its class. Or NULL. */
+const value *foreign_tuple_attribute(typer *self, const value *tuple, const char *name);
+
+/* ---- Built-in functions (inspection.c) ---- */
+
+/* `is`, where either has a user's class. */
+inst *user_is_same(typer *self, const value *left, const value *right);
+
+/* What `==` gives when no method decides it; NULL if neither is an object of a user's class. */
+const value *user_default_equal(typer *self, const value *left, const value *right);
+
+/* Whether `class` is one that these files know, and then whether the value is an instance of it. */
+bool user_is_instance(typer *self, const value *tested, const value *class, bool *is_instance);
+
+extern const builtin class_builtins[];
+
+/* ---- Entering and leaving kernels (crossing.c) ---- */
+
+const value *objects_imported(typer *self, const value *given);
+const value *objects_exported(typer *self, const value *given);
+
+#endif
