@@ -172,3 +172,27 @@ def test_running_a_program_covers_its_workers(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_NUM_THREADS", "3")
     command = [sys.executable, "-m", "jibe.numba", tmp_path / "program.py", "-m"]
     assert subprocess.check_output(command, text=True) == "jibe.numba True\n['-m']\n"
+
+
+def test_typed_containers_convert_what_they_are_given():
+    pair = types.UniTuple(nb.int16, 2)
+
+    @nb.njit
+    def fill(given, table):
+        singles, pairs = nb.typed.List.empty_list(nb.float32), nb.typed.List.empty_list(pair)
+        rows, counts = (
+            nb.typed.List.empty_list(nb.int8[::1]),
+            nb.typed.Dict.empty(nb.int32, nb.int8),
+        )
+        singles.append(0.1)
+        pairs.append((1, 2.5))
+        rows.append(np.ones(2, np.int8))
+        counts[3] = 4.5
+        given.append(len(table) + 0.5)
+        table[7] = 1.5
+        return singles[0], pairs[0], rows[0].sum(), counts[3], len(nb.typed.List(given))
+
+    given, table = nb.typed.List([5]), nb.typed.Dict.empty(nb.int64, nb.float64)
+    assert fill(given, table) == (float(np.float32(0.1)), (1, 2), 2, 4, 2)
+    assert given == [5, 0] and table == {7: 1.5}
+    assert nb.typeof(table) == types.DictType(nb.int64, nb.float64)

@@ -9,6 +9,7 @@ typedef struct column {
     const value *form;     /* an abstract value with no instructions; NULL until one is stored */
     unsigned confirmed_in; /* the last attempt that stored one */
     int retractions;
+    bool is_declared; /* numbers are converted to its form, and do not widen it */
 } column;
 
 /* A type variable, in a union-find forest. Only a root's fields count. */

@@ -30,6 +30,14 @@ static const value *container(typer *self, const arguments *args) {
     return container_new(self, held, (int64_t)number_at(self, args, 1));
 }
 
+static const value *declare_column(typer *self, const arguments *args) {
+    container_type *held = holder_of(self, args->items[0])->held;
+    size_t which = number_at(self, args, 1);
+    container_type_learn(self, held, which, args->items[2]);
+    container_type_root(held)->columns[which].is_declared = true;
+    return &value_none;
+}
+
 static const value *in_memory(typer *self, const arguments *args) {
     return list_in_memory(self, value_present(self, args->items[0]));
 }
@@ -146,6 +154,7 @@ const builtin container_primitives[] = {
     PRIMITIVE(container, 1, 2),
     PRIMITIVE(copy_items, 5, 5),
     PRIMITIVE(counter, 2, 2),
+    PRIMITIVE(declare_column, 3, 3),
     PRIMITIVE(holds_items, 1, 1),
     PRIMITIVE(in_memory, 1, 1),
     PRIMITIVE(is_table, 1, 1),

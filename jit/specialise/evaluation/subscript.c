@@ -213,6 +213,9 @@ static const value *unflattened(typer *self, const value *flat, const value *ind
 }
 
 const value *subscript_read(typer *self, const value *base, const value *index) {
+    if (base->kind == VALUE_DTYPE && rules_of(self)->helper_prefix) {
+        return value_text(self, VALUE_STRING, "an array type"); /* for a typed list to infer */
+    }
     if (base->kind == VALUE_FLAT) {
         return subscript_read(self, base->items[1], unflattened(self, base, index));
     }

@@ -201,6 +201,16 @@ static const value *item_form(typer *self, const value *item) {
     return value_new(self, form);
 }
 
+/* Whether both are numbers, or tuples with numbers in the same places. */
+static bool has_same_places(const value *left, const value *right) {
+    bool is_same = left->kind == right->kind && left->count == right->count &&
+                   (left->kind == VALUE_SCALAR || left->kind == VALUE_TUPLE);
+    for (size_t i = 0; is_same && i < left->count; i++) {
+        is_same = has_same_places(left->items[i], right->items[i]);
+    }
+    return is_same;
+}
+
 static const value *try_learning(typer *self, container_type *held, size_t position,
                                  const value *form) {
     held = container_type_root(held);
@@ -209,6 +219,11 @@ static const value *try_learning(typer *self, container_type *held, size_t posit
                      "kernel frees no cycles; link the items by their positions in one list");
     }
     const value *known = held->columns[position].form;
+    /* Numba converts what is stored in an argument too. */
+    bool is_fixed =
+        held->columns[position].is_declared ||
+        (known && held->is_given && !self->callable && rules_of_user(self)->wraps_conversions);
+    form = is_fixed && has_same_places(known, form) ? known : form;
     const value *wider = known ? abstract_join(self, known, form, true) : form;
     held = container_type_root(held);
     column *learnt = &held->columns[position];
@@ -284,6 +299,7 @@ bool container_types_unify(typer *self, container_type *left, container_type *ri
         column *kept = &left->columns[i];
         unsigned confirmed_in = right->columns[i].confirmed_in;
         kept->form = joined[i];
+        kept->is_declared = joined[i] && (kept->is_declared || right->columns[i].is_declared);
         kept->confirmed_in = kept->confirmed_in > confirmed_in ? kept->confirmed_in : confirmed_in;
     }
     left->used_in = left->used_in > right->used_in ? left->used_in : right->used_in;

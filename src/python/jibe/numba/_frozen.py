@@ -39,6 +39,13 @@ def _frozen(value: Any) -> Any:
     return value
 
 
+def _type_as_constant(given: types.Type) -> object:
+    """As src/ops/builtins/containers/typed.py takes it."""
+    if isinstance(given, types.BaseAnonymousTuple):
+        return tuple(map(_type_as_constant, given))
+    return as_dtype(given) if isinstance(given, types.Number | types.Boolean) else given.name
+
+
 def _is_ours(module: ModuleType) -> bool:
     return module.__name__.startswith("jibe.numba")
 
@@ -111,13 +118,15 @@ class FrozenGlobals(Globals):
     def _classify(self, value: object, bindings: list[_core.Binding]) -> tuple[int, object]:
         if isinstance(value, Internal):
             raise unsupported_error(value._path)
+        if isinstance(value, type) and value.__module__ == "jibe.numba.typed":
+            return _core.SYMBOL_LIBRARY, f"jibe.typed.{value.__name__}"
         if isinstance(value, ModuleType) and _is_ours(value):
             return _core.SYMBOL_NAMESPACE, None
         return super()._classify(value, bindings)
 
     def _as_constant(self, value: Any, bindings: list[_core.Binding]) -> object:
-        if isinstance(value, types.Number | types.Boolean):
-            return as_dtype(value)
+        if isinstance(value, types.Type):
+            return _type_as_constant(value)
         if type(value) is int and 2**63 <= value < 2**64:
             return np.uint64(value)
         return super()._as_constant(value, bindings)

@@ -54,6 +54,8 @@ _MEMBERS = {
     "_ufuncs:guvectorize": "guvectorize np.ufunc.guvectorize np.ufunc.decorators.guvectorize",
     "_ufuncs:stencil": "stencil stencils.stencil.stencil",
     "_ufuncs:vectorize": "vectorize np.ufunc.vectorize np.ufunc.decorators.vectorize",
+    "typed:Dict": "typed.typeddict.Dict",
+    "typed:List": "typed.typedlist.List",
     "types:Signature": "core.typing.Signature core.typing.templates.Signature",
     "types:signature": "core.typing.signature core.typing.templates.signature",
 }
