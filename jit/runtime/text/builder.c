@@ -103,6 +103,7 @@ static bool grow_with_slack(string_builder *out, int64_t extra, int shift, int64
         builder_fail(out, PROBLEM_MEMORY);
         return false;
     }
+    /* NOLINTBEGIN(clang-analyzer-core.BitwiseShift): a shift is 0, 1 or 2 */
     shift = shift > out->shift ? shift : out->shift;
     int64_t needed = (out->length + extra) << shift;
     if (needed > out->room << out->shift && !resize(out, needed, needed + (slack << shift))) {
@@ -113,6 +114,7 @@ static bool grow_with_slack(string_builder *out, int64_t extra, int shift, int64
         memcpy(out->units + (i << shift), &character, (size_t)1 << shift); /* little-endian */
     }
     out->room >>= shift - out->shift;
+    /* NOLINTEND(clang-analyzer-core.BitwiseShift) */
     out->shift = shift;
     return true;
 }

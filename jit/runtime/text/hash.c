@@ -18,7 +18,7 @@ __attribute__((constructor)) static void choose_seed(void) {
 
 /* A block is hashed in its narrowest form, which equal strings share. */
 static uint64_t hash_wide_block(const string_view *block, uint64_t hash) {
-    uint32_t narrowed[BLOCK_CHARACTERS];
+    uint32_t narrowed[BLOCK_CHARACTERS] = {0};
     int shift = string_least_shift(block);
     for (int64_t i = 0; i < block->length; i++) {
         unit_write((uint8_t *)narrowed, shift, i, string_at(block, i));

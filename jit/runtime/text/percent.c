@@ -62,7 +62,7 @@ static format_spec take_spec(percent_run *run) {
     spec.width = take_size(run, "width too big");
     is_left |= spec.width < 0;
     spec.width = spec.width < 0 ? -spec.width : spec.width;
-    spec.align = is_left ? '<' : has_zeros ? '=' : '>';
+    spec.align = (char)(is_left ? '<' : has_zeros ? '=' : '>');
     spec.fill = spec.align == '=' ? '0' : ' ';
     if (accept(run, '.')) {
         spec.precision = take_size(run, "precision too big");

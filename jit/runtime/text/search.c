@@ -45,7 +45,7 @@ static const uint8_t *find_bytes(const uint8_t *next, const uint8_t *end, const 
         word_lanes hits = (word_lanes)((load_lanes(next) == (int8_t)sought[0]) &
                                        (load_lanes(next + middle) == (int8_t)sought[middle]) &
                                        (load_lanes(next + last) == (int8_t)sought[last]));
-        for (int half = 0; (hits[0] | hits[1]) && half < 2; half++) {
+        for (int64_t half = 0; (hits[0] | hits[1]) && half < 2; half++) {
             for (uint64_t left = hits[half] & 0x0101010101010101; left; left &= left - 1) {
                 const uint8_t *place = next + 8 * half + __builtin_ctzll(left) / 8;
                 if (size <= 3 || memcmp(place, sought, (size_t)size) == 0) {
