@@ -100,6 +100,7 @@ static const struct helper {
     HELPER(jibe_error *, jibe_rt_container_expect, run_state *, int64_t, container *, int64_t),
     HELPER(jibe_error *, jibe_rt_container_purge, run_state *, int64_t, container *),
     HELPER(int64_t, jibe_rt_table_probe, const container *, int64_t, int64_t),
+    HELPER(int64_t, jibe_rt_hash_integer, uint64_t, int64_t),
     HELPER(int64_t, jibe_rt_hash_number, double, double, int64_t),
     HELPER(void, jibe_rt_drop, run_state *, jibe_buffer *),
     HELPER(void, jibe_rt_retain, jibe_buffer *),

@@ -194,3 +194,16 @@ def replaces_keys():
 
 
 #: replaces_keys() == raises(RuntimeError, "keys changed")
+
+
+def keyed_by_none(n):
+    d = {None: 0}
+    for i in range(n):
+        key = i if i % 2 else None
+        d[key] = d.get(key, 0)
+        d[key] += 1
+    return d[None], len(d)
+
+
+#: keyed_by_none(5) == (3, 3)
+#: at("z") == raises(KeyError, "'z'")

@@ -79,3 +79,10 @@ def of_lists():
 
 
 #! of_lists() == raises(TypingError, "unhashable")
+
+
+def same_hash(key):
+    return 3 in set([key]) or 3 in {key: 0}, key in set(range(5))  # noqa: C405
+
+
+#: same_hash(2305843009213693954) == (False, False)

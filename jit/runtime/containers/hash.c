@@ -17,6 +17,11 @@ int64_t hash_integer(uint64_t magnitude, bool is_negative) {
     return allowed(is_negative ? 0 - residue : residue);
 }
 
+int64_t jibe_rt_hash_integer(uint64_t bits, int64_t is_signed) {
+    bool is_negative = is_signed && (int64_t)bits < 0;
+    return hash_integer(is_negative ? 0 - bits : bits, is_negative);
+}
+
 static int64_t hash_real(double number, bool is_key) {
     enum { FRACTION_BITS = 52, EXPONENT_MASK = 0x7FF, BIAS = 1075, HASH_OF_INFINITY = 314159 };
     static atomic_uint_fast64_t nans;

@@ -1,5 +1,5 @@
 /* CPython's hashes of numbers and tuples, none of which is -1. Compiled code works out those of
- * integers and tuples itself (src/ops/builtins/containers/hashing.py). */
+ * small integers and tuples itself (src/ops/builtins/containers/hashing.py). */
 #ifndef JIT_RUNTIME_CONTAINERS_HASH_H
 #define JIT_RUNTIME_CONTAINERS_HASH_H
 
@@ -9,6 +9,7 @@
 #define HASH_OF_NONE INT64_C(0xFCA86420)
 
 int64_t hash_integer(uint64_t magnitude, bool is_negative);
+int64_t jibe_rt_hash_integer(uint64_t bits, int64_t is_signed);
 
 /* Of a real or complex number. No two NaNs are the same key, so with `is_key` each gets another
  * hash, which keeps them from colliding. */

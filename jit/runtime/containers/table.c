@@ -15,9 +15,8 @@ static int64_t mask_of(const container *table) {
     return table->index ? table->counters[TABLE_MASK] : LEAST_SLOTS - 1;
 }
 
-/* A dict's order does not depend on its slots, so it can scatter keys that differ in high bits. */
 static uint64_t spread_of(const container *table, int64_t hash) {
-    return table->index->is_set ? (uint64_t)hash : (uint64_t)hash * GOLDEN_RATIO;
+    return (uint64_t)hash * table->index->multiplier;
 }
 
 static uint32_t tag_of(const container *table, int64_t hash) {
@@ -105,21 +104,33 @@ static uint32_t *slot_of(const container *table, int64_t position) {
     return &table->index->slots[probe.slot];
 }
 
-/* A set takes the last vacated slot on the way, if there is one. */
+static char *entry_at(const container *table, int64_t position) {
+    return table->counted.data + position * table->item_bytes;
+}
+
+/* An integer key comes right after the owners, and if it differs from its hash then so does its
+ * lowest byte. What this says of other keys is never used. */
+static bool is_slot_number(const container *table, int64_t position) {
+    int64_t hash = table_hash_at(table, position);
+    const char *key = entry_at(table, position) + table->owner_count * sizeof(void *);
+    return hash >= 0 && hash <= mask_of(table) && (uint8_t)*key == (uint8_t)hash;
+}
+
+/* A set takes the last vacated slot on the way, if there is one, and a dict takes the first. */
 static inline uint32_t *place(const container *table, int64_t position) {
     table_index *index = table->index;
     int64_t hash = table_hash_at(table, position);
     uint64_t mask = (uint64_t)mask_of(table);
     uint32_t *taken = NULL;
     prober probe = first_probe(table, hash);
-    for (; index->slots[probe.slot]; advance(&probe, hash, mask)) {
-        if (index->slots[probe.slot] == VACATED && index->is_set) {
-            taken = &index->slots[probe.slot];
-        }
+    const uint32_t *home = &index->slots[probe.slot];
+    for (; index->slots[probe.slot] && (index->is_set || !taken); advance(&probe, hash, mask)) {
+        taken = index->slots[probe.slot] == VACATED ? &index->slots[probe.slot] : taken;
     }
-    index->filled += !taken;
+    index->filled += !taken || !index->is_set;
     taken = taken ? taken : &index->slots[probe.slot];
     *taken = tag_of(table, hash) | (uint32_t)(position + 1);
+    index->is_direct = index->is_direct && taken == home && is_slot_number(table, position);
     return taken;
 }
 
@@ -136,10 +147,21 @@ static void free_index(run_state *state, int64_t limit, container *table, table_
     memory_free(index);
 }
 
+/* It works in batches, so that the entries load together and no branch depends on a slot. */
 static void place_set(const container *table, const table_index *order, int64_t order_mask) {
-    for (int64_t slot = 0; order && slot <= order_mask; slot++) {
-        if (position_in(order, order_mask, slot) >= 0) {
-            place(table, position_in(order, order_mask, slot));
+    enum { BATCH = 64 };
+    for (int64_t slot = 0; order && slot <= order_mask;) {
+        int64_t positions[BATCH], count = 0;
+        for (int i = 0; i < BATCH && slot <= order_mask; i++) {
+            positions[count] = position_in(order, order_mask, slot++);
+            count += positions[count] >= 0;
+        }
+        for (int64_t i = 0; i < count; i++) {
+            __builtin_prefetch(
+                &table->index->slots[table_hash_at(table, positions[i]) & mask_of(table)]);
+        }
+        for (int64_t i = 0; i < count; i++) {
+            place(table, positions[i]);
         }
     }
 }
@@ -161,7 +183,8 @@ static jibe_error *resize(run_state *state, int64_t limit, container *table, int
         return error_out_of_memory();
     }
     container_charge(state, limit, table, index_bytes(slots));
-    fresh->is_set = is_set;
+    fresh->multiplier = 1;
+    fresh->is_direct = fresh->is_set = is_set;
     table->index = fresh;
     table->counters[TABLE_MASK] = slots - 1;
     place_set(table, is_set ? old : NULL, old_mask);
@@ -174,10 +197,6 @@ static int64_t room_for(int64_t keys) {
 }
 
 /* ---- Dicts ---- */
-
-static char *entry_at(const container *table, int64_t position) {
-    return table->counted.data + position * table->item_bytes;
-}
 
 static void copy_entry(const container *table, int64_t to, int64_t from) {
     memcpy(entry_at(table, to), entry_at(table, from), (size_t)table->item_bytes);
@@ -203,6 +222,17 @@ static void bury(container *table, int64_t position) {
     }
 }
 
+/* A dict's order does not depend on its slots, so it scatters any keys but small integers. */
+static void choose_multiplier(const container *table, int64_t first) {
+    table_index *index = table->index;
+    index->is_direct = true;
+    for (int64_t position = first; index->is_direct && position < table->length; position++) {
+        index->is_direct = is_slot_number(table, position);
+    }
+    uint64_t to_top_bits = UINT64_C(1) << __builtin_clzll((uint64_t)mask_of(table));
+    index->multiplier = index->is_direct ? to_top_bits + 1 : GOLDEN_RATIO;
+}
+
 /* Closes the holes, opens `gap` new ones at the front, and fills an empty index. */
 static void place_dict(container *table, int64_t gap) {
     int64_t count = table_length(table);
@@ -221,6 +251,7 @@ static void place_dict(container *table, int64_t gap) {
     for (int64_t position = 0; position < gap; position++) {
         make_hole(table, position);
     }
+    choose_multiplier(table, gap);
     for (int64_t position = gap; position < table->length; position++) {
         place(table, position);
     }
@@ -337,7 +368,8 @@ jibe_error *jibe_rt_container_link(run_state *state, int64_t limit, container *t
     jibe_error *error = NULL;
     if (is_set) {
         error = link_to_set(state, limit, table);
-    } else if (!dict_is_full(table)) {
+    } else if (!dict_is_full(table) && (table->index->multiplier == GOLDEN_RATIO ||
+                                        is_slot_number(table, table->length - 1))) {
         place(table, table->length - 1);
     } else if (!(error = resize_dict(state, limit, table, table_length(table) + 1))) {
         place_dict(table, 0);

@@ -24,7 +24,11 @@ enum {
 
 /* A table that has entries has one. */
 typedef struct table_index {
-    int64_t filled; /* slots that are not empty */
+    int64_t filled;      /* slots that are not empty */
+    uint64_t multiplier; /* the top bits of a hash times this are a dict's first slot for it */
+    /* Whether every key is an integer in the slot of that number, as small ones tend to be. Then
+     * looking up an integer needs no probing, and reads no entry. */
+    int64_t is_direct;
     bool is_set;
     /* Zero if empty. The bits of the mask hold an entry's position plus one, or zero once it is
      * removed. The others repeat some of its hash, so that most probes read no entry. */

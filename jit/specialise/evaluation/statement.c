@@ -1,5 +1,6 @@
 /* Running statements, loops apart. */
 #include "jit/specialise/evaluation/functions.h"
+#include "jit/specialise/evaluation/tables.h"
 
 static value_list unpack(typer *self, const value *packed, size_t wanted, bool has_star) {
     if (is_streamed(packed)) {
@@ -70,7 +71,8 @@ void assign(typer *self, const expr *target, const value *assigned) {
                      declared && declared[local] ? cast_declared(self, assigned, declared[local])
                                                  : assigned);
     } else if (target->kind == EXPR_SUBSCRIPT) {
-        const value *base = evaluate(self, target->left), *index = evaluate(self, target->right);
+        const value *base = evaluate(self, target->left),
+                    *index = evaluate_index(self, base, target->right);
         current->origin.where = target->where;
         subscript_write(self, base, index, assigned);
     } else if (target->kind == EXPR_ATTRIBUTE) {
@@ -90,7 +92,7 @@ static void run_augment(typer *self, const stmt *statement) {
     const expr *target = statement->targets.items[0];
     bool is_element = target->kind == EXPR_SUBSCRIPT, is_attribute = target->kind == EXPR_ATTRIBUTE;
     const value *base = is_element || is_attribute ? evaluate(self, target->left) : NULL;
-    const value *index = is_element ? evaluate(self, target->right) : NULL;
+    const value *index = is_element ? evaluate_index(self, base, target->right) : NULL;
     self->activation->origin.where = target->where;
     const value *old =
         value_present(self, is_element     ? subscript_read(self, base, index)
@@ -116,7 +118,7 @@ static void run_delete(typer *self, const expr *target) {
         return;
     }
     const value *base = evaluate(self, target->left);
-    const value *index = target->right ? evaluate(self, target->right) : NULL;
+    const value *index = target->right ? evaluate_index(self, base, target->right) : NULL;
     self->activation->origin.where = target->where;
     if (!index) {
         refuse(self, "an attribute cannot be deleted in a kernel; assign None to it");

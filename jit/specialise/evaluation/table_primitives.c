@@ -4,17 +4,42 @@
 
 #include <string.h>
 
-static const value *index_slot(typer *self, const arguments *args) {
-    program *code = self->code;
+static inst *index_of(typer *self, const value *table) {
     size_t field = offsetof(container, index);
     inst *index =
-        ir_load(code, TYPE_POINTER, field_address(self, args->items[0]->real, field), INST_HEADER);
-    container_note_access(self, index, args->items[0], NULL, (int64_t)field);
-    inst *slot = ir_subscript(code, index, value_index(self, args->items[1], "a slot"),
-                              ir_index(code, sizeof(uint32_t)));
-    inst *content =
-        ir_load(code, JIBE_U32, field_address(self, slot, offsetof(table_index, slots)), 0);
+        ir_load(self->code, TYPE_POINTER, field_address(self, table->real, field), INST_HEADER);
+    container_note_access(self, index, table, NULL, (int64_t)field);
+    return index;
+}
+
+static inst *index_load(typer *self, jibe_kind type, inst *base, size_t field) {
+    return ir_load(self->code, type, field_address(self, base, field), 0);
+}
+
+static const value *index_slot(typer *self, const arguments *args) {
+    program *code = self->code;
+    inst *slot =
+        ir_subscript(code, index_of(self, args->items[0]),
+                     value_index(self, args->items[1], "a slot"), ir_index(code, sizeof(uint32_t)));
+    inst *content = index_load(self, JIBE_U32, slot, offsetof(table_index, slots));
     return value_scalar(self, JIBE_PY_INT, ir_convert(code, content, JIBE_I64));
+}
+
+static const value *index_multiplier(typer *self, const arguments *args) {
+    return value_scalar(self, JIBE_U64,
+                        index_load(self, JIBE_U64, index_of(self, args->items[0]),
+                                   offsetof(table_index, multiplier)));
+}
+
+static const value *index_is_direct(typer *self, const arguments *args) {
+    const value *stored = container_type_use(self, args->items[0]->held)->columns[0].form;
+    const value *sought = args->items[1];
+    if (!stored || !value_is_integer(stored) || !value_is_integer(sought) || sought->big) {
+        return value_bool(self, false);
+    }
+    inst *is_direct = index_load(self, JIBE_I64, index_of(self, args->items[0]),
+                                 offsetof(table_index, is_direct));
+    return value_scalar(self, JIBE_PY_BOOL, ir_convert(self->code, is_direct, JIBE_BOOL));
 }
 
 static const value *next_probe(typer *self, const arguments *args) {
@@ -24,7 +49,26 @@ static const value *next_probe(typer *self, const arguments *args) {
                         ir_call(self->code, JIBE_I64, "jibe_rt_table_probe", 3, operands));
 }
 
+static bool holds_objects(const value *tested) {
+    bool is_object = tested->kind == VALUE_OBJECT, found = false;
+    for (size_t i = 0; !is_object && tested->items && i < tested->count; i++) {
+        found |= holds_objects(tested->items[i]);
+    }
+    return found || (is_object && !is_listed("bytes str", tested->text));
+}
+
+static const value *compares_plainly(typer *self, const arguments *args) {
+    const value *stored = container_type_use(self, args->items[0]->held)->columns[0].form;
+    return value_bool(self, stored && !holds_objects(stored) && !holds_objects(args->items[1]));
+}
+
 static const value *hash_number(typer *self, const arguments *args) {
+    if (value_is_integer(args->items[0])) {
+        inst *operands[] = {ir_convert(self->code, args->items[0]->real, JIBE_U64),
+                            ir_index(self->code, args->items[0]->dtype != JIBE_U64)};
+        return value_scalar(self, JIBE_PY_INT,
+                            ir_call(self->code, JIBE_I64, "jibe_rt_hash_integer", 2, operands));
+    }
     const value *number = convert(self, args->items[0], JIBE_C128, CONVERT_UNSAFE);
     inst *operands[] = {number->real, number->imaginary,
                         ir_convert(self->code, args->items[1]->real, JIBE_I64)};
@@ -63,13 +107,11 @@ static const value *merge_as_user(typer *self, const arguments *args) {
 #define PRIMITIVE(name, least, most) {"jibe.primitives." #name, least, most, name}
 
 const builtin table_primitives[] = {
-    PRIMITIVE(change_table, 2, 4),
-    PRIMITIVE(hash_number, 2, 2),
-    PRIMITIVE(index_slot, 2, 2),
-    PRIMITIVE(items_own, 1, 1),
-    PRIMITIVE(merge_as_user, 0, 0),
-    PRIMITIVE(next_probe, 3, 3),
-    {NULL, 0, 0, NULL},
+    PRIMITIVE(change_table, 2, 4),     PRIMITIVE(compares_plainly, 2, 2),
+    PRIMITIVE(hash_number, 2, 2),      PRIMITIVE(index_is_direct, 2, 2),
+    PRIMITIVE(index_multiplier, 1, 1), PRIMITIVE(index_slot, 2, 2),
+    PRIMITIVE(items_own, 1, 1),        PRIMITIVE(merge_as_user, 0, 0),
+    PRIMITIVE(next_probe, 3, 3),       {NULL, 0, 0, NULL},
 };
 
 bool is_dict(const value *tested) {
@@ -120,4 +162,8 @@ const value *set_to_search(typer *self, const expr *node, const value *sought) {
     self->activation->origin.where = node->where;
     return is_plain ? value_compound(self, VALUE_TUPLE, items.count, items.items)
                     : call_standard(self, "_set_display", &items);
+}
+
+const value *evaluate_index(typer *self, const value *base, const expr *node) {
+    return is_dict(base) ? evaluate_optional(self, node) : evaluate(self, node);
 }

@@ -11,6 +11,9 @@ extern const builtin table_primitives[];
 
 bool is_dict(const value *tested);
 
+/* What is between the brackets. A dict's key may be None. */
+const value *evaluate_index(typer *self, const value *base, const expr *node);
+
 /* `dict(a=1)`, `d.update(a=1)` and the like; NULL for any other call. */
 const value *call_with_named_keys(typer *self, jibe_op *op, const arguments *args);
 

@@ -18,11 +18,12 @@ def _signed(number):
 
 
 def _hash_integer(number):
-    if -_MODULUS < number < _MODULUS:
-        residue = int(number)
+    if p.is_constant(number) and p.is_weak(number):  # It may have any size.
+        residue = -(-number % _MODULUS) if number < 0 else number % _MODULUS
+    elif (number > -_MODULUS) & (number < _MODULUS):
+        residue = _signed(number)
     else:
-        residue = int(number % _MODULUS)
-        residue -= _MODULUS if number < 0 and residue else 0
+        return p.hash_number(number, False)
     return -2 if residue == -1 else residue
 
 

@@ -42,14 +42,14 @@ def _same_key(left, right):
         return bool(left == right)
     if p.kind(left) != p.kind(right) or len(left) != len(right):
         return False
-    for first, second in zip(left, right):  # noqa: B905, SIM110
-        if not _same_key(first, second):
-            return False
-    return True
+    is_same = True
+    for first, second in zip(left, right):  # noqa: B905
+        is_same &= _same_key(first, second)
+    return is_same
 
 
-def _has_hash(table, position, code):
-    return 0 <= position < p.item_count(table.entries) and _hash_at(table, position) == code
+def _is_position(table, position):
+    return _unsigned(position) < _unsigned(p.item_count(table.entries))
 
 
 def _find_hashed(table, key, code):
@@ -57,11 +57,15 @@ def _find_hashed(table, key, code):
     entries = table.entries
     if p.item_count(entries) == 0:
         return -1
+    if p.index_is_direct(entries, key):
+        is_within = _unsigned(key) <= _unsigned(p.counter(entries, _MASK))
+        position = _position_in_slot(table, _signed(key))
+        return position if is_within else -1
     if _is_set(table):
         spread = _unsigned(code)
         probe = code & p.counter(entries, _MASK)
     else:
-        spread = _unsigned(code) * np.uint64(0x9E3779B97F4A7C15)
+        spread = _unsigned(code) * p.index_multiplier(entries)
         probe = _signed((spread >> 32) * (_unsigned(p.counter(entries, _MASK)) + 1) >> 32)
     while True:
         mask = p.counter(entries, _MASK)
@@ -69,12 +73,14 @@ def _find_hashed(table, key, code):
         if slot == 0:
             return -1
         position = _signed((_unsigned(slot) ^ (spread & 0xFFFFFFFF & ~_unsigned(mask))) - 1)
-        if (
-            _has_hash(table, position, code)
-            and _same_key(_key_at(table, position), key)
-            and _has_hash(table, position, code)
-        ):
-            return position
+        # Nested tests give plain jumps.
+        if _is_position(table, position):  # noqa: SIM102
+            if _hash_at(table, position) == code:  # noqa: SIM102
+                if _same_key(_key_at(table, position), key):  # noqa: SIM102
+                    if p.compares_plainly(entries, key) or (
+                        _is_position(table, position) and _hash_at(table, position) == code
+                    ):
+                        return position
         probe = p.next_probe(entries, code, probe)
         if probe < 0:
             return -1
