@@ -17,7 +17,7 @@ static case_caller caller;
 /* The caller owns the result. */
 static jibe_error *evaluate(case_scope *scope, const expr *node, jibe_value *result) {
     if (case_is_value(node)) {
-        jibe_value borrowed = case_value(scope, node);
+        jibe_value borrowed = case_argument(scope, case_value(scope, node));
         return jibe_value_copy(&borrowed, result);
     }
     jibe_value args[MAX_ARGUMENTS];
@@ -27,7 +27,7 @@ static jibe_error *evaluate(case_scope *scope, const expr *node, jibe_value *res
     for (size_t i = 0; i < node->items.count; i++) {
         const expr *argument = node->items.items[i];
         keywords[i] = argument->kind == EXPR_KEYWORD ? argument->text : NULL;
-        args[i] = case_value(scope, keywords[i] ? argument->left : argument);
+        args[i] = case_argument(scope, case_value(scope, keywords[i] ? argument->left : argument));
         has_keyword |= keywords[i] != NULL;
     }
     return caller(NULL, case_value(scope, node->left).as.op, args, node->items.count,

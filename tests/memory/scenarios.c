@@ -340,6 +340,32 @@ static jibe_error *passing_long_arguments(made *things) {
     return expect_value(&things->values[0], "(1, 1)");
 }
 
+static jibe_error *passing_containers(made *things) {
+    jibe_container *made_one;
+    jibe_value words[] = {jibe_string("één"), jibe_string("two")};
+    TRY(jibe_container_from_values(JIBE_CONTAINER_LIST, words, 2, 0, &made_one));
+    things->values[1] = jibe_container_value(made_one);
+    TRY(jibe_container_new("dict", &made_one));
+    things->values[2] = jibe_container_value(made_one);
+    TRY(jibe_container_set(made_one, words[0], things->values[1]));
+    TRY(jibe_container_splice(things->values[1].as.container, 1, 1, words, 2));
+    double data[] = {1, 2};
+    jibe_array lent;
+    TRY(jibe_array_init(&lent, data, JIBE_F64, 1, (int64_t[]){2}, NULL, 0));
+    TRY(jibe_container_new("list", &made_one));
+    things->values[3] = jibe_container_value(made_one);
+    TRY(jibe_module_from_source("m",
+                                "def f(args):\n"
+                                "    table, arrays, a, key = args\n"
+                                "    arrays.append(a)\n"
+                                "    return table[key], arrays\n",
+                                &things->module));
+    jibe_value args[] = {things->values[2], things->values[3], jibe_array_value(&lent), words[0]};
+    TRY(call_f(things, jibe_tuple(args, 4)));
+    data[0] = 0;
+    return expect_value(&things->values[0], "(['één', 'één', 'two'], [[1.0, 2.0]])");
+}
+
 static jibe_error *showing(made *things) {
     jibe_op *op;
     TRY(load(things));
@@ -464,7 +490,7 @@ static const struct scenario {
     SCENARIO(exchanging),        SCENARIO(caching),
     SCENARIO(listing),           SCENARIO(loading_a_plugin),
     SCENARIO(exporting),         SCENARIO(calling_other_functions),
-    SCENARIO(catching),
+    SCENARIO(catching),          SCENARIO(passing_containers),
 };
 
 static jibe_error *run_and_free(void *scenario) {

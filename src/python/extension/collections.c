@@ -141,9 +141,14 @@ bool lend_collection(lender *from, PyObject *object, jibe_container_class class,
     bool lent = true;
     if (!known && from->tuple_depth < MAX_TUPLE_DEPTH) {
         known = remember(from, object);
+        /* The snapshots are no garbage, and many of them would set off collections for nothing. */
+        int was_collecting = PyGC_Disable();
         from->tuple_depth++;
         lent = known && (known->items = collection_snapshot(object)) && convert(from, known, class);
         from->tuple_depth--;
+        if (was_collecting) {
+            PyGC_Enable();
+        }
     } else if (!known || !known->container) {
         lent = lender_refuse(from, object, "it holds itself, or nests too deeply");
     }
