@@ -9,8 +9,8 @@ from manual import ROOT, run
 LAYERS = [
     "include/jibe",
     "jit/support",
-    "jit/runtime/values jit/runtime/text jit/runtime/containers",
-    *(f"jit/runtime/{name}" for name in "threads helpers numerics".split()),
+    "jit/runtime/values jit/runtime/containers",
+    *(f"jit/runtime/{name}" for name in "threads helpers text numerics".split()),
     "jit/runtime/numerics/fft",
     *(f"jit/{name}" for name in "runtime types kernel syntax ir".split()),
     *(f"jit/specialise/{x}" for x in "core scalars arrays merging boundary".split()),

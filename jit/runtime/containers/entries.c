@@ -2,8 +2,8 @@
 
 #include "jit/runtime/containers/hash.h"
 #include "jit/runtime/containers/table.h"
-#include "jit/runtime/text/view.h"
 #include "jit/runtime/values/string.h"
+#include "jit/runtime/values/string_view.h"
 #include "jit/support/error.h"
 #include "jit/support/memory.h"
 

@@ -3,8 +3,8 @@
 #ifndef JIT_RUNTIME_TEXT_BUILDER_H
 #define JIT_RUNTIME_TEXT_BUILDER_H
 
-#include "jit/runtime/text/view.h"
 #include "jit/runtime/values/state.h"
+#include "jit/runtime/values/string_view.h"
 
 /* The first problem sticks: the text is then its message, and nothing more is added. Compiled code
  * raises it, so that a `try` can catch it. src/ops/builtins/text/building.py has these numbers. */

@@ -150,3 +150,7 @@ void jibe_rt_text_count(int64_t *count, const string_view *string, const string_
         }
     }
 }
+
+void jibe_rt_text_hash(int64_t *hash, const string_view *string) {
+    *hash = string_hash(string);
+}

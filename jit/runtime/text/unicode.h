@@ -4,7 +4,7 @@
 #ifndef JIT_RUNTIME_TEXT_UNICODE_H
 #define JIT_RUNTIME_TEXT_UNICODE_H
 
-#include "jit/runtime/text/view.h"
+#include "jit/runtime/values/string_view.h"
 
 /* In the order of scripts/unicode_tables.py. */
 typedef enum character_flags {

@@ -1,7 +1,7 @@
 /* The primitives that read `str` and `bytes` inline. src/ops/README.md describes each. */
 #include "jit/specialise/evaluation/text.h"
 
-#include "jit/runtime/text/view.h"
+#include "jit/runtime/values/string_view.h"
 #include "jit/specialise/evaluation/functions.h"
 
 bool is_text(const value *tested) {

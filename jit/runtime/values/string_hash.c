@@ -1,5 +1,5 @@
 /* Hashing, with a seed for each process so that nobody can prepare keys that collide. */
-#include "jit/runtime/text/text.h"
+#include "jit/runtime/values/string_view.h"
 
 #define XXH_INLINE_ALL
 #include <sys/random.h>
@@ -36,8 +36,4 @@ int64_t string_hash(const string_view *string) {
                              : XXH3_64bits_withSeed(block.units, (size_t)block.length, hash);
     }
     return string->length == 0 ? 0 : hash == UINT64_MAX ? -2 : (int64_t)hash; /* as in CPython */
-}
-
-void jibe_rt_text_hash(int64_t *hash, const string_view *string) {
-    *hash = string_hash(string);
 }

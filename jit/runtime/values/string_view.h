@@ -1,6 +1,6 @@
 /* The characters of a `str` or the bytes of a `bytes`, in memory that something else owns. */
-#ifndef JIT_RUNTIME_TEXT_VIEW_H
-#define JIT_RUNTIME_TEXT_VIEW_H
+#ifndef JIT_RUNTIME_VALUES_STRING_VIEW_H
+#define JIT_RUNTIME_VALUES_STRING_VIEW_H
 
 #include <stdbool.h>
 #include <stdint.h>
