@@ -215,7 +215,7 @@ def comprehends(n):
 
 #: comprehends(4) == ("[[], [2], [3, 6]]", 7, 3)
 
-SQUARES = tuple(i * i for i in range(4))
+SQUARES = [i * i for i in range(4)]
 
 
 def reads_squares(i):
