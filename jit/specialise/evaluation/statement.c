@@ -123,7 +123,7 @@ static void run_delete(typer *self, const expr *target) {
     if (!index) {
         refuse(self, "an attribute cannot be deleted in a kernel; assign None to it");
     }
-    if (!call_special(self, base, "delitem", ARGUMENTS(index))) {
+    if (!call_special(self, list_in_memory(self, base), "delitem", ARGUMENTS(index))) {
         refuse(self, "cannot delete an item of %s", value_describe(self, base));
     }
 }
