@@ -5,6 +5,7 @@ import io
 import pickle
 import subprocess
 import sys
+import threading
 
 import numba
 import numpy as np
@@ -196,3 +197,25 @@ def test_typed_containers_convert_what_they_are_given():
     assert fill(given, table) == (float(np.float32(0.1)), (1, 2), 2, 4, 2)
     assert given == [5, 0] and table == {7: 1.5}
     assert nb.typeof(table) == types.DictType(nb.int64, nb.float64)
+
+
+def test_python_iterates_over_a_generator_lazily():
+    @nb.njit
+    def countdown(state, step=1):
+        while True:
+            yield state[0], state * 2
+            state[0] -= 6 // step
+
+    state = np.array([100], np.int8)
+    items = countdown(state, step=2)
+    assert repr(next(items)) == "(100, array([200]))"
+    state[0] = 10
+    assert next(items)[0] == 7
+    items.close()
+    with pytest.raises(ZeroDivisionError):
+        list(countdown(state, 0))
+    assert nb.njit(lambda: next(countdown(np.ones(1)))[0])() == 1
+    for thread in threading.enumerate():
+        if thread.name == "jibe-generator":
+            thread.join(10)
+            assert not thread.is_alive()

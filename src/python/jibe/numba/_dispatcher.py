@@ -198,7 +198,10 @@ def _make(
     definition: Definition,
     decorator: str | None = None,
 ) -> Dispatcher:
-    made = Dispatcher(function, definition, decorator or _write(declared, options))
+    cls = Dispatcher
+    if inspect.isgeneratorfunction(function):
+        from ._generators import GeneratorDispatcher as cls  # It builds on this module.
+    made = cls(function, definition, decorator or _write(declared, options))
     for name in vars(function).keys() - {"__wrapped__"}:
         vars(made).setdefault(name, vars(function)[name])
     made._give_plain_numbers()
