@@ -20,6 +20,7 @@ typedef struct emission {
     const target_machine *target;
     lowering lowering;
     jibe_error *diagnostic;
+    bool lacks_plain_entry;
     uint64_t known_frame, unexpected_frame; /* see check_large_frames */
 } emission;
 
@@ -95,8 +96,19 @@ static void prepare_for_code_generation(void *context) {
         }
     }
     check_large_frames(&work->lowering, work->known_frame);
-    if (work->options->plain.on_error && !work->code->is_callee && !work->baseline) {
-        lower_plain_entry(&work->lowering);
+    if (work->lacks_plain_entry) {
+        lower_plain_entry(&work->lowering, false);
+    }
+}
+
+/* Unless the frame may be large, the plain entry and the typed one become one function. */
+static void merge_plain_entry(void *context) {
+    emission *work = context;
+    lowering *self = &work->lowering;
+    if (!work->known_frame && !self->options->line_tables &&
+        has_small_variables(self, LLVMGetNamedFunction(self->module, ENTRY_NAME))) {
+        lower_plain_entry(self, true);
+        work->lacks_plain_entry = false;
     }
 }
 
@@ -124,6 +136,12 @@ static jibe_error *emit(void *context) {
     text *out = work->out;
     TRY(work->baseline ? baseline_read_module(work->baseline, self->context, &self->module)
                        : make_module(self, target));
+    work->lacks_plain_entry =
+        self->options->plain.on_error && !work->code->is_callee && !work->baseline;
+    if (work->lacks_plain_entry) {
+        TRY(arena_try(self->code->memory, merge_plain_entry, work));
+        TRY(pass_list_inline(self->module, false, target));
+    }
     if (work->code->is_baseline) {
         baseline_write_trailer(self->module, &work->trailer);
         TRY(work->trailer.failed ? error_out_of_memory() : NULL);

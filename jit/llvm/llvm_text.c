@@ -1,6 +1,7 @@
 #include "jit/llvm/llvm_text.h"
 
 #include "jit/llvm/guard.h"
+#include "jit/llvm/pass_list.h"
 #include "jit/support/error.h"
 #include "jit/support/memory.h"
 
@@ -184,10 +185,5 @@ jibe_error *llvm_text_inline(lowering *self, const target_machine *target) {
         LLVMValueRef called = each ? LLVMGetNamedFunction(self->module, each->symbol) : NULL;
         TRY(called && LLVMIsDeclaration(called) ? link_text(self, each) : NULL);
     }
-    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    LLVMErrorRef failure = LLVMRunPasses(
-        self->module, self->code->is_baseline ? "always-inline" : "always-inline,function(sroa)",
-        target->handle, options);
-    LLVMDisposePassBuilderOptions(options);
-    return error_from_llvm(failure, JIBE_ERROR_INTERNAL, "cannot inline LLVM text");
+    return pass_list_inline(self->module, !self->code->is_baseline, target);
 }

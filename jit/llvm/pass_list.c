@@ -64,16 +64,22 @@ static jibe_error *append_list(text *out, const char *passes) {
     return out->failed ? error_out_of_memory() : NULL;
 }
 
+static jibe_error *run_checked(LLVMModuleRef module, const char *passes,
+                               const target_machine *target) {
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    LLVMErrorRef failure = LLVMRunPasses(module, passes, target->handle, options);
+    LLVMDisposePassBuilderOptions(options);
+    return error_from_llvm(failure, JIBE_ERROR_VALUE, "the LLVM pass list is wrong");
+}
+
 jibe_error *pass_list_run(LLVMModuleRef module, const char *passes, const target_machine *target) {
     text safe = {0};
     jibe_error *error = append_list(&safe, passes ? passes : own_list);
-    if (!error) {
-        LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-        error = error_from_llvm(
-            LLVMRunPasses(module, safe.bytes ? safe.bytes : "", target->handle, options),
-            JIBE_ERROR_VALUE, "the LLVM pass list is wrong");
-        LLVMDisposePassBuilderOptions(options);
-    }
+    error = error ? error : run_checked(module, safe.bytes ? safe.bytes : "", target);
     text_free(&safe);
     return error;
+}
+
+jibe_error *pass_list_inline(LLVMModuleRef module, bool splits, const target_machine *target) {
+    return run_checked(module, splits ? "always-inline,function(sroa)" : "always-inline", target);
 }

@@ -7,4 +7,7 @@
 /* `passes` is in LLVM's pipeline syntax, or NULL for Jibe's own list. */
 jibe_error *pass_list_run(LLVMModuleRef module, const char *passes, const target_machine *target);
 
+/* Inlines the functions that are marked so, and maybe splits their aggregates into variables. */
+jibe_error *pass_list_inline(LLVMModuleRef module, bool splits, const target_machine *target);
+
 #endif

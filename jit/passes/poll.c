@@ -181,7 +181,10 @@ static stretch place_within(poller *self, const block *body, bool has_called) {
 
 void place_polls(pass_run *run) {
     program *code = run->code;
-    for (size_t i = 0; !run->options->never_polls && i < code->functions.count; i++) {
+    /* A callback could not pass the request on. Only its callees need it to look for one. */
+    bool is_callback = run->options->plain.on_error && !code->is_callee && !code->calls_kernels;
+    for (size_t i = 0; !run->options->never_polls && !is_callback && i < code->functions.count;
+         i++) {
         function *each = code->functions.items[i];
         place_within(&(poller){.code = code, .within = each}, &each->body, false);
     }

@@ -9,7 +9,7 @@ jibe_add_plugin(jibe_target_far plugins/far.c)
 set_target_properties(${plugins} jibe_target_far
                       PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-foreach(suite calls modules targets retargeting overloads registry modes plugins formulas examples
+foreach(suite calls modules targets retargeting overloads registry modes plugins formulas examples foreign
               containers encoded threads)
   jibe_add_suite(dispatch_${suite} ${suite}.c $<TARGET_OBJECTS:dispatch_helpers>)
   add_dependencies(test_dispatch_${suite} jibe_target_custom_cpu)

@@ -94,6 +94,31 @@ def test_a_callbacks_error_is_reported_and_gives_zero(monkeypatch):
     assert pickle.loads(pickle.dumps(invert)).ctypes(6) == 2
 
 
+def test_a_function_is_picked_from_a_tuple_at_run_time():
+    functions = unary(math.cos), jibe.cfunc("f8(f8)")(lambda x: x + 2), jibe.jit(lambda x: 7.0)
+    apply = jibe.jit(lambda functions, i: functions[i](0.0))
+    assert [apply(functions, i) for i in (0, 1, -1)] == [1, 2, 7]
+    with pytest.raises(IndexError):
+        apply(functions, 3)
+
+
+def test_a_callback_with_a_large_frame():
+    text = """define double @f(double %x) {
+      %scratch = alloca [4096 x double]
+      store volatile double %x, ptr %scratch
+      %i = fptosi double %x to i64
+      %place = getelementptr double, ptr %scratch, i64 %i
+      store volatile double 2.5, ptr %place
+      %y = load volatile double, ptr %place
+      ret double %y
+    }"""
+
+    def spacious(x): ...
+
+    jibe.register_llvm(spacious, "f8(f8)", text, "f")
+    assert jibe.cfunc("f8(f8)")(lambda x: spacious(x)).ctypes(4000) == 2.5
+
+
 def test_scipy():
     scipy = pytest.importorskip("scipy")
     special = scipy.special

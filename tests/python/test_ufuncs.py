@@ -108,6 +108,24 @@ def test_errors_scopes_and_modes_reach_through_numpy():
     assert seen == [ufunc.name]
 
 
+def test_the_result_type_follows_an_overload():
+    def halve(x):
+        return x // 2
+
+    ufunc = jibe.vectorize(lambda x: halve(x))
+    same(ufunc([3]), np.array([1]))
+    with jibe.register_overload(halve, lambda x: x / 2, "cpu"):
+        same(ufunc([3]), np.array([1.5]))
+
+
+def test_a_ufuncs_methods_in_a_kernel(subtract):
+    def use(f, a):
+        return f.reduce(a, 1), f.accumulate(a), f.outer(a[0], a[1])
+
+    for found, expected in zip(jibe.jit(use)(subtract, A), use(np.subtract, A), strict=True):
+        same(found, expected)
+
+
 def dot(a, b, scale, out):
     out[0] = 0
     for i in range(len(a)):

@@ -77,12 +77,14 @@ void debug_locate(lowering *self, const origin *place);
 
 /* Runs after LLVM's passes. `known_frame` is 0, or the largest frame that LLVM has warned of. */
 void check_large_frames(lowering *self, uint64_t known_frame);
+bool has_small_variables(const lowering *self, LLVMValueRef function);
 uint64_t frame_in_warning(const char *message); /* 0 for any other message */
 
 /* ---- Callbacks (plain_entry.c) ---- */
 
-/* Runs after that, and puts the function that `options->plain` describes in front of the entry. */
-void lower_plain_entry(lowering *self);
+/* Puts the function that `options->plain` describes in front of the entry, which it may mark to be
+ * inlined. It cannot itself be given a check for a large frame. */
+void lower_plain_entry(lowering *self, bool inlines);
 
 /* ---- Operands (value.c), and pure operations (operation.c, math.c, lanes.c) ---- */
 

@@ -12,12 +12,15 @@ static void report_error(lowering *self, LLVMValueRef error, LLVMValueRef result
     continue_in(self, after);
 }
 
-void lower_plain_entry(lowering *self) {
+void lower_plain_entry(lowering *self, bool inlines) {
     static const char inner_name[] = ENTRY_NAME ".typed";
     LLVMBuilderRef builder = self->builder;
     LLVMValueRef inner = LLVMGetNamedFunction(self->module, ENTRY_NAME);
     LLVMSetValueName2(inner, inner_name, strlen(inner_name));
     LLVMSetLinkage(inner, LLVMInternalLinkage);
+    if (inlines) {
+        add_attribute(self, inner, "alwaysinline");
+    }
 
     /* Some compilers expect a narrow integer to come back widened. */
     jibe_kind kind = self->options->plain.result;

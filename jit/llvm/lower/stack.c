@@ -22,6 +22,10 @@ static uint64_t variable_bytes(const lowering *self, LLVMValueRef function) {
     return bytes;
 }
 
+bool has_small_variables(const lowering *self, LLVMValueRef function) {
+    return variable_bytes(self, function) <= SMALL_VARIABLES;
+}
+
 static void check_before(lowering *self, LLVMValueRef large, uint64_t bytes) {
     arena *memory = self->code->memory;
     LLVMBuilderRef builder = self->builder;

@@ -8,7 +8,7 @@
 enum { COMPUTE_BOUND_COST = 120 };
 
 /* A loop that costs less than this is quicker in scalars when it has only a few iterations. */
-enum { LIGHT_COST = 40 };
+enum { LIGHT_COST = 40, LEAST_IN_CALLBACK = 64 };
 
 enum { MAX_LANES = 64, MAX_STRIDE = 4 };
 
@@ -231,6 +231,12 @@ static const char *choose_lanes(analysis *loop) {
     if (loop->is_nested && total.per_chunk < LIGHT_COST && !(loop->loop->flags & INST_MAP) &&
         loop->loop->args[0]->low < 8) {
         plan->least_count = plan->carried.count ? 8 : 4;
+    }
+    /* A callback usually gets a few elements that its caller has just stored one by one, and a
+     * vector load has to wait for all those stores. */
+    if (loop->options->plain.on_error && !loop->code->is_callee && plan->carried.count &&
+        total.per_chunk < LIGHT_COST) {
+        plan->least_count = LEAST_IN_CALLBACK;
     }
     if (loop->loop->args[0]->high < 4 || loop->loop->args[0]->high < plan->least_count) {
         return "it is too short";

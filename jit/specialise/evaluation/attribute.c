@@ -129,11 +129,19 @@ static const value *bound_method(typer *self, const value *base, const char *nam
     return value_new(self, method);
 }
 
+static const value *ufunc_method(typer *self, const value *ufunc, const char *name) {
+    if (!is_listed("accumulate at outer reduce", name)) {
+        return NULL;
+    }
+    value method = *value_compound(self, VALUE_METHOD, 1, &ufunc);
+    method.text = arena_format(self->memory, "_ufunc_%s", name);
+    return value_new(self, method);
+}
+
 static const value *library_attribute(typer *self, const value *base, const char *name) {
-    if (is_listed("accumulate at outer reduce", name) && is_binary_ufunc(base->text)) {
-        value method = *value_compound(self, VALUE_METHOD, 1, &base);
-        method.text = arena_format(self->memory, "_ufunc_%s", name);
-        return value_new(self, method);
+    const value *method = is_binary_ufunc(base->text) ? ufunc_method(self, base, name) : NULL;
+    if (method) {
+        return method;
     }
     return library_value(self, arena_format(self->memory, "%s.%s", base->text, name));
 }
@@ -143,6 +151,7 @@ static const value *find_attribute(typer *self, const value *base, const char *n
     switch (base->kind) {
     case VALUE_LIBRARY: return library_attribute(self, base, name);
     case VALUE_NAMESPACE: return namespace_member(self, base, name);
+    case VALUE_OP: return ufunc_method(self, base, name);
     case VALUE_STRING:
     case VALUE_OBJECT: return object_attribute(self, base, name);
     case VALUE_BUFFER: return buffer_attribute(self, base, name);

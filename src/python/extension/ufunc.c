@@ -88,12 +88,11 @@ static void run_loop(char **data, const npy_intp *dimensions, const npy_intp *st
     if (run->error) {
         return;
     }
-    /* Kernels give no warnings, and their vector code may set flags for lanes that it discards. */
-    int flags = fetestexcept(FE_ALL_EXCEPT);
     innermost_run = NULL;
     run->error = call_loop(loop, &run->context, data, dimensions, steps);
     innermost_run = outer;
-    flags = fetestexcept(FE_ALL_EXCEPT) & ~flags & ~FE_INEXACT;
+    /* Kernels give no warnings, and their vector code may set flags for lanes that it discards. */
+    int flags = fetestexcept(FE_ALL_EXCEPT & ~FE_INEXACT);
     if (flags) {
         (void)feclearexcept(flags);
     }
@@ -102,13 +101,13 @@ static void run_loop(char **data, const npy_intp *dimensions, const npy_intp *st
     }
 }
 
-/* run_ufunc(method, operators, args, kwargs), where the operators are the ufunc's loops. */
-static PyObject *run_ufunc(PyObject *Py_UNUSED(core), PyObject *args) {
-    PyObject *method, *operators, *positional, *keywords, *layer;
-    if (!PyArg_ParseTuple(args, "OO!O!O!", &method, &PyTuple_Type, &operators, &PyTuple_Type,
-                          &positional, &PyDict_Type, &keywords)) {
-        return NULL;
+/* run_ufunc(method, operators, *args, **kwargs), where the operators are the ufunc's loops. */
+static PyObject *run_ufunc(PyObject *Py_UNUSED(core), PyObject *const *args, Py_ssize_t count,
+                           PyObject *names) {
+    if (count < 2 || !PyTuple_Check(args[1])) {
+        return PyErr_Format(PyExc_TypeError, "run_ufunc takes a method and a tuple of operators");
     }
+    PyObject *operators = args[1], *layer;
     for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(operators); i++) {
         jibe_op *op;
         PyObject *each = PyTuple_GET_ITEM(operators, i);
@@ -122,7 +121,7 @@ static PyObject *run_ufunc(PyObject *Py_UNUSED(core), PyObject *args) {
     ufunc_run run = {.context = *layer_context(layer)}, *outer = innermost_run;
     run.context.blocking = &without_any_gil;
     innermost_run = &run;
-    PyObject *result = PyObject_Call(method, positional, keywords);
+    PyObject *result = PyObject_Vectorcall(args[0], args + 2, (size_t)count - 2, names);
     innermost_run = outer;
     Py_DECREF(layer);
     if (run.error) {
@@ -231,7 +230,9 @@ static PyObject *make_ufunc(PyObject *Py_UNUSED(core), PyObject *args) {
 
 static PyObject *call_through_python(PyObject *self, PyObject *const *args, size_t flags,
                                      PyObject *names) {
-    PyObject *method = PyObject_GetAttrString(self, "_call");
+    static PyObject *name;
+    name = name ? name : PyUnicode_InternFromString("_call");
+    PyObject *method = name ? PyObject_GetAttr(self, name) : NULL;
     PyObject *result = method ? PyObject_Vectorcall(method, args, flags, names) : NULL;
     Py_XDECREF(method);
     return result;
@@ -341,7 +342,7 @@ static PyMethodDef functions[] = {
     {"make_ufunc", make_ufunc, METH_VARARGS, NULL},
     {"redirect_calls", redirect_calls, METH_VARARGS, NULL},
     {"register_ufunc_loop", register_ufunc_loop, METH_VARARGS, NULL},
-    {"run_ufunc", run_ufunc, METH_VARARGS, NULL},
+    {"run_ufunc", (PyCFunction)(void (*)(void))run_ufunc, METH_FASTCALL | METH_KEYWORDS, NULL},
     {0},
 };
 

@@ -229,14 +229,6 @@ class GeneralizedUfunc(Decorated, UfuncMethods):
             mask |= 1 << (names.index(each) if isinstance(each, str) else each)
         return mask
 
-    def _call(self, *args: Any, **kwargs: Any) -> Any:
-        for each in args:
-            if type(each) is not np.ndarray and (
-                type(each) is _core.FakeArray or hasattr(type(each), "__jibe_dispatch__")
-            ):
-                return _core.call_directly(self, *args, **kwargs)
-        return self._apply("__call__", args, kwargs)
-
     def _loop_dtypes(self) -> Iterable[Dtypes]:
         inferred = [key for key in self._made if isinstance(key, tuple)]
         return [loop.dtypes for loop in self._core.declared] or inferred
@@ -252,6 +244,7 @@ class GeneralizedUfunc(Decorated, UfuncMethods):
             loops = core.declared if key is None else [_inferred_loop(core.layout, key)]
             pairs = ((loop.dtypes, core.inner_loop(loop.boxed)) for loop in loops)
             self._made[key] = self._new_ufunc(pairs, *self._masks)
+            self._settled = self._made.get(None)
         return self._made[key]
 
     def __repr__(self) -> str:

@@ -12,7 +12,9 @@ from .._operator import Operator
 
 Dtypes = tuple[np.dtype[Any], ...]
 _NO_OVERRIDE = np.ndarray.__array_ufunc__
-_PLAIN = frozenset({np.ndarray, bool, int, float, complex, list, tuple, type(None)})
+_PLAIN = frozenset(
+    {np.ndarray, bool, int, float, complex, list, tuple, type(None), *np.sctypeDict.values()}
+)
 
 
 class Loops(NamedTuple):
@@ -37,6 +39,11 @@ def has_override(operand: object) -> bool:
     return bool(_overriders([operand]))
 
 
+def is_jibes_own(operand: object) -> bool:
+    """Whether it is a fake or a wrapped array, which the dispatcher has to see."""
+    return type(operand) is _core.FakeArray or hasattr(type(operand), "__jibe_dispatch__")
+
+
 def operand_dtype(operand: Any) -> np.dtype[Any]:
     """In the byte order of kernels."""
     dtype: np.dtype[Any] = np.asarray(operand).dtype
@@ -55,6 +62,7 @@ class UfuncMethods:
     nout: int = 1
     signature: str | None = None  # the core dimensions
     _identity: Any = None  # or "reorderable"
+    _settled: Loops | None = None  # set once it is known that every call can use these
 
     def _loops_for(self, method: str, inputs: Sequence[Any], options: dict[str, Any]) -> Loops:
         """A ufunc that has a loop for this call. It may add to the options."""
@@ -79,6 +87,19 @@ class UfuncMethods:
         )
         return Loops(ufunc, tuple({operator for _, operator in pairs}))
 
+    def _call(self, *args: Any, **kwargs: Any) -> Any:
+        """The extension sends calls of the operator here."""
+        settled = self._settled
+        if settled and "out" not in kwargs and "where" not in kwargs:
+            for each in args:
+                if type(each) not in _PLAIN:
+                    break
+            else:
+                return _core.run_ufunc(*settled, *args, **kwargs)
+        if any(map(is_jibes_own, args)):
+            return _core.call_directly(self, *args, **kwargs)  # type: ignore[arg-type]
+        return self._apply("__call__", args, kwargs)
+
     def _apply(self, method: str, inputs: tuple[Any, ...], options: dict[str, Any]) -> Any:
         if method == "__call__" and len(inputs) != self.nin:
             if not self.nin < len(inputs) <= self.nargs or "out" in options:
@@ -92,7 +113,7 @@ class UfuncMethods:
         if not _PLAIN.issuperset(map(type, operands)) and (overriders := _overriders(operands)):
             return self._defer(overriders, method, inputs, options)
         ufunc, operators = self._loops_for(method, inputs, options)
-        return _core.run_ufunc(getattr(ufunc, method), operators, inputs, options)
+        return _core.run_ufunc(getattr(ufunc, method), operators, *inputs, **options)
 
     def _defer(
         self, overriders: list[Any], method: str, inputs: tuple[Any, ...], options: dict[str, Any]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import math
 from collections.abc import Callable, Iterable, Sequence
@@ -10,7 +11,9 @@ from typing import Any, overload
 import numpy as np
 
 from .. import _core
+from .._errors import TypingError
 from .._kernel import Kernel, _decorate, _Signatures
+from .._modes import no_dispatch
 from .._operator import Operator
 from ..types import Type, from_dtype
 from .argument_types import describe, dtype_of, read_signature
@@ -22,6 +25,7 @@ from .numpy_calls import (
     as_outputs,
     checked_identity,
     has_override,
+    is_jibes_own,
     loop_inputs,
     operand_dtype,
 )
@@ -71,7 +75,6 @@ class Ufunc(Kernel, UfuncMethods):
         self._declared = [signatures] if isinstance(signatures, str) else signatures
         self._identity = checked_identity(self._options.get("identity"))
         self._made: dict[object, tuple[Loops, list[Dtypes]]] = {}
-        self._result_types: dict[tuple[str, ...], np.dtype[Any]] = {}
         self._loop = functools.cache(self._new_loop)
         _core.redirect_calls(self, False)
 
@@ -100,13 +103,17 @@ class Ufunc(Kernel, UfuncMethods):
         return element_loop(self.__name__, self, conversions, self._options)
 
     def _result_dtype(self, spellings: tuple[str, ...]) -> np.dtype[Any]:
-        """It is worked out again once the code that it came from has been dropped."""
-        watched = self._refresh()
-        if watched != getattr(self, "_watched", None):
-            self._watched, self._result_types = watched, {}
-        if spellings not in self._result_types:
-            self._result_types[spellings] = dtype_of(Type(self.result_type(*spellings)))
-        return self._result_types[spellings]
+        """It depends on globals, overloads and the target, all of which a fake call follows."""
+        samples = [
+            dtype_of(each).type(1).item()
+            if each.is_python_scalar
+            else _core.FakeArray((1,), dtype_of(each))
+            for each in map(describe, spellings)
+        ]
+        if any(isinstance(each, _core.FakeArray) for each in samples):
+            with contextlib.suppress(TypingError), no_dispatch():
+                return from_dtype(_core.call_directly(self, *samples).dtype).dtype
+        return dtype_of(Type(self.result_type(*spellings)))
 
     def _declared_dtypes(self) -> list[Dtypes]:
         return [
@@ -158,7 +165,7 @@ class Ufunc(Kernel, UfuncMethods):
 
 
 def _needs_numpy(operand: object) -> bool:
-    if hasattr(type(operand), "__jibe_dispatch__") or type(operand) is np.ndarray:
+    if type(operand) is np.ndarray or is_jibes_own(operand):
         return False
     return isinstance(operand, list | np.ndarray) or has_override(operand)
 

@@ -18,7 +18,7 @@ from ._typeof import as_dtype
 from ._types_of_calls import to_jibe
 from ._ufuncs import _kernel
 
-__all__ = ["CFunc", "Lapack", "carray", "cfunc", "farray"]
+__all__ = ["CFunc", "Lapack", "carray", "cfunc", "farray", "register_module"]
 
 
 class CFunc(CFunction):
@@ -65,6 +65,10 @@ def cfunc(
         return made
 
     return decorate
+
+
+def register_module(mod: object) -> None:
+    """Kernels can call the functions of any module that cffi has built, registered or not."""
 
 
 @functools.cache

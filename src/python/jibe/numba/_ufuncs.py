@@ -155,7 +155,7 @@ class DUFunc(Decorated, UfuncMethods):
 
     @_frozen.setter
     def _frozen(self, value: bool) -> None:
-        self._scalar.is_frozen = value
+        self._scalar.is_frozen, self._settled = value, None
 
     @property
     def ufunc(self) -> np.ufunc:
@@ -177,9 +177,6 @@ class DUFunc(Decorated, UfuncMethods):
     def build_ufunc(self) -> Self:
         return self
 
-    def _call(self, *args: Any, **kwargs: Any) -> Any:
-        return self._apply("__call__", args, kwargs)
-
     def _loop_dtypes(self) -> Iterable[Dtypes]:
         return self._scalar.kernels
 
@@ -191,7 +188,9 @@ class DUFunc(Decorated, UfuncMethods):
         return self._built[1]
 
     def _loops_for(self, method: str, inputs: Sequence[Any], options: dict[str, Any]) -> Loops:
-        if not self._scalar.is_frozen:
+        if self._scalar.is_frozen:
+            self._settled = self._loops()
+        else:
             operands = loop_inputs(method, inputs)
             key = tuple(
                 type(each) if type(each) in (int, float, complex) else operand_dtype(each)
