@@ -200,10 +200,49 @@ def keyed_by_none(n):
     d = {None: 0}
     for i in range(n):
         key = i if i % 2 else None
-        d[key] = d.get(key, 0)
+        d[key] = d[key] if key in d else 0  # noqa: SIM401
         d[key] += 1
     return d[None], len(d)
 
 
 #: keyed_by_none(5) == (3, 3)
 #: at("z") == raises(KeyError, "'z'")
+
+
+class Meddler:
+    """A key whose comparison empties the table that it is sought in, and may fill it anew."""
+
+    def __init__(self, table, refill):
+        self.table, self.refill = table, refill
+
+    def __hash__(self):
+        return 5
+
+    def __eq__(self, other):
+        self.table.clear()
+        for i in range(self.refill):
+            self.table[100 + i] = [i]
+        return True
+
+
+def is_meddled_with(refill):
+    d = {i: [i] for i in range(6)}
+    return len(d.pop(Meddler(d, refill), [])), len(d)
+
+
+#: is_meddled_with(0) == (0, 0)
+#: is_meddled_with(50) == (0, 50)
+
+
+class Node:
+    def __init__(self, size):
+        self.size = size
+
+
+def by_identity(n):
+    nodes = [Node(1) for _ in range(n)]
+    ranks = {node: i for i, node in enumerate(nodes)}
+    return ranks[nodes[-1]], Node(1) in ranks, len(set(nodes + nodes))
+
+
+#: by_identity(20) == (19, False, 20)

@@ -1,7 +1,7 @@
 jibe_add_suite(memory_temporaries INTERNAL temporaries.c)
 
 # The sweep sees each of Jibe's blocks come and go, and its plugin binds to the suite itself.
-jibe_add_suite(memory_failures INTERNAL language.c scenarios.c strings.c sweep.c
+jibe_add_suite(memory_failures INTERNAL language.c scenarios.c strings.c sweep.c tables.c
                ../kernels/case_value.c ../kernels/cases.c)
 foreach(wrapped memory_allocate memory_zeroed memory_resize memory_copy_string memory_free
                 plugin_own_directory)

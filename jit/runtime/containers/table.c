@@ -1,49 +1,16 @@
 #include "jit/runtime/containers/table.h"
 
+#include "jit/runtime/containers/probing.h"
 #include "jit/support/error.h"
 #include "jit/support/memory.h"
 
-enum { LEAST_SLOTS = 8, LINEAR_PROBES = 9, PERTURB_SHIFT = 5, MANY_KEYS = 50000 };
+enum { MANY_KEYS = 50000 };
 
 #define MOST_SLOTS (INT64_C(1) << 31)
 #define VACATED (UINT32_C(1) << 31)
 #define GOLDEN_RATIO UINT64_C(0x9E3779B97F4A7C15)
 
-/* ---- Probing ---- */
-
-static int64_t mask_of(const container *table) {
-    return table->index ? table->counters[TABLE_MASK] : LEAST_SLOTS - 1;
-}
-
-static uint64_t spread_of(const container *table, int64_t hash) {
-    return (uint64_t)hash * table->index->multiplier;
-}
-
-static uint32_t tag_of(const container *table, int64_t hash) {
-    return (uint32_t)spread_of(table, hash) & ~(uint32_t)mask_of(table);
-}
-
-/* Probes come in runs of neighbouring slots. Each run starts where more of the hash's bits say. */
-typedef struct prober {
-    uint64_t slot, offset, shift;
-} prober;
-
-static prober first_probe(const container *table, int64_t hash) {
-    uint64_t spread = spread_of(table, hash), mask = (uint64_t)mask_of(table);
-    return (prober){table->index->is_set ? spread & mask : (spread >> 32) * (mask + 1) >> 32, 0, 0};
-}
-
-static inline void advance(prober *probe, int64_t hash, uint64_t mask) {
-    uint64_t start = probe->slot - probe->offset;
-    if (probe->offset < LINEAR_PROBES && start + LINEAR_PROBES <= mask) {
-        probe->offset++;
-        probe->slot = (probe->slot + 1) & mask;
-        return;
-    }
-    probe->shift += probe->shift < 64 ? PERTURB_SHIFT : 0;
-    probe->slot = (start * 5 + 1 + (probe->shift < 64 ? (uint64_t)hash >> probe->shift : 0)) & mask;
-    probe->offset = 0;
-}
+/* ---- Finding and placing ---- */
 
 int64_t jibe_rt_table_probe(const container *table, int64_t hash, int64_t probe) {
     if (!table->length) {
@@ -62,10 +29,6 @@ int64_t jibe_rt_table_probe(const container *table, int64_t hash, int64_t probe)
             return (int64_t)(next.slot | next.offset << 32 | next.shift << 40);
         }
     }
-}
-
-static int64_t position_in(const table_index *index, int64_t mask, int64_t slot) {
-    return (index->slots[slot & mask] & mask) - 1;
 }
 
 int64_t table_next_match(const container *table, int64_t hash, int64_t *probe) {

@@ -220,8 +220,9 @@ static const value *evaluate_operation(typer *self, const expr *node) {
     }
     const value *left = evaluate(self, node->left);
     bool formats = node->kind == EXPR_BINARY && node->operation == JIBE_REMAINDER && is_text(left);
+    bool takes_none = formats || (node->kind == EXPR_SUBSCRIPT && is_dict(left));
     const value *right =
-        node->right ? (formats ? evaluate_optional : evaluate)(self, node->right) : NULL;
+        node->right ? (takes_none ? evaluate_optional : evaluate)(self, node->right) : NULL;
     arguments args = evaluate_items(self, &node->items);
     self->activation->origin.where = node->where;
     if (is_in_formula(self)) {

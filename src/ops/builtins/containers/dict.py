@@ -7,6 +7,7 @@ from ops.builtins.containers.table import (
     _clear_table,
     _copy_entries,
     _dict_positions,
+    _family_of_item,
     _find_hashed,
     _find_key,
     _hash_at,
@@ -17,7 +18,6 @@ from ops.builtins.containers.table import (
     _looped,
     _positions,
     _remove_entry,
-    _sort_of,
 )
 
 
@@ -57,7 +57,7 @@ def _dict__new__(source=(), /):
 def _check_values(pairs):
     sort = "none"
     for _, item in pairs:
-        own = "list" if isinstance(item, list) else _sort_of(item)
+        own = "list" if isinstance(item, list) else _family_of_item(item)
         if own != "none" and sort not in ("none", own):
             p.refuse(
                 "a dict's values have one type, and {} is unlike those before it; for a record of "

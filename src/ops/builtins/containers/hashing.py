@@ -56,11 +56,5 @@ def _hash_of(item, is_key):
     return -2 if code == -1 else code
 
 
-def _encoded__hash__(self):
-    if self.ndim or self.dtype.kind != "f":
-        p.refuse("a kernel cannot hash {}; use a time's astype(np.int64), or a tuple", self)
-    return hash(float(self))
-
-
 def hash(item, /):
     return _hash_of(item, False)

@@ -13,7 +13,7 @@ from ops.builtins.containers.dict import (
     _value_at,
 )
 from ops.builtins.containers.hashing import _hash_of
-from ops.builtins.containers.table import _FIRST, _add_entry, _find_hashed, _same_key
+from ops.builtins.containers.table import _add_entry, _find_hashed, _first_position, _same_key
 
 
 def _defaultdict__new__(factory=None, source=(), /):
@@ -54,8 +54,7 @@ def _OrderedDict__move_to_end(self, key, last=True):
 
 
 def _OrderedDict__popitem(self, last=True):
-    entries = self.entries
-    return _pop_pair(self, p.item_count(entries) - 1 if last else p.counter(entries, _FIRST))
+    return _pop_pair(self, p.item_count(self.entries) - 1 if last else _first_position(self))
 
 
 def _OrderedDict__eq__(self, other):

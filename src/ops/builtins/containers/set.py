@@ -6,8 +6,6 @@ import numpy as np
 from jibe import primitives as p
 from ops.builtins.containers.hashing import _hash_of, _refuse_unhashable, _signed, _unsigned
 from ops.builtins.containers.table import (
-    _FIRST,
-    _MASK,
     _add_entry,
     _clear_table,
     _copy_entries,
@@ -17,7 +15,7 @@ from ops.builtins.containers.table import (
     _is_set,
     _key_at,
     _key_count,
-    _position_in_slot,
+    _position_to_pop,
     _positions,
     _remove_entry,
 )
@@ -165,11 +163,8 @@ def _set__remove(self, key, /):
 def _set__pop(self):
     if len(self) == 0:
         raise KeyError("pop from an empty set")
-    slot = p.counter(self.entries, _FIRST)
-    while (position := _position_in_slot(self, slot)) < 0:
-        slot += 1
+    position = _position_to_pop(self)
     key = _key_at(self, position)
-    p.set_counter(self.entries, _FIRST, (slot & p.counter(self.entries, _MASK)) + 1)
     _remove_entry(self, position)
     return key
 

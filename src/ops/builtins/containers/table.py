@@ -119,6 +119,20 @@ def _position_in_slot(table, slot):
     return (p.index_slot(table.entries, slot & mask) & mask & 0xFFFFFFFF) - 1
 
 
+def _first_position(table):
+    """That of a dict's first entry."""
+    return p.counter(table.entries, _FIRST)
+
+
+def _position_to_pop(table):
+    """That of a set's next key after the last one that was popped. The set must have one."""
+    slot = p.counter(table.entries, _FIRST)
+    while (position := _position_in_slot(table, slot)) < 0:
+        slot += 1
+    p.set_counter(table.entries, _FIRST, (slot & p.counter(table.entries, _MASK)) + 1)
+    return position
+
+
 def _set_positions(table):
     count = _key_count(table)
     slot = 0
@@ -134,7 +148,7 @@ def _set_positions(table):
 def _dict_positions(table, step):
     entries = table.entries
     count, length = _key_count(table), p.item_count(entries)
-    position = p.counter(entries, _FIRST) if step > 0 else length - 1
+    position = _first_position(table) if step > 0 else length - 1
     while 0 <= position < length:
         code = _hash_at(table, position)
         if code != _REMOVED:
@@ -165,8 +179,8 @@ def _looped(items):
     return items
 
 
-def _sort_of(item):
-    """Items of the same sort fit one container."""
+def _family_of_item(item):
+    """Only items of one family fit one container."""
     if p.is_constant(item is None) and item is not None:
         return "str" if isinstance(item, str) else p.kind(item)
     return "none"
@@ -174,6 +188,6 @@ def _sort_of(item):
 
 def _are_alike(items):
     for item in items:  # noqa: SIM110
-        if _sort_of(item) != _sort_of(items[0]):
+        if _family_of_item(item) != _family_of_item(items[0]):
             return False
     return True
