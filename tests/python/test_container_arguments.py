@@ -62,7 +62,8 @@ def change_all(items, table, members, queue, fails):
     table["new"].append(len(items))
     members.remove(1)
     members.add(7)
-    queue.appendleft(queue.pop())
+    queue.appendleft(queue[-1])
+    queue.appendleft(queue[-2])
     assert not fails
 
 
@@ -157,6 +158,18 @@ def test_containers_in_jibes_form_pass_by_reference():
     assert jibe.jit(lambda rows: rows[0][0])(rows) == 2
     with pytest.raises(TypeError, match="holds int cannot hold float"):
         rows[0].append(0.5)
+
+
+def test_a_settled_type_narrows_numbers_but_keeps_their_sort():
+    push = jibe.jit(lambda items, x: items.append(x))
+    floats, integers = jibe.List(item=np.float32), jibe.List(item="i32")
+    push(floats, 0.1)
+    push(integers, 5)
+    with pytest.raises(OverflowError):
+        push(integers, 2**40)
+    with pytest.raises(TypeError, match="its type is settled"):
+        push(integers, 2.5)
+    assert repr([*floats, *integers]) == repr([np.float32(0.1), np.int32(5)])
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,8 @@
 #include "jit/support/error.h"
 #include "jit/support/memory.h"
 
-/* A deque's counters. Its `length` is the size of its ring, a power of two. */
-enum { DEQUE_HEAD, DEQUE_COUNT, DEQUE_BOUND };
+/* A deque's counters. Its `length` is the size of its ring, zero or a power of two. */
+enum { DEQUE_HEAD, DEQUE_COUNT, DEQUE_BOUND, LEAST_RING = 8 };
 
 static jibe_container_class class_of(const container *holder) {
     return holder->type->class;
@@ -203,7 +203,7 @@ static void reverse_items(container *holder, int64_t start, int64_t stop) {
 /* Leaves items of zeros, as jibe_rt_container_splice does. At the ends nothing has to move. */
 static jibe_error *splice_ring(container *deque, int64_t start, int64_t removed, int64_t inserted) {
     int64_t *head = &deque->counters[DEQUE_HEAD], *count = &deque->counters[DEQUE_COUNT];
-    int64_t wanted = *count - removed + inserted, size = deque->length ? deque->length : 1;
+    int64_t wanted = *count - removed + inserted, size = deque->length ? deque->length : LEAST_RING;
     if (wanted <= deque->length && (start == 0 || start == *count)) {
         for (; removed; removed--) {
             drop_first(deque);

@@ -39,7 +39,8 @@ void container_disown(jibe_value *value) {
 }
 
 value_traits container_traits(const jibe_value *value) {
-    return (value_traits){.contents = container_of(value->as.container)->type};
+    const container *holder = container_of(value->as.container);
+    return (value_traits){.flags = holder->flags & JIBE_CONTAINER_WIDENS, .contents = holder->type};
 }
 
 void jibe_container_retain(jibe_container *container) {

@@ -146,6 +146,34 @@ static void check_entry(typer *self) {
     }
 }
 
+/* Counts `*skipped` down past the containers before it. */
+static const jibe_container *container_among(const jibe_value *values, size_t count,
+                                             size_t *skipped) {
+    const jibe_container *found = NULL;
+    for (const jibe_value *each = values; !found && each < values + count; each++) {
+        if (each->kind == JIBE_CONTAINER) {
+            found = (*skipped)-- ? NULL : each->as.container;
+        } else if (kind_has_items(each->kind)) {
+            found = container_among(each->as.tuple.items, each->count, skipped);
+        }
+    }
+    return found;
+}
+
+/* A settled container of NumPy's numbers narrows what is stored in it. A key is
+ * hashed before that could happen. */
+static void keep_item_type(typer *self, const value *object, const type *expected) {
+    const compile_request *request = self->job->request;
+    size_t earlier = self->result->containers.count;
+    const jibe_container *given =
+        request->values ? container_among(request->values, request->call.count, &earlier) : NULL;
+    if (given && !(jibe_container_get_flags(given) & JIBE_CONTAINER_WIDENS) &&
+        jibe_container_get_class(given) != JIBE_CONTAINER_SET &&
+        kind_is_dtype(expected->items[expected->count - 1]->kind)) {
+        held_by(object)->columns[expected->count - 1].keeps_width = true;
+    }
+}
+
 const value *unbox_container(typer *self, const type *expected, inst *handle) {
     check_entry(self);
     specialisation *typed = self->result;
@@ -153,6 +181,7 @@ const value *unbox_container(typer *self, const type *expected, inst *handle) {
     const value *object =
         object_of_type(self, expected,
                        arena_format(self->memory, "argument %zu", typed->containers.count), handle);
+    keep_item_type(self, object, expected);
     ARENA_PUSH(self->memory, typed->containers,
                (given_container){object, settled_type(self, object)});
     typed->has_unsized_argument = true;

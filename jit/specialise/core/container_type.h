@@ -10,6 +10,7 @@ typedef struct column {
     unsigned confirmed_in; /* the last attempt that stored one */
     int retractions;
     bool is_declared; /* numbers are converted to its form, and do not widen it */
+    bool keeps_width; /* the same, but only for a number of its own sort or an earlier one */
 } column;
 
 /* A type variable, in a union-find forest. Only a root's fields count. */
