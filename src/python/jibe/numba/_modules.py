@@ -31,6 +31,7 @@ _MODULES = {
 _MEMBERS = {
     "_cfunc:CFunc": "core.ccallback.CFunc",
     "_cfunc:Lapack": "np.linalg._LAPACK",
+    "_cfunc:register_module": "core.typing.cffi_utils.register_module",
     "_cfunc:carray": "carray np.numpy_support.carray",
     "_cfunc:cfunc": "cfunc core.decorators.cfunc",
     "_cfunc:farray": "farray np.numpy_support.farray",
