@@ -164,8 +164,26 @@ static void count_value(analysis *loop, inst *subject, costs *total, double weig
     }
 }
 
+/* A strided vector spans its neighbours' elements, so such a load from beside an earlier store, as
+ * of a record's next field, has to wait until that store reaches the cache. */
+static bool waits_for_store(analysis *loop, size_t position) {
+    const inst *load = loop->body.items[position];
+    if (load->op != OP_LOAD || abs(facts_of(loop, load)->stride) < 2) {
+        return false;
+    }
+    int64_t step = (int64_t)abs(facts_of(loop, load)->stride) * dtype_bytes(load->type), gap;
+    for (size_t i = 0; i < position; i++) {
+        const inst *store = loop->body.items[i];
+        if (store->op == OP_STORE && constant_difference(load->args[0], store->args[0], &gap) &&
+            -step < gap && gap < step) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static costs count_costs(analysis *loop) {
-    enum { INNER_LOOP_WEIGHT = 10 };
+    enum { INNER_LOOP_WEIGHT = 10, STALL_COST = 5 };
     costs total = {.scalar = 1, .per_chunk = 2};
     for (size_t i = 0; i < loop->body.count; i++) {
         inst *each = loop->body.items[i];
@@ -186,6 +204,7 @@ static costs count_costs(analysis *loop) {
             bool is_emulated = facts->is_divergent && !loop->options->cheap_masks;
             total.widest_data = bits > total.widest_data ? bits : total.widest_data;
             total.per_lane += weight * (gathers ? (each->op == OP_LOAD ? 10 : 14) : is_emulated);
+            total.per_lane += waits_for_store(loop, i) ? weight * STALL_COST : 0;
         }
         /* An address that is not gathered is a pointer that steps, and costs nothing more. */
         size_t counted = each->op == OP_CHECK ? 1 : each->count;
