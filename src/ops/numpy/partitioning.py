@@ -29,15 +29,18 @@ def _partitioned_rows(rows, kth):
 
 
 @jit(boundscheck=False)
-def _order_around(order, keys, pivot):
+def _order_around(order, numbers, pivot):
     """Writes each position at both ends of the gap between the lesser keys and the greater, so no
-    branch can be mispredicted. The gap never closes, as `pivot` is one of the keys."""
-    front, back = np.int64(0), np.int64(len(keys) - 1)
-    for i, key in enumerate(keys):
+    branch can be mispredicted. Each step closes the gap by one at most."""
+    front, back = np.int64(0), np.int64(len(numbers) - 1)
+    for i, number in enumerate(numbers):
+        key = _order_key(number)
         order[front] = order[back] = i
         front, back = front + (key < pivot), back - (key > pivot)
-    for i, key in enumerate(keys):
-        if key == pivot:
+    for i, number in enumerate(numbers):
+        if _order_key(number) == pivot:
+            if front > back:  # Another thread has changed the numbers.
+                break
             order[front] = i
             front += 1
             if front > back:
@@ -45,13 +48,14 @@ def _order_around(order, keys, pivot):
 
 
 def _partitioning_order(rows, kth):
+    """The result's memory first holds the keys, as a second array would cost its page faults."""
     ranks = _ranks_spanning(kth, rows)
     if np.ndim(kth) > 0 or rows.dtype.kind == "c":
         return _order_of_rows(rows)
-    keys = _as_rows(np.copy(p.map(_order_key, rows), "C"))
-    placed = _sorted_rows(keys, ranks)
-    order = p.view(placed, keys.shape, None, 0, np.int64)
-    for i, row in enumerate(keys):
+    numbers = _as_rows(np.ascontiguousarray(rows))
+    placed = _sorted_rows(p.map(_order_key, numbers), ranks)
+    order = p.view(placed, numbers.shape, None, 0, np.int64)
+    for i, row in enumerate(numbers):
         _order_around(order[i], row, placed[i, ranks[0]])
     return p.view(order, rows.shape)
 
