@@ -86,6 +86,8 @@ def check(code):
     r = p[0] if h[0] > 1 else p[4]; s = p[1:] if h[0] > 0 else p[::2]; r, s
     np.array([r.x * x + i for i, (r, x) in enumerate(zip(q, reversed(h)))]), tuple(p["inner"][1])
     np.array([r for r in p if r["x"] > 0]), np.array(sorted(d[2:])), p.dtype["when"], p.tobytes()
+    np.concatenate([p[:i] for i in range(len(p))]), np.stack([h * x for x in h], -1), np.array([h[:2] for x in h])
+    seen = {x: i for i, x in enumerate(d[2:])}; seen[d[0]], d[0] + t[3] in seen, len(set(h)), np.isscalar(d[0])
     np.random.seed(1); np.random.shuffle(p); np.random.choice(d, 3), np.random.permutation(h)
     isinstance(p, np.ndarray), isinstance(p[0], np.ndarray), isinstance(h[0], np.float16)
 """)
@@ -110,6 +112,7 @@ def test_records(code):
     np.arange(d[4], d[4] + 9, 4), np.arange("2020-01", "2020-03", dtype="M8[D]"), np.arange(t[3], t[0], t[0] // 2)
     d[0] = d[2] + t[4]; d[1] = "2020-05-06"; t[t < t[3]] = 5; t += t[0]; d[2:] -= np.timedelta64(1, "W"); 0
     str(d[0]), str(d[1]), f"{d[2] + t[1]}", str(d[3].astype("M8[us]") + 7), str(d[0].astype("M8[M]")), str(t[0])
+    repr(d[0]), repr(d[1]), repr(t[1]), repr(t[2]), f"{h[0]} {h[2]!s} {h[3]!s} {h[4] / 192!s}", repr(h[5])
     np.isin(d, d[:3]), np.clip(t, max=t[0]), max(d[2:]), next(iter(d)), sum(t[3:])
     np.zeros(2, d.dtype), np.full(2, d[0]), np.zeros_like(t), np.arange(3).astype("M8[ns]"), bool(t[3])
 """)
@@ -205,6 +208,16 @@ def test_a_loop_over_records_is_vectorised():
     assert particles["x"].tolist() == list(range(1, 100))
     assert str(advance.signatures[0]) == "{x: f64, v: f64, name: S5}[::1], float"
     assert "vectorised," in advance.explain(particles, 0.5)
+
+
+def test_a_loop_whose_lanes_would_wait_for_each_store_is_not():
+    @jibe.jit
+    def accelerate(particles):
+        for each in particles:
+            each.v += 1
+            each.x += each.v
+
+    assert "loop: scalar" in accelerate.explain(TABLE.copy())
 
 
 def test_globals_and_fields_of_text():

@@ -36,6 +36,10 @@ def _mapped__iter__(self):
         yield self.function(item, *self.arguments)
 
 
+def _plain_data(encoded):
+    return encoded.data
+
+
 def _check_joinable(a, first, axis):
     if a.ndim != first.ndim:
         raise ValueError("all the arrays must have the same number of dimensions")
@@ -54,6 +58,11 @@ def concatenate(arrays, axis=0, out=None, *, dtype=None):
         raise ValueError("need at least one array to concatenate")
     first = arrays[0]
     axis = _constant_axis(axis, first.ndim)
+    if p.kind(first) == "encoded":  # They are a list's, and so all of one type.
+        if out is not None or dtype is not None:
+            p.refuse("joining a list of {} takes no `out` or `dtype` in a kernel", first)
+        joined = concatenate(_each(_plain_data, arrays), axis)
+        return p.object("encoded", element=first.element, data=joined)
     total = 0
     for a in arrays:
         _check_joinable(a, first, axis)

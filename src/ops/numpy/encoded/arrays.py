@@ -4,9 +4,10 @@ import numpy as np
 
 from jibe import primitives as p
 from ops.numpy.encoded.conversions import _converted
-from ops.numpy.encoded.dates import _hash_of_time, _time_as_text, _unit_of
+from ops.numpy.encoded.dates import _hash_of_time, _nat, _time_as_text, _unit_of
 from ops.numpy.encoded.encodings import _encoded, _family, _is_one_element, _is_time
 from ops.numpy.encoded.functions import _is_listed, _store_result
+from ops.numpy.encoded.halves import _half_as_text
 from ops.numpy.encoded.records import _read_field, _read_records, _write_records
 from ops.numpy.methods import (
     _layout_flags,
@@ -145,19 +146,31 @@ def _encoded__tolist(self):
 
 
 def _encoded__hash__(self):
-    if _family(self) == "record":
-        p.refuse("a record can change, and so has no hash; use a tuple of its fields")
+    if _family(self) == "record" or p.kind(self.data) == "array":
+        p.refuse("{} can change, and so has no hash; use a tuple of its items", self)
     return _hash_of_time(self) if _is_time(self) else hash(float(self))
 
 
 def _encoded__str__(self):
-    if not _is_time(self) or self.ndim:
+    if _family(self) == "record" or p.kind(self.data) == "array":
         p.refuse("a kernel cannot write {} as text; write its parts, or convert it", self)
-    return _time_as_text(self)
+    return _time_as_text(self) if _is_time(self) else _half_as_text(self)
+
+
+def _encoded__repr__(self):
+    text = _encoded__str__(self)
+    if not _is_time(self):
+        return f"np.float16({text})"
+    unit = f",'{_unit_of(self)}'" if _unit_of(self) else ""
+    if _family(self) == "timedelta64":
+        return f"np.timedelta64({repr(text) if self.data == _nat() else str(self.data)}{unit})"
+    if self.data == _nat():
+        return f"np.datetime64('NaT','{_unit_of(self) or 'generic'}')"
+    return f"np.datetime64('{text}'{unit if _unit_of(self) == 'h' else ''})"
 
 
 def _encoded__format__(self, spec):
-    if len(spec) == 0:
+    if _is_time(self) and len(spec) == 0:
         return _encoded__str__(self)
     return format(float(self), spec)
 

@@ -257,6 +257,10 @@ def _encoded__numpy__shape(a):
     return np.asarray(a).shape
 
 
+def _encoded__numpy__isscalar(element):
+    return p.kind(element) == "encoded" and not isinstance(element, np.ndarray)
+
+
 def _encoded__numpy__ndim(a):
     return np.asarray(a).ndim
 

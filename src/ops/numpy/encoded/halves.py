@@ -74,3 +74,14 @@ def _singles_narrowed(result):
             items += (_singles_narrowed(item),)
         return items
     return _narrowed(result) if np.result_type(result) == np.float32 else result
+
+
+def _half_as_text(half):
+    """With the fewest digits that tell it from its neighbours."""
+    number = float(_widened(half))
+    for attempt in range(10):
+        # Beside a power of two, a tie may fit only when it is rounded away from zero.
+        text = f"{number * (1 + attempt % 2 * 1e-9):.{attempt // 2}e}"
+        if _number_to_half(float(text)) == half.data:
+            break
+    return text if number and not 1e-4 <= abs(number) < 1e3 else repr(float(text))

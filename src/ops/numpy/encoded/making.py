@@ -111,7 +111,17 @@ def _holds_items(items, dtype):
 def _shape_of_items(items, dtype):
     if not _holds_items(items, dtype):
         return items.shape if p.kind(items) in ("array", "encoded") else ()
-    return (len(items), *_shape_of_items(items[0], dtype)) if len(items) else (0,)
+    if p.kind(items) == "tuple" and len(items) == 0:
+        return (0,)
+    if p.kind(items) == "tuple":
+        return (len(items), *_shape_of_items(items[0], dtype))
+    if p.kind(items) == "range" or not p.holds_items(items.items):
+        return (len(items),)
+    sample = p.sample_item(items.items)
+    is_row = _holds_items(sample, dtype) or (isinstance(sample, np.ndarray) and sample.ndim > 0)
+    if is_row and len(items) == 0:
+        raise ValueError("an empty list of rows has no shape in a kernel; test for it first")
+    return (len(items), *_shape_of_items(items[0], dtype)) if is_row else (len(items),)
 
 
 def _fill_encoded(made, items):

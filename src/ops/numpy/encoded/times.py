@@ -24,9 +24,10 @@ def _combined_ticks(left, right, operator):
 
 
 def _compared_ticks(left, right, operator):
+    """NaT is the least of all, so it is enough to look for it on the lesser side."""
     if operator == "!=":
         return (left != right) | (left == _nat())
-    return p.operate(operator, left, right) & ~_either_is_nat(left, right)
+    return p.operate(operator, left, right) & ((right if ">" in operator else left) != _nat())
 
 
 def _ratio_of_ticks(left, right, operator):
