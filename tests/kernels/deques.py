@@ -64,3 +64,22 @@ def grows_while_iterating():
 
 
 #: grows_while_iterating() == raises(RuntimeError, "mutated")
+
+
+class Clearing:
+    """An index that empties what it indexes."""
+
+    def __init__(self, items):
+        self.items = items
+
+    def __index__(self):
+        self.items.clear()
+        return 5
+
+
+def cleared_by_index():
+    items = deque(range(9))
+    return items[Clearing(items)]
+
+
+#: cleared_by_index() == raises(IndexError)

@@ -293,3 +293,23 @@ def too_long(n):
 #! mixed(1) == raises(TypingError, "cannot hold")
 #! holds_itself() == raises(TypingError, "hold itself")
 #: too_long(4611686018427387904) == raises(MemoryError)
+
+
+class Clearing:
+    """An index that empties what it indexes."""
+
+    def __init__(self, items):
+        self.items = items
+
+    def __index__(self):
+        self.items.clear()
+        return 5
+
+
+def cleared_by_index(is_slice):
+    items = [[i] for i in range(9)]
+    return len(items[Clearing(items) :]) if is_slice else len(items[Clearing(items)])
+
+
+#: cleared_by_index(True) == 0
+#: cleared_by_index(False) == raises(IndexError)

@@ -228,6 +228,18 @@ static jibe_error *resize_dict(run_state *state, int64_t limit, container *table
     return resize(state, limit, table, room_for(count) + count, false);
 }
 
+static jibe_error *link_to_dict(run_state *state, int64_t limit, container *table) {
+    int64_t last = table->length - 1;
+    if (!dict_is_full(table) &&
+        (table->index->multiplier == GOLDEN_RATIO || is_slot_number(table, last))) {
+        place(table, last);
+        return NULL;
+    }
+    TRY(resize_dict(state, limit, table, table_length(table) + 1));
+    place_dict(table, 0);
+    return NULL;
+}
+
 static jibe_error *move_to_end(run_state *state, int64_t limit, container *table,
                                int64_t position) {
     bool is_full = dict_is_full(table);
@@ -328,15 +340,7 @@ static jibe_error *link_to_set(run_state *state, int64_t limit, container *table
 
 jibe_error *jibe_rt_container_link(run_state *state, int64_t limit, container *table,
                                    int64_t is_set) {
-    jibe_error *error = NULL;
-    if (is_set) {
-        error = link_to_set(state, limit, table);
-    } else if (!dict_is_full(table) && (table->index->multiplier == GOLDEN_RATIO ||
-                                        is_slot_number(table, table->length - 1))) {
-        place(table, table->length - 1);
-    } else if (!(error = resize_dict(state, limit, table, table_length(table) + 1))) {
-        place_dict(table, 0);
-    }
+    jibe_error *error = (is_set ? link_to_set : link_to_dict)(state, limit, table);
     if (error) {
         container_drop_items(state, table, --table->length, 1);
     }

@@ -10,6 +10,7 @@ from ops.builtins.containers.list import (
     _list__array__,
     _list__count,
     _list__new__,
+    _plain_number,
 )
 
 _HEAD, _COUNT, _BOUND = 0, 1, 2  # The counters. The last is `maxlen + 1`, or 0 for None.
@@ -136,8 +137,8 @@ def _swap_in_ring(items, first, second):
 
 
 def _deque__rotate(self, n=1, /):
-    items, count = self.items, len(self)
-    steps = range(n).stop % max(count, 1)
+    steps, items, count = range(n).stop, self.items, len(self)
+    steps %= max(count, 1)
     if 2 * steps <= count:
         for _ in range(steps):
             _swap_in_ring(items, -1, count - 1)
@@ -156,7 +157,7 @@ def _deque__reverse(self):
 def _offset_of_index(deque, index):
     if p.kind(index) == "slice":
         p.refuse("a deque cannot be sliced; write list(d)[start:stop]")
-    return p.item_position(index, len(deque), "deque index out of range")
+    return p.item_position(_plain_number(index), len(deque), "deque index out of range")
 
 
 def _deque__getitem__(self, index):
@@ -177,7 +178,7 @@ def _deque__delitem__(self, index):
 
 
 def _deque__insert(self, index, item, /):
-    items, count = self.items, len(self)
+    index, items, count = _plain_number(index), self.items, len(self)
     if count + 1 == p.counter(items, _BOUND):
         raise IndexError("deque already at its maximum size")
     offset = p.slice_items(slice(index, None), count)[0]

@@ -43,7 +43,23 @@ def _append_range(items, source, start, step, count):
             p.append_item(items, p.load_item(source, start + i * step))
 
 
+def _plain_number(number):
+    """A user's `__index__` may change the container, so it has to run before the length is read."""
+    if number is None:
+        return None
+    return number if p.kind(number) == "scalar" else range(number).stop
+
+
+def _plain_index(index):
+    if p.kind(index) == "slice":
+        return slice(
+            _plain_number(index.start), _plain_number(index.stop), _plain_number(index.step)
+        )
+    return range(index).stop if p.supports(index, "index") else index
+
+
 def _list__getitem__(self, index):
+    index = _plain_index(index)
     items = self.items
     if p.kind(index) == "slice":
         made = p.container(1)
@@ -84,6 +100,7 @@ def _assign_slice(items, index, given):
 
 
 def _list__setitem__(self, index, item):
+    index = _plain_index(index)
     items = self.items
     if p.kind(index) == "slice":
         _assign_slice(items, index, item)
@@ -93,6 +110,7 @@ def _list__setitem__(self, index, item):
 
 
 def _list__delitem__(self, index):
+    index = _plain_index(index)
     items = self.items
     length = p.item_count(items)
     if p.kind(index) != "slice":
@@ -135,6 +153,7 @@ def _list__extend(self, iterable):
 
 
 def _list__insert(self, index, item):
+    index = _plain_number(index)
     items = self.items
     length = p.item_count(items)
     position = max(int(index) + length, 0) if index < 0 else min(int(index), length)
@@ -146,6 +165,7 @@ def _list__insert(self, index, item):
 
 
 def _list__pop(self, index=None):
+    index = _plain_number(index)
     items = self.items
     if p.item_count(items) == 0:
         raise IndexError("pop from empty list")
@@ -244,6 +264,7 @@ def _list__iadd__(self, other):
 
 
 def _list__imul__(self, times):
+    times = _plain_number(times)
     items = self.items
     length = p.item_count(items)
     if times <= 0 or length == 0:

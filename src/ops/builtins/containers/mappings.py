@@ -50,7 +50,8 @@ def _OrderedDict_class_fromkeys(iterable, value=None):
 
 
 def _OrderedDict__move_to_end(self, key, last=True):
-    p.change_table("move", self.entries, _position_of_key(self, key), bool(last))
+    to_end = bool(last)  # First, as a user's `__bool__` may change the dict.
+    p.change_table("move", self.entries, _position_of_key(self, key), to_end)
 
 
 def _OrderedDict__popitem(self, last=True):
