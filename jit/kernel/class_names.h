@@ -15,7 +15,7 @@
 #define MEMBER_MARK "·"
 #define CLASS_SUFFIX MEMBER_MARK "class"
 
-/* A host that has classes of its own names their bindings so, and gets instances back with a tag.
+/* How a host that has classes of its own names their bindings; and the last field of a constant.
  */
 #define HOSTS_PREFIX "_" MEMBER_MARK
 #define TAG_PREFIX "tag" MEMBER_MARK

@@ -15,7 +15,7 @@ target_sources(jibe_objects PRIVATE evaluation/assign.c evaluation/attribute.c e
                evaluation/primitives.c evaluation/raise.c evaluation/resume.c evaluation/statement.c
                evaluation/subscript.c evaluation/syntax_operator.c evaluation/try.c)
 target_sources(jibe_objects PRIVATE evaluation/text.c evaluation/text_calls.c)
-target_sources(jibe_objects PRIVATE evaluation/classes/assigned.c evaluation/classes/crossing.c
+target_sources(jibe_objects PRIVATE boundary/instances.c evaluation/classes/assigned.c evaluation/classes/crossing.c
                evaluation/classes/dataclasses.c evaluation/classes/description.c evaluation/classes/enums.c
                evaluation/classes/inspection.c evaluation/classes/instances.c evaluation/classes/members.c)
 

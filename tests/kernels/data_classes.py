@@ -61,10 +61,10 @@ def schedules(times):
     first.seen.append(Event.LIMIT)
     first.tags.append("done")
     first.name += "!"
-    return f"{first}", len(queue[0].seen), first < queue[0], first == Event(1.0, "other")
+    return f"{first}", len(queue[0].seen), first < queue[0] and first == Event(1.0, "other")
 
 
-#: schedules(f64([3, 1, 2])) == ("Event(time=1.0, name='tick!', tags=['new', 'done'])", 0, True, True)
+#: schedules(f64([3, 1, 2])) == ("Event(time=1.0, name='tick!', tags=['new', 'done'])", 0, True)
 
 
 @dataclass

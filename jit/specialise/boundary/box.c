@@ -2,6 +2,7 @@
 #include "jit/runtime/values/string.h"
 #include "jit/specialise/boundary/encoded.h"
 #include "jit/specialise/boundary/handles.h"
+#include "jit/specialise/boundary/instances.h"
 #include "jit/specialise/core/numpy_objects.h"
 
 #include <string.h>
@@ -115,7 +116,9 @@ void box_into(typer *self, const value *boxed, inst *place) {
         return;
     }
     boxed = boxed->kind == VALUE_BUFFER ? boxed->items[0] : numpy_object_as_tuple(self, boxed);
-    jibe_kind kind = value_type(self, boxed)->kind;
+    jibe_kind kind = is_object_of(boxed, INSTANCE_OBJECT) && is_of_host_class(self, boxed)
+                         ? JIBE_CONTAINER
+                         : value_type(self, boxed)->kind;
     size_t count = 0;
     switch (kind) {
     case JIBE_NONE: break;

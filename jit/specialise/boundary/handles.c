@@ -1,6 +1,7 @@
 #include "jit/specialise/boundary/handles.h"
 
 #include "jit/runtime/containers/entries.h"
+#include "jit/specialise/boundary/instances.h"
 #include "jit/specialise/merging/containers.h"
 #include "jit/types/stored.h"
 
@@ -41,7 +42,7 @@ static const value *form_of_type(typer *self, const type *given, const char *rol
             form.items[i] =
                 form_of_type(self, given->items[i], arena_format(self->memory, "%s.%zu", role, i));
         }
-        return value_new(self, form);
+        return tuple_as_user_value(self, value_new(self, form));
     }
     default:
         if (!kind_is_scalar(given->kind)) {
@@ -60,9 +61,35 @@ static void learn_items(typer *self, container_type *held, const type *given, co
     }
 }
 
+static const value *instance_of_type(typer *self, const type *record, const char *role,
+                                     inst *handle) {
+    container_type *held = container_type_here(self, role, record->count);
+    held->is_given = true;
+    container_type_require_memory(self, held);
+    for (size_t i = 0; i < record->count; i++) {
+        const type *given = record->items[i];
+        if (given->kind != JIBE_TUPLE) {
+            container_type_learn_form(self, held, i, &value_unbound);
+        }
+        given = given->kind == JIBE_OPTIONAL ? given->items[0] : given;
+        if (given->kind == JIBE_TUPLE && given->count == 1) {
+            const char *inner = arena_format(self->memory, "%s.%zu", role, i);
+            container_type_learn(self, held, i, form_of_type(self, given->items[0], inner));
+        }
+    }
+    return instance_of_record(self, record, value_container(self, held, handle));
+}
+
 static const value *object_of_type(typer *self, const type *given, const char *role, inst *handle) {
+    if (instance_record(given)) {
+        return instance_of_type(self, instance_record(given), role, handle);
+    }
     jibe_container_class class = JIBE_CONTAINER_LIST;
     (void)container_class_named(given->string, &class);
+    if (class_is_hashed(class) && given->count && type_holds_user_values(given->items[0])) {
+        refuse(self, "a dict or set cannot enter a kernel with instances or members of an Enum as "
+                     "its keys; pass a list, and make it there");
+    }
     size_t shown = class == JIBE_CONTAINER_DICT ? 2 : 1;
     size_t count = shown + (size_t)entries_own_words(class);
     container_type *held = container_type_here(self, role, count);
@@ -123,7 +150,7 @@ static bool any_type_in(const value *object, type_step test) {
 static const stored_type *settled_type(typer *self, const value *object) {
     each_type_in(object, rely_on, self);
     const stored_type *stored = NULL;
-    jibe_error *error = type_to_stored(value_type(self, object), &stored);
+    jibe_error *error = type_to_stored(outside_type(self, object), &stored);
     if (error && jibe_error_get_kind(error) == JIBE_ERROR_TYPE) {
         void **held = arena_hold(self->memory, (void (*)(void *))jibe_error_free);
         *held = error;

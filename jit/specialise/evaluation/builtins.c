@@ -322,6 +322,9 @@ static const value *call_namedtuple(typer *self, const arguments *args) {
         }
     }
     jibe_fields *fields = ARENA_NEW(self->memory, jibe_fields);
+    if (name->text && strstr(name->text, "::")) { /* It could pass for one of the host's classes. */
+        refuse(self, "the name of a named tuple is an identifier");
+    }
     *fields = (jibe_fields){name->text ? name->text : "", names.items};
     value class = {.kind = VALUE_TUPLE_CLASS, .count = names.count, .fields = fields};
     value_list defaults = args->count > 2 ? iteration_items(self, args->items[2]) : (value_list){0};

@@ -134,8 +134,9 @@ static bool convert(lender *from, conversion *known, jibe_container_class class)
            (class != JIBE_CONTAINER_DEQUE || succeeded(copy_bound(known->object, made)));
 }
 
-bool lend_collection(lender *from, PyObject *object, jibe_container_class class,
-                     jibe_value *value) {
+/* `record` is the one item of an instance, or NULL for a collection. */
+static bool lend_as_container(lender *from, PyObject *object, PyObject *record,
+                              jibe_container_class class, jibe_value *value) {
     conversion *known;
     HASH_FIND(by_object, from->by_object, &object, sizeof(PyObject *), known);
     bool lent = true;
@@ -144,7 +145,9 @@ bool lend_collection(lender *from, PyObject *object, jibe_container_class class,
         /* The snapshots are no garbage, and many of them would set off collections for nothing. */
         int was_collecting = PyGC_Disable();
         from->tuple_depth++;
-        lent = known && (known->items = collection_snapshot(object)) && convert(from, known, class);
+        lent = known &&
+               (known->items = record ? PyTuple_Pack(1, record) : collection_snapshot(object)) &&
+               convert(from, known, class);
         from->tuple_depth--;
         if (was_collecting) {
             PyGC_Enable();
@@ -159,7 +162,38 @@ bool lend_collection(lender *from, PyObject *object, jibe_container_class class,
     return lent && lend_opaque(from, object, value);
 }
 
+bool lend_collection(lender *from, PyObject *object, jibe_container_class class,
+                     jibe_value *value) {
+    return lend_as_container(from, object, NULL, class, value);
+}
+
+bool lend_instance(lender *from, PyObject *object, PyObject *record, jibe_value *value) {
+    return lend_as_container(from, object, record, JIBE_CONTAINER_LIST, value);
+}
+
+bool names_instance(const char *tuple_class) {
+    return strncmp(tuple_class, "instance ", strlen("instance ")) == 0;
+}
+
 /* ---- To Python ---- */
+
+static bool is_record(const jibe_value *item) {
+    return item->kind == JIBE_TUPLE && item->as.tuple.fields &&
+           names_instance(item->as.tuple.fields->class_name);
+}
+
+static jibe_error *find_record(void *found, const jibe_value *key, const jibe_value *item) {
+    *(bool *)found = !key && is_record(item);
+    return NULL;
+}
+
+static bool is_instance(const jibe_container *container) {
+    int64_t length = 0;
+    bool found = false;
+    jibe_error_free(jibe_container_length(container, &length));
+    jibe_error_free(length == 1 ? jibe_container_visit(container, find_record, &found) : NULL);
+    return found;
+}
 
 static bool same_string(const jibe_value *text, PyObject *old) {
     int64_t length = text->as.text.length;
@@ -237,6 +271,15 @@ static bool gather_one(gathering *all, const jibe_value *value) {
 }
 
 static jibe_error *gather(void *context, const jibe_value *key, const jibe_value *item) {
+    gathering *all = context;
+    if (all->old && is_record(item)) { /* Each attribute keeps its object if it is unchanged. */
+        all->old = PyTuple_GET_ITEM(all->old, 0);
+        bool gathered = true;
+        for (uint32_t i = 0; gathered && i < item->count; i++) {
+            gathered = gather_one(all, &item->as.tuple.items[i]);
+        }
+        return gathered ? NULL : capture_exception();
+    }
     return (!key || gather_one(context, key)) && gather_one(context, item) ? NULL
                                                                            : capture_exception();
 }
@@ -271,6 +314,10 @@ static PyObject *dict_of(PyObject *items) {
 
 static PyObject *collection_of(jibe_container *container) {
     PyObject *made = container_items(container);
+    if (made && is_instance(container)) {
+        Py_SETREF(made, PySequence_GetItem(made, 0));
+        return made;
+    }
     switch (made ? jibe_container_get_class(container) : JIBE_CONTAINER_LIST) {
     default: break;
     case JIBE_CONTAINER_DICT: Py_SETREF(made, dict_of(made)); break;
@@ -291,7 +338,8 @@ PyObject *container_to_python(jibe_container *container) {
         return Py_NewRef(known);
     }
     /* Something else may hold a shared one, and must see what Python does to it. */
-    if (!(jibe_container_get_flags(container) & (JIBE_CONTAINER_PRIVATE | JIBE_CONTAINER_FROZEN))) {
+    if (!(jibe_container_get_flags(container) & (JIBE_CONTAINER_PRIVATE | JIBE_CONTAINER_FROZEN)) &&
+        !is_instance(container)) {
         return wrapper_for(container);
     }
     PyObject *made = collection_of(container);
@@ -312,7 +360,10 @@ static bool write_back(const conversion *known) {
     if (written && all.differs && PyList_CheckExact(known->object)) {
         written = PyList_SetSlice(known->object, 0, PY_SSIZE_T_MAX, all.list) == 0;
     } else if (written && all.differs) {
-        PyObject *done = call_hook("write_back", "(OO)", known->object, all.list);
+        PyObject *done =
+            all.old == known->items
+                ? call_hook("write_back", "(OO)", known->object, all.list)
+                : call_hook("write_back_instance", "(OOO)", known->object, all.old, all.list);
         written = done != NULL;
         Py_XDECREF(done);
     }

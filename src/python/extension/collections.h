@@ -22,4 +22,8 @@ PyObject *container_to_python(jibe_container *container);
 /* Its items in a list: for a dict, each key and then its item. */
 PyObject *container_items(jibe_container *container);
 
+/* An instance of a class of Python's is a list of one named tuple, its record. */
+bool names_instance(const char *tuple_class);
+bool lend_instance(lender *from, PyObject *object, PyObject *record, jibe_value *value);
+
 #endif

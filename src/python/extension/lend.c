@@ -237,6 +237,14 @@ static bool lend_stand_in(lender *from, PyObject *object, jibe_value *value) {
         return lend_ndarray(from, PyTuple_GET_ITEM(stand_in, 0),
                             copies_slices ? JIBE_ARRAY_SEQUENCE : JIBE_ARRAY_MEMORYVIEW, value);
     }
+    if (PyTuple_Check(stand_in) && strstr(Py_TYPE(stand_in)->tp_name, "::")) {
+        if (from->use == AS_RESULT && !PyLong_Check(object) && !PyTuple_Check(object)) {
+            return lend_opaque(from, object, value);
+        }
+        if (names_instance(Py_TYPE(stand_in)->tp_name)) {
+            return lend_instance(from, object, stand_in, value);
+        }
+    }
     if (PyTuple_Check(stand_in)) {
         return lend_tuple(from, stand_in, value);
     }

@@ -110,12 +110,11 @@ PyObject *named_tuple_from(PyObject *tuple, const jibe_fields *fields) {
     if (strncmp(fields->class_name, "numpy.", strlen("numpy.")) == 0) {
         return call_hook("object_from_parts", "(sO)", fields->class_name, tuple);
     }
-    static const char tag[] = "tag·"; /* of an instance; see _instances.py */
-    uint32_t count = (uint32_t)PyTuple_GET_SIZE(tuple);
-    if (count && strncmp(fields->names[count - 1], tag, sizeof tag - 1) == 0) {
-        PyObject *key = class_key(fields, count);
-        PyObject *made =
-            key ? call_hook("instance_from", "(OO)", tuple, PyTuple_GET_ITEM(key, 1)) : NULL;
+    if (strstr(fields->class_name, "::")) { /* It stands for a value of a class of Python's. */
+        PyObject *key = class_key(fields, (uint32_t)PyTuple_GET_SIZE(tuple));
+        PyObject *made = key ? call_hook("instance_from", "(OOO)", PyTuple_GET_ITEM(key, 0),
+                                         PyTuple_GET_ITEM(key, 1), tuple)
+                             : NULL;
         Py_XDECREF(key);
         return made;
     }

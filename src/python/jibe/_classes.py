@@ -7,9 +7,13 @@ import dis
 import enum
 import functools
 import gc
+import inspect
+import itertools
+import re
+import sys
 import typing
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from types import FunctionType, MemberDescriptorType
 from typing import Any
 
@@ -22,6 +26,7 @@ PREFIX = "_·"
 _MARKER_BASES = (object, abc.ABC, typing.Generic, typing.Protocol)
 _ENUM_BASES = (enum.Enum, enum.IntEnum, enum.Flag, enum.IntFlag)
 _HEAP_TYPE, _IMMUTABLE_TYPE = 1 << 9, 1 << 8
+_LIBRARIES = (sys.stdlib_module_names - {"__main__"}) | {"jibe", "numba", "numpy"}
 _ARRAY_HOOKS = ("__array_interface__", "__buffer__", "__dlpack__", "__jibe_dispatch__")
 _WRAPPERS = {staticmethod: "staticmethod", classmethod: "classmethod"}
 
@@ -49,7 +54,7 @@ def _is_written(function: object) -> bool:
 
 
 def is_method(member: object) -> bool:
-    kinds = FunctionType | Operator | property | staticmethod | classmethod
+    kinds = (FunctionType, Operator, property, staticmethod, classmethod)
     return isinstance(member, kinds) and _is_written(member)
 
 
@@ -62,11 +67,11 @@ def is_user_class(cls: object) -> typing.TypeGuard[type]:
         written = any(map(is_method, vars(cls).values()))
         return len(bases) == 1 and (written or is_user_class(bases[0]))
     if type(cls) is enum.EnumType:
-        bases = bases[1:] if bases[0] is int else bases
+        bases = bases[1:] if bases[:1] == [int] else bases
         return len(bases) == 1 and (bases[0] in _ENUM_BASES or is_user_class(bases[0]))
     return (
         type(cls) in (type, abc.ABCMeta, type(typing.Protocol))
-        and cls.__module__.partition(".")[0] not in ("jibe", "numba", "numpy", "random")
+        and cls.__module__.partition(".")[0] not in _LIBRARIES
         and not any(hasattr(cls, name) for name in _ARRAY_HOOKS)
         and (len(bases) == 1 and is_user_class(bases[0]) if bases else _has_plain_instances(cls))
     )
@@ -97,18 +102,54 @@ def _is_class_variable(annotation: object) -> bool:
     return str(annotation).removeprefix("typing.").startswith("ClassVar")
 
 
+def _attributes_declared(cls: type) -> Iterator[str]:
+    """A name that a method assigns may be another class's attribute, and a method or property here."""
+    if dataclasses.is_dataclass(cls):
+        yield from (field.name for field in dataclasses.fields(cls))
+    for base in filter(is_user_class, reversed(cls.__mro__[:-1])):
+        annotations = {} if "__dataclass_params__" in vars(base) else inspect.get_annotations(base)
+        names = [name for name, written in annotations.items() if not _is_class_variable(written)]
+        for name, member in list(vars(base).items()):
+            if isinstance(member, MemberDescriptorType):
+                names.append(name)
+            elif is_method(member):
+                parts = (getattr(member, n, None) for n in ("fget", "fset", "__func__"))
+                names += (name for part in (member, *parts) for name in _assigned_by(part))
+        yield from (
+            name
+            for name in names
+            if name == "__setattr__" or not is_method(inspect.getattr_static(cls, name, None))
+        )
+
+
 class ClassOperator(Operator):
     """Stands for a class. Its members are looked up as they are used, as globals are."""
 
     _module: Source
 
-    def __new__(cls, described: type, load: Callable[[str, "Members"], Source]) -> typing.Self:
-        members = Members(described)
-        return super().__new__(cls, load(members.source_text(), members), f"{PREFIX}class")
+    qualified_name: str
+    _members: "Members"
 
-    def __init__(self, described: type, load: Callable[[str, "Members"], Source]) -> None:
+    def __new__(cls, described: type) -> typing.Self:
+        members = Members(described)
+        module = re.sub(r"\W", "_", described.__name__) + f"·{next(_serial_numbers)}"
+        made = super().__new__(cls, loaders[-1](members, module), f"{PREFIX}class")
+        made._members, made.qualified_name = members, f"{module}::{PREFIX}class"
+        return made
+
+    def __init__(self, described: type) -> None:
         super().__init__(self._module, f"{PREFIX}class")
         self.described = described
+        _by_name[self.qualified_name] = self
+
+    def attributes_with(self, seen: Iterable[str]) -> tuple[str, ...]:
+        """Those of its instances, which from now on have room for these too."""
+        if self._members.add_attributes(seen):
+            self._module.invalidate(self._module.dependencies)
+        return tuple(name for name in self._members.attributes if name != "__setattr__")
+
+    def sets_directly(self) -> bool:
+        return "__setattr__" in self._members.attributes
 
     def __repr__(self) -> str:
         return f"<jibe class {self.described.__qualname__}>"
@@ -120,9 +161,15 @@ class Members:
     def __init__(self, described: type) -> None:
         self._class = described
         (self._namespace,) = gc.get_referents(vars(described))  # A real dict is cheap to watch.
-        self._attributes: dict[str, None] = {}  # It only grows, as code relies on the order.
         self._is_dataclass = "__dataclass_params__" in self._namespace
         self._fields = dict(self._own_fields())
+        self.attributes: dict[str, None] = {}  # It only grows, as code relies on the order.
+        self.add_attributes(_attributes_declared(described))
+
+    def add_attributes(self, names: Iterable[str]) -> bool:
+        count = len(self.attributes)
+        self.attributes |= dict.fromkeys(names)
+        return len(self.attributes) > count
 
     def _own_fields(self) -> Iterator[tuple[str, Any]]:
         if self._is_dataclass:
@@ -168,10 +215,6 @@ class Members:
         for name, field in self._fields.items():
             is_stored = field in dataclasses.fields(self._class)
             yield from (("field" if is_stored else "InitVar", name), ("constant", name))
-        if not self._is_dataclass and not issubclass(self._class, tuple | enum.Enum):
-            for name, annotation in self._namespace.get("__annotations__", {}).items():
-                if not _is_class_variable(annotation):
-                    yield "field", name
 
     def _list_members(self) -> Iterator[tuple[str, str]]:
         yield from self._list_annotations()
@@ -183,8 +226,8 @@ class Members:
             if name in self._fields or name in values or name in tuple_fields:
                 continue
             if isinstance(member, MemberDescriptorType):
-                yield "field", name
-            elif isinstance(member, property):
+                continue
+            if isinstance(member, property):
                 yield from [("property", name), ("setter", name)][: 2 if member.fset else 1]
             elif is_method(member):
                 yield _WRAPPERS.get(type(member), "def"), name
@@ -194,19 +237,11 @@ class Members:
             elif _is_written(member) and not name.startswith("_abc_"):
                 yield "refused" if hasattr(type(member), "__get__") else "constant", name
 
-    def _list_attributes(self) -> tuple[str, ...]:
-        for member in list(self._namespace.values()):
-            if is_method(member):
-                functions = (getattr(member, n, None) for n in ("fget", "fset", "__func__"))
-                for function in (member, *functions):
-                    self._attributes |= dict.fromkeys(_assigned_by(function))
-        return tuple(self._attributes)
-
     def find(self, name: str) -> tuple[object, list[_core.Binding]]:
         """What a name in the source stands for, and what to watch for a change."""
         member, _, part = name.removeprefix(PREFIX).partition("·")
         if not member:
-            listed = self._list_attributes() if part == "attributes" else self._list_members()
+            listed = self.attributes if part == "attributes" else self._list_members()
             return tuple(listed), []
         if part == "base":
             base = _bases_of(self._class)[int(member)]
@@ -230,9 +265,15 @@ def plain_tuple_class(cls: Any) -> type:
 
 # An operator holds its class, so the class's id cannot be used again while the entry lasts.
 _operators: weakref.WeakValueDictionary[int, ClassOperator] = weakref.WeakValueDictionary()
+_by_name: weakref.WeakValueDictionary[str, ClassOperator] = weakref.WeakValueDictionary()
+_serial_numbers = itertools.count(1)
 
 # Set by the module that knows how to answer for globals, which builds on this one.
-loaders: list[Callable[[str, Members], Source]] = []
+loaders: list[Callable[[Members, str], Source]] = []
+
+
+def class_named(qualified_name: str) -> type:
+    return _by_name[qualified_name].described
 
 
 @functools.lru_cache(maxsize=256)  # Nothing else holds that of a class which is only passed.
@@ -243,5 +284,8 @@ def operator_of_class(cls: type) -> ClassOperator:
         is_method(vars(cls).get(name))
         for name in ("__new__", "__init__", *cls._fields)  # type: ignore[attr-defined]
     ):
-        raise TypingError(f"a kernel cannot use {cls.__name__}: it redefines its fields or __new__")
-    return _operators.setdefault(id(cls), ClassOperator(cls, loaders[-1]))
+        raise TypingError(
+            f"a kernel cannot use {cls.__name__}, which redefines a field or has a constructor of "
+            "its own"
+        )
+    return _operators.setdefault(id(cls), ClassOperator(cls))

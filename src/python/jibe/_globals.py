@@ -11,7 +11,7 @@ from typing import Any
 
 from . import _classes, _core
 from ._errors import TypingError, describe_exception_class
-from ._instances import attributes_of, stand_in_for_instance
+from ._instances import attributes_of, constant_stand_in
 from ._interop import redefines, watch_memory
 from ._operator import Dependency, Operator, Source
 from ._ops import Namespace, Registry
@@ -151,7 +151,7 @@ class Globals:
         if isinstance(value, int) and not -(2**63) <= value < 2**63:
             return _core.SYMBOL_INTEGER, str(int(value))
         if _classes.is_user_class(value):
-            return _core.SYMBOL_VALUE, stand_in_for_instance(value)
+            return _core.SYMBOL_VALUE, constant_stand_in(value)
         if isinstance(value, type) and issubclass(value, tuple) and hasattr(value, "_fields"):
             if redefines(value, ["__new__", "__init__"]):
                 raise TypingError(
@@ -188,7 +188,7 @@ class Globals:
             members: Any = bindings[-1].get(())
             for member in members:
                 self._as_constant(member, bindings)
-        if (tagged := stand_in_for_instance(value)) is not None:
+        if (tagged := constant_stand_in(value)) is not None:
             return self._as_constant_instance(value, tagged, bindings)
         if type(value) is list:  # It is a constant, for as long as its items stay the same.
             bindings.append(_core.Binding(value, ""))

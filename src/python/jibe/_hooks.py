@@ -6,7 +6,7 @@ from typing import Any
 from ._containers import container_class, unfit, write_back
 from ._elements import as_recarray, dtype_of_element, spell_element
 from ._errors import make_exception, summarize_exception
-from ._instances import instance_from
+from ._instances import instance_from, write_back_instance
 from ._interop import is_more_than_fields, refusal, stand_in
 from ._modes import CallSite, Mode
 from ._numpy_objects import object_from_parts
@@ -32,6 +32,7 @@ __all__ = [
     "summarize_exception",
     "unfit",
     "write_back",
+    "write_back_instance",
 ]
 
 # Entries that the library showed before Python asked. It keeps them for good, and so does this.

@@ -14,7 +14,7 @@ from ._elements import spell_element
 from ._errors import TypingError
 from ._generators import is_generator, state_of_generator
 from ._numpy_objects import parts_of_object
-from ._instances import has_operators, stand_in_for_argument
+from ._instances import has_operators, argument_stand_in
 from .types import Scalar
 
 _CPU_DEVICES = (1, 3, 11)  # DLPack's ordinary memory, and that pinned by CUDA and ROCm
@@ -43,8 +43,6 @@ def _is_pytorchs(value: object) -> bool:
 
 
 def _find_stand_in(value: Any) -> object:
-    if (tagged := stand_in_for_argument(value)) is not None:
-        return tagged
     if isinstance(value, np.ndarray):
         if _changes_arithmetic(value):
             raise BufferError("its operations are not an array's; pass np.asarray() of it")
@@ -53,7 +51,7 @@ def _find_stand_in(value: Any) -> object:
         return np.dtype(value)
     if isinstance(value, type):
         is_scalar_type = issubclass(value, np.generic) or value in (bool, int, float, complex)
-        return np.dtype(value) if is_scalar_type else None
+        return np.dtype(value) if is_scalar_type else argument_stand_in(value)
     if is_generator(value):
         return state_of_generator(value)
     if parts := parts_of_object(value):
@@ -70,7 +68,7 @@ def _find_stand_in(value: Any) -> object:
         # PyTorch frees exported memory when a tensor is resized or given other data. Its own
         # `numpy` holds that memory and forbids resizing, which a view that outlives the call needs.
         return _core.from_dlpack(_export(value), value.numpy if _is_pytorchs(value) else None)
-    return None
+    return argument_stand_in(value)
 
 
 def _copies_slices(buffer: object) -> bool:

@@ -200,8 +200,9 @@ def kernel_of(function: FunctionType) -> Kernel:
     return _plain_kernels.setdefault(id(function), made)
 
 
-def _load_class(text: str, members: _classes.Members) -> Source:
-    return load_source(text, ClassGlobals(members, kernel_of), file="<class>", trusted=True)
+def _load_class(members: _classes.Members, name: str) -> Source:
+    names = ClassGlobals(members, kernel_of)
+    return load_source(members.source_text(), names, file="<class>", name=name, trusted=True)
 
 
 _classes.loaders.append(_load_class)

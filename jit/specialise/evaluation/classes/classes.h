@@ -1,18 +1,15 @@
 /* Users' classes, as the rest of the evaluator sees them.
  *
  * A class is known by the operator of the `def` that describes it (jit/kernel/class_names.h), which
- * its values carry in `op`. They are objects of one of the library classes below, but for a named
- * tuple, which stays a tuple, and a member of an IntEnum, which stays an int. */
+ * its values carry in `op`. They are objects of one of the library classes in boundary/instances.h,
+ * but for a named tuple, which stays a tuple, and a member of an IntEnum, which stays an int. */
 #ifndef JIT_SPECIALISE_EVALUATION_CLASSES_CLASSES_H
 #define JIT_SPECIALISE_EVALUATION_CLASSES_CLASSES_H
 
+#include "jit/specialise/boundary/instances.h"
 #include "jit/specialise/evaluation/evaluation.h"
 
-#define CLASS_OBJECT "class"       /* the class itself, with no fields */
-#define INSTANCE_OBJECT "instance" /* a container of one item, with a column for each attribute */
-#define FROZEN_OBJECT "frozen"     /* one that cannot change: its attributes are its fields */
-#define MEMBER_OBJECT "member"     /* of an Enum: its value if all are ints, else its position */
-#define SUPER_OBJECT "super"       /* the class to look past, and the instance or class */
+#define SUPER_OBJECT "super" /* the class to look past, and the instance or class */
 
 static inline bool has_user_class(const value *tested) {
     return tested->op && (tested->kind == VALUE_OBJECT || tested->kind == VALUE_SCALAR ||

@@ -1,5 +1,6 @@
-/* Instances as the host sees them: named tuples of their attributes. One whose class must be known
- * again, as for a constant or a class of Python's, has the class's operator as its last item. */
+/* Users' values as they enter and leave kernels. Those of a host's classes take the form that
+ * boundary/instances.h describes. The others leave as named tuples of their attributes, and a
+ * constant has its class's operator as one more item, so that it is known again. */
 #include "jit/kernel/class_names.h"
 #include "jit/specialise/evaluation/classes/description.h"
 
@@ -30,7 +31,7 @@ static const value *with_each_item(typer *self, const value *given,
 const value *objects_imported(typer *self, const value *given) {
     given = with_each_item(self, given, objects_imported);
     if (!is_tagged(given)) {
-        return given;
+        return tuple_as_user_value(self, given);
     }
     size_t count = given->count - 1;
     const char *tag = after_prefix(given->fields->names[count], TAG_PREFIX);
@@ -78,14 +79,14 @@ static void add_attributes(typer *self, named_items *made, const value *object) 
     }
 }
 
-static bool holds_instances(const value *given) {
+static bool holds_instances(typer *self, const value *given) {
     const container_type *held = given->held ? container_type_root(given->held) : NULL;
-    bool found = given->kind == VALUE_OBJECT && given->op;
+    bool found = given->kind == VALUE_OBJECT && given->op && !is_of_host_class(self, given);
     for (size_t i = 0; !found && given->items && i < given->count; i++) {
-        found = holds_instances(given->items[i]);
+        found = holds_instances(self, given->items[i]);
     }
     for (size_t i = 0; !found && held && i < held->count; i++) {
-        found = held->columns[i].form && holds_instances(held->columns[i].form);
+        found = held->columns[i].form && holds_instances(self, held->columns[i].form);
     }
     return found;
 }
@@ -93,13 +94,19 @@ static bool holds_instances(const value *given) {
 const value *objects_exported(typer *self, const value *given) {
     if (!has_user_class(given)) {
         return given->kind == VALUE_OBJECT && is_listed("dict list", given->text) &&
-                       holds_instances(given)
+                       holds_instances(self, given)
                    ? call_standard(self, "_exported_items", ARGUMENTS(given))
                    : with_each_item(self, given, objects_exported);
     }
     const user_class *class = class_of(self, given->op);
     bool is_class = is_object_of(given, CLASS_OBJECT);
-    bool keeps_class = self->job->constant || strcmp(class->prefix, HOSTS_PREFIX) == 0;
+    bool keeps_class = self->job->constant != NULL;
+    if (is_of_host_class(self, given) && !is_object_of(given, SUPER_OBJECT)) {
+        if (is_object_of(given, FROZEN_OBJECT) && !class->is_unboxed) {
+            refuse(self, "a kernel cannot return a global %s; pass it as an argument", class->name);
+        }
+        return with_each_item(self, user_value_as_tuple(self, given), objects_exported);
+    }
     if (is_object_of(given, SUPER_OBJECT) || (is_class && !keeps_class)) {
         refuse(self, "%s cannot leave a kernel", value_describe(self, given));
     }

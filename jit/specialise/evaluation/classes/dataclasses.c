@@ -205,24 +205,8 @@ void dataclass_initialise(typer *self, const user_class *owner, const value *obj
     run_post_init(self, owner, object, values);
 }
 
-/* A constant string in an object's field would be part of its type. */
-static const value *without_labels(typer *self, const value *given) {
-    if (given->kind != VALUE_TUPLE || !value_is_label(given)) {
-        return string_at_run_time(self, given);
-    }
-    value changed = *given;
-    changed.items = values_copy(self, given->count, given->items);
-    for (size_t i = 0; i < given->count; i++) {
-        changed.items[i] = without_labels(self, given->items[i]);
-    }
-    return value_new(self, changed);
-}
-
 const value *frozen_new(typer *self, const user_class *class, const arguments *attributes) {
-    const value *all = value_compound(self, VALUE_TUPLE, attributes->count, attributes->items);
-    return class_object(
-        self, class, FROZEN_OBJECT,
-        &(arguments){without_labels(self, all)->items, attributes->count, attributes->keywords});
+    return class_object(self, class, FROZEN_OBJECT, attributes);
 }
 
 /* Whether assigning a field would run the user's code. */

@@ -21,12 +21,7 @@ const kernel *kernel_called(typer *self, jibe_op *op, const arguments *args) {
 
 const value *class_object(typer *self, const user_class *class, const char *library_class,
                           const arguments *named_fields) {
-    value made = *value_object(self, library_class, named_fields);
-    jibe_fields *fields = ARENA_NEW(self->memory, jibe_fields);
-    *fields = (jibe_fields){class->name, made.fields->names};
-    made.fields = fields;
-    made.op = class->op;
-    return value_new(self, made);
+    return user_object(self, library_class, class->name, class->op, named_fields);
 }
 
 const value *class_value(typer *self, const user_class *class) {
@@ -209,6 +204,10 @@ static void read_member(typer *self, user_class *class, const value *pair) {
     }
 }
 
+static bool is_hosts(const user_class *class) {
+    return strcmp(class->prefix, HOSTS_PREFIX) == 0;
+}
+
 /* A name that a method assigns may be another class's attribute, and a method or property here. */
 static void read_attribute(typer *self, user_class *class, const char *name) {
     if (strcmp(name, "__setattr__") == 0) {
@@ -216,7 +215,7 @@ static void read_attribute(typer *self, user_class *class, const char *name) {
         return;
     }
     const member *found = class_find(self, class, class, name);
-    if (!found || found->kind == MEMBER_CONSTANT) {
+    if (!found || found->kind == MEMBER_CONSTANT || is_hosts(class)) {
         class_add_attribute(self, class, name);
     }
 }
@@ -304,12 +303,17 @@ static void check_builtin_methods(typer *self, const user_class *class) {
 static void describe(typer *self, user_class *class, const value *description) {
     const value **parts = tuple_of(self, description, 5)->items;
     class->name = text_of(self, parts[0]);
+    if (strstr(class->name, "::")) { /* It could pass for a host's class. */
+        refuse_description(self);
+    }
     read_base(self, class, tuple_of(self, parts[1], 0));
     for (size_t i = 0; i < tuple_of(self, parts[3], 0)->count; i++) {
         read_member(self, class, tuple_of(self, parts[3]->items[i], 2));
     }
     if (class->kind == CLASS_PLAIN) {
         read_slots(self, class);
+        /* A host lays instances out too, so it lists all their attributes, in order. */
+        class->attributes.count = is_hosts(class) ? 0 : class->attributes.count;
         for (size_t i = 0; i < tuple_of(self, parts[4], 0)->count; i++) {
             read_attribute(self, class, text_of(self, parts[4]->items[i]));
         }

@@ -32,7 +32,7 @@ const value *instance_allocate(typer *self, const user_class *class, const value
     container_type_require_memory(self, held);
     const value *holder = container_new(self, held, 1);
     const value *made =
-        class_object(self, class, INSTANCE_OBJECT, &(arguments){&holder, 1, (const char *[]){""}});
+        instance_object(self, class->name, class->op, holder, class->attributes.items);
     bool *assigned = ARENA_ARRAY(self->memory, bool, count + 1);
     for (size_t i = 0; i < count; i++) {
         assigned[i] = columns[i] != NULL;
