@@ -103,7 +103,7 @@ def _is_class_variable(annotation: object) -> bool:
 
 
 def _attributes_declared(cls: type) -> Iterator[str]:
-    """A name that a method assigns may be another class's attribute, and a method or property here."""
+    """A name that a method assigns may be another class's attribute, and a method here."""
     if dataclasses.is_dataclass(cls):
         yield from (field.name for field in dataclasses.fields(cls))
     for base in filter(is_user_class, reversed(cls.__mro__[:-1])):

@@ -13,8 +13,8 @@ from . import _core
 from ._elements import spell_element
 from ._errors import TypingError
 from ._generators import is_generator, state_of_generator
+from ._instances import argument_stand_in, has_operators
 from ._numpy_objects import parts_of_object
-from ._instances import has_operators, argument_stand_in
 from .types import Scalar
 
 _CPU_DEVICES = (1, 3, 11)  # DLPack's ordinary memory, and that pinned by CUDA and ROCm
