@@ -1,2 +1,3 @@
 target_sources(jibe_objects PRIVATE container.c hash.c table.c)
-target_sources(jibe_objects PRIVATE entries.c handle.c items.c lock.c sharing.c stored_type.c)
+target_sources(jibe_objects PRIVATE entries.c handle.c items.c lock.c print.c scalars.c
+               sharing.c stored_type.c)

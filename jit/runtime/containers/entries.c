@@ -1,6 +1,7 @@
 #include "jit/runtime/containers/entries.h"
 
 #include "jit/runtime/containers/hash.h"
+#include "jit/runtime/containers/scalars.h"
 #include "jit/runtime/containers/table.h"
 #include "jit/runtime/values/string.h"
 #include "jit/runtime/values/string_view.h"

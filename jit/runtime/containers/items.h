@@ -46,14 +46,4 @@ jibe_error *item_write(const stored_type *holder, const jibe_value *values, char
 /* Releases what a written item owns. */
 void item_drop(const stored_type *holder, char *item);
 
-/* A long double holds every 64-bit integer and every double. */
-typedef struct wide_number {
-    long double real, imaginary;
-} wide_number;
-
-wide_number number_widen(const jibe_value *scalar);
-
-/* As Python's `==` on keys. */
-bool keys_equal(const jibe_value *left, const jibe_value *right);
-
 #endif
