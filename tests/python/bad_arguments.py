@@ -30,6 +30,9 @@ SYNTAX = """
     np.lib.stride_tricks.sliding_window_view(a, m, 0) + 1; np.einsum('...i,...i', a, b)
     np.einsum('ii->i', a) + 1; np.mgrid[m:n, :3]; np.polynomial.polynomial.polydiv(a, b)
     a.view(np.uint8); a.sort(m); i.normal(m, n, m); i.integers(m, n, n)
+    a.view([('x', 'u1'), ('y', 'i1', 7)])[i]['y'][m]; np.frombuffer(a, 'u2', m, n) + 1
+    a.view('m8[s]')[m:n] + i; np.concatenate([b[:k] for k in range(n % 9)], -1); a.view('c16') + 1
+    sum(x + y for x, y in np.nditer((a, b))); np.random.RandomState(i).randn(m)
     np.random.default_rng(i).choice(a, m, False); np.random.default_rng(m).choice(n, m, False)
 """.replace("\n", ";").split(";")
 

@@ -261,3 +261,8 @@ def test_renamed_fields_are_noticed():
 def test_other_types_are_refused(dtype):
     with pytest.raises(jibe.TypingError, match="no data type"):
         advance(np.zeros(1, dtype), 1.0)
+
+
+def test_an_element_wise_kernel_refuses_such_an_array():
+    with pytest.raises(jibe.TypingError, match="takes no f16"):
+        jibe.vectorize(lambda x: 1.0)(np.ones(3, np.float16))

@@ -86,6 +86,11 @@ def test_multivariate_normal():
     np.testing.assert_allclose(kernel(*arguments()), function(*arguments()), atol=1e-12)
 
 
+def test_a_fake_array_is_split_by_a_count():
+    parts = jibe.ops.std.array_split(jibe.FakeArray(5), 2)
+    assert [part.shape for part in parts] == [(3,), (2,)]
+
+
 STATE = np.random.RandomState(1)
 
 

@@ -175,6 +175,12 @@ static const value *call_vectorized(typer *self, jibe_op *op, const kernel *call
         refuse(self, "an element-wise function takes numbers and arrays, not a nested function; "
                      "call that in a `for` loop");
     }
+    for (size_t i = 0; i < args->count; i++) {
+        if (is_encoded(args->items[i]) && value_type(self, args->items[i])->kind == JIBE_ARRAY) {
+            refuse(self, "an element-wise kernel takes no %s; loop over it, or convert with astype",
+                   value_describe(self, args->items[i]));
+        }
+    }
     arguments inputs = *args;
     bool has_out = kernel_is_given_out(called, args->count, args->keywords);
     inputs.count -= has_out;

@@ -235,6 +235,11 @@ static const value *is_trusted(typer *self, const arguments *args) {
     return value_bool(self, activation_trust(self->activation) == TRUST_ALL);
 }
 
+static const value *is_fake(typer *self, const arguments *args) {
+    (void)args;
+    return value_bool(self, is_fake_call(self));
+}
+
 static const value *allocate(typer *self, const arguments *args) {
     array shaped = shape_argument(self, args->items[0], dtype_named(self, args->items[1]));
     return value_array(self, array_allocate(self, shaped.dtype, shaped.rank, shaped.shape,
@@ -430,6 +435,7 @@ const builtin primitives[] = {
     PRIMITIVE(indices, 2, 2),
     PRIMITIVE(is_constant, 1, 1),
     PRIMITIVE(is_contiguous, 1, 1),
+    PRIMITIVE(is_fake, 0, 0),
     PRIMITIVE(is_lazy, 1, 1),
     PRIMITIVE(is_trusted, 0, 0),
     PRIMITIVE(is_weak, 1, 1),

@@ -156,6 +156,8 @@ def append(arr, values, axis=None):
 
 
 def _even_cuts(length, sections):
+    if p.is_fake():
+        sections = p.constant(sections, "the number of sections")
     if sections < 1:
         raise ValueError("the number of sections must be positive")
     if not p.is_constant(sections):
