@@ -136,7 +136,7 @@ def tslearn():
     }
 
 
-@package()
+@package("sparse")
 def sparse():
     import sparse
 
@@ -218,7 +218,7 @@ def pandas():
     }
 
 
-@package("pynndescent", tolerance=0.02)
+@package(tolerance=0.02)
 def pynndescent():
     from pynndescent import NNDescent
 
@@ -233,7 +233,7 @@ def pynndescent():
     }
 
 
-@package("umap", tolerance=0.02)
+@package(tolerance=0.02)
 def umap():
     import umap
     from sklearn.manifold import trustworthiness

@@ -219,3 +219,59 @@ def test_python_iterates_over_a_generator_lazily():
         if thread.name == "jibe-generator":
             thread.join(10)
             assert not thread.is_alive()
+
+
+def make_bag(package):
+    @package.experimental.jitclass([("weights", package.float32[:]), ("count", package.uint8)])
+    class Bag:
+        scale: float
+
+        def __init__(self, n):
+            self.weights = np.ones(n, np.float32)
+            self.count = 250
+            self.scale = 2
+
+        @property
+        def total(self):
+            return self.weights.sum() * self.scale
+
+        def add(self, n):
+            self.count += n
+            return self.count * self.count
+
+        @staticmethod
+        def twice(x):
+            return x + x
+
+    bag = Bag(3)
+    bag.scale = 1
+    grow = package.njit(lambda given: (given.add(3), Bag(2).total))
+    return bag.add(10), grow(bag), bag.count, bag.scale, bag.total, Bag.twice(True)
+
+
+def test_jitclass():
+    assert repr(make_bag(nb)) == "(16, (49, 4.0), 7, 1.0, 3.0, 2)"
+
+
+def test_structref():
+    from jibe.numba.experimental import structref
+
+    @structref.register
+    class PairType(types.StructRef): ...
+
+    class Pair(structref.StructRefProxy):
+        def __new__(cls, name, values=(1, 2)):
+            return structref.StructRefProxy.__new__(cls, name, np.array(values))
+
+    structref.define_proxy(Pair, PairType, ["name", "values"])
+
+    @nb.njit
+    def swap(pair):
+        made = Pair(pair.values, pair.name)
+        pair.values = pair.values * 2
+        return made
+
+    pair = Pair("a")
+    swapped = swap(pair)
+    assert type(swapped) is Pair and swapped.values == "a"
+    assert (swapped.name.tolist(), pair.values.tolist()) == ([1, 2], [2, 4])

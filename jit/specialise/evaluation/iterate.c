@@ -9,8 +9,12 @@ const value *make_range(typer *self, const arguments *args, unsigned loop_flags)
     program *code = self->code;
     inst *bounds[4] = {ir_index(code, 0), NULL, ir_index(code, 1)};
     for (size_t i = 0; i < args->count; i++) {
-        bounds[args->count == 1 ? 1 : i] =
-            value_index(self, args->items[i], "an argument of range");
+        const value *bound = value_present(self, args->items[i]);
+        if (bound->kind == VALUE_SCALAR && kind_sort(bound->dtype) == SORT_FLOAT &&
+            rules_of(self)->wraps_conversions) {
+            bound = convert(self, bound, JIBE_I64, CONVERT_UNSAFE);
+        }
+        bounds[args->count == 1 ? 1 : i] = value_index(self, bound, "an argument of range");
     }
     fail_if(self, ir_with(code, OP_EQUAL, bounds[2], 0), JIBE_ERROR_VALUE,
             "the step of a range must not be zero");

@@ -9,8 +9,6 @@ from collections.abc import Iterator
 from queue import SimpleQueue
 from typing import Any
 
-import numpy as np
-
 from .. import _core
 from .._errors import TypingError
 from .._extending.argument_types import ArgumentType
@@ -18,6 +16,7 @@ from .._extending.choosers import add_chooser, by_types
 from .._extending.generated import Generated
 from .._operator import Operator
 from ._dispatcher import Dispatcher
+from ._typeof import as_plain
 
 
 class _Ending:
@@ -56,18 +55,11 @@ _HAND_OVER = Generated("hand_over")
 add_chooser(_HAND_OVER, by_types(_choose_hand_over), "yield")
 
 
-def _as_plain(item: Any) -> Any:
-    if isinstance(item, tuple):
-        return tuple.__new__(type(item), map(_as_plain, item))
-    is_number = isinstance(item, np.number | np.bool) and not isinstance(item, np.timedelta64)
-    return item.item() if is_number else item
-
-
 def _items_of(producer: _Producer) -> Iterator[Any]:
     producer.start()
     try:
         while not isinstance(item := producer.items.get(), _Ending):
-            yield _as_plain(item)
+            yield as_plain(item)
             producer.wants_more.put(True)
     finally:
         producer.wants_more.put(False)

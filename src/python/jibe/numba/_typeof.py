@@ -26,6 +26,14 @@ def as_dtype(nbtype: types.Type) -> np.dtype[Any]:
     return np.dtype(nbtype.name)
 
 
+def as_plain(item: Any) -> Any:
+    """With Python's numbers in place of NumPy's."""
+    if isinstance(item, tuple):
+        return tuple.__new__(type(item), map(as_plain, item))
+    is_number = isinstance(item, np.number | np.bool) and not isinstance(item, np.timedelta64)
+    return item.item() if is_number else item
+
+
 def is_nonelike(given: object) -> bool:
     return given is None or isinstance(given, types.NoneType | types.Omitted)
 

@@ -251,6 +251,16 @@ class DictType(IterableType):
         self.key_type, self.value_type = keyty, valty
 
 
+class ClassInstanceType(Type):
+    """An instance of a `jitclass`."""
+
+
+class StructRef(Type):
+    def __init__(self, fields: Iterable[tuple[str, Type]]) -> None:
+        self.field_dict = dict(fields)
+        super().__init__(f"numba.{type(self).__name__}{tuple(self.field_dict.items())}")
+
+
 boolean = bool_ = b1 = Boolean("bool")
 int8 = char = i1 = Integer("int8")
 int16 = short = i2 = Integer("int16")
