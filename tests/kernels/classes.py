@@ -316,6 +316,49 @@ def inherits(side):
 #: inherits(3) == ("rectangle: 4 sides, 6", "square: 4 sides, 9!", (True, False, True))
 
 
+class Tile(Polynomial):
+    def __rmul__(self, other):
+        return "reflected"
+
+
+class Scalable(Polynomial):
+    def __mul__(self, other):
+        return "own"
+
+
+class Reflecting(Scalable):
+    def __rmul__(self, other):
+        return "reflected"
+
+
+def subclass_goes_first():
+    return Scalable() * Reflecting(), Scalable() * Tile()
+
+
+#: subclass_goes_first() == ("reflected", "own")
+
+
+def may_be_none(n):
+    shape = Square(n) if n else None
+    try:
+        return shape.width
+    except AttributeError:
+        return -1
+
+
+#: may_be_none(2) == 2
+#: may_be_none(0) == -1
+
+
+def lists_two_classes():
+    shapes = []
+    shapes.append(Square(1))
+    shapes.append(Rectangle(1, 2))
+
+
+#! lists_two_classes() == raises(TypingError, "holds one class")
+
+
 def mixes_classes(is_square):
     shape = Square(1) if is_square else Rectangle(1, 2)
     return shape.area()
@@ -342,7 +385,7 @@ def links_itself():
     node.rest = node
 
 
-#! links_itself() == raises(TypingError, "cycle")
+#! links_itself() == raises(TypingError, "a Node would hold others of its own type")
 
 
 def adds_attribute():

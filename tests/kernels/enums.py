@@ -81,7 +81,7 @@ def as_numbers(n):
     cells = np.zeros(3, np.int8)
     state = State.ALIVE if n else State.ZOMBIE
     cells[state] = state
-    return cells, state + 1, int(state), state.name, state > State.ALIVE, f"{state} {state!r}"
+    return cells, state + 1, +state, state.name, state > State.ALIVE, f"{state} {state!r}"
 
 
 #: as_numbers(0) == (i8([0, 0, 2]), 3, 2, "ZOMBIE", True, "2 <State.ZOMBIE: 2>")

@@ -121,6 +121,7 @@ static const char *describe_other(typer *self, const value *described) {
     case VALUE_FLAT: return "flatiter";
     case VALUE_ZIP: return "zip";
     case VALUE_REVERSED: return "reversed";
+    case VALUE_MAYBE_UNBOUND: return value_describe(self, described->items[0]);
     case VALUE_MAYBE_NONE:
         return described->count ? arena_format(self->memory, "%s or None",
                                                value_describe(self, described->items[0]))

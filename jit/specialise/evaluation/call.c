@@ -434,7 +434,11 @@ const value *call_value(typer *self, const value *called, const arguments *args)
     }
     const value *result = call_special(self, called, "call", args);
     if (!result) {
-        refuse(self, "%s cannot be called", value_describe(self, called));
+        refuse(self, "%s cannot be called%s", value_describe(self, called),
+               called->kind == VALUE_NAMESPACE
+                   ? "; a kernel can make instances of a class that is written in Python, with one "
+                     "base at most and no metaclass"
+                   : "");
     }
     return result;
 }

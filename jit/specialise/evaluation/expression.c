@@ -1,4 +1,5 @@
 /* Evaluating expressions. */
+#include "jit/specialise/evaluation/classes/classes.h"
 #include "jit/specialise/evaluation/functions.h"
 #include "jit/specialise/evaluation/tables.h"
 #include "jit/specialise/evaluation/text.h"
@@ -218,7 +219,8 @@ static const value *evaluate_operation(typer *self, const expr *node) {
     if (node->kind == EXPR_UNARY && node->operation == JIBE_NOT) {
         return apply_unary(self, JIBE_NOT, evaluate_as(self, node->left, true));
     }
-    const value *left = evaluate(self, node->left);
+    const value *left =
+        node->kind == EXPR_ATTRIBUTE ? attribute_base(self, node) : evaluate(self, node->left);
     bool formats = node->kind == EXPR_BINARY && node->operation == JIBE_REMAINDER && is_text(left);
     bool takes_none = formats || (node->kind == EXPR_SUBSCRIPT && is_dict(left));
     const value *right =

@@ -160,8 +160,12 @@ const value *object_binary(typer *self, jibe_operator operation, const value *le
         found = found ? value_scalar(self, JIBE_PY_BOOL, value_truth(self, found)) : NULL;
         return operation == JIBE_IN ? found : negated(self, found);
     }
-    const value *result = try_method(self, left, operator_methods[operation].own, right);
-    result = result ? result : try_method(self, right, operator_methods[operation].reflected, left);
+    const char *reflected = operator_methods[operation].reflected;
+    bool right_first =
+        reflected && user_goes_first(self, right, left, reflected, operation >= JIBE_EQUAL);
+    const value *result = right_first ? try_method(self, right, reflected, left) : NULL;
+    result = result ? result : try_method(self, left, operator_methods[operation].own, right);
+    result = result || right_first ? result : try_method(self, right, reflected, left);
     result = !result && operation == JIBE_EQUAL ? user_default_equal(self, left, right) : result;
     return !result && operation == JIBE_NOT_EQUAL
                ? negated(self, object_binary(self, JIBE_EQUAL, left, right))

@@ -211,10 +211,29 @@ static bool has_same_places(const value *left, const value *right) {
     return is_same;
 }
 
+/* The name of a user's class that it holds instances of, or NULL. */
+static const char *class_within(const value *form) {
+    const char *name = form->kind == VALUE_OBJECT && form->op ? form->fields->class_name : NULL;
+    for (size_t i = 0; !name && form->items && i < form->count; i++) {
+        name = class_within(form->items[i]);
+    }
+    const container_type *inner = form->held ? container_type_root(form->held) : NULL;
+    for (size_t i = 0; !name && inner && i < inner->count; i++) {
+        name = inner->columns[i].form ? class_within(inner->columns[i].form) : NULL;
+    }
+    return name;
+}
+
 static const value *try_learning(typer *self, container_type *held, size_t position,
                                  const value *form) {
     held = container_type_root(held);
     if (!is_finite(form, held, &(int){MAX_TYPE_SIZE})) {
+        if (class_within(form)) {
+            refuse(self,
+                   "a %s would hold others of its own type here, directly or not, and a kernel "
+                   "frees no cycles; keep them in one list, and link them by their positions",
+                   class_within(form));
+        }
         refuse(self, "this type of container would hold itself, directly or through others, and a "
                      "kernel frees no cycles; link the items by their positions in one list");
     }
@@ -250,6 +269,13 @@ static const value *try_learning(typer *self, container_type *held, size_t posit
 void container_type_learn_form(typer *self, container_type *held, size_t position,
                                const value *form) {
     if (try_learning(self, held, position, form)->kind == VALUE_CONFLICT) {
+        const value *known = container_type_root(held)->columns[position].form;
+        if (known->op && form->op && known->op != form->op && form->kind == VALUE_OBJECT) {
+            refuse(self,
+                   "this holds %s, so it cannot hold %s too; a container or an attribute holds one "
+                   "class, as methods are chosen when compiling, so use a tuple",
+                   value_describe(self, known), value_describe(self, form));
+        }
         refuse(self,
                "this container holds %s, so it cannot hold %s too; its items have one type, so use "
                "a tuple or a second container",

@@ -326,8 +326,8 @@ const value *scalar_unary(typer *self, jibe_operator operation, const value *ope
         refuse(self, "unsupported operand type for unary %s: %s", grammar_spelling(operation),
                kind_spelling(kind));
     }
-    if (operation == JIBE_PLUS) {
-        return operand;
+    if (operation == JIBE_PLUS) { /* A member of an IntEnum becomes a plain int. */
+        return operand->op ? convert(self, operand, kind, CONVERT_UNSAFE) : operand;
     }
     if (kind_sort(kind) >= SORT_FLOAT) {
         return value_complex(self, kind, ir_negate(code, operand->real),

@@ -35,6 +35,14 @@ bool user_has_special(typer *self, const value *object, const char *name);
 const value *user_call_special(typer *self, const value *object, const char *name,
                                const arguments *args);
 
+/* Whether the right operand's method comes before the left's, as that of a subclass does. */
+bool user_goes_first(typer *self, const value *right, const value *left, const char *reflected,
+                     bool compares);
+
+/* Evaluates what an attribute is read from. None in the place of an instance is an AttributeError.
+ */
+const value *attribute_base(typer *self, const expr *node);
+
 /* A method of a named tuple that came from outside, by the name of its class. Or NULL. */
 const value *foreign_tuple_attribute(typer *self, const value *tuple, const char *name);
 

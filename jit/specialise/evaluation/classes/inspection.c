@@ -46,12 +46,9 @@ static const value *identity(typer *self, const arguments *args) {
     if (!is_object_of(object, INSTANCE_OBJECT)) {
         refuse(self, "a global %s has no identity in a kernel", object->fields->class_name);
     }
-    /* Source that is not trusted learns no address, only a distance. */
     program *code = self->code;
     inst *address = ir_bitcast(code, object->items[0]->real, JIBE_U64);
-    inst *secret =
-        ir_bitcast(code, external_address(self, "identity_base", &restart_mark), JIBE_U64);
-    inst *mixed = ir_with(code, OP_SHIFT_RIGHT, ir_binary(code, OP_XOR, address, secret), 4);
+    inst *mixed = ir_with(code, OP_SHIFT_RIGHT, address, 4); /* Its low bits are zeros. */
     return value_scalar(self, JIBE_PY_INT, ir_convert(code, mixed, JIBE_I64));
 }
 

@@ -90,10 +90,14 @@ const value *user_attribute_if_any(typer *self, const value *object, const char 
     return found && !(is_class && needs_instance) ? member_bound(self, found, object) : NULL;
 }
 
-static _Noreturn void raise_attribute(typer *self, const char *message) {
+static void emit_attribute_error(typer *self, const char *message) {
     exception_class raised;
     (void)exception_named(".AttributeError", &raised);
     raise_class(self, raised, plain_text(self, message), 0, NULL);
+}
+
+static _Noreturn void raise_attribute(typer *self, const char *message) {
+    emit_attribute_error(self, message);
     dead_end(self);
 }
 
@@ -133,6 +137,18 @@ const value *user_attribute(typer *self, const value *object, const char *name) 
         dead_end(self);
     }
     return merged(self, read[0], "this attribute");
+}
+
+const value *attribute_base(typer *self, const expr *node) {
+    const value *base = evaluate_optional(self, node->left);
+    if (base->kind != VALUE_MAYBE_NONE || !base->count || !has_user_class(base->items[0])) {
+        return value_present(self, base);
+    }
+    cursor after = ir_enter_if(self->code, ir_not(self->code, base->real), INST_UNLIKELY);
+    emit_attribute_error(
+        self, arena_format(self->memory, "'NoneType' object has no attribute '%s'", node->text));
+    self->code->cursor = after;
+    return base->items[0];
 }
 
 const value *foreign_tuple_attribute(typer *self, const value *tuple, const char *name) {
@@ -212,6 +228,15 @@ static const char *find_stand_in(typer *self, const value *object, const char *n
 
 static bool has_instance_methods(const value *object) {
     return !is_object_of(object, CLASS_OBJECT) && !is_object_of(object, SUPER_OBJECT);
+}
+
+bool user_goes_first(typer *self, const value *right, const value *left, const char *reflected,
+                     bool compares) {
+    if (!has_user_class(right) || !has_user_class(left) || right->op == left->op ||
+        !class_derives(class_of(self, right->op), class_of(self, left->op))) {
+        return false;
+    }
+    return compares || find_special(self, right, reflected) != find_special(self, left, reflected);
 }
 
 bool user_has_special(typer *self, const value *object, const char *name) {
