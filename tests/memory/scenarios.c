@@ -105,6 +105,33 @@ static jibe_error *registering(made *things) {
     return jibe_list_signatures(op, &things->values[2]);
 }
 
+static jibe_error *choose(void *op, const jibe_typed_call *call, jibe_choice *choice) {
+    (void)call;
+    choice->op = op;
+    return NULL;
+}
+
+static void drop_error(void *context, jibe_error *error) {
+    (void)context;
+    jibe_error_free(error);
+}
+
+static jibe_error *choosing_foreign_code(made *things) {
+    static const jibe_foreign text = {.parameters = "int",
+                                      .result = "int",
+                                      .llvm_text = "define i64 @f(i64 %x) { ret i64 %x }",
+                                      .llvm_name = "f"};
+    jibe_op *op, *foreign;
+    TRY(load(things));
+    TRY(jibe_module_find(things->module, "f", &op));
+    TRY(jibe_module_find(things->module, "g", &foreign));
+    TRY(jibe_register_foreign(foreign, "cpu", &text, &things->registrations[0]));
+    TRY(jibe_register_chooser(op, NULL, &(jibe_chooser){.function = choose, .context = foreign},
+                              &things->registrations[1]));
+    TRY(jibe_function_new_plain(NULL, op, "int", "int", drop_error, NULL, &things->function));
+    return expect_seven(NULL, op);
+}
+
 static jibe_error *calling_in_a_scope(made *things) {
     jibe_context context = {0};
     jibe_scope scope;
@@ -479,18 +506,31 @@ static const struct scenario {
     const char *name;
     jibe_error *(*run)(made *things);
 } scenarios[] = {
-    SCENARIO(registering),       SCENARIO(calling_in_a_scope),
-    SCENARIO(making_a_function), SCENARIO(observing),
-    SCENARIO(mapping_a_formula), SCENARIO(adding_a_target),
-    SCENARIO(building),          SCENARIO(importing_files),
-    SCENARIO(replacing),         SCENARIO(making_arrays),
-    SCENARIO(solving),           SCENARIO(computing_constants),
-    SCENARIO(failing),           SCENARIO(passing_long_arguments),
-    SCENARIO(showing),           SCENARIO(running_on_shapes),
-    SCENARIO(exchanging),        SCENARIO(caching),
-    SCENARIO(listing),           SCENARIO(loading_a_plugin),
-    SCENARIO(exporting),         SCENARIO(calling_other_functions),
-    SCENARIO(catching),          SCENARIO(passing_containers),
+    SCENARIO(registering),
+    SCENARIO(calling_in_a_scope),
+    SCENARIO(making_a_function),
+    SCENARIO(observing),
+    SCENARIO(mapping_a_formula),
+    SCENARIO(adding_a_target),
+    SCENARIO(building),
+    SCENARIO(importing_files),
+    SCENARIO(replacing),
+    SCENARIO(making_arrays),
+    SCENARIO(solving),
+    SCENARIO(computing_constants),
+    SCENARIO(failing),
+    SCENARIO(passing_long_arguments),
+    SCENARIO(showing),
+    SCENARIO(running_on_shapes),
+    SCENARIO(exchanging),
+    SCENARIO(caching),
+    SCENARIO(listing),
+    SCENARIO(loading_a_plugin),
+    SCENARIO(exporting),
+    SCENARIO(calling_other_functions),
+    SCENARIO(choosing_foreign_code),
+    SCENARIO(catching),
+    SCENARIO(passing_containers),
 };
 
 static jibe_error *run_and_free(void *scenario) {

@@ -218,6 +218,36 @@ def test_an_objmode_blocks_mistakes():
             x = 2
         return x
 
+    @jibe.jit
+    def carried(n):
+        x = total = 0
+        for _ in range(n):
+            total += x
+            with jibe.objmode():
+                x = 2
+        return total
+
+    @jibe.jit
+    def reused(n):
+        for i in range(n):
+            x = i
+            with jibe.objmode():
+                x += 1
+        x = 5
+        return x
+
+    @jibe.jit
+    def appends():
+        items = [1]
+        with jibe.objmode():
+            items.append(2)
+        return len(items)
+
+    assert reused(2) == 5
+    with pytest.raises(jibe.TypingError, match="the list in `items`"):
+        appends()
+    with pytest.raises(jibe.TypingError, match="assigns `x`"):
+        carried(2)
     with pytest.raises(ZeroDivisionError):
         wrong_type(0)
     with pytest.raises(TypeError, match="gives `a` a value that is no float64"):

@@ -30,6 +30,10 @@ def overloads(nb, extending, types):
         bits = x.bitwidth if isinstance(x, types.Number) else None
         return bits and (lambda x, scale=1: bits)
 
+    @extending.overload(size)
+    def of_list(x, scale=1):
+        return (lambda x, scale=1: len(x)) if isinstance(x, types.List) else None
+
     @extending.overload(nth)
     def by_literal(t, n):
         if not isinstance(n, types.IntegerLiteral):
@@ -48,7 +52,7 @@ def overloads(nb, extending, types):
     @nb.njit
     def use(a, n):
         found = size(a, scale=2), size(np.int8(1)), twice(np.uint8(200)), a.corner_plus(1)
-        return found, a.row_count, nth((1, 2.5), n)
+        return found, size([i for i in range(len(a))]), a.row_count, nth((1, 2.5), n)
 
     with pytest.raises(nb.TypingError, match="not a matrix"):
         nb.njit(lambda: size(None))()

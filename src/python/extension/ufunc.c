@@ -26,9 +26,13 @@ typedef struct inner_loop {
 typedef struct ufunc_run {
     jibe_context context;
     jibe_error *error;
+
+    /* The last operands, which NumPy usually gives again with other data. */
+    const inner_loop *described;
+    jibe_array *arrays;
 } ufunc_run;
 
-static _Thread_local ufunc_run *innermost_run;
+static _Thread_local ufunc_run *innermost_run __attribute__((tls_model("initial-exec")));
 
 /* NumPy may have let go of the GIL already. */
 static void *release_if_held(void) {
@@ -43,32 +47,43 @@ static void retake(void *thread) {
 
 static const jibe_blocking without_any_gil = {release_if_held, retake};
 
-static jibe_error *call_loop(const inner_loop *loop, const jibe_context *context, char **data,
+static bool has_layout(const jibe_array *tested, const int64_t *shape, const int64_t *strides) {
+    bool is_same = true;
+    for (int axis = 0; axis < tested->rank; axis++) {
+        is_same &= tested->shape[axis] == shape[axis] && tested->strides[axis] == strides[axis];
+    }
+    return is_same;
+}
+
+static jibe_error *call_loop(const inner_loop *loop, ufunc_run *run, char **data,
                              const npy_intp *dimensions, const npy_intp *steps) {
     const PyUFuncObject *ufunc = loop->ufunc;
-    jibe_array arrays[MAX_OPERANDS];
     jibe_value args[MAX_OPERANDS], result;
     for (int i = 0; i < ufunc->nargs; i++) {
-        int64_t shape[JIBE_MAX_RANK] = {dimensions[0]}, strides[JIBE_MAX_RANK] = {steps[i]};
+        int64_t shape[JIBE_MAX_RANK], strides[JIBE_MAX_RANK];
+        shape[0] = dimensions[0];
+        strides[0] = steps[i];
         int core_rank = ufunc->core_enabled ? ufunc->core_num_dims[i] : 0;
         for (int axis = 0; axis < core_rank; axis++) {
             int position = ufunc->core_offsets[i] + axis;
             shape[1 + axis] = dimensions[1 + ufunc->core_dim_ixs[position]];
             strides[1 + axis] = steps[ufunc->nargs + position];
         }
-        jibe_error *error =
-            jibe_array_init(&arrays[i], data[i], loop->dtypes[i], 1 + core_rank, shape, strides,
-                            loop->readonly >> i & 1 ? JIBE_ARRAY_READONLY : 0);
-        if (error) {
-            return error;
+        jibe_array *array = &run->arrays[i];
+        if (run->described == loop && has_layout(array, shape, strides)) {
+            array->data = data[i];
+        } else {
+            JIBE_TRY(jibe_array_init(array, data[i], loop->dtypes[i], 1 + core_rank, shape, strides,
+                                     loop->readonly >> i & 1 ? JIBE_ARRAY_READONLY : 0));
         }
-        args[i] = jibe_array_value(&arrays[i]);
+        args[i] = jibe_array_value(array);
     }
-    jibe_error *error = jibe_call_in(context, loop->op, args, (size_t)ufunc->nargs, NULL, &result);
-    if (!error) {
+    run->described = loop;
+    JIBE_TRY(jibe_call_in(&run->context, loop->op, args, (size_t)ufunc->nargs, NULL, &result));
+    if (result.kind != JIBE_NONE) {
         jibe_value_release(&result);
     }
-    return error;
+    return NULL;
 }
 
 /* For a ufunc that was called other than through run_ufunc. */
@@ -82,20 +97,29 @@ static void raise_from_loop(jibe_error *error) {
     PyGILState_Release(gil);
 }
 
-static void run_loop(char **data, const npy_intp *dimensions, const npy_intp *steps, void *loop) {
-    ufunc_run own = {.context.blocking = &without_any_gil}, *outer = innermost_run;
-    ufunc_run *run = outer ? outer : &own;
-    if (run->error) {
-        return;
-    }
+static void run_within(ufunc_run *run, char **data, const npy_intp *dimensions,
+                       const npy_intp *steps, const inner_loop *loop) {
+    ufunc_run *outer = innermost_run;
     innermost_run = NULL;
-    run->error = call_loop(loop, &run->context, data, dimensions, steps);
+    run->error = call_loop(loop, run, data, dimensions, steps);
     innermost_run = outer;
     /* Kernels give no warnings, and their vector code may set flags for lanes that it discards. */
     int flags = fetestexcept(FE_ALL_EXCEPT & ~FE_INEXACT);
     if (flags) {
         (void)feclearexcept(flags);
     }
+}
+
+static void run_loop(char **data, const npy_intp *dimensions, const npy_intp *steps, void *loop) {
+    if (innermost_run) {
+        if (!innermost_run->error) {
+            run_within(innermost_run, data, dimensions, steps, loop);
+        }
+        return;
+    }
+    jibe_array arrays[MAX_OPERANDS];
+    ufunc_run own = {.context.blocking = &without_any_gil, .arrays = arrays};
+    run_within(&own, data, dimensions, steps, loop);
     if (own.error) {
         raise_from_loop(own.error);
     }
@@ -118,7 +142,8 @@ static PyObject *run_ufunc(PyObject *Py_UNUSED(core), PyObject *const *args, Py_
     if (!current_layer(&layer)) {
         return NULL;
     }
-    ufunc_run run = {.context = *layer_context(layer)}, *outer = innermost_run;
+    jibe_array arrays[MAX_OPERANDS];
+    ufunc_run run = {.context = *layer_context(layer), .arrays = arrays}, *outer = innermost_run;
     run.context.blocking = &without_any_gil;
     innermost_run = &run;
     PyObject *result = PyObject_Vectorcall(args[0], args + 2, (size_t)count - 2, names);

@@ -13,11 +13,13 @@ from .._globals import Globals, load_source
 from .._kernel import kernel_of
 from .._operator import Operator
 
+_USED_NAMES = ("ValueError", "complex", "float", "int", "jibe", "len", "max", "min", "np", "range")
+
 
 def identifier(name: str) -> str:
     """A name that a `def` can have, and that hides nothing that generated source uses."""
     plain = re.sub(r"\W", "_", name.strip("<>"), flags=re.ASCII)
-    is_taken = keyword.iskeyword(plain) or plain in ("jibe", "np", "len", "min", "range")
+    is_taken = keyword.iskeyword(plain) or plain in _USED_NAMES
     return f"_{plain}" if is_taken or not plain[:1].isalpha() and plain[:1] != "_" else plain
 
 

@@ -59,6 +59,42 @@ def _read_before_assigned(statements: Iterable[ast.stmt]) -> set[str]:
     return read
 
 
+def _read_after(whole: ast.AST, block: ast.With, inputs: Iterable[str]) -> set[str]:
+    """The variables whose values at the end of the block may be read. It errs towards too many."""
+
+    def holds(node: ast.AST, line: int) -> bool:
+        return getattr(node, "lineno", 0) <= line <= getattr(node, "end_lineno", 0)
+
+    loops = [
+        n for n in ast.walk(whole) if isinstance(n, ast.For | ast.While) and holds(n, block.lineno)
+    ]
+    start = min((each.lineno for each in loops), default=block.lineno)
+    updated = (n.target for n in ast.walk(whole) if isinstance(n, ast.AugAssign))
+    uses = [*_names([whole], ast.Load), *_names(updated, ast.Store)]
+    reads = [(n.id, n.lineno) for n in uses if n.lineno >= start and not holds(block, n.lineno)]
+    reads += [(name, block.lineno) for name in inputs if loops]
+
+    # An assignment is sure to come between the block and the rest of its own list of statements.
+    assignments: list[tuple[str, int, int]] = []
+    for statements in (
+        getattr(n, part, ()) for n in ast.walk(whole) for part in ("body", "orelse")
+    ):
+        for each in statements if isinstance(statements, list) else ():
+            if isinstance(each, ast.Assign | ast.For) and not holds(block, each.lineno):
+                is_loop = isinstance(each, ast.For)
+                first = each.lineno if is_loop else each.end_lineno or 0
+                last = (each if is_loop else statements[-1]).end_lineno or 0
+                last = min(last, block.lineno) if first < block.lineno else last
+                targets = [each.target] if isinstance(each, ast.For) else each.targets
+                if first >= start:
+                    assignments += [(n.id, first, last) for n in _names(targets, ast.Store)]
+    return {
+        name
+        for name, line in reads
+        if not any(name == own and first < line <= last for own, first, last in assignments)
+    }
+
+
 def _leaves(node: ast.AST, is_in_loop: bool = False) -> bool:
     if isinstance(node, ast.FunctionDef | ast.Lambda):
         return False
@@ -68,6 +104,10 @@ def _leaves(node: ast.AST, is_in_loop: bool = False) -> bool:
         return not is_in_loop
     is_in_loop |= isinstance(node, ast.For | ast.While)
     return any(_leaves(child, is_in_loop) for child in ast.iter_child_nodes(node))
+
+
+def _holds_list(given: ArgumentType) -> bool:
+    return given.spelling.startswith(("[", "list[")) or any(map(_holds_list, given.items or ()))
 
 
 def _conform(value: Any, declared: ArgumentType, name: str) -> Any:
@@ -105,13 +145,7 @@ class _Block:
         kept = set(self.outputs) - assigned  # They pass through.
         self.inputs = sorted((_read_before_assigned(block.body) | kept) & bound)
 
-        later = sorted(
-            (n for n in outside if n.lineno > block.lineno),
-            key=lambda n: (n.lineno, isinstance(n.ctx, ast.Store)),
-        )
-        first_uses = {each.id: each for each in reversed(later)}
-        lost = {name for name, use in first_uses.items() if isinstance(use.ctx, ast.Load)}
-        lost = lost & assigned - set(self.outputs)
+        lost = _read_after(whole, block, self.inputs) & assigned - set(self.outputs)
         self._problem = None
         if lost:
             self._problem = f"the objmode block assigns `{min(lost)}`, so give it that type"
@@ -139,6 +173,11 @@ class _Block:
         def choose(*given: ArgumentType) -> Operator:
             if self._problem:
                 raise TypingError(self._problem)
+            for name, each in zip(self.inputs, given, strict=True):
+                if _holds_list(each):  # The block would change a copy.
+                    raise TypingError(
+                        f"an objmode block cannot use the list in `{name}`; use a tuple or an array"
+                    )
             written = (_evaluate(self._function, each.value) for each in self._keywords)
             declared = [describe(manager._spell(each)) for each in written]
             run, outputs = self._compile(), self.outputs

@@ -46,6 +46,15 @@ def types_of(call: Call, literals: bool = False) -> tuple[types.Type, ...]:
     return tuple(_type_of(each, literals) for each in call)
 
 
+def _namesake(given: types.Type) -> types.Type:
+    """Numba tells apart two sorts of list, and `np.int8` from its data type. Jibe does not."""
+    if isinstance(given, types.ListType):
+        return types.List(given.dtype)
+    if isinstance(given, types.List):
+        return types.ListType(given.dtype)
+    return types.NumberClass(given.dtype) if isinstance(given, types.DType) else given
+
+
 class Typer:
     """It asks with plain types and then with literal ones, once for each set of them."""
 
@@ -58,7 +67,8 @@ class Typer:
 
         A function that raises one of Numba's errors declines, and adds to `reasons`.
         """
-        for given in dict.fromkeys(types_of(call, literals) for literals in self._order):
+        tried = [types_of(call, literals) for literals in self._order]
+        for given in dict.fromkeys([*tried, *(tuple(map(_namesake, each)) for each in tried)]):
             key = given, *((each.spelling, each.keyword) for each in call)
             try:
                 if key not in self._answers:
