@@ -47,9 +47,10 @@ static void retake(void *thread) {
 
 static const jibe_blocking without_any_gil = {release_if_held, retake};
 
-static bool has_layout(const jibe_array *tested, const int64_t *shape, const int64_t *strides) {
+static bool has_layout(const jibe_array *tested, int rank, const int64_t *shape,
+                       const int64_t *strides) {
     bool is_same = true;
-    for (int axis = 0; axis < tested->rank; axis++) {
+    for (int axis = 0; axis < rank; axis++) {
         is_same &= tested->shape[axis] == shape[axis] && tested->strides[axis] == strides[axis];
     }
     return is_same;
@@ -70,7 +71,7 @@ static jibe_error *call_loop(const inner_loop *loop, ufunc_run *run, char **data
             strides[1 + axis] = steps[ufunc->nargs + position];
         }
         jibe_array *array = &run->arrays[i];
-        if (run->described == loop && has_layout(array, shape, strides)) {
+        if (run->described == loop && has_layout(array, 1 + core_rank, shape, strides)) {
             array->data = data[i];
         } else {
             JIBE_TRY(jibe_array_init(array, data[i], loop->dtypes[i], 1 + core_rank, shape, strides,

@@ -77,9 +77,9 @@ def _read_after(whole: ast.AST, block: ast.With, inputs: Iterable[str]) -> set[s
     # An assignment is sure to come between the block and the rest of its own list of statements.
     assignments: list[tuple[str, int, int]] = []
     for statements in (
-        getattr(n, part, ()) for n in ast.walk(whole) for part in ("body", "orelse")
+        getattr(n, part, []) for n in ast.walk(whole) for part in ("body", "orelse")
     ):
-        for each in statements if isinstance(statements, list) else ():
+        for each in statements if isinstance(statements, list) else []:
             if isinstance(each, ast.Assign | ast.For) and not holds(block, each.lineno):
                 is_loop = isinstance(each, ast.For)
                 first = each.lineno if is_loop else each.end_lineno or 0
