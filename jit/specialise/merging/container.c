@@ -178,9 +178,33 @@ typedef struct item_place {
     inst *position, *address;
 } item_place;
 
+/* A load of where the items are that is sure to have run, among the latest instructions; or NULL.
+ */
+static inst *earlier_data_load(typer *self, const value *holder) {
+    enum { MAX_STEPS = 200 };
+    const block *within = self->code->cursor.block;
+    const inst *next = self->code->cursor.before;
+    inst *each = next ? next->previous : within->last;
+    for (int steps = 0; steps < MAX_STEPS; steps++) {
+        if (each && each->op == OP_LOAD && each->access && !each->access->position &&
+            each->access->container == holder->real &&
+            each->access->field == offsetof(container, counted.data)) {
+            return each;
+        }
+        if (each) {
+            each = each->previous;
+        } else if (within->owner && within->owner->parent) {
+            each = within->owner->previous;
+            within = within->owner->parent;
+        }
+    }
+    return NULL;
+}
+
 static item_place item_at(typer *self, const value *holder, const item_layout *item,
                           inst *position) {
-    inst *data = header_load(self, holder, TYPE_POINTER, offsetof(container, counted.data));
+    inst *data = holder->flags & CONTAINER_NEVER_GROWS ? earlier_data_load(self, holder) : NULL;
+    data = data ? data : header_load(self, holder, TYPE_POINTER, offsetof(container, counted.data));
     return (item_place){
         holder, position,
         ir_subscript(self->code, data, position, ir_index(self->code, item->bytes))};

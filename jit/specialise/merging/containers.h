@@ -67,6 +67,9 @@ inst *container_length(typer *self, const value *holder);
 inst *container_counter(typer *self, const value *holder, size_t which);
 void container_set_counter(typer *self, const value *holder, size_t which, inst *number);
 
+/* A flag for the `holder` of these two, which says that its items stay where they are. */
+enum { CONTAINER_NEVER_GROWS = 1 };
+
 const value *container_load(typer *self, const value *holder, inst *position, size_t which);
 void container_store(typer *self, const value *holder, inst *position, size_t which,
                      const value *stored);

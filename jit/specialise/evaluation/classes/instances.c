@@ -76,14 +76,20 @@ static int column_of(typer *self, const value *object, const char *name) {
     return (size_t)position < container_type_root(object->items[0]->held)->count ? position : -1;
 }
 
+static const value *holder_of(typer *self, const value *object) {
+    value holder = *object->items[0];
+    holder.flags = CONTAINER_NEVER_GROWS;
+    return value_new(self, holder);
+}
+
 const value *instance_load(typer *self, const value *object, const char *name) {
     if (!is_object_of(object, INSTANCE_OBJECT)) {
         return is_object_of(object, FROZEN_OBJECT) ? object_field(object, name) : NULL;
     }
     int position = column_of(self, object, name);
-    return position < 0
-               ? NULL
-               : container_load(self, object->items[0], ir_index(self->code, 0), (size_t)position);
+    return position < 0 ? NULL
+                        : container_load(self, holder_of(self, object), ir_index(self->code, 0),
+                                         (size_t)position);
 }
 
 void instance_store(typer *self, const value *object, const char *name, const value *stored) {
@@ -102,7 +108,7 @@ void instance_store(typer *self, const value *object, const char *name, const va
                "class",
                class->name, name);
     }
-    const value *holder = object->items[0];
+    const value *holder = holder_of(self, object);
     container_will_change(self, holder);
     container_store(self, holder, ir_index(self->code, 0), (size_t)position, stored);
 }
