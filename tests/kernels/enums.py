@@ -60,6 +60,13 @@ def orders_members():
 #! orders_members() == raises(TypingError, "unsupported operand")
 
 
+def misuses_method(a):
+    return Color.__hash__(a)
+
+
+#! misuses_method(f64([1])) == raises(TypingError)
+
+
 class Operation(Enum):
     ADD = "+"
     MULTIPLY = "*"
@@ -103,6 +110,7 @@ def flags(bits):
 #: flags(4) == ("Access.READ|RUN", 2, False, True, 2)
 #: flags(2) == ("Access.BOTH", 4, True, True, 2)
 #: flags(8) == raises(ValueError)
+#: flags(1.5) == raises(ValueError)
 
 
 class Mode(enum.IntFlag):

@@ -342,6 +342,9 @@ const user_class *class_of(typer *self, jibe_op *op) {
             return known;
         }
     }
+    if (!op) { /* An unbound method, such as `Color.__hash__`, can be given anything. */
+        refuse(self, "this method takes an instance of its class");
+    }
     check_limits(self);
     const kernel *own = kernel_called(self, op, &(arguments){0});
     size_t length = own ? strlen(own->name) : 0;

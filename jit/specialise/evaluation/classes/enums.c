@@ -146,7 +146,7 @@ const value *enum_table(typer *self, const arguments *args) {
 
 const value *enum_key(typer *self, const arguments *args) {
     const value *given = value_present(self, args->items[0]);
-    return convert(self, given->kind == VALUE_SCALAR ? given : given->items[0], JIBE_PY_INT,
+    return convert(self, is_object_of(given, MEMBER_OBJECT) ? given->items[0] : given, JIBE_PY_INT,
                    CONVERT_EXACT);
 }
 

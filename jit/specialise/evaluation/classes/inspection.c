@@ -44,7 +44,8 @@ const value *user_default_equal(typer *self, const value *left, const value *rig
 static const value *identity(typer *self, const arguments *args) {
     const value *object = args->items[0];
     if (!is_object_of(object, INSTANCE_OBJECT)) {
-        refuse(self, "a global %s has no identity in a kernel", object->fields->class_name);
+        refuse(self, "%s has no identity in a kernel, as it is frozen, global or no instance",
+               value_describe(self, object));
     }
     program *code = self->code;
     inst *address = ir_bitcast(code, object->items[0]->real, JIBE_U64);

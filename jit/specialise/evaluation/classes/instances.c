@@ -6,9 +6,10 @@
 /* A class's constant is the attribute's value until an instance has its own. */
 static const value *initial_value(typer *self, const user_class *class, const char *name) {
     const member *found = class_find(self, class, class, name);
-    return found && found->kind == MEMBER_CONSTANT
-               ? member_bound(self, found, class_value(self, class))
-               : NULL;
+    const value *given = found && found->kind == MEMBER_CONSTANT
+                             ? member_bound(self, found, class_value(self, class))
+                             : &value_unbound;
+    return given->kind == VALUE_UNBOUND ? NULL : given;
 }
 
 static void survey_initialiser(typer *self, const member *initialiser, const value *object,

@@ -35,7 +35,8 @@ const value *member_bound(typer *self, const member *found, const value *object)
     bool is_class = is_object_of(object, CLASS_OBJECT);
     const value *content = member_value(self, found);
     if (is_object_of(content, "field")) {
-        return object_field(content, "default");
+        content = object_field(content, "default");
+        return content ? content : &value_unbound;
     }
     switch (found->kind) {
     case MEMBER_STATIC: return content;

@@ -105,9 +105,10 @@ def _flag_with_value(cls, value):
         span *= 2
     keeps = p.kind(p.enum_member(cls, 0)) == "scalar"
     bits = int(value)
+    is_whole = bits == value
     if -span <= bits < 0:
         bits += span
-    if bits < 0 or (bits & ~known and not keeps):
+    if not is_whole or bits < 0 or (bits & ~known and not keeps):
         raise ValueError(f"{value} is not a valid {cls.__name__}")
     return p.enum_member(cls, bits)
 
