@@ -16,15 +16,14 @@ from jobs import PACKAGES
 
 HERE = Path(__file__).resolve().parent
 RESULTS = HERE.parents[1] / "build/compat/results"
-LAUNCHERS = {"numba": [], "jibe": ["-m", "jibe.numba"]}
 
 
-def launch(jit, arguments, log, **variables):
+def launch(arguments, log, **variables):
     """Each process has empty caches, and a directory of its own for what tests leave behind."""
     with tempfile.TemporaryDirectory() as scratch, open(log, "w") as output:
         path = os.pathsep.join(filter(None, [str(HERE), os.environ.get("PYTHONPATH")]))
         variables |= {"NUMBA_CACHE_DIR": scratch, "XDG_CACHE_HOME": scratch, "PYTHONPATH": path}
-        command = [sys.executable, *LAUNCHERS[jit], *arguments]
+        command = [sys.executable, *arguments]
         options = {"cwd": scratch, "stdout": output, "stderr": output}
         return subprocess.run(command, env=os.environ | variables, **options).returncode
 
@@ -39,7 +38,7 @@ def run_job(name, jit, is_fresh):
     kept = kept_at(name, jit, "pickle")
     if jit == "jibe" or is_fresh or not kept.exists():
         log = kept_at(name, jit, "log")
-        if status := launch(jit, [HERE / "worker.py", name, kept], log):
+        if status := launch([HERE / "worker.py", jit, name, kept], log):
             kept.unlink(missing_ok=True)
             return {"results": {}, "errors": {"import": f"status {status}; see {log}"}}
     return pickle.loads(kept.read_bytes())
@@ -51,10 +50,10 @@ def run_tests(name, is_fresh):
     pytest = ["-m", "pytest", "-q", "-p", "sampling", "-p", "no:cacheprovider", "--tb=short"]
     pytest += ["--continue-on-collection-errors", "--pyargs", *PACKAGES[name].tests]
     if is_fresh or not theirs.exists():
-        launch("numba", pytest, kept_at(name, "numba", "tests.log"), COMPAT_OUTCOMES=theirs)
+        launch(pytest, kept_at(name, "numba", "tests.log"), COMPAT_OUTCOMES=theirs)
     ours.write_text("{}")
     log = kept_at(name, "jibe", "tests.log")
-    launch("jibe", pytest, log, COMPAT_OUTCOMES=ours, COMPAT_SAMPLE=theirs)
+    launch(["-m", "jibe.numba", *pytest], log, COMPAT_OUTCOMES=ours, COMPAT_SAMPLE=theirs)
     return (list(json.loads(each.read_text()).values()).count("passed") for each in (ours, theirs))
 
 
@@ -98,7 +97,7 @@ def main():
     print("|---" * 7 + "|")
     reports, ratios = [], []
     for name in options.packages or PACKAGES:
-        theirs, ours = (run_job(name, jit, options.fresh) for jit in LAUNCHERS)
+        theirs, ours = (run_job(name, jit, options.fresh) for jit in ("numba", "jibe"))
         faults = faults_of(name, ours, theirs)
         reports += [f"\n== {name}, {step}\n{fault.strip()}" for step, fault in faults.items()]
         tests, times = "", [""] * 4
@@ -108,7 +107,7 @@ def main():
             times = [f"{run[kind]:.3f} s" for kind in ("cold", "warm") for run in (theirs, ours)]
             ratios.append([ours[kind] / theirs[kind] for kind in ("cold", "warm")])
         steps = f"{len(ours['results'].keys() - faults.keys())} of {len(theirs['results'])}"
-        print("", name, steps, tests, *times, "", sep=" | ", flush=True)
+        print("|", " | ".join([name, steps, tests, *times]), "|", flush=True)
     if ratios:
         cold, warm = map(statistics.geometric_mean, zip(*ratios, strict=True))
         print(f"\nJibe's time over Numba's, in geometric mean: {cold:.2f} cold, {warm:.2f} warm")

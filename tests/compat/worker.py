@@ -1,5 +1,6 @@
-"""Runs one package's job, under whichever `numba` this process has, and pickles what happened."""
+"""Runs one package's job, under Numba or under Jibe, and pickles what happened."""
 
+import importlib
 import pickle
 import sys
 import time
@@ -14,11 +15,17 @@ def timed(step):
     return step(), time.perf_counter() - start
 
 
-def run(name, only):
-    """`cold` runs from importing the package to the end of each step's first run."""
+def load(jit, name):
+    if jit == "jibe":
+        importlib.import_module("jibe.numba").install()
+    return PACKAGES[name].job()
+
+
+def run(jit, name, only):
+    """`cold` is the time to import the JIT and the package, and to run each step once."""
     record = {"results": {}, "errors": {}, "cold": 0.0, "warm": 0.0, "steps": {}}
     try:
-        steps, record["cold"] = timed(PACKAGES[name].job)
+        steps, record["cold"] = timed(lambda: load(jit, name))
     except Exception:
         record["errors"]["import"] = traceback.format_exc()
         return record
@@ -40,6 +47,6 @@ def run(name, only):
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    name, output, *only = sys.argv[1:]
+    jit, name, output, *only = sys.argv[1:]
     with open(output, "wb") as file:
-        pickle.dump(run(name, only), file)
+        pickle.dump(run(jit, name, only), file)

@@ -1,5 +1,7 @@
 """Numba's rules, with Numba itself as the oracle."""
 
+import random
+
 import numba
 import numpy as np
 import pytest
@@ -40,6 +42,18 @@ def test_random_kernels(seed):
     assert verdict.fault is None and verdict.counts["calls"]
 
 
+def draws():
+    random.seed(1)
+    np.random.seed(2)
+    print((1, 2.0, True), [np.int8(3)])
+    return random.random(), random.randint(0, 99), np.random.rand(), np.random.randint(0, 99)
+
+
+def test_random_streams_and_printing(capfd):
+    ours, theirs = ((p.njit(draws)(), capfd.readouterr().out) for p in (nb, numba))
+    assert ours == theirs
+
+
 def quotients(x, y, which):
     return x / y if which == 0 else x // y if which == 1 else x % y if which == 2 else y**-1
 
@@ -60,6 +74,11 @@ def test_a_callee_inherits_the_error_model_unless_it_has_its_own(monkeypatch, in
     assert nb.njit(error_model="numpy")(lambda x: plain(x))(0) == 0
     assert outcome(nb.njit(lambda x: plain(x)), 0) is ZeroDivisionError
     assert outcome(nb.njit(error_model="numpy")(lambda x: strict(x)), 0) is ZeroDivisionError
+
+
+def test_a_range_takes_floats_and_counts_in_the_sort_of_its_bounds():
+    assert nb.njit(lambda x: list(range(x, 3.9)))(-1.5) == [-1, 0, 1, 2]
+    assert nb.njit(lambda n: [i - n for i in range(n)][0])(np.uint8(1)) == 2**64 - 1
 
 
 def test_locals_signatures_and_stores_wrap():

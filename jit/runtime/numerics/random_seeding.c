@@ -243,7 +243,7 @@ void jibe_rt_random_forget(void *given, int64_t engine) {
 static void state_from_seed(uint32_t *state, random_engine engine, const jibe_value *seed) {
     if (seed->kind == JIBE_ARRAY) {
         state_from_key(state, seed->as.array->data, (size_t)jibe_array_size(seed->as.array));
-    } else if (engine == ENGINE_PYTHON) {
+    } else if (engine == ENGINE_PYTHON && seed->kind == JIBE_U64) {
         const uint32_t key[] = {(uint32_t)seed->as.u64, seed->as.u64 >> 32};
         state_from_key(state, key, key[1] ? 2 : 1);
     } else {

@@ -45,7 +45,9 @@ static void store_operand(typer *self, inst *place, size_t offset, const value *
         refuse(self, "a kernel cannot write an int of more than 64 bits; convert it with float()");
     }
     if (operand->kind == VALUE_SCALAR) {
-        kind = operand->dtype;
+        /* Numba writes every number as Python's, of which only a uint64 cannot be one here. */
+        bool is_plain = rules_of_user(self)->has_strong_scalars && operand->dtype != JIBE_U64;
+        kind = is_plain ? kind_weak(operand->dtype) : operand->dtype;
         store_field(
             self, place, offset + offsetof(text_operand, real),
             ir_convert(code, operand->real, value_is_integer(operand) ? JIBE_I64 : JIBE_F64));

@@ -28,6 +28,11 @@ def seed(a=None):
         p.runtime("seed_twister", None, _python_engine(), np.uint64(0) - bits if a < 0 else bits)
 
 
+def _numba_random_seed(a):
+    """Numba seeds this generator as NumPy seeds its own."""
+    p.runtime("seed_twister", None, _python_engine(), p.cast(_whole_argument(a), np.uint32))
+
+
 def random():
     """Uniform on [0, 1)."""
     return float(p.call("random_uniform", np.float64, None, _python_engine()))
