@@ -241,7 +241,10 @@ static void find_last_uses(ownership *pass) {
         for (size_t j = 0; j < user->count; j++) {
             visit(pass, user->args[j]);
         }
-        visit(pass, user->access ? user->access->container : NULL);
+        /* A container keeps what was read from it alive until that has a reference of its own. */
+        const inst *access =
+            user->op == OP_RETAIN && (user->flags & INST_ITEM) ? user->args[0] : user;
+        visit(pass, access->access ? access->access->container : NULL);
         if (user->op == OP_RELEASE || (user->op == OP_GET && facts_of(pass, user)->slot)) {
             visit(pass, user->target);
         }

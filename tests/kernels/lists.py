@@ -186,6 +186,16 @@ def appends_in_both_arms(flag):
 #: appends_in_both_arms(False) == 2
 
 
+def outlives_its_list(n):
+    row = [[i] * n for i in range(n)][-1]
+    others = [[0] * n for _ in range(n)]
+    others[0] = row
+    return sum(row), len(others)
+
+
+#: outlives_its_list(3) == (6, 3)
+
+
 def grows_while_looping(n):
     queue = [n]
     for number in queue:
