@@ -7,6 +7,7 @@ from test_oracle import TESTS, imported, undecorating_jibe
 import jibe
 
 PROGRAMS = sorted((TESTS / "programs").glob("*.py"))
+OBJECT_PROGRAMS = sorted((TESTS / "programs/objects").glob("*.py"))
 
 
 def results(path, package):
@@ -15,7 +16,11 @@ def results(path, package):
 
 
 def assert_close(actual, expected):
-    if isinstance(expected, tuple):
+    if isinstance(expected, dict):
+        assert type(actual) is type(expected)
+        actual, expected = list(actual.items()), list(expected.items())
+    if isinstance(expected, tuple | list):
+        assert isinstance(actual, list) == isinstance(expected, list)
         for pair in zip(actual, expected, strict=True):
             assert_close(*pair)
         return
@@ -36,3 +41,8 @@ def test_program(path, target):
     expected = results(path, undecorating_jibe())
     with jibe.switch_target(target):
         assert_close(results(path, jibe), expected)
+
+
+@pytest.mark.parametrize("path", OBJECT_PROGRAMS, ids=lambda path: path.stem)
+def test_program_on_objects(path):
+    assert_close(results(path, jibe), results(path, undecorating_jibe()))
