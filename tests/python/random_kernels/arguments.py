@@ -1,5 +1,7 @@
 """The arguments of one call, as a recipe that can be followed many times and made simpler."""
 
+import collections
+import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +13,7 @@ from .tree import CLASSES
 LENGTHS = [0, 1, 1, 2, 2, 3, 4, 5, 7, 8, 9, 12, 15, 16, 17, 23, 31, 32, 33, 47, 63, 64, 65]
 LENGTHS += [101, 127, 128, 129, 257]
 SHIFTS = [0] * 8 + [1, 1, 2, 3, 4, 7, 8, 15, 16, 31, 32, 63]  # between arrays that overlap
+CONTAINERS = list, dict, set, collections.deque
 MARGIN = 70  # elements around each array, where a stray store would show
 
 
@@ -88,10 +91,13 @@ def make(call, parameters):
             start = slots.index(call.placements[array.template].slot) * slot_size + MARGIN
             placed[array] = place(call, array, memory[start:])
     numbers = call.lengths | call.scalars
-    return [
-        placed[each] if each.type.shape else CLASSES[each.type.kind](numbers[each.template])
+    given = [
+        placed[each]
+        if each.type.shape
+        else CLASSES.get(each.type.kind, copy.deepcopy)(numbers[each.template])
         for each in parameters
-    ], memories
+    ]
+    return given, memories + [each for each in given if isinstance(each, CONTAINERS)]
 
 
 def filled(call, element, count):

@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 from . import arguments
 from .captured import BUFFERS
+from .containers import ContainerWriter
 from .kernels import Writer
 from .tree import BOOL, INT, Node
 
 TARGETS = ["cpu", "x86-64-v2", "x86-64-v3", "x86-64-v4"]
 CALLS = 6
+CONTAINERS_EVERY = 5  # The seeds 4, 9, 14 and so on are kernels on containers and strings.
 CAPTURING_SHARE = 0.06  # Each of their calls compiles afresh.
 
 # For the styles that use threads: lengths that are enough for them, and how often one is tried.
@@ -39,8 +41,9 @@ class Case(NamedTuple):
 
 def make_case(seed):
     random = Random(seed)
-    writer = Writer(random)
-    case = Case(writer.tree(), (), tuple(random.sample(TARGETS, 2)))
+    has_containers = seed % CONTAINERS_EVERY == CONTAINERS_EVERY - 1
+    writer = (ContainerWriter if has_containers else Writer)(random)
+    case = Case(writer.tree(), (), tuple(random.sample(TARGETS, 1 if has_containers else 2)))
     layouts = arguments.draw_layouts(random, case.parameters)
     calls = [arguments.draw_call(random, case.parameters, layouts) for _ in range(CALLS)]
     lengths, share = LONG_CALLS.get(writer.style, ([], 0))
@@ -51,7 +54,7 @@ def make_case(seed):
         )
     if "kernel(data" in case.tree.children[-1].template:
         case = case._replace(buffer=random.choice(list(BUFFERS)))
-    if random.random() < CAPTURING_SHARE:
+    if random.random() < CAPTURING_SHARE and not has_containers:
         # A captured int is exact past 64 bits, and a captured flag would decide a type.
         names = [each.template for each in case.parameters if each.type not in (INT, BOOL)]
         case = case._replace(captured=tuple(name for name in names if random.random() < 0.6))

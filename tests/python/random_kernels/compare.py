@@ -21,6 +21,7 @@ MOST_ULPS = 4
 
 # The roles of nodes whose kernels are counted.
 FEATURES = {"signatures", "walrus", "match", "lambda", "def", "nonlocal", "retyping loop"}
+FEATURES |= {"containers", "comprehension", "generator", "try"}
 
 
 class Verdict(NamedTuple):
@@ -39,7 +40,8 @@ class Outcome(NamedTuple):
     @property
     def sharing(self):
         arrays = [each for each in self.results if isinstance(each, np.ndarray)]
-        pairs = [*itertools.combinations(arrays, 2), *itertools.product(arrays, self.memory)]
+        memory = [each for each in self.memory if isinstance(each, np.ndarray)]
+        pairs = [*itertools.combinations(arrays, 2), *itertools.product(arrays, memory)]
         return [np.shares_memory(*pair) for pair in pairs]
 
 
@@ -64,7 +66,15 @@ def unequal(found, expected):
     return ~(is_same | (np.isnan(found) & np.isnan(expected)))
 
 
+def spelling(value):
+    """Python does not promise the order of a set."""
+    return f"set({sorted(value)!r})" if isinstance(value, set) else repr(value)
+
+
 def value_difference(found, expected):
+    if isinstance(expected, (str, *arguments.CONTAINERS)) or type(expected) is tuple:
+        found, expected = spelling(found), spelling(expected)
+        return None if found == expected else f"{found}, not {expected}"
     near = expected if isinstance(expected, Near) else None
     expected = near.precise.astype(near.dtype) if near else expected
     descriptions = [

@@ -4,7 +4,6 @@ Each function here is a sentence of "Where it differs from CPython" in docs/lang
 "Indexing" in docs/arrays.md, or of the table in docs/threads.md.
 """
 
-import math
 import operator
 import types
 from typing import NamedTuple
@@ -12,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .captured import GLOBALS
-from .tree import INT, render
+from .tree import IMPORTS, INT, render
 
 OPERATORS = {"/": operator.truediv, "//": operator.floordiv, "%": operator.mod}
 NOT_RETYPED = "the variable still has the type that it had before the loop"
@@ -136,7 +135,8 @@ class Reference:
         jibe = types.SimpleNamespace(
             jit=lambda *signatures, **options: lambda f: f, prange=self.prange
         )
-        names |= {"np": np, "math": math, "jibe": jibe} | GLOBALS
+        exec(IMPORTS, names)
+        names |= {"jibe": jibe} | GLOBALS
         for definition in tree.children:
             exec(render(definition, template_of), names)
         self.kernel = names["kernel"]

@@ -62,6 +62,8 @@ def plainer_placements(placement):
 
 
 def plainer_numbers(number):
+    if not isinstance(number, int | float | complex):
+        return [type(number)()] * bool(number)
     plain = [type(number)(0), type(number)(1)]
     spellings = [repr(each) for each in plain]
     return plain[: spellings.index(repr(number))] if repr(number) in spellings else plain
@@ -103,7 +105,7 @@ def smaller_nodes(node):
         for i, statement in enumerate(children):
             bodies = [child.children for child in statement.children if child.role == "block"]
             # Outside its function, a `return` would give the kernel another type.
-            for body in [()] if statement.role == "def" else [(), *bodies]:
+            for body in [()] if statement.role in ("def", "generator") else [(), *bodies]:
                 yield node._replace(children=children[:i] + body + children[i + 1 :])
     elif node.type and children:
         inner = [each for each in list(walk(node))[1:] if each.type == node.type]

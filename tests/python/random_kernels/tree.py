@@ -11,6 +11,7 @@ NUMPY_KINDS = [
 ]
 CLASSES = {kind: eval(kind) for kind in PYTHON_KINDS + NUMPY_KINDS}
 DTYPES = {kind: np.dtype(each) for kind, each in CLASSES.items()}
+IMPORTS = "import bisect, heapq, math, jibe, numpy as np\nfrom collections import deque"
 
 
 class Type(NamedTuple):
@@ -25,8 +26,8 @@ class Type(NamedTuple):
 
     @property
     def sort(self):
-        """One of "biufc", as in NumPy."""
-        return self.dtype.kind
+        """One of "biufc", as in NumPy, or "O" for a string, a tuple or a container."""
+        return self.dtype.kind if self.kind in DTYPES else "O"
 
     @property
     def is_python(self):
@@ -71,7 +72,7 @@ def render(node, template_of=lambda node: node.template):
     parts = [render(child, template_of) for child in node.children]
     match node.role:
         case "module":
-            return "\n".join(["import math\nimport numpy as np\nimport jibe", *parts, ""])
+            return "\n".join([IMPORTS, *parts, ""])
         case "block":
             return textwrap.indent("\n".join(parts) or "pass", "    ")
         case "sequence":

@@ -1,10 +1,13 @@
 """Numbers of each kind: ordinary ones, and those at which arithmetic goes wrong."""
 
+import collections
 import functools
 import math
+import re
 
 import numpy as np
 
+from .container_rules import LEAVES
 from .tree import CLASSES, DTYPES, Node, Type
 
 
@@ -22,8 +25,27 @@ def extremes(dtype):
     return [sign * float(size) for size in sizes for sign in (1, -1)] + [math.nan] * 4
 
 
+def draw_object(random, kind, counts=(0, 1, 2, 3, 5, 9)):
+    """A small Python value of a type that is spelled as in an annotation."""
+    name, _, inside = kind.removesuffix("]").partition("[")
+    count = random.choice(counts)
+    if name == "str":
+        return "".join(random.choices(random.choice(["ab ", "ab, 12", "aé b", "aж😀 "]), k=count))
+    if not inside:
+        return random.randint(-3, 9) / 4 if name == "float" else random.randint(-3, 9)
+    if name == "tuple":
+        return tuple(draw_object(random, each, counts) for each in inside.split(","))
+    if name == "dict":
+        kinds = re.fullmatch(r"(\w+(?:\[.*?\])?),(.*)", inside).groups()
+        return dict([draw_object(random, each, counts) for each in kinds] for _ in range(count))
+    make = {"list": list, "set": set, "deque": collections.deque}[name]
+    return make(draw_object(random, inside, counts) for _ in range(count))
+
+
 def draw(random, kind, extreme_share):
-    """A Python number that `kind` can take."""
+    """A Python value that `kind` can take."""
+    if kind not in DTYPES:
+        return draw_object(random, kind)
     dtype = DTYPES[kind]
     if dtype.kind == "b":
         return random.random() < 0.5
@@ -46,5 +68,7 @@ def spell(number):
 
 
 def literal(kind, number):
+    if kind not in DTYPES:
+        return Node(LEAVES[kind if kind in LEAVES else kind.partition("[")[0]][0], type=Type(kind))
     text = spell(CLASSES[kind](number) if Type(kind).is_python else number)
     return Node(text if Type(kind).is_python else f"{kind}({text})", type=Type(kind))
