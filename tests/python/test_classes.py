@@ -170,6 +170,14 @@ def test_classes_of_one_name_are_different_types():
     assert (apply(double()), apply(triple())) == ((2, True), (3, False))
 
 
+def test_an_attribute_hides_a_method_only_in_its_own_instance():
+    scaler = make_scaler(2)
+    hiding = scaler()
+    hiding.apply = 7
+    assert jit(lambda s: s.apply)(hiding) == 7
+    assert jit(lambda s: s.apply(1))(scaler()) == 2
+
+
 def test_a_replaced_method_or_attribute_is_seen():
     scaler = make_scaler(2)
     settings = Body(1.0, 0.0)

@@ -83,7 +83,12 @@ const value *user_attribute_if_any(typer *self, const value *object, const char 
     const member *found = class_find(self, class, content ? NULL : class, name);
     if (!is_class && (!found || found->kind != MEMBER_PROPERTY)) {
         content = instance_load(self, object, name);
-        if (content) {
+        bool hides_method = found && found->kind != MEMBER_CONSTANT;
+        if (content && hides_method && content->kind == VALUE_MAYBE_UNBOUND) {
+            refuse(self, "only some instances of %s have an attribute that hides the method `%s`",
+                   class->name, name);
+        }
+        if (content && !(hides_method && content->kind == VALUE_UNBOUND)) {
             return content;
         }
     }
