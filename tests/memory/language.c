@@ -8,8 +8,9 @@
 #include <stdio.h>
 
 static const char *const files[] = {
-    "catching",  "closures", "deques",   "dicts", "exceptions",     "generators",
-    "iterators", "lists",    "ordering", "sets",  "strings_basics", "strings_formats",
+    "catching", "classes",  "closures",   "data_classes",   "enums",
+    "deques",   "dicts",    "exceptions", "generators",     "iterators",
+    "lists",    "ordering", "sets",       "strings_basics", "strings_formats",
 };
 
 typedef struct repeated_call {
