@@ -78,14 +78,14 @@ static const value *real_power(typer *self, const value *base, const value *expo
 
 /* The order of Numba's products, which decides the last bit. */
 static const value *multiply_upwards(typer *self, const value *base, uint64_t exponent) {
-    const value *result = NULL;
+    const value *result = convert(self, value_int(self, 1), base->dtype, CONVERT_UNSAFE);
     for (; exponent; exponent >>= 1) {
         if (exponent & 1) {
-            result = result ? scalar_binary(self, JIBE_MULTIPLY, result, base, false) : base;
+            result = scalar_binary(self, JIBE_MULTIPLY, result, base, false);
         }
         base = exponent > 1 ? scalar_binary(self, JIBE_MULTIPLY, base, base, false) : base;
     }
-    return result ? result : convert(self, value_int(self, 1), base->dtype, CONVERT_UNSAFE);
+    return result;
 }
 
 /* Numba's power of a real number to an integer. Of an integer, it is one for any exponent. */

@@ -21,6 +21,8 @@ from ._typeof import from_dtype, typeof
 from .errors import *  # noqa: F403
 from .types import *  # noqa: F403
 
+_ON_FIRST_USE = "carray cfunc experimental farray guvectorize objmode stencil vectorize".split()
+
 __all__ = [
     "TypingError",
     "config",
@@ -41,6 +43,7 @@ __all__ = [
     "threading_layer",
     "typeof",
     "types",
+    *_ON_FIRST_USE,
     *errors.__all__,
     *types.__all__,
 ]
