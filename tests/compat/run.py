@@ -83,6 +83,12 @@ def faults_of(name, ours, theirs):
     return faults
 
 
+def times_of(run, steps):
+    """The cold time, with the imports, and the warm time."""
+    first, warm = map(sum, zip(*map(run["steps"].get, steps), strict=True))
+    return run["import"] + first, warm
+
+
 def main():
     parser = argparse.ArgumentParser(prog="scripts/compat", description=__doc__)
     parser.add_argument("packages", nargs="*", metavar="PACKAGE", help=", ".join(PACKAGES))
@@ -103,10 +109,11 @@ def main():
         tests, times = "", [""] * 4
         if PACKAGES[name].tests and not options.no_tests:
             tests = "{} of {}".format(*run_tests(name, options.fresh))
-        if not faults:
-            times = [f"{run[kind]:.3f} s" for kind in ("cold", "warm") for run in (theirs, ours)]
-            ratios.append([ours[kind] / theirs[kind] for kind in ("cold", "warm")])
-        steps = f"{len(ours['results'].keys() - faults.keys())} of {len(theirs['results'])}"
+        if agreed := ours["results"].keys() - faults.keys():
+            cold, warm = zip(*(times_of(run, agreed) for run in (theirs, ours)), strict=True)
+            times = [f"{each:.1f} s" for each in cold] + [f"{1e3 * each:.0f} ms" for each in warm]
+            ratios.append([cold[1] / cold[0], warm[1] / warm[0]])
+        steps = f"{len(agreed)} of {len(theirs['results'])}"
         print("|", " | ".join([name, steps, tests, *times]), "|", flush=True)
     if ratios:
         cold, warm = map(statistics.geometric_mean, zip(*ratios, strict=True))

@@ -22,14 +22,13 @@ def load(jit, name):
 
 
 def run(jit, name, only):
-    """`cold` is the time to import the JIT and the package, and to run each step once."""
-    record = {"results": {}, "errors": {}, "cold": 0.0, "warm": 0.0, "steps": {}}
+    """It times importing the JIT and the package, and each step's first run and a later one."""
+    record = {"results": {}, "errors": {}, "steps": {}}
     try:
-        steps, record["cold"] = timed(lambda: load(jit, name))
+        steps, record["import"] = timed(lambda: load(jit, name))
     except Exception:
         record["errors"]["import"] = traceback.format_exc()
         return record
-    record["import"] = record["cold"]
     for label, step in steps.items():
         if only and label not in only:
             continue
@@ -40,8 +39,6 @@ def run(jit, name, only):
             record["errors"][label] = traceback.format_exc()
             continue
         record["steps"][label] = first, warm
-        record["cold"] += first
-        record["warm"] += warm
     return record
 
 
