@@ -15,7 +15,7 @@ _INTERNAL_PACKAGES = {
     "core", "cpython", "cuda", "experimental", "misc", "np", "parfors", "stencils", "typed",
 }  # fmt: skip
 _ABSENT = {"np.ufunc.omppool", "np.ufunc.tbbpool"}
-_TOP_LEVEL_INTERNALS = {"gdb", "gdb_breakpoint", "gdb_init", "jit_module", "test"}
+_TOP_LEVEL_INTERNALS = {"deferred_type", "gdb", "gdb_breakpoint", "gdb_init", "jit_module", "test"}
 
 # For each file of this package, the paths under which Numba has it.
 _MODULES = {
