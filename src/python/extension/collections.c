@@ -354,15 +354,25 @@ PyObject *container_to_python(jibe_container *container) {
     return made;
 }
 
+/* Another thread, or a callback, may have changed it during the call. */
+static bool is_untouched_list(const conversion *known) {
+    Py_ssize_t count = PyTuple_GET_SIZE(known->items);
+    bool same = PyList_CheckExact(known->object) && PyList_GET_SIZE(known->object) == count;
+    for (Py_ssize_t i = 0; same && i < count; i++) {
+        same = PyList_GET_ITEM(known->object, i) == PyTuple_GET_ITEM(known->items, i);
+    }
+    return same;
+}
+
 static bool write_back(const conversion *known) {
     gathering all = gather_all(known->container, known->items);
     bool written = all.list != NULL;
-    if (written && all.differs && PyList_CheckExact(known->object)) {
+    if (written && all.differs && is_untouched_list(known)) {
         written = PyList_SetSlice(known->object, 0, PY_SSIZE_T_MAX, all.list) == 0;
     } else if (written && all.differs) {
         PyObject *done =
             all.old == known->items
-                ? call_hook("write_back", "(OO)", known->object, all.list)
+                ? call_hook("merge_back", "(OOO)", known->object, all.old, all.list)
                 : call_hook("write_back_instance", "(OOO)", known->object, all.old, all.list);
         written = done != NULL;
         Py_XDECREF(done);

@@ -3,11 +3,12 @@
 import collections
 from typing import Any
 
-from ._containers import container_class, unfit, write_back
+from ._containers import container_class, unfit
 from ._elements import as_recarray, dtype_of_element, spell_element
 from ._errors import make_exception, summarize_exception
 from ._instances import instance_from, write_back_instance
 from ._interop import is_more_than_fields, refusal, stand_in
+from ._merging import merge_back
 from ._modes import CallSite, Mode
 from ._numpy_objects import object_from_parts
 from ._operator import Operator, operators_by_address
@@ -24,6 +25,7 @@ __all__ = [
     "keep_replacements",
     "make_exception",
     "make_tuple_class",
+    "merge_back",
     "object_from_parts",
     "operator_at",
     "refusal",
@@ -31,7 +33,6 @@ __all__ = [
     "stand_in",
     "summarize_exception",
     "unfit",
-    "write_back",
     "write_back_instance",
 ]
 
