@@ -48,6 +48,7 @@ def run_tests(name, is_fresh):
     """How many pass under Numba, and the outcomes under Jibe of those that do."""
     theirs, ours = kept_at(name, "numba", "json"), kept_at(name, "jibe", "json")
     pytest = ["-m", "pytest", "-q", "-p", "sampling", "-p", "no:cacheprovider", "--tb=short"]
+    pytest += ["-o", "addopts="]  # The packages lie below this project's settings.
     pytest += ["--continue-on-collection-errors", "--pyargs", *PACKAGES[name].tests]
     if is_fresh or not theirs.exists():
         launch(pytest, kept_at(name, "numba", "tests.log"), COMPAT_OUTCOMES=theirs)
