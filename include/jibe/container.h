@@ -21,7 +21,23 @@ typedef enum jibe_container_class {
     JIBE_CONTAINER_DICT,
     JIBE_CONTAINER_SET,
     JIBE_CONTAINER_DEQUE,
+
+    /* Kernels give these their own methods. To the functions here, each is a set or a dict. */
+    JIBE_CONTAINER_FROZENSET,
+    JIBE_CONTAINER_COUNTER,
+    JIBE_CONTAINER_ORDERED_DICT,
+    JIBE_CONTAINER_DEFAULT_NONE, /* this and the rest are defaultdicts, by their factories */
+    JIBE_CONTAINER_DEFAULT_INT,
+    JIBE_CONTAINER_DEFAULT_FLOAT,
+    JIBE_CONTAINER_DEFAULT_LIST,
+    JIBE_CONTAINER_DEFAULT_SET,
+    JIBE_CONTAINER_DEFAULT_DICT,
 } jibe_container_class;
+
+/* A dict with a few constant strings as keys and values of unlike types is no container. It is a
+ * named tuple of this class, which a kernel can read but not change. */
+#define JIBE_FIXED_DICT "builtins.dict"
+enum { JIBE_MAX_FIXED_KEYS = 64 };
 
 typedef enum jibe_container_flags {
     /* For a binding that converts its own containers for one call. The first kernel that takes it
@@ -49,9 +65,14 @@ JIBE_API jibe_error *jibe_container_from_values(jibe_container_class of_class,
 JIBE_API void jibe_container_retain(jibe_container *container);
 JIBE_API void jibe_container_release(jibe_container *container);
 
-/* For NULL they give 0. */
+/* For NULL they give 0. The first gives one of the four plain classes. */
 JIBE_API jibe_container_class jibe_container_get_class(const jibe_container *container);
+JIBE_API jibe_container_class jibe_container_get_exact_class(const jibe_container *container);
 JIBE_API unsigned jibe_container_get_flags(const jibe_container *container);
+
+/* For a binding that writes back a list, deque or dict with JIBE_CONTAINER_WIDENS: whether a kernel
+ * has put another item at this position. If not, one that is still equal was only widened. */
+JIBE_API bool jibe_container_was_replaced(const jibe_container *container, int64_t position);
 
 JIBE_API jibe_error *jibe_container_length(const jibe_container *container, int64_t *length);
 

@@ -7,6 +7,7 @@
 
 #include <jibe/export.h>
 
+#include <stdbool.h>
 #include <stddef.h>
 
 JIBE_BEGIN_DECLS
@@ -91,6 +92,9 @@ JIBE_API const char *jibe_error_message(const jibe_error *error);
 
 /* The cause alone, with nothing escaped. The error owns the text. */
 JIBE_API const char *jibe_error_cause(const jibe_error *error);
+
+/* Whether it was raised with several arguments, so that its cause is the repr of their tuple. */
+JIBE_API bool jibe_error_lists_arguments(const jibe_error *error);
 
 /* Frame 0 is where the error arose, and each later one is its caller. NULL past the last. The
  * error owns the frame and its strings. */

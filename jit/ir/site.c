@@ -26,7 +26,9 @@ static void append_string(text *out, const char *string) {
 }
 
 static void encode(text *out, const site *encoded) {
-    text_append(out, &(char){(char)(encoded->kind | (encoded->passes_handlers ? SITE_LIMIT : 0))},
+    text_append(out,
+                &(char){(char)(encoded->kind | (encoded->passes_handlers ? SITE_LIMIT : 0) |
+                               (encoded->lists_arguments ? SITE_ARGUMENTS : 0))},
                 1);
     append_string(out, encoded->message ? encoded->message : "");
     for (const origin *place = &encoded->origin; (place = origin_shown(place));

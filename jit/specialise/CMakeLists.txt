@@ -1,5 +1,5 @@
 target_sources(jibe_objects PRIVATE specialise.c)
-target_sources(jibe_objects PRIVATE core/assumed.c core/attempt.c core/callable.c core/catch.c core/diagnose.c core/emit.c core/encoding.c core/instance.c core/layout.c core/numpy_objects.c core/pin.c
+target_sources(jibe_objects PRIVATE core/assumed.c core/attempt.c core/callable.c core/catch.c core/diagnose.c core/emit.c core/encoding.c core/fixed_dict.c core/instance.c core/layout.c core/numpy_objects.c core/pin.c
                core/spelling.c core/value.c)
 target_sources(jibe_objects PRIVATE scalars/arithmetic.c scalars/bigint.c scalars/compare.c
                scalars/convert.c scalars/promote.c scalars/rules.c)

@@ -17,7 +17,7 @@ struct jibe_error {
     const char *builtin_name; /* NULL for that of its kind */
     char *own_name;           /* of a user's class */
     char *lineage;            /* that name with its ids, as exception.h has it */
-    bool passes_handlers;
+    bool passes_handlers, lists_arguments;
     char *cause;
     jibe_frame *frames[KEPT_FRAMES]; /* each is one block with its strings */
     size_t frame_count, dropped_frames;
@@ -178,6 +178,16 @@ jibe_error *error_set_class(jibe_error *error, const char *builtin_name, const c
     return error;
 }
 
+void error_list_arguments(jibe_error *error) {
+    if (error != &out_of_memory) {
+        error->lists_arguments = true;
+    }
+}
+
+bool jibe_error_lists_arguments(const jibe_error *error) {
+    return error && error->lists_arguments;
+}
+
 void error_pass_handlers(jibe_error *error) {
     if (error != &out_of_memory) {
         error->passes_handlers = true;
@@ -204,6 +214,7 @@ jibe_error *error_copy(jibe_error *original) {
     for (size_t i = 0; i < original->frame_count; i++) {
         error_add_frame(copy, original->frames[i]);
     }
+    copy->lists_arguments = original->lists_arguments;
     copy->dropped_frames += original->dropped_frames;
     if (original->payload) {
         jibe_error_set_payload(copy, original->payload, original->release_payload);

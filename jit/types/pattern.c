@@ -3,6 +3,8 @@
 
 #include "jit/runtime/values/kind.h"
 
+#include "jit/runtime/containers/stored_type.h"
+
 #include <string.h>
 
 pattern pattern_of_type(const type *spelled) {
@@ -14,13 +16,21 @@ pattern pattern_of_type(const type *spelled) {
 
 static bool type_accepts(const type *wanted, const type *given, bool given_is_pattern);
 
+/* `dict` takes a Counter and its kin, and `set` a frozenset. */
+static bool class_derives(const char *name, const char *base) {
+    jibe_container_class class = JIBE_CONTAINER_DICT; /* of a defaultdict with another factory */
+    (void)container_class_named(name, &class);
+    return strcmp(name, base) == 0 ||
+           (*name && strcmp(container_class_name(class_as_plain(class)), base) == 0);
+}
+
 /* A container with no item yet suits any item type, and a list display is a list. */
 static bool container_accepts(const type *wanted, const type *given, bool given_is_pattern) {
     const char *class = given->kind == JIBE_CONTAINER ? given->string
                         : given->is_list              ? "list"
                                                       : "";
     bool accepted =
-        strcmp(wanted->string, class) == 0 && (given->count || given->is_list || !wanted->count);
+        class_derives(class, wanted->string) && (given->count || given->is_list || !wanted->count);
     for (size_t i = 0; accepted && wanted->count && i < given->count; i++) {
         accepted =
             given->items[i]->kind == JIBE_UNKNOWN ||

@@ -1,4 +1,5 @@
 /* The one reader of types' spellings. Each rule of the grammar stands above its function. */
+#include "jit/runtime/containers/stored_type.h"
 #include "jit/types/element.h"
 
 #include "jit/runtime/values/value.h"
@@ -392,26 +393,27 @@ static const type *take_numba_type(type_reader *reader) {
     return read;
 }
 
-/* container = ("list" | "set" | "deque") ["[" type "]"] | "dict" ["[" type "," type "]"] */
+/* container = a name that stored_type.c knows ["[" type ["," type] "]"] */
 static const type *take_container(type_reader *reader) {
-    static const char *const classes[] = {"list", "dict", "set", "deque"};
-    size_t class = 0;
-    while (class < COUNT_OF(classes) && !take(reader, classes[class])) {
+    const char *start = reader->next;
+    int class = 0;
+    while (class < CONTAINER_CLASS_COUNT && !take(reader, container_class_name(class))) {
         class++;
     }
-    if (class == COUNT_OF(classes)) {
+    if (class == CONTAINER_CLASS_COUNT || (class > JIBE_CONTAINER_DEQUE && peek(reader) == '(')) {
+        reader->next = start; /* It may be a named tuple. */
         return NULL;
     }
     type_list items = {0};
     if (take(reader, "[")) {
         items = read_list(reader, ']', NULL);
         expect(reader, "]");
-        if (items.count != (strcmp(classes[class], "dict") == 0 ? 2 : 1)) {
+        if (items.count != (class_as_plain(class) == JIBE_CONTAINER_DICT ? 2 : 1)) {
             fail(reader, "a container is written as list[int] or dict[str, float]");
         }
     }
     return type_intern(reader->memory, &(type){.kind = JIBE_CONTAINER,
-                                               .string = classes[class],
+                                               .string = container_class_name(class),
                                                .count = items.count,
                                                .items = items.items});
 }

@@ -19,7 +19,7 @@ const type *type_of_stored(arena *memory, const stored_type *stored) {
         .count = stored->count,
         .items = items,
         .fields = stored->fields,
-        .string = stored->kind == JIBE_CONTAINER ? container_class_name(stored->class) : NULL,
+        .string = stored->kind == JIBE_CONTAINER ? container_class_name(stored->exact_class) : NULL,
     };
     return type_intern(memory, &draft);
 }
@@ -60,7 +60,11 @@ jibe_error *type_to_stored(const type *given, const stored_type **stored) {
                          .count = (uint32_t)given->count,
                          .fields = given->fields};
     if (given->kind == JIBE_CONTAINER) {
-        (void)container_class_named(given->string, &draft.class);
+        if (!container_class_named(given->string, &draft.exact_class)) {
+            return jibe_error_new(JIBE_ERROR_TYPE, "outside a kernel, a defaultdict's factory is "
+                                                   "int, float, list, set or dict; write dict(d)");
+        }
+        draft.class = class_as_plain(draft.exact_class);
         draft.count = draft.class == JIBE_CONTAINER_DICT ? 2 : 1;
     }
     const stored_type *items[draft.count + 1];

@@ -16,6 +16,7 @@ Python_add_library(
   extension/encoded.c
   extension/errors.c
   extension/fake_array.c
+  extension/fixed_dicts.c
   extension/foreign.c
   extension/gil.c
   extension/handler.c

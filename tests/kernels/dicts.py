@@ -177,7 +177,7 @@ def options():
     return {"method": "newton", "steps": 3}["steps"]
 
 
-#! options() == raises(TypingError, "NamedTuple")
+#: options() == 3
 
 
 def wide_default(a):

@@ -123,7 +123,7 @@ def test_items_that_no_type_holds_are_refused():
         ([2**53 + 1, 0.5], "exactly"),
         ({1: object()}, "this object"),
         (cycle, "holds itself"),
-        (collections.OrderedDict(), "no subclass"),
+        (type("Mine", (dict,), {})(), "no subclass"),
     ]:
         with pytest.raises(jibe.TypingError, match=cause):
             same(given)

@@ -226,7 +226,7 @@ def test_kinds_of_constant():
 
 
 @pytest.mark.parametrize(
-    "value", [collections.defaultdict(int), object()], ids=lambda value: type(value).__name__
+    "value", [collections.defaultdict(str), object()], ids=lambda value: type(value).__name__
 )
 def test_what_could_change_unseen_is_refused(value):
     with pytest.raises(jibe.TypingError, match=type(value).__name__):

@@ -32,6 +32,9 @@ static void free_items(void *context) {
     container *freed = context;
     container_drop_items(NULL, freed, 0, freed->length);
     memory_free(freed->index);
+    if (freed->replaced) {
+        memory_free(freed->replaced);
+    }
     if (has_own_block(freed)) {
         memory_free(freed->counted.data);
     }
@@ -132,6 +135,7 @@ jibe_error *jibe_rt_container_splice(run_state *state, int64_t limit, container 
                                      int64_t start, int64_t removed, int64_t inserted) {
     TRY(reserve_more(state, limit, changed, inserted - removed));
     container_drop_items(state, changed, start, removed);
+    container_replace_from(changed, start);
     memmove(item_at(changed, start + inserted), item_at(changed, start + removed),
             (size_t)((changed->length - start - removed) * changed->item_bytes));
     memset(item_at(changed, start), 0, (size_t)(inserted * changed->item_bytes));
@@ -189,6 +193,9 @@ jibe_error *jibe_rt_container_permute(run_state *state, int64_t limit, container
     }
     for (int64_t i = 0; i < changed->length; i++) {
         copy_item(ordered + i * bytes, item_at(changed, positions[i]), bytes);
+    }
+    for (int64_t i = 0; i < changed->tracked && i < changed->length; i++) {
+        changed->replaced[i] |= positions[i] != i;
     }
     memcpy(changed->counted.data, ordered, (size_t)total);
     memory_free(ordered);

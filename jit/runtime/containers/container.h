@@ -22,8 +22,16 @@ typedef struct container {
     _Atomic(const struct stored_type *) type;
     atomic_uint flags;
 
+    /* For jibe_container_was_replaced. Any item after the first `tracked` counts as replaced. */
+    uint32_t tracked;
+    bool *replaced;
+
     /* The first few items may follow, which saves a small container an allocation. */
 } container;
+
+static inline void container_replace_from(container *changed, int64_t start) {
+    changed->tracked = start < changed->tracked ? (uint32_t)start : changed->tracked;
+}
 
 /* In each of these, `state` is charged for the memory if there is a `limit`. With none it may be
  * NULL. After an error, the container is as it was. */

@@ -283,6 +283,11 @@ void entries_clear(container *holder) {
     }
 }
 
+bool entries_was_replaced(const container *holder, int64_t position) {
+    bool has_turned = class_of(holder) == JIBE_CONTAINER_DEQUE && holder->counters[DEQUE_HEAD];
+    return has_turned || position < 0 || position >= holder->tracked || holder->replaced[position];
+}
+
 jibe_error *entries_exchange(container *left, container *right) {
     /* Items that follow the header cannot change hands. */
     container *both[] = {left, right};

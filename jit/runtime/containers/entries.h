@@ -34,4 +34,7 @@ void entries_set_bound(container *holder, int64_t bound);
 /* Swaps the items and types of two containers. */
 jibe_error *entries_exchange(container *left, container *right);
 
+/* `position` counts the entries in their order. */
+bool entries_was_replaced(const container *holder, int64_t position);
+
 #endif

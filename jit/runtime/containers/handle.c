@@ -55,6 +55,14 @@ jibe_container_class jibe_container_get_class(const jibe_container *container) {
     return container ? container_of(container)->type->class : JIBE_CONTAINER_LIST;
 }
 
+jibe_container_class jibe_container_get_exact_class(const jibe_container *container) {
+    return container ? container_of(container)->type->exact_class : JIBE_CONTAINER_LIST;
+}
+
+bool jibe_container_was_replaced(const jibe_container *container, int64_t position) {
+    return !container || entries_was_replaced(container_of(container), position);
+}
+
 unsigned jibe_container_get_flags(const jibe_container *container) {
     return container ? container_of(container)->flags & PUBLIC_FLAGS : 0;
 }
@@ -227,8 +235,8 @@ static bool holds_shared(const jibe_value *value) {
 static jibe_error *build(jibe_container_class class, const jibe_value *values, size_t count,
                          unsigned flags, container **made) {
     const stored_type *unknown = stored_type_simple(JIBE_UNKNOWN);
-    const stored_type draft = {JIBE_CONTAINER, .class = class,
-                               .count = class == JIBE_CONTAINER_DICT ? 2 : 1,
+    const stored_type draft = {JIBE_CONTAINER, .class = class_as_plain(class), .exact_class = class,
+                               .count = class_as_plain(class) == JIBE_CONTAINER_DICT ? 2 : 1,
                                .items = (const stored_type *[]){unknown, unknown}};
     const stored_type *type = &draft;
     TRY(learn_columns(&type, values, count));
@@ -242,8 +250,9 @@ static jibe_error *build(jibe_container_class class, const jibe_value *values, s
 
 jibe_error *jibe_container_from_values(jibe_container_class of_class, const jibe_value *values,
                                        size_t count, unsigned flags, jibe_container **container) {
-    if (!container || (count && !values) || (unsigned)of_class > JIBE_CONTAINER_DEQUE ||
-        (flags & ~(unsigned)TEMPORARY) || (of_class == JIBE_CONTAINER_DICT && count % 2)) {
+    if (!container || (count && !values) || (unsigned)of_class >= CONTAINER_CLASS_COUNT ||
+        (flags & ~(unsigned)TEMPORARY) ||
+        (class_as_plain(of_class) == JIBE_CONTAINER_DICT && count % 2)) {
         return jibe_error_new(JIBE_ERROR_VALUE, "a container needs a place, a class, known flags "
                                                 "and, if it is a dict, an item for each key");
     }

@@ -4,6 +4,7 @@
 #include "jit/runtime/containers/lock.h"
 #include "jit/runtime/values/value.h"
 #include "jit/support/error.h"
+#include "jit/support/memory.h"
 
 #include <string.h>
 
@@ -107,7 +108,8 @@ static jibe_error *conform(container *holder, const stored_type *wanted, void *c
     }
     bool fills = stored_types_alike(own, wanted, true) && !(holder->flags & JIBE_CONTAINER_FROZEN);
     /* No type grows shallower, so no container comes to hold itself. */
-    return fills || (widens && own->class == wanted->class && own->depth <= wanted->depth)
+    return fills || (widens && own->exact_class == wanted->exact_class &&
+                     own->depth <= wanted->depth)
                ? convert_items(holder, wanted)
                : mismatch(holder, wanted);
 }
@@ -289,10 +291,26 @@ static jibe_error *verify_argument(container *holder, const stored_type *expecte
     return verify(holder, ((argument_walk *)context)->next++->type, NULL);
 }
 
+static jibe_error *track_replacements(container *holder, const stored_type *expected,
+                                      void *context) {
+    (void)expected;
+    if (!(holder->flags & JIBE_CONTAINER_WIDENS) || holder->replaced || !holder->length) {
+        return NULL;
+    }
+    uint32_t count = holder->length < UINT32_MAX ? (uint32_t)holder->length : UINT32_MAX;
+    holder->replaced = memory_zeroed(count);
+    if (!holder->replaced) {
+        return error_out_of_memory();
+    }
+    holder->tracked = count;
+    return each_inside(holder, NULL, track_replacements, context);
+}
+
 static jibe_error *hand_over(container *holder, const stored_type *expected, void *context) {
     argument_walk *walk = context;
     shared_call *call = walk->call;
     bool is_changed = walk->next++->is_changed;
+    TRY(is_changed ? track_replacements(holder, NULL, NULL) : NULL);
     (void)mark(holder, expected,
                &(marking){is_changed ? JIBE_CONTAINER_CHANGED : 0,
                           call->changes_shared ? TEMPORARY : JIBE_CONTAINER_WIDENS});

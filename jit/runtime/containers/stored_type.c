@@ -14,7 +14,19 @@ enum { MAX_SIZE = 256, BUCKETS = 1024, ORDERS = JIBE_ARRAY_C_CONTIGUOUS | JIBE_A
 
 _Static_assert(KIND_COUNT <= 32, "a type has a bit for each kind");
 
-static const char *const class_names[] = {"list", "dict", "set", "deque"};
+static const char *const class_names[CONTAINER_CLASS_COUNT] = {"list",
+                                                               "dict",
+                                                               "set",
+                                                               "deque",
+                                                               "frozenset",
+                                                               "Counter",
+                                                               "OrderedDict",
+                                                               "defaultdict(None)",
+                                                               "defaultdict(int)",
+                                                               "defaultdict(float)",
+                                                               "defaultdict(list)",
+                                                               "defaultdict(set)",
+                                                               "defaultdict(dict)"};
 
 const char *container_class_name(jibe_container_class class) {
     return class_names[class];
@@ -56,7 +68,7 @@ static pthread_mutex_t adding = PTHREAD_MUTEX_INITIALIZER;
 
 static bool same_outline(const stored_type *left, const stored_type *right) {
     return left->kind == right->kind && left->dtype == right->dtype && left->rank == right->rank &&
-           left->class == right->class && left->count == right->count &&
+           left->exact_class == right->exact_class && left->count == right->count &&
            fields_equal(left->fields, right->fields, left->count);
 }
 
@@ -269,7 +281,7 @@ static void describe(text *out, const stored_type *described) {
                     kind_spelling(described->dtype));
         return;
     }
-    text_puts(out, kind == JIBE_CONTAINER  ? class_names[described->class]
+    text_puts(out, kind == JIBE_CONTAINER  ? class_names[described->exact_class]
                    : kind == JIBE_ARRAY    ? "bytes"
                    : described->fields     ? described->fields->class_name
                    : kind == JIBE_OPTIONAL ? ""

@@ -13,7 +13,7 @@ typedef struct stored_type {
     jibe_kind kind;
     jibe_dtype dtype;
     uint32_t rank, flags; /* an array's, as in value_traits but for being read-only */
-    jibe_container_class class;
+    jibe_container_class class, exact_class; /* the first is one of the plain four */
     uint32_t count;
     const struct stored_type *const *items;
     const jibe_fields *fields;
@@ -34,6 +34,14 @@ bool stored_items_hold(const stored_type *holder, jibe_kind kind);
 
 const char *container_class_name(jibe_container_class class);
 bool container_class_named(const char *name, jibe_container_class *class);
+
+enum { CONTAINER_CLASS_COUNT = JIBE_CONTAINER_DEFAULT_DICT + 1 };
+
+static inline jibe_container_class class_as_plain(jibe_container_class class) {
+    return class <= JIBE_CONTAINER_DEQUE       ? class
+           : class == JIBE_CONTAINER_FROZENSET ? JIBE_CONTAINER_SET
+                                               : JIBE_CONTAINER_DICT;
+}
 
 static inline bool class_is_hashed(jibe_container_class class) {
     return class == JIBE_CONTAINER_DICT || class == JIBE_CONTAINER_SET;

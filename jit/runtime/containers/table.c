@@ -287,6 +287,7 @@ jibe_error *jibe_rt_container_move(run_state *state, int64_t limit, container *t
     if (position == (to_end ? table->length - 1 : table->counters[TABLE_FIRST])) {
         return NULL;
     }
+    container_replace_from(table, to_end ? position : 0);
     return (to_end ? move_to_end : move_to_front)(state, limit, table, position);
 }
 
@@ -379,6 +380,7 @@ jibe_error *jibe_rt_container_unlink(run_state *state, int64_t limit, container 
     *slot_of(table, position) = VACATED;
     container_drop_items(state, table, position, 1);
     if (!table->index->is_set) {
+        container_replace_from(table, position);
         bury(table, position);
     } else if (position != --table->length) {
         repoint(table, table->length, position);
@@ -388,6 +390,7 @@ jibe_error *jibe_rt_container_unlink(run_state *state, int64_t limit, container 
 
 jibe_error *jibe_rt_container_unlink_all(run_state *state, int64_t limit, container *table) {
     container_drop_items(state, table, 0, table->length);
+    container_replace_from(table, 0);
     if (table->index && !table->index->is_set) {
         table->counters[TABLE_HOLES] = table->counters[TABLE_FIRST] = 0;
     }

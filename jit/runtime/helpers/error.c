@@ -41,9 +41,10 @@ static const char *message_of(const char *site) {
 
 /* Takes the cause over. */
 static jibe_error *error_at(const char *site, text *cause) {
-    jibe_error *error = cause->failed ? error_out_of_memory()
-                                      : jibe_error_new((jibe_error_kind)(site[0] & ~SITE_LIMIT),
-                                                       "%s", cause->bytes ? cause->bytes : "");
+    jibe_error *error = cause->failed
+                            ? error_out_of_memory()
+                            : jibe_error_new((jibe_error_kind)(site[0] & (SITE_LIMIT - 1)), "%s",
+                                             cause->bytes ? cause->bytes : "");
     text_free(cause);
     if (site[1] == *SITE_CLASS) {
         exception_class raised = {0};
@@ -51,6 +52,9 @@ static jibe_error *error_at(const char *site, text *cause) {
         (void)exception_find(site + 2, length, &raised);
         const char *own_name = site + length + 3;
         error = error_set_class(error, raised.name, own_name, strcspn(own_name, SITE_CLASS));
+    }
+    if (site[0] & SITE_ARGUMENTS) {
+        error_list_arguments(error);
     }
     if (site[0] & SITE_LIMIT) {
         error_pass_handlers(error);

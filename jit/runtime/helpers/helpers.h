@@ -28,6 +28,9 @@ enum { SITE_MAX_NUMBERS = 3 };
 /* Is added to the kind of an error that no `except` catches. */
 enum { SITE_LIMIT = 0x40 };
 
+/* Is added to the kind of an error with several arguments, which its message lists. */
+enum { SITE_ARGUMENTS = 0x80 };
+
 /* A message may start with one of these, and then two names that each end with one: a built-in
  * exception class, and the user's subclass of it, which may be empty. */
 #define SITE_CLASS "\004"

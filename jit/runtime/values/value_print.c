@@ -6,6 +6,8 @@
 #include "jit/support/error.h"
 #include "jit/support/memory.h"
 
+#include <jibe/container.h>
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -91,7 +93,23 @@ void value_print_tuple_joint(text *out, const jibe_fields *fields, size_t index,
     }
 }
 
+static jibe_error *print_fixed_dict(text *out, const jibe_value *dict) {
+    text_puts(out, "{");
+    for (uint32_t i = 0; i < dict->count; i++) {
+        text_puts(out, i ? ", " : "");
+        text_quoted(out, dict->as.tuple.fields->names[i]);
+        text_puts(out, ": ");
+        TRY(value_print(out, &dict->as.tuple.items[i]));
+    }
+    text_puts(out, "}");
+    return NULL;
+}
+
 jibe_error *value_print(text *out, const jibe_value *value) {
+    if (value->kind == JIBE_TUPLE && value->as.tuple.fields &&
+        strcmp(value->as.tuple.fields->class_name, JIBE_FIXED_DICT) == 0) {
+        return print_fixed_dict(out, value);
+    }
     switch (value->kind) {
     case JIBE_ARRAY: return print_array(out, value->as.array);
     case JIBE_CONTAINER: return container_print(out, value->as.container);

@@ -3,6 +3,7 @@
 #include "jit/specialise/boundary/encoded.h"
 #include "jit/specialise/boundary/handles.h"
 #include "jit/specialise/boundary/instances.h"
+#include "jit/specialise/core/fixed_dict.h"
 #include "jit/specialise/core/numpy_objects.h"
 
 #include <string.h>
@@ -116,6 +117,7 @@ void box_into(typer *self, const value *boxed, inst *place) {
         return;
     }
     boxed = boxed->kind == VALUE_BUFFER ? boxed->items[0] : numpy_object_as_tuple(self, boxed);
+    boxed = fixed_dict_as_tuple(self, boxed);
     jibe_kind kind = is_object_of(boxed, INSTANCE_OBJECT) && is_of_host_class(self, boxed)
                          ? JIBE_CONTAINER
                          : value_type(self, boxed)->kind;
@@ -305,7 +307,7 @@ const value *unbox(typer *self, const type *expected, inst *place, bool is_resul
             tuple.items[i] = unbox(self, expected->items[i],
                                    field_address(self, first, i * sizeof(jibe_value)), is_result);
         }
-        return numpy_object_from_tuple(self, value_new(self, tuple));
+        return fixed_dict_from_tuple(self, numpy_object_from_tuple(self, value_new(self, tuple)));
     }
     default: break;
     }

@@ -2,6 +2,7 @@
 
 #include "jit/runtime/containers/entries.h"
 #include "jit/specialise/boundary/instances.h"
+#include "jit/specialise/core/fixed_dict.h"
 #include "jit/specialise/merging/containers.h"
 #include "jit/types/stored.h"
 
@@ -42,7 +43,9 @@ static const value *form_of_type(typer *self, const type *given, const char *rol
             form.items[i] =
                 form_of_type(self, given->items[i], arena_format(self->memory, "%s.%zu", role, i));
         }
-        return tuple_as_user_value(self, value_new(self, form));
+        const value *made = tuple_as_user_value(self, value_new(self, form));
+        const value *dict = fixed_dict_from_tuple(self, made);
+        return dict == made ? made : fixed_dict_from_tuple(self, without_labels(self, made));
     }
     default:
         if (!kind_is_scalar(given->kind)) {
@@ -84,8 +87,9 @@ static const value *object_of_type(typer *self, const type *given, const char *r
     if (instance_record(given)) {
         return instance_of_type(self, instance_record(given), role, handle);
     }
-    jibe_container_class class = JIBE_CONTAINER_LIST;
-    (void)container_class_named(given->string, &class);
+    jibe_container_class exact_class = JIBE_CONTAINER_DICT;
+    (void)container_class_named(given->string, &exact_class);
+    jibe_container_class class = class_as_plain(exact_class);
     if (class_is_hashed(class) && given->count && type_holds_user_values(given->items[0])) {
         refuse(self, "a dict or set cannot enter a kernel with instances or members of an Enum as "
                      "its keys; pass a list, and make it there");
@@ -99,10 +103,16 @@ static const value *object_of_type(typer *self, const type *given, const char *r
     for (size_t i = shown; i < count; i++) {
         container_type_learn(self, held, i, value_scalar(self, JIBE_PY_INT, NULL));
     }
-    const value *items = value_container(self, held, handle);
-    return value_object(
-        self, container_class_name(class),
-        &(arguments){&items, 1, (const char *[]){class_is_hashed(class) ? "entries" : "items"}});
+    const char *name = container_class_name(exact_class), *factory = strchr(name, '(');
+    const value *fields[] = {value_container(self, held, handle), &value_none};
+    if (exact_class > JIBE_CONTAINER_DEFAULT_NONE) {
+        fields[1] = value_text(
+            self, VALUE_LIBRARY,
+            arena_format(self->memory, "builtins.%.*s", (int)strlen(factory) - 2, factory + 1));
+    }
+    const char *names[] = {class_is_hashed(class) ? "entries" : "items", "factory"};
+    return value_object(self, factory ? "defaultdict" : name,
+                        &(arguments){fields, factory ? 2 : 1, names});
 }
 
 /* ---- And back ---- */
@@ -187,17 +197,28 @@ static const jibe_container *container_among(const jibe_value *values, size_t co
     return found;
 }
 
-/* A settled container of NumPy's numbers narrows what is stored in it. A key is
- * hashed before that could happen. */
-static void keep_item_type(typer *self, const value *object, const type *expected) {
+static void mark_stores(container_type *root, void *context) {
+    (void)context;
+    root->marks_stores = true;
+}
+
+/* A settled container of NumPy's numbers narrows what is stored in it. A key is hashed before that
+ * could happen. One that widens may stand for ints where the kernel sees floats. */
+static void follow_item_type(typer *self, const value *object, const type *expected) {
     const compile_request *request = self->job->request;
     size_t earlier = self->result->containers.count;
     const jibe_container *given =
         request->values ? container_among(request->values, request->call.count, &earlier) : NULL;
-    if (given && !(jibe_container_get_flags(given) & JIBE_CONTAINER_WIDENS) &&
-        jibe_container_get_class(given) != JIBE_CONTAINER_SET &&
+    bool widens = jibe_container_get_flags(given) & JIBE_CONTAINER_WIDENS;
+    if (given && !widens && jibe_container_get_class(given) != JIBE_CONTAINER_SET &&
         kind_is_dtype(expected->items[expected->count - 1]->kind)) {
         held_by(object)->columns[expected->count - 1].keeps_width = true;
+    }
+    if (widens && !type_holds_user_values(expected) && expected->count &&
+        expected->items[0]->kind != JIBE_UNKNOWN &&
+        (value_type(self, object) != expected || type_holds_kind(expected, JIBE_PY_FLOAT) ||
+         type_holds_kind(expected, JIBE_PY_COMPLEX))) {
+        each_type_in(object, mark_stores, NULL);
     }
 }
 
@@ -208,7 +229,7 @@ const value *unbox_container(typer *self, const type *expected, inst *handle) {
     const value *object =
         object_of_type(self, expected,
                        arena_format(self->memory, "argument %zu", typed->containers.count), handle);
-    keep_item_type(self, object, expected);
+    follow_item_type(self, object, expected);
     ARENA_PUSH(self->memory, typed->containers,
                (given_container){object, settled_type(self, object)});
     typed->has_unsized_argument = true;

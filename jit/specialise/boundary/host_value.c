@@ -2,6 +2,7 @@
 #include "jit/runtime/values/string.h"
 #include "jit/specialise/boundary/encoded.h"
 #include "jit/specialise/boundary/handles.h"
+#include "jit/specialise/core/fixed_dict.h"
 #include "jit/specialise/core/numpy_objects.h"
 
 #include <string.h>
@@ -89,7 +90,7 @@ const value *host_value(typer *self, const jibe_value *given) {
                        .count = given->count,
                        .is_list = given->kind == JIBE_LIST,
                        .fields = type_of_value(self->memory, given)->fields};
-        return numpy_object_from_tuple(self, value_new(self, tuple));
+        return fixed_dict_from_tuple(self, numpy_object_from_tuple(self, value_new(self, tuple)));
     }
     default: {
         jibe_dtype type = kind_part(given->kind);

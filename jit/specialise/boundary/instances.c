@@ -1,13 +1,13 @@
 #include "jit/specialise/boundary/instances.h"
 
 #include "jit/kernel/class_names.h"
+#include "jit/specialise/core/fixed_dict.h"
 
 #include <string.h>
 
 #define HOSTS_OPERATOR "::" HOSTS_PREFIX "class"
 
-/* A constant string in an object's field would be part of its type. */
-static const value *without_labels(typer *self, const value *given) {
+const value *without_labels(typer *self, const value *given) {
     if (given->kind != VALUE_TUPLE || !value_is_label(given)) {
         return string_at_run_time(self, given);
     }
@@ -181,7 +181,7 @@ const type *outside_type(typer *self, const value *form) {
     if (is_object_of(form, INSTANCE_OBJECT) && is_of_host_class(self, form)) {
         return instance_type(self, form);
     }
-    form = user_value_as_tuple(self, form);
+    form = fixed_dict_as_tuple(self, user_value_as_tuple(self, form));
     if (form->kind == VALUE_MAYBE_NONE && form->count) {
         return holding(self, JIBE_OPTIONAL, outside_type(self, form->items[0]));
     }

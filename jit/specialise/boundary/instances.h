@@ -38,4 +38,7 @@ bool type_holds_user_values(const type *given);
 /* The type that a container, or an instance, has outside a kernel. */
 const type *outside_type(typer *self, const value *form);
 
+/* A constant string in an object's field would be part of its type. */
+const value *without_labels(typer *self, const value *given);
+
 #endif

@@ -74,8 +74,9 @@ static const value *hold(typer *self, inst *error) {
 
 /* A held error has no frames of this function, until it leaves that. */
 static inst *site_without_frames(typer *self, const failure *failed) {
-    return site_bytes(self->code,
-                      &(site){.kind = failed->site->kind, .message = failed->site->message});
+    return site_bytes(self->code, &(site){.kind = failed->site->kind,
+                                          .message = failed->site->message,
+                                          .lists_arguments = failed->site->lists_arguments});
 }
 
 static const value *hold_new(typer *self, const failure *failed) {

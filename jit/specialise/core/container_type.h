@@ -24,6 +24,7 @@ typedef struct container_type {
     bool is_constant;  /* it is a global's, so the container must not change */
     bool is_passed;    /* to or from a function that is not inlined */
     bool is_changed;
+    bool marks_stores;  /* its host may have numbers of narrower types, to keep if none is stored */
     uint64_t alias_set; /* kept here while the attempt's accesses are given theirs */
     bool stays_empty;   /* a whole attempt has stored nothing in it */
 } container_type;

@@ -1,6 +1,7 @@
 /* Making values, and telling their types. */
 #include "jit/specialise/core/container_type.h"
 #include "jit/specialise/core/encoding.h"
+#include "jit/specialise/core/fixed_dict.h"
 #include "jit/specialise/core/numpy_objects.h"
 
 #include <string.h>
@@ -131,6 +132,7 @@ static const char *describe_other(typer *self, const value *described) {
 }
 
 static const type *item_type(typer *self, const value *form) {
+    form = form ? fixed_dict_as_tuple(self, form) : NULL;
     if (!form || (form->kind != VALUE_MAYBE_NONE && form->kind != VALUE_TUPLE)) {
         return form ? value_type(self, form)
                     : type_intern(self->memory, &(type){.kind = JIBE_UNKNOWN});
@@ -146,22 +148,26 @@ static const type *item_type(typer *self, const value *form) {
                                .fields = form->fields});
 }
 
-/* The class that an object has outside a kernel, if it is a container there. */
-static const char *container_family(const value *object) {
-    if (!object->count || object->items[0]->kind != VALUE_CONTAINER) {
-        return NULL;
-    }
-    return is_listed("dict Counter OrderedDict defaultdict", object->text) ? "dict"
-           : is_listed("set frozenset", object->text)                      ? "set"
-           : is_listed("list deque", object->text)                         ? object->text
-                                                                           : NULL;
+static bool is_container(const value *object) {
+    return object->count && object->items[0]->kind == VALUE_CONTAINER &&
+           is_listed("Counter OrderedDict defaultdict deque dict frozenset list set", object->text);
+}
+
+/* Outside a kernel, a defaultdict's factory is a part of its class. */
+static const char *container_class(typer *self, const value *object) {
+    const value *factory = object_field(object, "factory");
+    const char *name = !factory                         ? NULL
+                       : factory->kind == VALUE_NONE    ? "None"
+                       : factory->kind == VALUE_LIBRARY ? after_prefix(factory->text, "builtins.")
+                                                        : NULL;
+    return name ? arena_format(self->memory, "%s(%s)", object->text, name) : object->text;
 }
 
 static type container_draft(typer *self, const value *object) {
     const container_type *held = container_type_root(object->items[0]->held);
     const type **items = ARENA_ARRAY(self->memory, const type *, 2);
-    type draft = {.kind = JIBE_CONTAINER, .string = container_family(object), .items = items};
-    draft.count = strcmp(draft.string, "dict") == 0 ? 2 : 1;
+    type draft = {.kind = JIBE_CONTAINER, .string = container_class(self, object), .items = items};
+    draft.count = is_listed("deque frozenset list set", object->text) ? 1 : 2;
     for (size_t i = 0; i < draft.count; i++) {
         items[i] = item_type(self, held->columns[i].form);
     }
@@ -196,7 +202,7 @@ static type draft_type(typer *self, const value *described) {
             return *type_encoded(self->memory, encoded_element(self, described),
                                  value_type(self, encoded_content(described)));
         }
-        if (container_family(described)) {
+        if (is_container(described)) {
             return container_draft(self, described);
         }
         if (is_object_of(described, "bytes")) {
@@ -222,11 +228,18 @@ static type draft_type(typer *self, const value *described) {
 }
 
 const type *value_type(typer *self, const value *described) {
-    type draft = draft_type(self, numpy_object_as_tuple(self, described));
+    type draft =
+        draft_type(self, fixed_dict_as_tuple(self, numpy_object_as_tuple(self, described)));
     return type_intern(self->memory, &draft);
 }
 
 const char *value_describe(typer *self, const value *described) {
+    if (is_fixed_dict(described)) {
+        value shown = *fixed_dict_as_tuple(self, described);
+        return object_describe(
+            self, value_object(self, "dict",
+                               &(arguments){shown.items, shown.count, shown.fields->names}));
+    }
     const type *found = value_type(self, described);
     return found->kind == JIBE_OBJECT ? found->string : type_spelling(self->memory, found);
 }

@@ -209,6 +209,9 @@ static void note_resolution(typer *self, const call_query *query, const char *re
         return;
     }
     const char *name = self->host->operator_name(self->host->context, query->op);
+    if (*name == '_' && !strstr(name, "::")) { /* a private helper of the library's */
+        return;
+    }
     const char *note = place->unit
                            ? arena_format(self->memory, "%s:%d: call to %s: %s", place->unit->file,
                                           place->where.line, name, reason)

@@ -1,13 +1,80 @@
 /* The syntax that stands for a call of the library: displays of sets and dicts, comprehensions,
  * f-strings and bytes. */
+#include "jit/specialise/boundary/instances.h"
+#include "jit/specialise/core/fixed_dict.h"
 #include "jit/specialise/evaluation/functions.h"
 #include "jit/specialise/evaluation/tables.h"
 #include "jit/specialise/evaluation/text.h"
+
+#include <jibe/container.h>
+
+#include <string.h>
 
 static const value *call_helper(typer *self, const expr *node, const char *name,
                                 const arguments *args) {
     self->activation->origin.where = node->where;
     return call_standard(self, name, args);
+}
+
+/* Values with the same one fit a container as they are. NULL is like any. */
+static const char *sort_of(typer *self, const value *item) {
+    if (item->kind == VALUE_NONE || item->kind == VALUE_MAYBE_NONE) {
+        return item->count ? sort_of(self, item->items[0]) : NULL;
+    }
+    if (item->is_list || is_object_of(item, "list")) {
+        const value *first = !item->is_list
+                                 ? container_type_root(item->items[0]->held)->columns[0].form
+                             : item->count ? item->items[0]
+                                           : NULL;
+        const char *inner = first ? sort_of(self, first) : NULL;
+        return arena_format(self->memory, "list %s", inner ? inner : "");
+    }
+    if (item->array) {
+        return arena_format(self->memory, "%d-d %s.", item->array->rank,
+                            jibe_dtype_name(item->array->dtype));
+    }
+    return arena_format(self->memory, "%s.",
+                        item->kind == VALUE_STRING ? "str" : value_describe(self, item));
+}
+
+static bool can_be_fixed(typer *self, const arguments *pairs) {
+    const char *known = "";
+    bool are_alike = true;
+    for (size_t i = 0; i < pairs->count; i++) {
+        const value *key = pairs->items[i]->items[0];
+        bool is_new = key->kind == VALUE_STRING && i < JIBE_MAX_FIXED_KEYS;
+        for (size_t k = 0; is_new && k < i; k++) {
+            is_new = strcmp(key->text, pairs->items[k]->items[0]->text) != 0;
+        }
+        if (!is_new) {
+            return false;
+        }
+        /* The sort of an empty list is the start of any other list's. */
+        const char *own = sort_of(self, pairs->items[i]->items[1]);
+        bool says_more = own && after_prefix(own, known);
+        are_alike &= !own || says_more || after_prefix(known, own);
+        known = says_more ? own : known;
+    }
+    return !are_alike;
+}
+
+const value *dict_display(typer *self, const arguments *pairs) {
+    /* A module's constant never changes. */
+    container_type *held = self->activation->kernel ? container_type_here(self, "dict", 0) : NULL;
+    if (!can_be_fixed(self, pairs) || (held && held->is_in_memory)) {
+        return call_standard(self, "_dict_display", pairs);
+    }
+    const char **keys = ARENA_ARRAY(self->memory, const char *, pairs->count);
+    value tuple = *value_compound(self, VALUE_TUPLE, pairs->count, pairs->items);
+    for (size_t i = 0; i < pairs->count; i++) {
+        keys[i] = pairs->items[i]->items[0]->text;
+        const value *item = pairs->items[i]->items[1];
+        tuple.items[i] = held ? without_labels(self, item) : item;
+    }
+    tuple.fields = &(jibe_fields){JIBE_FIXED_DICT, keys};
+    value made = *fixed_dict_from_tuple(self, &tuple);
+    made.held = held ? container_type_use(self, held) : NULL;
+    return check_size(self, value_new(self, made));
 }
 
 static const value *evaluate_dict(typer *self, const expr *node) {
@@ -17,7 +84,8 @@ static const value *evaluate_dict(typer *self, const expr *node) {
         leading.count++;
     }
     arguments pairs = evaluate_items(self, &leading);
-    const value *made = call_helper(self, node, "_dict_display", &pairs);
+    self->activation->origin.where = node->where;
+    const value *made = dict_display(self, &pairs);
     for (size_t i = leading.count; i < node->items.count; i++) {
         const expr *entry = node->items.items[i];
         if (entry->kind == EXPR_STARRED) {
@@ -34,7 +102,7 @@ static const value *evaluate_dict(typer *self, const expr *node) {
     return made;
 }
 
-static const value *evaluate_comprehension(typer *self, const expr *node) {
+static const value *evaluate_comprehension(typer *self, const expr *node, bool collects) {
     static const char *const collectors[] = {
         [JIBE_LIST_COMPREHENSION] = "_list_comprehension",
         [JIBE_SET_COMPREHENSION] = "_set_comprehension",
@@ -45,7 +113,15 @@ static const value *evaluate_comprehension(typer *self, const expr *node) {
     self->activation->origin.where = node->where;
     const value *function = evaluate_function(self, &(expr){.function = node->function});
     const value *generator = call_value(self, function, ARGUMENTS(source));
-    return collector ? call_helper(self, node, collector, ARGUMENTS(generator)) : generator;
+    return collector && collects ? call_helper(self, node, collector, ARGUMENTS(generator))
+                                 : generator;
+}
+
+const value *evaluate_spread(typer *self, const expr *node) {
+    if (node->kind != EXPR_COMPREHENSION || node->function->makes != JIBE_LIST_COMPREHENSION) {
+        return evaluate_optional(self, node);
+    }
+    return iterator_as_inferred(self, evaluate_comprehension(self, node, false));
 }
 
 static const value *evaluate_bytes(typer *self, const expr *node) {
@@ -95,7 +171,7 @@ const value *evaluate_display(typer *self, const expr *node) {
         return call_helper(self, node, "_format_joined", &pieces);
     }
     case EXPR_DICT: return evaluate_dict(self, node);
-    case EXPR_COMPREHENSION: return evaluate_comprehension(self, node);
+    case EXPR_COMPREHENSION: return evaluate_comprehension(self, node, true);
     default: {
         arguments items = evaluate_items(self, &node->items);
         return call_helper(self, node, "_set_display", &items);

@@ -4,6 +4,8 @@
 #include "jit/specialise/evaluation/tables.h"
 #include "jit/specialise/evaluation/text.h"
 
+#include <string.h>
+
 const value *evaluate(typer *self, const expr *node) {
     return value_present(self, evaluate_optional(self, node));
 }
@@ -70,7 +72,8 @@ arguments evaluate_items(typer *self, const expr_list *nodes) {
     for (size_t i = 0; i < nodes->count; i++) {
         const expr *node = nodes->items[i];
         bool is_keyword = node->kind == EXPR_KEYWORD, is_starred = node->kind == EXPR_STARRED;
-        const value *item = evaluate_optional(self, is_keyword || is_starred ? node->left : node);
+        const value *item = is_starred ? evaluate_spread(self, node->left)
+                                       : evaluate_optional(self, is_keyword ? node->left : node);
         value_list spread = is_starred ? iteration_items(self, item) : (value_list){&item, 1};
         for (size_t j = 0; j < spread.count; j++) {
             ARENA_PUSH(self->memory, items, spread.items[j]);
@@ -214,6 +217,12 @@ const value *evaluate_function(typer *self, const expr *node) {
                                    .definer = current->kernel && needs_definer ? current : NULL});
 }
 
+static bool makes_tuple_of_comprehension(const expr *node, const value *called) {
+    return node->kind == EXPR_CALL && node->items.count == 1 &&
+           node->items.items[0]->kind == EXPR_COMPREHENSION && called->kind == VALUE_LIBRARY &&
+           strcmp(called->text, "builtins.tuple") == 0;
+}
+
 /* The operands go first, and move the location; it comes back here for the operation itself. */
 static const value *evaluate_operation(typer *self, const expr *node) {
     if (node->kind == EXPR_UNARY && node->operation == JIBE_NOT) {
@@ -221,6 +230,11 @@ static const value *evaluate_operation(typer *self, const expr *node) {
     }
     const value *left =
         node->kind == EXPR_ATTRIBUTE ? attribute_base(self, node) : evaluate(self, node->left);
+    if (makes_tuple_of_comprehension(node, left)) {
+        const value *items = evaluate_spread(self, node->items.items[0]);
+        self->activation->origin.where = node->where;
+        return check_size(self, call_value(self, left, ARGUMENTS(items)));
+    }
     bool formats = node->kind == EXPR_BINARY && node->operation == JIBE_REMAINDER && is_text(left);
     bool takes_none = formats || (node->kind == EXPR_SUBSCRIPT && is_dict(left));
     const value *right =

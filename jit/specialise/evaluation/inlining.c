@@ -3,6 +3,7 @@
  * A user's kernel is first typed on its own, for the types of its arguments. That gives its size,
  * and tells which arguments would change a type if they were constants. The decision follows from
  * those and from whether the call is in a loop, and never from how large the caller is. */
+#include "jit/specialise/core/fixed_dict.h"
 #include "jit/specialise/evaluation/functions.h"
 
 /* The largest callee that is inlined, counting all that it calls. */
@@ -248,6 +249,9 @@ const value *call_bound(typer *self, const kernel *called, const value **paramet
         return call_inline(self, called, parameters, declared_result, false);
     }
     const value *given = value_compound(self, VALUE_TUPLE, parameter_count(called), parameters);
+    if (!call.is_recursive && holds_fixed_dict(given)) { /* Its display must hear of a change. */
+        return call_inline(self, called, parameters, declared_result, false);
+    }
     if (holds_function(given->count, parameters)) {
         if (!call.is_recursive) {
             return call_inline(self, called, parameters, declared_result, false);

@@ -1,5 +1,6 @@
 /* Operations on objects, each of which is a call of a method. The library's classes are written in
  * the kernel language, where `_list__append` is a method and `_list__len__` a special one. */
+#include "jit/specialise/core/fixed_dict.h"
 #include "jit/specialise/evaluation/classes/classes.h"
 #include "jit/specialise/evaluation/evaluation.h"
 #include "jit/specialise/evaluation/tables.h"
@@ -73,6 +74,12 @@ const value *call_special(typer *self, const value *object, const char *name,
 const value *object_attribute(typer *self, const value *object, const char *name) {
     const value *found =
         unit_is_standard(self->activation->origin.unit) ? object_field(object, name) : NULL;
+    if (is_fixed_dict(object) && strcmp(name, "entries") == 0) {
+        fixed_dict_require_memory(self, object);
+        refuse(self,
+               "this dict has values of unlike types, so a kernel can only read it; change a copy, "
+               "or give it values of one type");
+    }
     if (found || strstr(name, "__")) {
         return found;
     }

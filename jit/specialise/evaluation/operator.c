@@ -140,6 +140,8 @@ static inst *is_same(typer *self, const value *left, const value *right) {
     }
     left = rules_of(self)->has_strong_scalars ? as_python_bool(self, left) : left;
     right = rules_of(self)->has_strong_scalars ? as_python_bool(self, right) : right;
+    fixed_dict_require_memory(self, left);
+    fixed_dict_require_memory(self, right);
     if (has_identity(left) && has_identity(right)) {
         return ir_binary(self->code, OP_EQUAL, list_in_memory(self, left)->items[0]->real,
                          list_in_memory(self, right)->items[0]->real);

@@ -124,6 +124,10 @@ static void raise_with(typer *self, exception_class raised, const expr_list *rea
     failure failed = built.is_incomplete
                          ? failure_of(self, raised, "", 0, NULL)
                          : failure_of(self, raised, built.text, built.count, built.numbers);
+    site *place = ARENA_NEW(self->memory, site);
+    *place = *failed.site;
+    place->lists_arguments = args && args->count > 1;
+    failed.site = place;
     bool is_text = args && args->count == 1 && !shows_repr && is_object_of(args->items[0], "str");
     failed.args = is_text ? NULL : args;
     const except_clause *clause = catching_clause(self, raised);

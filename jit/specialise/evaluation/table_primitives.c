@@ -137,6 +137,9 @@ const value *call_with_named_keys(typer *self, jibe_op *op, const arguments *arg
             ARENA_PUSH(self->memory, others, args->items[i]);
         }
     }
+    if (!others.count && strcmp(helper, "_dict__new__") == 0) {
+        return dict_display(self, &(arguments){pairs.items, pairs.count, NULL});
+    }
     const value *result =
         call_standard(self, helper, &(arguments){others.items, others.count, NULL});
     const value *named =

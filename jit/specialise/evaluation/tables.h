@@ -5,11 +5,18 @@
 
 #include "jit/specialise/evaluation/functions.h"
 
-#define DICT_CLASSES "Counter OrderedDict defaultdict dict"
+#define DICT_CLASSES "Counter OrderedDict defaultdict dict fixeddict"
 
 extern const builtin table_primitives[];
 
 bool is_dict(const value *tested);
+
+/* The dict with these (key, value) tuples, as a display gives it. */
+const value *dict_display(typer *self, const arguments *pairs);
+
+/* For what is about to become a tuple. A list comprehension gives a generator, whose length may be
+ * known. */
+const value *evaluate_spread(typer *self, const expr *node);
 
 /* What is between the brackets. A dict's key may be None. */
 const value *evaluate_index(typer *self, const value *base, const expr *node);

@@ -1,5 +1,6 @@
 /* Abstract values: the one type, and the shared facts, of all the values that may arrive somewhere.
  */
+#include "jit/specialise/core/fixed_dict.h"
 #include "jit/specialise/merging/choice.h"
 #include "jit/specialise/merging/merging.h"
 
@@ -327,6 +328,13 @@ static bool needs_list_in_memory(const value *list, const value *other) {
            (is_object_of(other, "list") || (other->is_list && other->count != list->count));
 }
 
+static bool needs_dict_in_memory(const value *dict, const value *other) {
+    return is_fixed_dict(dict) &&
+           (is_object_of(other, "dict") ||
+            (is_fixed_dict(other) && (dict->items[0]->count != other->items[0]->count ||
+                                      !same_labels(dict->items[0], other->items[0]))));
+}
+
 static bool is_function(const value *tested) {
     return tested->kind == VALUE_FUNCTION || tested->kind == VALUE_OP ||
            tested->kind == VALUE_LIBRARY || is_choice(tested);
@@ -410,6 +418,11 @@ const value *abstract_join(typer *self, const value *left, const value *right, b
     }
     if (needs_list_in_memory(left, right) || needs_list_in_memory(right, left)) {
         return join_lists(self, left, right, carried);
+    }
+    if (needs_dict_in_memory(left, right) || needs_dict_in_memory(right, left)) {
+        fixed_dict_require_memory(self, left);
+        fixed_dict_require_memory(self, right);
+        return conflict(self, left, right);
     }
     if (needs_run_time_string(left, right)) {
         return abstract_join(self, abstract_of(self, string_at_run_time(self, left), UINT32_MAX),

@@ -236,6 +236,22 @@ static void store_parts(typer *self, item_place item, const column_layout *withi
     }
 }
 
+static void mark_replaced(typer *self, const value *holder, inst *position) {
+    if (!container_type_root(holder->held)->marks_stores) {
+        return;
+    }
+    program *code = self->code;
+    inst *tracked = ir_convert(
+        code, header_load(self, holder, JIBE_U32, offsetof(container, tracked)), JIBE_I64);
+    inst *marks = header_load(self, holder, TYPE_POINTER, offsetof(container, replaced));
+    cursor after = ir_enter_if(code, ir_binary(code, OP_LESS, position, tracked), 0);
+    inst *store = emit_store(self, ir_subscript(code, marks, position, ir_index(code, 1)),
+                             ir_bool(code, true), INST_HEADER);
+    /* The marks count as a field of their own, which no load reads. */
+    container_note_access(self, store, holder, NULL, offsetof(container, replaced) + 1);
+    code->cursor = after;
+}
+
 /* With `moves`, the item's references pass to the value, and the caller must forget the item. */
 static const value *read_column(typer *self, const value *holder, inst *position, size_t which,
                                 bool moves) {
@@ -265,6 +281,7 @@ const value *container_load(typer *self, const value *holder, inst *position, si
 
 const value *container_pop(typer *self, const value *holder) {
     inst *last = ir_with(self->code, OP_SUBTRACT, container_length(self, holder), 1);
+    mark_replaced(self, holder, last);
     const value *item = read_column(self, holder, last, 0, true);
     inst *address = field_address(self, holder->real, offsetof(container, length));
     inst *store = emit_store(self, address, last, INST_HEADER);
@@ -334,6 +351,7 @@ void container_store(typer *self, const value *holder, inst *position, size_t wh
     item_layout item = layout_of(self, holder->held);
     const column_layout *within = &item.columns[which];
     part_list parts = parts_to_store(self, within, stored);
+    mark_replaced(self, holder, position);
     item_place address = item_at(self, holder, &item, position);
     part_list old = load_parts(self, address, within);
     retain_parts(self, &parts);
@@ -376,6 +394,8 @@ void container_append(typer *self, const value *holder, const value *const *colu
 
 void container_swap(typer *self, const value *holder, inst *first, inst *second) {
     item_layout item = layout_of(self, holder->held);
+    mark_replaced(self, holder, first);
+    mark_replaced(self, holder, second);
     item_place addresses[] = {item_at(self, holder, &item, first),
                               item_at(self, holder, &item, second)};
     for (const column_layout *each = item.columns; each < item.columns + item.count; each++) {

@@ -51,6 +51,9 @@ void container_note_creation(typer *self, inst *call, container_type *held);
 void container_note_access(typer *self, inst *placed, const value *holder, inst *position,
                            int64_t field);
 
+/* Has the next attempt make a container of a fixed dict, if it can. It ignores any other value. */
+void fixed_dict_require_memory(typer *self, const value *dict);
+
 /* The abstract list object for a list that has been a tuple so far, or a conflict. */
 const value *list_abstract(typer *self, const value *list);
 

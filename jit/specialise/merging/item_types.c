@@ -3,6 +3,7 @@
  * Each place that makes a container has a type variable, which outlasts an attempt. Storing an item
  * widens it, and containers that meet are unified. If a type changes after code has relied on it,
  * the attempt is *stale*: it goes on, to learn the rest, and is then made again. */
+#include "jit/specialise/core/fixed_dict.h"
 #include "jit/specialise/merging/merging.h"
 
 #include <string.h>
@@ -84,6 +85,12 @@ void container_type_require_memory(typer *self, container_type *held) {
 void require_state(typer *self, const value *iterator) {
     if (iterator->use) {
         container_type_require_memory(self, iterator->use->state);
+    }
+}
+
+void fixed_dict_require_memory(typer *self, const value *dict) {
+    if (is_fixed_dict(dict) && dict->held) {
+        container_type_require_memory(self, dict->held);
     }
 }
 
@@ -318,6 +325,10 @@ bool container_types_unify(typer *self, container_type *left, container_type *ri
         }
         if (other->is_in_memory) {
             container_type_require_memory(self, own);
+        }
+        if (other->marks_stores && !own->marks_stores) {
+            note_change(self, own);
+            own->marks_stores = true;
         }
         if (other->is_constant) {
             container_type_freeze(self, own);

@@ -120,6 +120,7 @@ static container_type *pass_held(packing *walk, container_type *given) {
     made->is_passed = true;
     PASS(walk, made->is_in_memory);
     PASS(walk, made->is_constant);
+    PASS(walk, made->marks_stores);
     for (size_t i = 0; i < count; i++) {
         const value *form = made->columns[i].form;
         form = pass_flag(walk, form) ? pass_value(walk, form) : NULL;

@@ -205,7 +205,7 @@ static PyObject *start_watching(binding *self) {
         self->recheck = has_same_items;
         return PyList_AsTuple(holder);
     }
-    if (collection_class(holder, &(jibe_container_class){0})) {
+    if (PyDict_Check(holder) || collection_class(holder, &(jibe_container_class){0})) {
         self->recheck = has_same_members;
         return collection_snapshot(holder);
     }
@@ -231,7 +231,10 @@ static PyObject *binding_new(PyTypeObject *type, PyObject *args, PyObject *Py_UN
         self->holder = Py_NewRef(holder);
         self->name = Py_NewRef(name);
         PyUnicode_InternInPlace(&self->name);
-        self->version = PyDict_Check(holder) ? version_of_dict(holder) : &unversioned;
+        /* A version tells nothing of a dict's attributes, or of an OrderedDict's order. */
+        self->version = PyDict_Check(holder) && !probe && !PyODict_Check(holder)
+                            ? version_of_dict(holder)
+                            : &unversioned;
         self->probe = Py_XNewRef(probe);
         self->value = start_watching(self);
     }

@@ -2,6 +2,7 @@
 
 #include "call.h"
 #include "container.h"
+#include "fixed_dicts.h"
 #include "to_python.h"
 
 #include <math.h>
@@ -17,21 +18,43 @@ typedef struct conversion {
     UT_hash_handle by_object, by_container;
 } conversion;
 
-static PyTypeObject *deque_type;
+enum { CLASS_COUNT = JIBE_CONTAINER_DEFAULT_DICT + 1 };
+
+/* For each jibe_container_class. */
+static PyObject *types[CLASS_COUNT], *factories[CLASS_COUNT];
+
+static PyObject *library_class(const char *module_name, const char *name) {
+    PyObject *module = PyErr_Occurred() ? NULL : PyImport_ImportModule(module_name);
+    PyObject *found = module ? PyObject_GetAttrString(module, name) : NULL;
+    Py_XDECREF(module);
+    return found;
+}
 
 bool add_collections(PyObject *Py_UNUSED(core)) {
-    PyObject *module = PyImport_ImportModule("collections");
-    deque_type = module ? (PyTypeObject *)PyObject_GetAttrString(module, "deque") : NULL;
-    Py_XDECREF(module);
-    return deque_type != NULL;
+    static const char *const names[] = {"list",      "dict",    "set",        "deque",
+                                        "frozenset", "Counter", "OrderedDict"};
+    static const char *const factory_names[] = {"None", "int", "float", "list", "set", "dict"};
+    for (int class = 0; class < CLASS_COUNT; class++) {
+        int factory = class - JIBE_CONTAINER_DEFAULT_NONE;
+        bool is_builtin = class < JIBE_CONTAINER_DEQUE || class == JIBE_CONTAINER_FROZENSET;
+        types[class] = library_class(is_builtin ? "builtins" : "collections",
+                                     factory < 0 ? names[class] : "defaultdict");
+        factories[class] = factory < 0 ? NULL : library_class("builtins", factory_names[factory]);
+    }
+    return !PyErr_Occurred();
 }
 
 bool collection_class(PyObject *object, jibe_container_class *class) {
-    *class = PyList_CheckExact(object)     ? JIBE_CONTAINER_LIST
-             : PyDict_CheckExact(object)   ? JIBE_CONTAINER_DICT
-             : PyAnySet_CheckExact(object) ? JIBE_CONTAINER_SET
-                                           : JIBE_CONTAINER_DEQUE;
-    return *class != JIBE_CONTAINER_DEQUE || Py_IS_TYPE(object, deque_type);
+    bool is_defaultdict = (PyObject *)Py_TYPE(object) == types[JIBE_CONTAINER_DEFAULT_NONE];
+    PyObject *factory = is_defaultdict ? PyObject_GetAttrString(object, "default_factory") : NULL;
+    int found = 0;
+    while (found < CLASS_COUNT &&
+           (types[found] != (PyObject *)Py_TYPE(object) || factories[found] != factory)) {
+        found++;
+    }
+    Py_XDECREF(factory);
+    *class = (jibe_container_class)found;
+    return found < CLASS_COUNT;
 }
 
 /* ---- Remembering them ---- */
@@ -84,8 +107,11 @@ void collections_forget(lender *from) {
 /* ---- From Python ---- */
 
 PyObject *collection_snapshot(PyObject *object) {
-    if (!PyDict_CheckExact(object)) {
+    if (!PyDict_Check(object)) {
         return PySequence_Tuple(object);
+    }
+    if (PyODict_Check(object)) { /* Its order is not that of the dict beneath it. */
+        return call_hook("keys_and_items", "(O)", object);
     }
     Py_ssize_t count = 2 * PyDict_GET_SIZE(object), position = 0;
     PyObject *items = PyTuple_New(count), *key, *item;
@@ -219,8 +245,28 @@ static bool same_array(const jibe_array *array, PyObject *old) {
     return same;
 }
 
-/* Whether a value is what an object was converted to, as far as can be told. */
-static bool is_unchanged(const jibe_value *value, PyObject *old) {
+/* By their bytes if their type is the same, since -0.0 equals 0.0. */
+static bool same_object(const jibe_value *value, PyObject *old) {
+    PyObject *fresh = to_python(value, COPY_UNKNOWN_MEMORY);
+    bool same = fresh && !PyArray_Check(old) && PyObject_RichCompareBool(fresh, old, Py_EQ) == 1;
+    if (same && Py_IS_TYPE(old, Py_TYPE(fresh)) && PyArray_IsScalar(old, Inexact)) {
+        unsigned char bytes[2][sizeof value->as] = {0};
+        PyArray_ScalarAsCtype(fresh, bytes[0]);
+        PyArray_ScalarAsCtype(old, bytes[1]);
+        same = memcmp(bytes[0], bytes[1], sizeof bytes[0]) == 0;
+    }
+    Py_XDECREF(fresh);
+    PyErr_Clear();
+    return same;
+}
+
+/* Whether a value is what an object was converted to, as far as can be told. A number that has
+ * replaced another is not, though they are equal. */
+static bool is_unchanged(const jibe_value *value, PyObject *old, bool was_replaced) {
+    if (was_replaced && (PyLong_Check(old) || PyFloat_Check(old) || PyComplex_Check(old) ||
+                         PyArray_IsScalar(old, Generic))) {
+        return false;
+    }
     if ((value->kind == JIBE_PY_FLOAT || value->kind == JIBE_F64) &&
         (PyFloat_Check(old) || PyLong_Check(old))) {
         return same_float(value->as.f64, old);
@@ -234,36 +280,45 @@ static bool is_unchanged(const jibe_value *value, PyObject *old) {
     if (value->kind == JIBE_CONTAINER) {
         return known_object(value->as.container) == old;
     }
+    if (value_is_fixed_dict(value)) {
+        bool same = PyDict_CheckExact(old) && PyDict_GET_SIZE(old) == value->count;
+        for (uint32_t i = 0; same && i < value->count; i++) {
+            PyObject *item =
+                Py_XNewRef(PyDict_GetItemString(old, value->as.tuple.fields->names[i]));
+            same = item && is_unchanged(&value->as.tuple.items[i], item, was_replaced);
+            Py_XDECREF(item);
+        }
+        return same;
+    }
     if (value->kind == JIBE_TUPLE) {
         bool same = PyTuple_Check(old) && PyTuple_GET_SIZE(old) == value->count;
         for (uint32_t i = 0; same && i < value->count; i++) {
-            same = is_unchanged(&value->as.tuple.items[i], PyTuple_GET_ITEM(old, i));
+            same = is_unchanged(&value->as.tuple.items[i], PyTuple_GET_ITEM(old, i), was_replaced);
         }
         return same;
     }
     if (value->kind == JIBE_ARRAY && !(value->as.array->flags & JIBE_ARRAY_BYTES)) {
         return same_array(value->as.array, old);
     }
-    PyObject *fresh = to_python(value, COPY_UNKNOWN_MEMORY);
-    bool same = fresh && !PyArray_Check(old) && PyObject_RichCompareBool(fresh, old, Py_EQ) == 1;
-    Py_XDECREF(fresh);
-    PyErr_Clear();
-    return same;
+    return same_object(value, old);
 }
 
 typedef struct gathering {
     PyObject *list;
     PyObject *old; /* a tuple of the objects to keep where they are unchanged, or NULL */
+    const jibe_container *container;
+    int64_t visited;
     bool differs;
 } gathering;
 
-static bool gather_one(gathering *all, const jibe_value *value) {
+static bool gather_one(gathering *all, const jibe_value *value, bool was_replaced) {
     Py_ssize_t position = PyList_GET_SIZE(all->list);
     PyObject *old = all->old && position < PyTuple_GET_SIZE(all->old)
                         ? PyTuple_GET_ITEM(all->old, position)
                         : NULL;
-    PyObject *object =
-        old && is_unchanged(value, old) ? Py_NewRef(old) : to_python(value, COPY_UNKNOWN_MEMORY);
+    PyObject *object = old && is_unchanged(value, old, was_replaced)
+                           ? Py_NewRef(old)
+                           : to_python(value, COPY_UNKNOWN_MEMORY);
     all->differs |= object != old;
     bool added = object && PyList_Append(all->list, object) == 0;
     Py_XDECREF(object);
@@ -276,17 +331,21 @@ static jibe_error *gather(void *context, const jibe_value *key, const jibe_value
         all->old = PyTuple_GET_ITEM(all->old, 0);
         bool gathered = true;
         for (uint32_t i = 0; gathered && i < item->count; i++) {
-            gathered = gather_one(all, &item->as.tuple.items[i]);
+            gathered = gather_one(all, &item->as.tuple.items[i], false);
         }
         return gathered ? NULL : capture_exception();
     }
-    return (!key || gather_one(context, key)) && gather_one(context, item) ? NULL
-                                                                           : capture_exception();
+    bool was_replaced = all->old &&
+                        jibe_container_get_class(all->container) != JIBE_CONTAINER_SET &&
+                        jibe_container_was_replaced(all->container, all->visited++);
+    return (!key || gather_one(all, key, false)) && gather_one(all, item, was_replaced)
+               ? NULL
+               : capture_exception();
 }
 
 /* The collector could run any finaliser in the middle of the visit, and so with the lock held. */
 static gathering gather_all(jibe_container *container, PyObject *old) {
-    gathering all = {PyList_New(0), old, false};
+    gathering all = {.list = PyList_New(0), .old = old, .container = container};
     int was_collecting = PyGC_Disable();
     if (all.list && !succeeded(jibe_container_visit(container, gather, &all))) {
         Py_CLEAR(all.list);
@@ -318,17 +377,18 @@ static PyObject *collection_of(jibe_container *container) {
         Py_SETREF(made, PySequence_GetItem(made, 0));
         return made;
     }
-    switch (made ? jibe_container_get_class(container) : JIBE_CONTAINER_LIST) {
-    default: break;
-    case JIBE_CONTAINER_DICT: Py_SETREF(made, dict_of(made)); break;
-    case JIBE_CONTAINER_SET: Py_SETREF(made, PySet_New(made)); break;
-    case JIBE_CONTAINER_DEQUE: {
-        long long bound = jibe_container_get_bound(container);
-        Py_SETREF(made, PyObject_CallFunction((PyObject *)deque_type, bound < 0 ? "(O)" : "(OL)",
-                                              made, bound));
-        break;
+    jibe_container_class class = jibe_container_get_exact_class(container);
+    if (made && jibe_container_get_class(container) == JIBE_CONTAINER_DICT) {
+        Py_SETREF(made, dict_of(made));
     }
+    if (!made || class == JIBE_CONTAINER_LIST || class == JIBE_CONTAINER_DICT) {
+        return made;
     }
+    long long bound = jibe_container_get_bound(container);
+    Py_SETREF(made,
+              factories[class]
+                  ? PyObject_CallFunction(types[class], "(OO)", factories[class], made)
+                  : PyObject_CallFunction(types[class], bound < 0 ? "(O)" : "(OL)", made, bound));
     return made;
 }
 

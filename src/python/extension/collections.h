@@ -4,7 +4,7 @@
 
 #include "lend.h"
 
-/* Whether the object is exactly of one of those types. */
+/* Whether the object is exactly of a jibe_container_class. */
 bool collection_class(PyObject *object, jibe_container_class *class);
 
 /* A tuple of its items: for a dict, each key and then its item. */

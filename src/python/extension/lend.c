@@ -6,6 +6,7 @@
 #include "dtypes.h"
 #include "encoded.h"
 #include "fake_array.h"
+#include "fixed_dicts.h"
 #include "named_tuple.h"
 #include "operator.h"
 #include "to_python.h"
@@ -183,6 +184,40 @@ static bool lend_list(lender *from, PyObject *list, jibe_value *value) {
     return lent;
 }
 
+static bool lend_fixed_dict(lender *from, PyObject *dict, jibe_value *value) {
+    PyObject *pairs = collection_snapshot(dict);
+    Py_ssize_t count = keep(from, pairs) ? PyTuple_GET_SIZE(pairs) / 2 : -1;
+    lent_dict *lent =
+        count < 0 ? NULL : lender_allocate(from, sizeof *lent + (size_t)count * sizeof(char *));
+    PyObject *items = lent ? PyTuple_New(count) : NULL;
+    bool has_keys = true;
+    for (Py_ssize_t i = 0; items && i < count; i++) {
+        lent->keys[i] = c_string_of(PyTuple_GET_ITEM(pairs, 2 * i));
+        has_keys &= lent->keys[i] != NULL; /* A finaliser may have changed them. */
+        PyTuple_SET_ITEM(items, i, Py_NewRef(PyTuple_GET_ITEM(pairs, 2 * i + 1)));
+    }
+    PyObject *refused = from->refused;
+    if (!lent || !keep(from, items) || !lend_tuple(from, items, value)) {
+        return false;
+    }
+    if (from->tuple_room < 0) { /* The cause is not the tuple that stands for it. */
+        from->refused = refused;
+        return lender_refuse(from, dict, "it holds itself, or nests too deeply") &&
+               lend_opaque(from, dict, value);
+    }
+    if (value->kind != JIBE_TUPLE || !has_keys) {
+        return lend_opaque(from, dict, value);
+    }
+    lent->fields = (jibe_fields){JIBE_FIXED_DICT, lent->keys};
+    value->as.tuple.fields = &lent->fields;
+    if (!from->is_in_container) { /* A container keeps no such address. */
+        lent->source = dict;
+        lent->next = from->dicts;
+        from->dicts = lent;
+    }
+    return keep(from, Py_NewRef(dict));
+}
+
 static bool lend_slice(lender *from, PyObject *object, jibe_value *value) {
     const PySliceObject *slice = (PySliceObject *)object;
     PyObject *bounds = PyTuple_Pack(3, slice->start, slice->stop, slice->step);
@@ -299,6 +334,9 @@ static bool lend_other(lender *from, PyObject *object, jibe_value *value) {
         return lend_tuple(from, object, value);
     } else if (from->use == AS_CONSTANT && PyList_CheckExact(object)) {
         return lend_list(from, object, value);
+    } else if (from->use != AS_RESULT && PyDict_CheckExact(object) &&
+               dict_is_fixed(object, from->is_in_container)) {
+        return lend_fixed_dict(from, object, value);
     } else if (collection_class(object, &class)) {
         return from->use == AS_RESULT ? lend_opaque(from, object, value)
                                       : lend_collection(from, object, class, value);
@@ -358,16 +396,17 @@ jibe_value *lend_each(lender *from, PyObject *const *objects, size_t count) {
 
 /* A container would copy an array that has no owner. Each item has its own limit on tuples. */
 bool lend_items(lender *from, PyObject *const *objects, size_t count, jibe_value *values) {
-    bool outlived = from->outlived, lent = true;
+    bool outlived = from->outlived, is_in_container = from->is_in_container, lent = true;
     value_use use = from->use;
     Py_ssize_t room = from->tuple_room;
-    from->outlived = true;
+    from->outlived = from->is_in_container = true;
     from->use = AS_ARGUMENT;
     for (size_t i = 0; lent && i < count; i++) {
         from->tuple_room = MAX_TUPLE_ITEMS;
         lent = lend_into(from, &objects[i], 1, &values[i]);
     }
     from->outlived = outlived;
+    from->is_in_container = is_in_container;
     from->use = use;
     from->tuple_room = room;
     return lent;

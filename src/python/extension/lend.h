@@ -28,6 +28,8 @@ typedef struct lender {
     value_use use;
     bool has_shared_container;
     struct conversion *by_object, *by_container; /* see collections.c */
+    struct lent_dict *dicts;                     /* see fixed_dicts.h */
+    bool is_in_container;
     int tuple_depth;
     Py_ssize_t tuple_room; /* for more items; negative once either limit is passed */
     size_t used, heap_left;
@@ -42,6 +44,8 @@ static inline void lender_open(lender *from, bool outlived) {
     from->use = AS_ARGUMENT;
     from->has_shared_container = false;
     from->by_object = from->by_container = NULL;
+    from->dicts = NULL;
+    from->is_in_container = false;
     from->heap_left = 0;
     from->tuple_depth = 0;
     from->tuple_room = MAX_TUPLE_ITEMS;

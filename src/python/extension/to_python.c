@@ -4,6 +4,7 @@
 #include "collections.h"
 #include "dtypes.h"
 #include "encoded.h"
+#include "fixed_dicts.h"
 #include "named_tuple.h"
 #include "operator.h"
 
@@ -29,6 +30,9 @@ static PyObject *numpy_scalar(const jibe_value *value) {
 }
 
 static PyObject *tuple_to_python(const jibe_value *value, unknown_memory policy) {
+    if (value_is_fixed_dict(value)) {
+        return fixed_dict_to_python(value, policy);
+    }
     PyObject *tuple = PyTuple_New(value->count);
     for (uint32_t i = 0; tuple && i < value->count; i++) {
         PyObject *item = to_python(&value->as.tuple.items[i], policy);

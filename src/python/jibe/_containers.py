@@ -337,6 +337,10 @@ def container_class(of_class: int) -> type:
     return (List, Dict, Set, Deque)[of_class]
 
 
+def keys_and_items(mapping: dict[Any, Any]) -> tuple[Any, ...]:
+    return tuple(itertools.chain.from_iterable(mapping.items()))
+
+
 def unfit(collection: object, reason: str) -> TypingError:
     return TypingError(f"a kernel cannot take this {type(collection).__name__}: {reason}")
 
@@ -349,12 +353,11 @@ def write_back(target: Any, items: list[Any]) -> None:
             own = dict(zip(target, target, strict=True))
             items[::2] = map(own.get, keys, keys)
             target.clear()
-        target.update(_pairs(items))
+        for key, item in _pairs(items):  # A Counter's `update` would add.
+            target[key] = item
     elif isinstance(target, set):
         target -= target.difference(items)
         target.update(items)
-    elif isinstance(target, frozenset):
-        raise TypeError("a kernel changed a frozenset, which it takes for a set; pass a set")
-    else:
+    elif isinstance(target, collections.deque):
         target.clear()
         target.extend(items)

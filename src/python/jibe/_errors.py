@@ -32,6 +32,7 @@ _NOT_BUILT_IN: dict[str, type[BaseException]] = {
     "PythonFinalizationError": getattr(builtins, "PythonFinalizationError", RuntimeError),
 }
 
+_NUMPY_NUMBERS = {np.dtype(code).name for code in "bhilBHILefdFD"}
 
 # The user's classes, by the names under which the library knows them.
 _own_classes: weakref.WeakValueDictionary[str, type[BaseException]] = weakref.WeakValueDictionary()
@@ -88,10 +89,37 @@ def _codec_arguments(cause: str, is_decoding: bool) -> tuple[object, ...]:
     return found[1], text.encode("latin-1") if is_decoding else text, start, last + 1, found[5]
 
 
-def _arguments_for(error_class: type[BaseException], cause: str) -> tuple[object, ...]:
-    if issubclass(error_class, KeyError):  # Its cause is the key's repr.
-        with contextlib.suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
-            return (ast.literal_eval(cause),)
+def _value_of(node: ast.expr) -> Any:
+    """As `ast.literal_eval`, with the other reprs of numbers and sets."""
+    match node:
+        case ast.Tuple(items) | ast.List(items) | ast.Set(items):
+            made = {ast.Tuple: tuple, ast.List: list, ast.Set: set}[type(node)]
+            return made(map(_value_of, items))
+        case ast.Name("inf" | "nan" as name):
+            return float(name)
+        case ast.UnaryOp(ast.USub(), ast.Name("inf")):
+            return -float("inf")
+        case ast.Call(ast.Name("frozenset"), args):
+            return frozenset(*map(_value_of, args))
+        case ast.Attribute(ast.Name("np"), "True_" | "False_" as name):
+            return getattr(np, name)
+        case ast.Call(ast.Attribute(ast.Name("np"), name), [number]) if name in _NUMPY_NUMBERS:
+            return getattr(np, name)(_value_of(number))
+    return ast.literal_eval(node)
+
+
+def _arguments_for(
+    error_class: type[BaseException], cause: str, lists_arguments: bool
+) -> tuple[object, ...]:
+    if lists_arguments or issubclass(error_class, KeyError):  # Its cause is a repr.
+        with contextlib.suppress(
+            ValueError, SyntaxError, TypeError, OverflowError, MemoryError, RecursionError
+        ):
+            given = _value_of(ast.parse(cause, mode="eval").body)
+            if not lists_arguments:
+                return (given,)
+            error_class(*given)  # Some classes check their arguments.
+            return tuple(given)
     if issubclass(error_class, (UnicodeDecodeError, UnicodeEncodeError)):
         return _codec_arguments(cause, issubclass(error_class, UnicodeDecodeError))
     return (cause,)
@@ -101,6 +129,7 @@ def make_exception(
     name: str,
     base_name: str,
     cause: bytes,
+    lists_arguments: bool,
     message: bytes,
     origin: tuple[bytes, int, int, bytes] | None,
 ) -> BaseException:
@@ -111,8 +140,9 @@ def make_exception(
     if error_class in (TypingError, TargetError):
         return error_class(_text(message))
 
-    # The argument is the one that CPython would give. A note, unlike a traceback, can be pickled.
-    error = error_class(*_arguments_for(error_class, _text(cause))) if cause else error_class()
+    # The arguments are those that CPython would give. A note, unlike a traceback, can be pickled.
+    args = _arguments_for(error_class, _text(cause), lists_arguments) if cause else ()
+    error = error_class(*args)
     if origin:
         error.add_note(_text(message))
     return error

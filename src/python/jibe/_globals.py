@@ -3,11 +3,14 @@
 import builtins
 import collections
 import enum
+import operator
 import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from types import CellType, FunctionType, ModuleType
 from typing import Any
+
+import numpy as np
 
 from . import _classes, _core
 from ._errors import TypingError, describe_exception_class
@@ -35,6 +38,10 @@ _LIBRARY_MODULES = (
     "numpy.polynomial.polyutils",
 )
 _FOREIGN_LIBRARIES = ("ctypes.CDLL", "cffi.api.FFI", "_cffi_backend.FFI", "_cffi_backend.Lib")
+_CHANGING_COLLECTIONS = (
+    *(dict, set, collections.deque),
+    *(collections.Counter, collections.OrderedDict, collections.defaultdict),
+)
 
 # By its id, an object and what makes the operator that kernels call in its place.
 stand_ins: dict[int, tuple[object, Callable[[], Operator]]] = {}
@@ -83,6 +90,11 @@ def _operators_in(value: object) -> Iterator[Operator]:
     elif isinstance(value, tuple | list):
         for item in value:
             yield from _operators_in(item)
+
+
+def _describe_dtype(array: np.ndarray[Any, Any]) -> object:
+    """A layout tells only plain data types apart. A record's fields can be renamed in place."""
+    return array.dtype, array.dtype.names
 
 
 def _identity(value: object) -> object:
@@ -178,12 +190,16 @@ class Globals:
             return self._kernel_of(value)
         if memory := watch_memory(value):
             bindings.append(memory)
+        if isinstance(value, np.ndarray) and value.dtype not in _core.DTYPES:
+            bindings.append(_core.Binding(value, "", _describe_dtype))
         if isinstance(value, _core.Container):
             raise TypingError(
                 f"a jibe.{type(value).__name__} cannot be a global, as it may change unseen; "
                 "pass it as an argument, or use a plain list, dict or set"
             )
-        if type(value) in (dict, set, collections.deque):
+        if type(value) is collections.defaultdict:
+            bindings.append(_core.Binding(value, "", operator.attrgetter("default_factory")))
+        if type(value) in _CHANGING_COLLECTIONS:
             bindings.append(_core.Binding(value, ""))
             members: Any = bindings[-1].get(())
             for member in members:

@@ -3,7 +3,7 @@
 import collections
 from typing import Any
 
-from ._containers import container_class, unfit
+from ._containers import container_class, keys_and_items, unfit
 from ._elements import as_recarray, dtype_of_element, spell_element
 from ._errors import make_exception, summarize_exception
 from ._instances import instance_from, write_back_instance
@@ -23,6 +23,7 @@ __all__ = [
     "instance_from",
     "is_more_than_fields",
     "keep_replacements",
+    "keys_and_items",
     "make_exception",
     "make_tuple_class",
     "merge_back",

@@ -147,8 +147,10 @@ def is_more_than_fields(tuple_class: type, names: Iterable[str]) -> bool:
 def _advice(value: object) -> str:
     """What to use in place of an object that is no array."""
     home = type(getattr(value, "__self__", value)).__module__
+    if type(value) is collections.defaultdict:
+        return "its factory must be int, float, list, set or dict, or else pass dict() of it"
     if isinstance(value, list | dict | set | frozenset | collections.deque):
-        return "of containers it takes the plain list, dict, set and deque, and no subclass"
+        return "it takes the containers of builtins and collections, and no subclass of those"
     if hasattr(type(value), "__array__"):
         return "pass np.asarray() of it"
     if home == "random":

@@ -12,6 +12,7 @@ from ops.builtins.containers.table import (
     _find_key,
     _hash_at,
     _is_dict,
+    _is_fixed,
     _is_set,
     _key_at,
     _key_count,
@@ -28,7 +29,7 @@ def _empty_dict(class_name):
 def _empty_like_dict(model):
     if p.kind(model) == "defaultdict":
         return p.object("defaultdict", entries=p.container(3), factory=model.factory)
-    return _empty_dict(p.kind(model))
+    return _empty_dict("dict" if _is_fixed(model) else p.kind(model))
 
 
 def _value_at(table, position):
@@ -45,7 +46,7 @@ def _put_hashed(table, key, item, code):
 
 def _fill_dict(made, source):
     """Updates a new dict."""
-    if not (_is_dict(source) and _copy_entries(made, source, True)):
+    if _is_fixed(source) or not (_is_dict(source) and _copy_entries(made, source, True)):
         _dict__update(made, source)
     return made
 
@@ -60,8 +61,8 @@ def _check_values(pairs):
         own = "list" if isinstance(item, list) else _family_of_item(item)
         if own != "none" and sort not in ("none", own):
             p.refuse(
-                "a dict's values have one type, and {} is unlike those before it; for a record of "
-                "options, use a NamedTuple",
+                "a dict's values have one type, and {} is unlike those before it; they may differ "
+                "if it never changes and has at most 64 keys, all constant strings",
                 item,
             )
         sort = sort if own == "none" else own
@@ -158,7 +159,9 @@ def _dict__popitem(self):
 
 
 def _dict__update(self, source=(), /):
-    if _is_dict(source):
+    if _is_fixed(source):
+        _dict__update(self, _fixed_part(source, "items"))
+    elif _is_dict(source):
         for at in _positions(source):
             _put_hashed(self, _key_at(source, at), _value_at(source, at), _hash_at(source, at))
     else:
@@ -177,7 +180,7 @@ def _dict__copy(self):
 def _dict__or__(self, other):
     if not _is_dict(other):
         return NotImplemented
-    model = other if p.kind(self) == "dict" and p.kind(other) != "Counter" else self
+    model = other if p.kind(self) in ("dict", "fixeddict") and p.kind(other) != "Counter" else self
     return _dict__ior__(_fill_dict(_empty_like_dict(model), self), other)
 
 
@@ -187,7 +190,7 @@ def _dict__ior__(self, other):
 
 
 def _dict__eq__(self, other):
-    if not _is_dict(other):
+    if not _is_dict(other) or _is_fixed(other):
         return NotImplemented
     if len(self) != len(other):
         return False
@@ -210,6 +213,12 @@ def _walk_dict(table, part, step):
             yield _key_at(table, position), _value_at(table, position)
         else:
             yield _key_at(table, position) if part == "keys" else _value_at(table, position)
+
+
+def _fixed_part(table, part):
+    if part == "items":
+        return tuple(zip(table.names, table.contents))  # noqa: B905
+    return table.names if part == "keys" else table.contents
 
 
 def _dict__iter__(self):
@@ -237,10 +246,14 @@ def _dictview__len__(self):
 
 
 def _dictview__iter__(self):
+    if _is_fixed(self.table):
+        return _fixed_part(self.table, self.part)
     return _walk_dict(self.table, self.part, 1)
 
 
 def _dictview__reversed__(self):
+    if _is_fixed(self.table):
+        return reversed(_fixed_part(self.table, self.part))
     return _walk_dict(self.table, self.part, -1)
 
 
@@ -251,6 +264,8 @@ def _dictview__contains__(self, sought):
         return any(item == sought for item in self)
     if not isinstance(sought, tuple) or len(sought) != 2:
         return False
+    if _is_fixed(self.table):
+        return sought[0] in self.table and bool(self.table[sought[0]] == sought[1])
     position = _find_key(self.table, sought[0])
     return position >= 0 and bool(_value_at(self.table, position) == sought[1])
 

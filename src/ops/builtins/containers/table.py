@@ -18,7 +18,11 @@ def _is_set(tested):
 
 
 def _is_dict(tested):
-    return p.kind(tested) in ("dict", "defaultdict", "Counter", "OrderedDict")
+    return p.kind(tested) in ("dict", "defaultdict", "Counter", "OrderedDict") or _is_fixed(tested)
+
+
+def _is_fixed(tested):
+    return p.kind(tested) == "fixeddict"
 
 
 def _key_count(table):
@@ -167,7 +171,7 @@ def _positions(table):
 
 def _hashed_keys(source):
     """The keys of anything iterable, each with its hash."""
-    if _is_set(source) or _is_dict(source):
+    if _is_set(source) or (_is_dict(source) and not _is_fixed(source)):
         return ((_key_at(source, at), _hash_at(source, at)) for at in _positions(source))
     return ((key, _hash_of(key, True)) for key in _looped(source))
 

@@ -27,7 +27,8 @@ def _str__getitem__(self, index):
     step = 1 if index.step is None else index.step
     if p.is_constant(step) and step == 1:
         return picked
-    return _built("put_spaced", picked, _integer(step))
+    # A step of any size is allowed, and one that is longer than any string picks one character.
+    return _built("put_spaced", picked, p.slice_items(slice(None, None, step), 0)[1])
 
 
 def _str__iter__(self):
