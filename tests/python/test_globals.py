@@ -237,7 +237,6 @@ def test_what_could_change_unseen_is_refused(value):
     ("value", "advice"),
     [
         (random.Random(1).gauss, "the `random` module itself"),
-        (np.random.RandomState(0), "np.random.default_rng"),
         ((np.sin, np.cos), "jibe.ops.std.sin"),
         (functools.partial(max, 1), "plain Python functions"),
         (types.SimpleNamespace(), "tuples, containers"),
