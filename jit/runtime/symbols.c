@@ -65,6 +65,7 @@ static const struct helper {
     HELPER(jibe_error *, jibe_rt_raise_text, const char *, const char *, int64_t),
     HELPER(jibe_error *, jibe_rt_hold_error, jibe_error *, held_error *),
     HELPER(int64_t, jibe_rt_error_is, const jibe_buffer *, const char *),
+    HELPER(int64_t, jibe_rt_error_name_byte, const jibe_buffer *, int64_t),
     HELPER(jibe_error *, jibe_rt_raise_again, const jibe_buffer *),
     HELPER(jibe_error *, jibe_rt_trace, jibe_error *, const char *),
     HELPER(jibe_error *, jibe_rt_observe_enter, run_state *, jibe_op *, const jibe_value *, size_t,

@@ -24,10 +24,10 @@ static bool has_root(const char *path, const char *root) {
 }
 
 static bool is_library(const char *path) {
-    static const char *const roots[] = {"bisect",      "builtins", "cmath",     "collections",
-                                        "dataclasses", "enum",     "functools", "heapq",
-                                        "itertools",   "jibe",     "math",      "numba",
-                                        "numpy",       "operator", "random"};
+    static const char *const roots[] = {"bisect", "builtins",    "cmath",    "collections",
+                                        "copy",   "dataclasses", "enum",     "functools",
+                                        "heapq",  "itertools",   "jibe",     "math",
+                                        "numba",  "numpy",       "operator", "random"};
     for (size_t i = 0; i < COUNT_OF(roots); i++) {
         if (has_root(path, roots[i])) {
             return true;

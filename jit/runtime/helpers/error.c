@@ -107,6 +107,12 @@ int64_t jibe_rt_error_is(const jibe_buffer *owner, const char *class_id) {
     return error_matches(owner->context, class_id);
 }
 
+int64_t jibe_rt_error_name_byte(const jibe_buffer *owner, int64_t position) {
+    const char *name = jibe_error_name(owner->context), *dot = strrchr(name, '.');
+    name = dot ? dot + 1 : name;
+    return (uint64_t)position < strlen(name) ? (unsigned char)name[position] : 0;
+}
+
 jibe_error *jibe_rt_raise_again(const jibe_buffer *owner) {
     return error_copy(owner->context);
 }

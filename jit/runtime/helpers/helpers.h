@@ -50,6 +50,7 @@ typedef struct held_error {
 /* Takes the error over, or returns it if no clause may catch it. */
 jibe_error *jibe_rt_hold_error(jibe_error *error, held_error *held);
 int64_t jibe_rt_error_is(const jibe_buffer *owner, const char *class_id);
+int64_t jibe_rt_error_name_byte(const jibe_buffer *owner, int64_t position);
 jibe_error *jibe_rt_raise_again(const jibe_buffer *owner);
 
 /* Adds the site's frames to a callee's error. */

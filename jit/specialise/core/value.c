@@ -234,6 +234,9 @@ const type *value_type(typer *self, const value *described) {
 }
 
 const char *value_describe(typer *self, const value *described) {
+    if (is_object_of(described, "exception") || is_object_of(described, "exceptiontype")) {
+        return is_object_of(described, "exception") ? "an exception" : "an exception's class";
+    }
     if (is_fixed_dict(described)) {
         value shown = *fixed_dict_as_tuple(self, described);
         return object_describe(

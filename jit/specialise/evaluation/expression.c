@@ -223,6 +223,43 @@ static bool makes_tuple_of_comprehension(const expr *node, const value *called) 
            strcmp(called->text, "builtins.tuple") == 0;
 }
 
+/* The helper that stands for `called(*items)` when their number is not known, or NULL. */
+static const char *find_starred_helper(typer *self, const expr *node, const value *called) {
+    const expr_list *given = &node->items;
+    if (node->kind != EXPR_CALL || !given->count || given->items[0]->kind != EXPR_STARRED ||
+        is_in_formula(self)) {
+        return NULL;
+    }
+    for (size_t i = 1; i < given->count; i++) {
+        if (given->items[i]->kind != EXPR_KEYWORD) {
+            return NULL;
+        }
+    }
+    bool has_one = called->kind == VALUE_LIBRARY
+                       ? is_listed("builtins.print itertools.chain", called->text)
+                       : called->kind == VALUE_METHOD && called->count == 1 &&
+                             is_listed("_anyset__intersection _anyset__union", called->text);
+    return has_one
+               ? arena_format(self->memory, "_starred_%s",
+                              strrchr(called->text, called->kind == VALUE_METHOD ? '_' : '.') + 1)
+               : NULL;
+}
+
+static const value *call_starred(typer *self, const expr *node, const value *called,
+                                 const char *helper) {
+    const value *items = evaluate(self, node->items.items[0]->left);
+    bool is_fixed = has_fixed_length(self, items);
+    const value *leading[] = {called->kind == VALUE_METHOD ? called->items[0] : called, items};
+    value_list first = is_fixed ? iteration_items(self, items) : (value_list){leading, 2};
+    arguments args =
+        evaluate_items(self, &(expr_list){node->items.items + 1, node->items.count - 1});
+    for (size_t i = first.count; i > 0; i--) {
+        args = arguments_after(self, first.items[i - 1], &args);
+    }
+    self->activation->origin.where = node->where;
+    return is_fixed ? call_value(self, called, &args) : call_standard(self, helper, &args);
+}
+
 /* The operands go first, and move the location; it comes back here for the operation itself. */
 static const value *evaluate_operation(typer *self, const expr *node) {
     if (node->kind == EXPR_UNARY && node->operation == JIBE_NOT) {
@@ -234,6 +271,10 @@ static const value *evaluate_operation(typer *self, const expr *node) {
         const value *items = evaluate_spread(self, node->items.items[0]);
         self->activation->origin.where = node->where;
         return check_size(self, call_value(self, left, ARGUMENTS(items)));
+    }
+    const char *helper = find_starred_helper(self, node, left);
+    if (helper) {
+        return iterator_as_inferred(self, check_size(self, call_starred(self, node, left, helper)));
     }
     bool formats = node->kind == EXPR_BINARY && node->operation == JIBE_REMAINDER && is_text(left);
     bool takes_none = formats || (node->kind == EXPR_SUBSCRIPT && is_dict(left));

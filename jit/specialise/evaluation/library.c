@@ -173,6 +173,7 @@ static jibe_op *find_helper(typer *self, const char *path) {
         {"builtins.dict.", "_dict_class_"},
         {"builtins.set.", "_set_class_"},
         {"collections.OrderedDict.", "_OrderedDict_class_"},
+        {"copy.", "_copy_"},
         {"dataclasses.", "_dataclasses_"},
         {"functools.", "_functools_"},
         {"heapq.", "_heapq_"},

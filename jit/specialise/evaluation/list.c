@@ -4,6 +4,9 @@
 /* `list(range(n))` for a larger constant is a loop, and not so many values. */
 enum { MOST_SPREAD_ITEMS = 64 };
 
+/* So too `["a"] * n`, since the library unrolls each of its loops over a tuple. */
+enum { MOST_REPEATED_ITEMS = 1024 };
+
 const value *sequence_like(typer *self, const value *model, const char *role, size_t count,
                            const value *const *items) {
     return model->is_list ? list_new(self, role, count, items)
@@ -61,8 +64,10 @@ const value *list_from(typer *self, const arguments *args) {
 }
 
 const value *list_repeat(typer *self, const value *list, const value *times) {
-    bool is_short = value_is_constant(times) && !times->big &&
-                    times->real->integer <= MAX_TUPLE_ITEMS / (int64_t)(list->count + 1);
+    int64_t most = self->activation->kernel && !is_fake_call(self) && list->count
+                       ? MOST_REPEATED_ITEMS / (int64_t)list->count
+                       : MAX_TUPLE_ITEMS / (int64_t)(list->count + 1);
+    bool is_short = value_is_constant(times) && !times->big && times->real->integer <= most;
     bool is_in_memory =
         self->activation->kernel && container_type_here(self, "repeat", 1)->is_in_memory;
     return is_short && !is_in_memory ? NULL

@@ -71,6 +71,22 @@ const value *call_special(typer *self, const value *object, const char *name,
     return try_overloaded(self, arena_format(self->memory, "method::__%s__", name), &all);
 }
 
+static const value *bind_helper(typer *self, const value *object, const char *helper) {
+    value bound = *value_compound(self, VALUE_METHOD, 1, &object);
+    bound.text = helper;
+    return value_new(self, bound);
+}
+
+/* Only these few, since any other name with `__` could spell a private helper. */
+static const value *special_attribute(typer *self, const value *object, const char *name) {
+    bool is_method = is_listed("__contains__ __getitem__ __len__", name);
+    const char *helper = is_method || is_listed("__class__ __name__", name)
+                             ? find_member(self, object, "", name + strlen("__"), "")
+                             : NULL;
+    return helper && is_method ? bind_helper(self, object, helper)
+                               : call_member(self, helper, object, NULL);
+}
+
 const value *object_attribute(typer *self, const value *object, const char *name) {
     const value *found =
         unit_is_standard(self->activation->origin.unit) ? object_field(object, name) : NULL;
@@ -81,13 +97,11 @@ const value *object_attribute(typer *self, const value *object, const char *name
                "or give it values of one type");
     }
     if (found || strstr(name, "__")) {
-        return found;
+        return found ? found : special_attribute(self, object, name);
     }
     const char *method = find_member(self, object, "", name, "");
     if (method) {
-        value bound = *value_compound(self, VALUE_METHOD, 1, &object);
-        bound.text = method;
-        return value_new(self, bound);
+        return bind_helper(self, object, method);
     }
     found = call_member(self, find_member(self, object, "get__", name, ""), object, NULL);
     return found ? found

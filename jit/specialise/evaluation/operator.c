@@ -132,6 +132,9 @@ static inst *is_same(typer *self, const value *left, const value *right) {
                                      ? compare_optional(self, JIBE_IS, left, right)
                                      : compare_optional(self, JIBE_IS, right, left));
     }
+    if (is_object_of(left, "exceptiontype") || is_object_of(right, "exceptiontype")) {
+        return value_truth(self, apply_binary(self, JIBE_EQUAL, left, right));
+    }
     if (has_user_class(left) || has_user_class(right)) {
         return user_is_same(self, left, right);
     }

@@ -158,7 +158,9 @@ bool find_exception_class(const value *class, exception_class *found) {
 const char *exception_id(typer *self, const value *class) {
     exception_class named;
     if (!find_exception_class(class, &named)) {
-        refuse(self, "expected an exception class or a tuple of them, not %s",
+        refuse(self,
+               "expected an exception class with no constructor of its own, or a tuple of them, "
+               "not %s",
                value_describe(self, class));
     }
     const char *id = named.own_name ? strchr(named.own_name, '\n') + 1 : named.name;

@@ -178,7 +178,13 @@ static bool can_hold(typer *self, const container_type *outer, container_type *i
 /* An abstract value with no instruction at all, which is what outlasts an attempt. */
 static const value *item_form(typer *self, const value *item) {
     require_state(self, item);
-    if (item->definer || item->use || item->kind == VALUE_UNBOUND) {
+    if (item->definer) {
+        refuse(self,
+               "a container cannot hold %s, which uses variables of a running function; pass them "
+               "as defaults, as in `lambda x, i=i: x + i`",
+               value_describe(self, item));
+    }
+    if (item->use || item->kind == VALUE_UNBOUND) {
         refuse(self, "a container cannot hold %s", value_describe(self, item));
     }
     if (item->kind == VALUE_MAYBE_NONE && item->count == 0) {

@@ -23,3 +23,27 @@ def _exception__get__args(self):
     if self.given is ...:
         p.refuse("the arguments of this exception are not known, or differ in type; use str(e)")
     return (_exception__str__(self),) if self.given is None else self.given
+
+
+def _exception__repr__(self):
+    given = ", ".join(repr(each) for each in _exception__get__args(self))
+    return f"{_exceptiontype__name__(self)}({given})"
+
+
+def _exception__class__(self):
+    return p.object("exceptiontype", cause=self.cause)
+
+
+def _error_name_bytes(cause):
+    position = 0
+    while byte := p.error_name_byte(cause, position):
+        yield byte
+        position += 1
+
+
+def _exceptiontype__name__(self):
+    return bytes(_error_name_bytes(self.cause)).decode("utf-8", "replace")
+
+
+def _exceptiontype__eq__(self, other):
+    p.refuse("a kernel can read only the `__name__` of an exception's class; use isinstance")

@@ -107,13 +107,24 @@ def round(number, ndigits=None):
 def _sum_stream(items, total):
     """Keeps a sum of float32 apart, since a loop would carry it with a Python number as float64."""
     narrow = None
+    other = None  # A sum that is no number, such as an array.
     for item in items:
-        if narrow is not None:
+        if other is not None:
+            other = p.operate_as_caller("+", other, item)
+        elif narrow is not None:
             narrow = p.operate_as_caller("+", narrow, item)
         elif isinstance(item, (np.float32, np.complex64)):
             narrow = p.operate_as_caller("+", total, item)
         else:
-            total = p.operate_as_caller("+", total, item)
+            added = p.operate_as_caller("+", total, item)
+            if p.kind(total) == "scalar" and p.kind(added) != "scalar":
+                other = added
+            else:
+                total = added
+    if other is not None:
+        return other
+    if not p.is_constant(other is None):
+        raise TypeError("this sum has no items to take its type from; give it a start of that type")
     if narrow is not None:
         return narrow
     may_be_narrow = not p.is_constant(narrow is None)

@@ -237,3 +237,20 @@ def _zip_to_longest(iterators, fillvalue):
 
 def _itertools_zip_longest(*iterables, fillvalue=None):
     return _zip_to_longest(tuple(iter(each) for each in iterables), fillvalue)
+
+
+def _itertools_groupby(iterable, key=None):
+    """A group is read to its end before it is given, and is emptied once the next is asked for."""
+    current, group = None, []  # The key is in a tuple, since it may be None.
+    for item in iterable:
+        rank = item if key is None else key(item)
+        if current is None:
+            current = (rank,)
+        elif not current[0] == rank:  # noqa: SIM201
+            yield current[0], iter(group)
+            group.clear()
+            current, group = (rank,), []
+        group.append(item)
+    if current is not None:
+        yield current[0], iter(group)
+        group.clear()

@@ -24,8 +24,8 @@ UNBOUND = object()
 
 # The compiler knows these by name. Importing from one of their modules gives the same member.
 _LIBRARY_ROOTS = (
-    *("bisect", "builtins", "cmath", "collections", "dataclasses", "enum", "functools", "heapq"),
-    *("itertools", "jibe", "math", "numba", "numpy", "operator", "random"),
+    *("bisect", "builtins", "cmath", "collections", "copy", "dataclasses", "enum", "functools"),
+    *("heapq", "itertools", "jibe", "math", "numba", "numpy", "operator", "random"),
 )
 _LIBRARY_MODULES = (
     *_LIBRARY_ROOTS,

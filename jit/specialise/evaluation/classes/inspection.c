@@ -100,8 +100,17 @@ static const value *call_issubclass(typer *self, const arguments *args) {
     return value_bool(self, found);
 }
 
+static const value *error_name_byte(typer *self, const arguments *args) {
+    inst *operands[] = {args->items[0]->array->owner, args->items[1]->real};
+    return value_scalar(self, JIBE_PY_INT,
+                        ir_call(self->code, JIBE_I64, "jibe_rt_error_name_byte", 2, operands));
+}
+
 static const value *call_type(typer *self, const arguments *args) {
     const value *given = args->items[0];
+    if (is_object_of(given, "exception")) {
+        return call_special(self, given, "class", NULL);
+    }
     if (has_user_class(given) && !is_object_of(given, CLASS_OBJECT)) {
         return class_value(self, class_of(self, given->op));
     }
@@ -177,7 +186,7 @@ static const value *find_as_user(typer *self, const value *object, const char *n
         }
         self->activation = ARENA_NEW(self->memory, activation);
         *self->activation = *running;
-        self->activation->origin.unit = user->origin.unit;
+        self->activation->origin = user->origin;
     }
     const value *found =
         must ? attribute_value(self, object, name) : attribute_if_any(self, object, name);
@@ -290,6 +299,7 @@ const builtin class_builtins[] = {
     {"jibe.primitives.enum_key", 1, 1, enum_key},
     {"jibe.primitives.enum_member", 2, 2, enum_from_key},
     {"jibe.primitives.enum_table", 2, 2, enum_table},
+    {"jibe.primitives.error_name_byte", 2, 2, error_name_byte},
     {"jibe.primitives.exported", 1, 1, export_primitive},
     {"jibe.primitives.field_names", 2, 2, dataclass_field_names},
     {"jibe.primitives.identity", 1, 1, identity},

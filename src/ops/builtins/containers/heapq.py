@@ -1,6 +1,7 @@
 """`heapq`. The items move as CPython's do, since a heap is a list that users can look at."""
 
 from jibe import primitives as p
+from ops.builtins.iteration import _take_next
 
 
 def _heap_items(heap):
@@ -84,3 +85,35 @@ def _heapq_nsmallest(n, iterable, key=None):
 
 def _heapq_nlargest(n, iterable, key=None):
     return sorted(iterable, key=key, reverse=True)[: max(n, 0)]
+
+
+def _with_ranks(iterable, key):
+    for item in iterable:
+        yield item if key is None else key(item), item
+
+
+def _merge_two(earlier, later, reverse):
+    waiting = _take_next(later)
+    for pair in earlier:
+        while waiting is not None and (
+            pair[0] < waiting[0][0] if reverse else waiting[0][0] < pair[0]
+        ):
+            yield waiting[0]
+            waiting = _take_next(later)
+        yield pair
+    while waiting is not None:
+        yield waiting[0]
+        waiting = _take_next(later)
+
+
+def _merge_ranked(iterables, key, reverse):
+    last = _with_ranks(iterables[-1], key)
+    if len(iterables) == 1:
+        return last
+    return _merge_two(_merge_ranked(iterables[:-1], key, reverse), last, reverse)
+
+
+def _heapq_merge(*iterables, key=None, reverse=False):
+    if iterables:
+        for _, item in _merge_ranked(iterables, key, reverse):
+            yield item
