@@ -270,6 +270,21 @@ def each_keeps_its_type(a, b):
 
 #: each_keeps_its_type(i32([1]), f32([2])) == (i32(1), f32(2))
 
+
+class Boxed:
+    def __init__(self, items):
+        self.items = items
+
+    def mapped(self, function):
+        return Boxed([function(item) for item in self.items])
+
+
+def each_call_has_its_own_types(n):
+    return Boxed([n]).mapped(lambda x: x / 2).mapped(int).items[0]
+
+
+#: each_call_has_its_own_types(5) == 2
+
 RAGGED = [[1, 2], [3], []]
 
 

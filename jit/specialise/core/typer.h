@@ -36,6 +36,7 @@ typedef struct activation {
     const kernel *kernel;
     const kernel_options *options; /* a nested function has those of the kernel around it */
     origin origin;                 /* what is being run now */
+    const expr *operation;         /* the last begun; in `a.f().f()` two have one location */
     size_t before;                 /* globals are those bound before this position */
     const value **locals;
     const struct activation *definer; /* of a nested function */

@@ -282,6 +282,7 @@ static const value *evaluate_operation(typer *self, const expr *node) {
         node->right ? (takes_none ? evaluate_optional : evaluate)(self, node->right) : NULL;
     arguments args = evaluate_items(self, &node->items);
     self->activation->origin.where = node->where;
+    self->activation->operation = node;
     if (is_in_formula(self)) {
         formula_check_operands(self, node, left, right, &args);
     }

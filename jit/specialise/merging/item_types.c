@@ -129,6 +129,12 @@ static container_site *site_of(typer *self, const char *role) {
         bytes_append(self->memory, &key, (const void *)&place->unit, sizeof(const unit *));
         bytes_append(self->memory, &key, &place->where, sizeof place->where);
     }
+    for (const activation *each = self->activation; each; each = each->caller) {
+        const expr *begun = each->operation;
+        if (begun && memcmp(&begun->where, &each->origin.where, sizeof(location)) == 0) {
+            bytes_append(self->memory, &key, (const void *)&begun, sizeof(const expr *));
+        }
+    }
     container_site *found;
     HASH_FIND(hh, inference_of(self)->sites, key.items, key.count, found);
     if (!found) {
