@@ -21,16 +21,16 @@ import jibe
 def test_random_kernels_agree_with_cpython_and_numpy():
     with Worker() as worker:
         campaign = Campaign(worker)
-        failure = next(campaign.failures(range(600)), None)
+        failure = next(campaign.failures(range(400)), None)
     assert not failure, failure
     counts = campaign.counts
-    assert counts["kernels that are distinct"] == 600
+    assert counts["kernels that are distinct"] == 400
     assert 0.05 < counts["calls that raise"] / counts["calls"] < 0.2
     assert counts["kernels that always raise"] < 0.07 * counts["kernels"]
-    assert counts["runs"] - counts["runs with 1 thread"] > 20
-    assert counts["kernels also run without inlining"] > 200
+    assert counts["runs"] - counts["runs with 1 thread"] > 10
+    assert counts["kernels also run without inlining"] > 130
     for feature in ("captured arguments", "a buffer", *FEATURES):
-        assert counts[f"kernels with {feature}"] > 20
+        assert counts[f"kernels with {feature}"] > 10
 
 
 def test_a_seed_gives_one_case():

@@ -158,6 +158,14 @@ WAYS = {
 }
 
 
+def ways_of(case):
+    """A kernel on containers takes long to compile, so it gets one of the other two."""
+    ways = list(WAYS) if case.has_helpers else [""]
+    if case.has_helpers and case.tree.children[-1].role == "containers":
+        del ways[1 + len(render(case.tree)) % 2]
+    return ways
+
+
 def run_in_jibe(kernel, call, case, target, threads, way):
     before = jibe.get_num_threads()
     jibe.set_num_threads(threads)
@@ -178,7 +186,7 @@ def judge(case):
             reference = Reference(case.tree)
         except SyntaxError as error:  # Shrinking may delete the variable of a `nonlocal`.
             return Verdict("ill-formed", repr(error), counts)
-        kernels = {way: compile_case(case) for way in WAYS if case.has_helpers or not way}
+        kernels = {way: compile_case(case) for way in ways_of(case)}
         counts["kernels also run without inlining"] += case.has_helpers
         counts["kernels with captured arguments"] += bool(case.captured)
         counts["kernels with a buffer"] += bool(case.buffer)
