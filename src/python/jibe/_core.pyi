@@ -193,11 +193,37 @@ class PlainFunction:
     @property
     def address(self) -> int: ...
 
-def register_chooser(op: Operator, target: str | None, chooser: Callable[..., object], label: str, /) -> RegistrationHandle: ...
-def register_native(op: Operator, parameters: str, result: str, function: Callable[..., object], /) -> RegistrationHandle: ...
-def register_foreign(op: Operator, target: str | None, parameters: str, result: str, address: int, llvm_text: str | None, llvm_name: str | None, pure: bool, /) -> RegistrationHandle: ...
-def register_ufunc_loop(op: Operator, parameters: str, result: str, ufunc: np.ufunc, index: int, /) -> RegistrationHandle: ...
-def make_ufunc(name: str, inputs: int, outputs: int, layout: str | None, identity: object, loops: tuple[Any, ...], readonly: int, written: int, /) -> np.ufunc: ...
+def register_chooser(
+    op: Operator, target: str | None, chooser: Callable[..., object], label: str, /
+) -> RegistrationHandle: ...
+def register_native(
+    op: Operator, parameters: str, result: str, function: Callable[..., object], /
+) -> RegistrationHandle: ...
+def register_foreign(
+    op: Operator,
+    target: str | None,
+    parameters: str,
+    result: str,
+    address: int,
+    llvm_text: str | None,
+    llvm_name: str | None,
+    pure: bool,
+    /,
+) -> RegistrationHandle: ...
+def register_ufunc_loop(
+    op: Operator, parameters: str, result: str, ufunc: np.ufunc, index: int, /
+) -> RegistrationHandle: ...
+def make_ufunc(
+    name: str,
+    inputs: int,
+    outputs: int,
+    layout: str | None,
+    identity: object,
+    loops: tuple[Any, ...],
+    readonly: int,
+    written: int,
+    /,
+) -> np.ufunc: ...
 def run_ufunc(
     method: Callable[..., Any], operators: tuple[Operator, ...], /, *args: Any, **kwargs: Any
 ) -> Any: ...
