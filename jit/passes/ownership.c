@@ -27,6 +27,7 @@ typedef struct ownership {
     size_t capacity;
     uint32_t known; /* the last instruction from before the pass */
     uint32_t position, walk;
+    uint32_t last_growth; /* the position of the last call that may enlarge a container */
     inst_list placed, slots, allocations, pending;
     bool keeps_all; /* until the function ends, or their slots are filled again */
 } ownership;
@@ -86,6 +87,9 @@ static void note_instruction(ownership *pass, inst *each) {
         }
     } else if (each->op == OP_STORE && each->args[1]->type == TYPE_POINTER) {
         note_write(pass, ir_root(each->args[0]), each);
+    }
+    if (each->op == OP_CALL && (each->flags & INST_HEADER)) {
+        pass->last_growth = pass->position;
     }
     if (each->op == OP_ALLOCATE || (each->op == OP_CALL && (each->flags & INST_OPAQUE))) {
         ARENA_PUSH(pass->code->memory, pass->allocations, each);
@@ -269,7 +273,9 @@ static bool allocates_later(ownership *pass, const inst *placed, const inst *loo
         }
     }
     low += low < pass->allocations.count && pass->allocations.items[low] == own;
-    return low < pass->allocations.count && lies_in(pass, pass->allocations.items[low], loop);
+    /* Inside a loop a container does not count, so that it stays in its slot to be used again. */
+    return (low < pass->allocations.count && lies_in(pass, pass->allocations.items[low], loop)) ||
+           (!loop && pass->last_growth > after);
 }
 
 static void release_after(ownership *pass, inst *slot, inst *statement, const inst *loop) {

@@ -16,6 +16,7 @@ static const struct {
     {"a[1:] = a[:-1]", 1},
     {"s += np.cumsum(a + i)[-1]", 1},
     {"a = np.cumsum(a) / 4", 3},
+    {"s += sum([x * i for x in a])", 1},
 };
 
 TEST_EACH(a_loop_allocates_no_more_for_running_longer, COUNT_OF(kernels)) {

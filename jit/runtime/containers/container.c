@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { INLINE_BYTES = 64, LEAST_ROOM = 8 };
+enum { INLINE_BYTES = 64, LEAST_ROOM = 8, MOST_REUSED_BYTES = 1024 };
 
 static char *item_at(const container *holder, int64_t position) {
     return holder->counted.data + position * holder->item_bytes;
@@ -88,6 +88,22 @@ jibe_error *jibe_rt_container_new(run_state *state, int64_t limit, int64_t item_
                          .item_bytes = (int32_t)item_bytes,
                          .owner_count = (int32_t)owner_count};
     container_charge(state, limit, fresh, bytes);
+    return NULL;
+}
+
+jibe_error *jibe_rt_container_renew(run_state *state, int64_t limit, int64_t item_bytes,
+                                    int64_t owner_count, int64_t room, container **previous,
+                                    container **made) {
+    container *old = *previous;
+    if (!old || !buffer_is_unshared(&old->counted) || old->index || old->type ||
+        old->room * item_bytes > MOST_REUSED_BYTES) {
+        return jibe_rt_container_new(state, limit, item_bytes, owner_count, room, made);
+    }
+    container_drop_items(state, old, 0, old->length);
+    old->length = 0;
+    memset(old->counters, 0, sizeof old->counters);
+    *previous = NULL;
+    *made = old;
     return NULL;
 }
 

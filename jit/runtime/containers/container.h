@@ -39,6 +39,12 @@ static inline void container_replace_from(container *changed, int64_t start) {
 jibe_error *jibe_rt_container_new(run_state *state, int64_t limit, int64_t item_bytes,
                                   int64_t owner_count, int64_t room, container **made);
 
+/* The same, for a place that runs again. If nothing else holds the small container that it made
+ * last, in `previous`, that one is emptied and taken instead. */
+jibe_error *jibe_rt_container_renew(run_state *state, int64_t limit, int64_t item_bytes,
+                                    int64_t owner_count, int64_t room, container **previous,
+                                    container **made);
+
 /* Makes room for `count` items in all, and for more if it has to grow at all. */
 jibe_error *jibe_rt_container_reserve(run_state *state, int64_t limit, container *grown,
                                       int64_t count);

@@ -156,12 +156,13 @@ void container_call(typer *self, const char *name, const value *holder, size_t c
 const value *container_new(typer *self, container_type *held, int64_t room) {
     program *code = self->code;
     inst *place = ir_stack(code, sizeof(void *)), *unknown = ir_index(code, 0);
-    inst *call =
-        call_runtime(self, "new", 4, (inst *[]){unknown, unknown, ir_index(code, room), place});
+    inst *slot = ir_slot(code);
+    inst *call = call_runtime(self, "renew", 5,
+                              (inst *[]){unknown, unknown, ir_index(code, room), slot, place});
     container_note_creation(self, call, held);
     inst *made = load_field(self, TYPE_POINTER, place, 0);
     made->flags |= INST_FRESH;
-    ir_keep(code, ir_slot(code), made);
+    ir_keep(code, slot, made);
     return value_container(self, held, made);
 }
 
