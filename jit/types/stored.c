@@ -3,6 +3,7 @@
 #include "jit/runtime/containers/sharing.h"
 #include "jit/runtime/values/kind.h"
 #include "jit/support/error.h"
+#include "jit/types/element.h"
 
 const type *type_of_stored(arena *memory, const stored_type *stored) {
     const type **items = ARENA_ARRAY(memory, const type *, stored->count);
@@ -42,6 +43,9 @@ jibe_error *type_to_stored(const type *given, const stored_type **stored) {
                                       [LAYOUT_F] = JIBE_ARRAY_F_CONTIGUOUS};
     static const unsigned classes[] = {0, JIBE_ARRAY_MEMORYVIEW, JIBE_ARRAY_SEQUENCE,
                                        JIBE_ARRAY_BYTES};
+    if (type_encoded_element(given)) {
+        return jibe_error_new(JIBE_ERROR_TYPE, ENCODED_ITEMS_REFUSAL);
+    }
     if (!can_be_stored(given)) {
         text name = {0};
         type_print(&name, given);

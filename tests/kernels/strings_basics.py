@@ -231,6 +231,6 @@ def unknown_encoding(s):
 #! finds_number("a") == raises(TypingError, "expected a str, not int", "s.find(1)")
 #! joins_numbers() == raises(TypingError, "expected a str, not int")
 #! unbound("a") == raises(TypingError, "needs a str")
-#! spaced("a") == raises(TypingError, "expected an integer")
+#: spaced("abc") == "ac"
 #! assigns("a") == raises(TypingError, "does not support item assignment")
 #! unknown_encoding("a") == raises(TypingError, "not 'utf-16'")

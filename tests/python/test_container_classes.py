@@ -184,3 +184,47 @@ def test_a_dict_that_holds_itself_is_refused():
     cycle["self"] = cycle
     with pytest.raises(jibe.TypingError, match="holds itself"):
         copied(cycle)
+
+
+def override(options):
+    more = {**options, "n": 3, "name": "a"}
+    return more, options.copy(), dict(options), options | {"tol": 0.25, "more": True}
+
+
+def test_a_copy_of_options_keeps_unlike_values():
+    check(override, {"n": 1, "tol": 0.5})
+
+
+def shift(table):
+    del table[(0, 0)]
+    for i in range(2, 40):
+        table[i, i] = i
+    return 5
+
+
+def accumulate(keys):
+    counts, sums, table = Counter(), defaultdict(float), {(0, 0): 0, (1, 1): 1}
+    for key in keys:
+        counts[key] += 1
+        sums[key] += sums[key + "x"] + 0.5
+    table[1, 1] += shift(table)
+    table[2, 2] += table.pop((2, 2))
+    return counts, sums, table
+
+
+def test_an_entry_is_updated_whatever_happens_to_its_dict():
+    check(accumulate, list("abacabad"))
+
+
+def test_a_loop_takes_an_empty_tuple_for_a_missing_list():
+    check(lambda table: [x for key in (1, 2) for x in table.get(key, ())], {1: [2, 3]})
+
+
+def test_the_limits_on_types_say_what_to_write():
+    with pytest.raises(jibe.TypingError, match="use an array or a tuple"):
+        copied([np.datetime64(1, "s")])
+    with pytest.raises(jibe.TypingError, match="use an array or a tuple"):
+        jibe.jit(lambda a: [x for x in a])(np.zeros(2, np.float16))  # noqa: C416
+    deep = "def deep(a):\n" + "    b = []; b.append(a); a = b\n" * 100 + "    return len(a)"
+    with pytest.raises(jibe.TypingError, match="nest at most 64 deep"):
+        jibe.compile(deep).deep(1)

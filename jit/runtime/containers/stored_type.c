@@ -241,6 +241,7 @@ static jibe_error *type_of(const jibe_value *value, const stored_type **found) {
         draft.fields = value->as.tuple.fields;
         return stored_type_intern(&draft, found);
     }
+    case JIBE_ENCODED: return jibe_error_new(JIBE_ERROR_TYPE, ENCODED_ITEMS_REFUSAL);
     default:
         if (!stored_type_simple(draft.kind)->size) {
             return jibe_error_new(JIBE_ERROR_TYPE, "a container cannot hold a value of the kind %s",

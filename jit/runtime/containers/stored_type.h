@@ -25,6 +25,10 @@ typedef struct stored_type {
     int32_t item_bytes, owner_count; /* a container's */
 } stored_type;
 
+#define ENCODED_ITEMS_REFUSAL                                                                      \
+    "outside a kernel, no container holds records, dates or float16s; use an array or a tuple of " \
+    "them"
+
 static inline bool stored_type_holds(const stored_type *searched, jibe_kind kind) {
     return searched->kinds >> kind & 1;
 }

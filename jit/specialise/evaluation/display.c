@@ -77,29 +77,50 @@ const value *dict_display(typer *self, const arguments *pairs) {
     return check_size(self, value_new(self, made));
 }
 
-static const value *evaluate_dict(typer *self, const expr *node) {
-    expr_list leading = {node->items.items, 0};
-    while (leading.count < node->items.count &&
-           leading.items[leading.count]->kind != EXPR_STARRED) {
-        leading.count++;
-    }
-    arguments pairs = evaluate_items(self, &leading);
-    self->activation->origin.where = node->where;
-    const value *made = dict_display(self, &pairs);
-    for (size_t i = leading.count; i < node->items.count; i++) {
-        const expr *entry = node->items.items[i];
-        if (entry->kind == EXPR_STARRED) {
-            const value *other = evaluate(self, entry->left);
-            if (!is_dict(other)) {
-                refuse(self, "`**` takes a dict, not %s", value_describe(self, other));
-            }
-            call_helper(self, entry, "_dict__update", ARGUMENTS(made, other));
-        } else {
-            const value *pair = evaluate(self, entry);
-            subscript_write(self, made, pair->items[0], pair->items[1]);
+/* As in Python, a key that comes again keeps its place and takes the later value. */
+static void add_pair(typer *self, value_list *pairs, const value *pair) {
+    const value *key = pair->items[0];
+    bool can_compare = key->kind == VALUE_STRING && pairs->count <= JIBE_MAX_FIXED_KEYS;
+    for (size_t i = pairs->count; can_compare && i-- > 0;) {
+        const value *earlier = pairs->items[i]->items[0];
+        can_compare = earlier->kind == VALUE_STRING;
+        if (can_compare && strcmp(earlier->text, key->text) == 0) {
+            pairs->items[i] = pair;
+            return;
         }
     }
-    return made;
+    ARENA_PUSH(self->memory, *pairs, pair);
+}
+
+/* From the first `**` of a dict whose keys are not known, it is built as the code runs. */
+static const value *evaluate_dict(typer *self, const expr *node) {
+    value_list pairs = {0};
+    const value *made = NULL;
+    for (size_t i = 0; i < node->items.count; i++) {
+        const expr *entry = node->items.items[i];
+        bool is_starred = entry->kind == EXPR_STARRED;
+        const value *given = evaluate(self, is_starred ? entry->left : entry);
+        if (is_starred && !is_dict(given)) {
+            refuse(self, "`**` takes a dict, not %s", value_describe(self, given));
+        }
+        if (!made && is_starred && !is_fixed_dict(given)) {
+            made = call_helper(self, node, "_dict_display",
+                               &(arguments){pairs.items, pairs.count, NULL});
+        }
+        if (made && is_starred) {
+            call_helper(self, entry, "_dict__update", ARGUMENTS(made, given));
+        } else if (made) {
+            subscript_write(self, made, given->items[0], given->items[1]);
+        } else if (!is_starred) {
+            add_pair(self, &pairs, given);
+        }
+        for (size_t k = 0; !made && is_starred && k < given->items[0]->count; k++) {
+            const value *pair[] = {given->items[0]->items[k], given->items[1]->items[k]};
+            add_pair(self, &pairs, value_compound(self, VALUE_TUPLE, 2, pair));
+        }
+    }
+    self->activation->origin.where = node->where;
+    return made ? made : dict_display(self, &(arguments){pairs.items, pairs.count, NULL});
 }
 
 static const value *evaluate_comprehension(typer *self, const expr *node, bool collects) {

@@ -1,4 +1,5 @@
 /* Running statements, loops apart. */
+#include "jit/specialise/core/fixed_dict.h"
 #include "jit/specialise/evaluation/functions.h"
 #include "jit/specialise/evaluation/tables.h"
 
@@ -88,12 +89,34 @@ void assign(typer *self, const expr *target, const value *assigned) {
     }
 }
 
+/* `d[key] += change` looks its key up once. */
+static void augment_entry(typer *self, const stmt *statement, const value *dict, const value *key) {
+    const value *found = call_special(self, dict, "entry", ARGUMENTS(key));
+    const value *old = value_present(self, found->items[2]);
+    const expr *right = statement->value;
+    const value *change = evaluate(self, right);
+    self->activation->origin.where = statement->where;
+    const value *result = apply_in_place(self, statement->operation, old, change);
+    bool is_undisturbed =
+        (right->kind == EXPR_NAME || right->kind == EXPR_INT || right->kind == EXPR_FLOAT) &&
+        old->kind == VALUE_SCALAR && change->kind == VALUE_SCALAR;
+    if (old->kind != VALUE_ARRAY) {
+        call_standard(self, "_update_entry",
+                      ARGUMENTS(dict, key, result, found->items[0], found->items[1],
+                                value_bool(self, is_undisturbed)));
+    }
+}
+
 static void run_augment(typer *self, const stmt *statement) {
     const expr *target = statement->targets.items[0];
     bool is_element = target->kind == EXPR_SUBSCRIPT, is_attribute = target->kind == EXPR_ATTRIBUTE;
     const value *base = is_element || is_attribute ? evaluate(self, target->left) : NULL;
     const value *index = is_element ? evaluate_index(self, base, target->right) : NULL;
     self->activation->origin.where = target->where;
+    if (is_element && is_dict(base) && !is_fixed_dict(base)) {
+        augment_entry(self, statement, base, index);
+        return;
+    }
     const value *old =
         value_present(self, is_element     ? subscript_read(self, base, index)
                             : is_attribute ? attribute_value(self, base, target->text)

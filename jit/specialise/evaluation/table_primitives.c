@@ -104,14 +104,24 @@ static const value *merge_as_user(typer *self, const arguments *args) {
     return &value_none;
 }
 
+static const value *dict_of_pairs(typer *self, const arguments *args) {
+    return dict_display(self, &(arguments){args->items[0]->items, args->items[0]->count, NULL});
+}
+
 #define PRIMITIVE(name, least, most) {"jibe.primitives." #name, least, most, name}
 
 const builtin table_primitives[] = {
-    PRIMITIVE(change_table, 2, 4),     PRIMITIVE(compares_plainly, 2, 2),
-    PRIMITIVE(hash_number, 2, 2),      PRIMITIVE(index_is_direct, 2, 2),
-    PRIMITIVE(index_multiplier, 1, 1), PRIMITIVE(index_slot, 2, 2),
-    PRIMITIVE(items_own, 1, 1),        PRIMITIVE(merge_as_user, 0, 0),
-    PRIMITIVE(next_probe, 3, 3),       {NULL, 0, 0, NULL},
+    PRIMITIVE(change_table, 2, 4),
+    PRIMITIVE(compares_plainly, 2, 2),
+    PRIMITIVE(dict_of_pairs, 1, 1),
+    PRIMITIVE(hash_number, 2, 2),
+    PRIMITIVE(index_is_direct, 2, 2),
+    PRIMITIVE(index_multiplier, 1, 1),
+    PRIMITIVE(index_slot, 2, 2),
+    PRIMITIVE(items_own, 1, 1),
+    PRIMITIVE(merge_as_user, 0, 0),
+    PRIMITIVE(next_probe, 3, 3),
+    {NULL, 0, 0, NULL},
 };
 
 bool is_dict(const value *tested) {

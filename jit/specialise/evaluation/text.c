@@ -4,6 +4,8 @@
 #include "jit/runtime/values/string_view.h"
 #include "jit/specialise/evaluation/functions.h"
 
+#include <string.h>
+
 bool is_text(const value *tested) {
     return tested->kind == VALUE_STRING || is_object_of(tested, "str") ||
            is_object_of(tested, "bytes");
@@ -264,12 +266,17 @@ const value *text_call_unbound(typer *self, const char *name, const arguments *a
 
 const value *evaluate_iterated(typer *self, const expr *node) {
     if (node->kind != EXPR_CALL || node->left->kind != EXPR_ATTRIBUTE ||
-        !is_listed("split splitlines", node->left->text)) {
+        !is_listed("get split splitlines", node->left->text)) {
         return evaluate(self, node);
     }
     value called = *evaluate(self, node->left);
     arguments args = evaluate_items(self, &node->items);
     self->activation->origin.where = node->where;
+    if (called.kind == VALUE_METHOD && strcmp(called.text, "_dict__get") == 0 && args.count == 2 &&
+        !args.keywords && args.items[1]->kind == VALUE_TUPLE && !args.items[1]->count) {
+        called.text = "_items_at_key";
+        args.count = 1;
+    }
     if (called.kind == VALUE_METHOD && after_prefix(called.text, "_str__")) {
         called.text = arena_format(self->memory, "_streamed_%s", node->left->text);
     }

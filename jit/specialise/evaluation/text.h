@@ -16,7 +16,8 @@ const value *text_format(typer *self, const arguments *args);
 /* `str.NAME(s, ...)`, as `key=str.lower` makes it. */
 const value *text_call_unbound(typer *self, const char *name, const arguments *args);
 
-/* `evaluate`, for what a loop is about to go over. There `split` need make no list. */
+/* `evaluate`, for what a loop is about to go over. There `split` need make no list, and `d.get(key,
+ * ())` no default. */
 const value *evaluate_iterated(typer *self, const expr *node);
 
 /* A string, taken apart. */

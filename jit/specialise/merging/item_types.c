@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { MAX_ATTEMPTS = 200, MAX_RETRACTIONS = 3, MAX_TYPE_SIZE = 4096 };
+enum { MAX_ATTEMPTS = 200, MAX_RETRACTIONS = 3, MAX_TYPE_SIZE = 4096, MAX_TYPE_DEPTH = 64 };
 
 typedef struct container_site {
     const value *abstract;
@@ -177,6 +177,19 @@ static bool is_finite(const value *form, const container_type *sought, int *budg
     return finite && (!inner || inner != sought);
 }
 
+/* Whether containers nest at most this deep in a finite type. */
+static bool nests_within(const value *form, int depth) {
+    bool fits = depth >= 0;
+    for (size_t i = 0; fits && form->items && i < form->count; i++) {
+        fits = nests_within(form->items[i], depth);
+    }
+    const container_type *inner = form->held ? container_type_root(form->held) : NULL;
+    for (size_t i = 0; fits && inner && i < inner->count; i++) {
+        fits = !inner->columns[i].form || nests_within(inner->columns[i].form, depth - 1);
+    }
+    return fits;
+}
+
 static bool can_hold(typer *self, const container_type *outer, container_type *inner) {
     return is_finite(value_container(self, inner, NULL), outer, &(int){MAX_TYPE_SIZE});
 }
@@ -246,7 +259,15 @@ static const char *class_within(const value *form) {
 static const value *try_learning(typer *self, container_type *held, size_t position,
                                  const value *form) {
     held = container_type_root(held);
-    if (!is_finite(form, held, &(int){MAX_TYPE_SIZE})) {
+    int budget = MAX_TYPE_SIZE;
+    bool has_end = is_finite(form, held, &budget);
+    if (budget <= 0 || (has_end && !nests_within(form, MAX_TYPE_DEPTH - 1))) {
+        refuse(self,
+               "a container's type has at most %d parts, and containers nest at most %d deep; "
+               "link the items by their positions in one list",
+               MAX_TYPE_SIZE, MAX_TYPE_DEPTH);
+    }
+    if (!has_end) {
         if (class_within(form)) {
             refuse(self,
                    "a %s would hold others of its own type here, directly or not, and a kernel "

@@ -7,6 +7,7 @@ from ops.builtins.containers.dict import (
     _empty_dict,
     _fill_dict,
     _value_at,
+    _value_or,
 )
 from ops.builtins.containers.hashing import _hash_of
 from ops.builtins.containers.table import (
@@ -29,6 +30,12 @@ def _Counter__new__(source=None, /):
 
 def _Counter__getitem__(self, key):
     return _dict__get(self, key, 0)
+
+
+def _Counter__entry__(self, key):
+    code = _hash_of(key, True)
+    position = _find_hashed(self, key, code)
+    return position, code, _value_or(self.entries, position, position < 0, 0)
 
 
 def _Counter__delitem__(self, key):

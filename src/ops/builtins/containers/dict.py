@@ -13,12 +13,14 @@ from ops.builtins.containers.table import (
     _hash_at,
     _is_dict,
     _is_fixed,
+    _is_position,
     _is_set,
     _key_at,
     _key_count,
     _looped,
     _positions,
     _remove_entry,
+    _same_key,
 )
 
 
@@ -52,6 +54,8 @@ def _fill_dict(made, source):
 
 
 def _dict__new__(source=(), /):
+    if _is_fixed(source):
+        return p.dict_of_pairs(_fixed_part(source, "items"))
     return _fill_dict(_empty_dict("dict"), source)
 
 
@@ -112,6 +116,30 @@ def _dict__setitem__(self, key, item):
     _put_hashed(self, key, item, _hash_of(key, True))
 
 
+def _dict__entry__(self, key):
+    """For `d[key] += x`: the position, the hash and the value."""
+    code = _hash_of(key, True)
+    position = _find_hashed(self, key, code)
+    if position < 0:
+        raise KeyError(key)
+    return position, code, _value_at(self, position)
+
+
+def _update_entry(table, key, item, position, code, is_undisturbed):
+    """`is_undisturbed` says that nothing has changed the table since it gave the position."""
+    if p.compares_plainly(table.entries, key) and (
+        (is_undisturbed and (p.kind(table) != "Counter" or position >= 0))
+        or (
+            _is_position(table, position)
+            and _hash_at(table, position) == code
+            and _same_key(_key_at(table, position), key)
+        )
+    ):
+        p.store_item(table.entries, position, item, 1)
+    else:
+        _put_hashed(table, key, item, code)
+
+
 def _dict__delitem__(self, key):
     _remove_entry(self, _position_of_key(self, key))
 
@@ -124,6 +152,13 @@ def _value_or(entries, position, is_missing, default):
 def _dict__get(self, key, default=None, /):
     position = _find_key(self, key)
     return _value_or(self.entries, position, position < 0, default)
+
+
+def _items_at_key(table, key):
+    """`table.get(key, ())`, for a loop. The tuple need not merge with the values."""
+    position = _find_key(table, key)
+    if position >= 0:
+        yield from _value_at(table, position)
 
 
 def _dict__setdefault(self, key, default=None, /):

@@ -4,7 +4,8 @@ It inherits a dict's other methods. When one asks for its `entries`, the compile
 a real dict, or refuses (jit/specialise/core/fixed_dict.h)."""
 
 from jibe import primitives as p
-from ops.builtins.containers.table import _is_dict
+from ops.builtins.containers.dict import _dict__new__, _dict__or__
+from ops.builtins.containers.table import _is_dict, _is_fixed
 
 
 def _fixeddict__len__(self):
@@ -35,6 +36,14 @@ def _fixeddict__iter__(self):
 
 def _fixeddict__reversed__(self):
     return reversed(self.names)
+
+
+def _fixeddict__copy(self):
+    return _dict__new__(self)
+
+
+def _fixeddict__or__(self, other):
+    return {**self, **other} if _is_fixed(other) else _dict__or__(self, other)
 
 
 def _fixeddict__eq__(self, other):

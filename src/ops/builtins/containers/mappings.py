@@ -2,8 +2,8 @@
 
 from jibe import primitives as p
 from ops.builtins.containers.dict import (
+    _dict__entry__,
     _dict__eq__,
-    _dict__getitem__,
     _dict_of_keys,
     _empty_dict,
     _fill_dict,
@@ -27,10 +27,10 @@ def _defaultdict__get__default_factory(self):
     return self.factory
 
 
-def _defaultdict__getitem__(self, key):
+def _defaultdict__entry__(self, key):
     factory = self.factory
     if factory is None:
-        return _dict__getitem__(self, key)
+        return _dict__entry__(self, key)
     code = _hash_of(key, True)
     position = _find_hashed(self, key, code)
     if position < 0:
@@ -38,7 +38,11 @@ def _defaultdict__getitem__(self, key):
             position = _add_entry(self, key, factory(), code)
         else:  # It may add the key itself.
             position = _put_hashed(self, key, factory(), code)
-    return _value_at(self, position)
+    return position, code, _value_at(self, position)
+
+
+def _defaultdict__getitem__(self, key):
+    return _defaultdict__entry__(self, key)[2]
 
 
 def _OrderedDict__new__(source=(), /):
