@@ -9,7 +9,7 @@ target_sources(jibe_objects PRIVATE merging/abstract.c merging/container.c mergi
 target_sources(jibe_objects PRIVATE boundary/box.c boundary/declared.c boundary/foreign.c boundary/encoded.c boundary/handles.c boundary/host_value.c
                boundary/native.c)
 target_sources(jibe_objects PRIVATE evaluation/assign.c evaluation/attribute.c evaluation/buffer.c evaluation/builtins.c
-               evaluation/call.c evaluation/call_graph.c evaluation/callee.c evaluation/inlining.c evaluation/table.c evaluation/table_primitives.c evaluation/closure.c evaluation/coerce.c evaluation/constants.c evaluation/encoded_calls.c evaluation/expression.c
+               evaluation/call.c evaluation/call_graph.c evaluation/callee.c evaluation/inlining.c evaluation/table.c evaluation/table_primitives.c evaluation/closure.c evaluation/coerce.c evaluation/comparison.c evaluation/constants.c evaluation/encoded_calls.c evaluation/expression.c
                evaluation/display.c evaluation/formula.c evaluation/generator.c evaluation/iterate.c evaluation/library.c evaluation/list.c evaluation/container_primitives.c evaluation/locals.c evaluation/loop.c
                evaluation/names.c evaluation/object.c evaluation/operator.c evaluation/power.c
                evaluation/primitives.c evaluation/raise.c evaluation/resume.c evaluation/statement.c

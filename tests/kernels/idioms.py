@@ -126,3 +126,56 @@ def long_constant_list(i):
 
 
 #: long_constant_list(-1) == (89999, "ab", f64(2500))
+
+
+def sum_of_values(a):
+    return sum({i: row for i, row in enumerate(a)}.values())  # noqa: C416
+
+
+#: sum_of_values(f64([[1, 2], [3, 4]])) == f64([4, 6])
+
+
+class Task:
+    def __init__(self, size):
+        self.size = size
+
+
+def first_task(priorities, step):
+    """With a step of 0 the counters tie, so that the items after them are compared."""
+    tasks, arrays, others = [], [], []
+    for i, priority in enumerate(priorities):
+        heapq.heappush(tasks, (priority, i * step, Task(i)))
+        heapq.heappush(arrays, (priority, i, np.ones(i + 2)))
+        others.append((priority, i, None if i else 5, {i: i}))
+    return heapq.heappop(tasks)[2].size, len(heapq.heappop(arrays)[2]), sorted(others)[0][1]
+
+
+#: first_task(i64([3, 1, 1, 2]), 1) == (1, 3, 1)
+#: first_task(i64([3, 1, 1, 2]), 0) == raises(TypeError, "no order")
+
+
+def columns(n):
+    pairs = [(i, i) for i in range(n)]
+    first, _ = zip(*pairs, strict=True)
+    return first
+
+
+#! columns(2) == raises(TypingError, "[r[0] for r in rows]", "zip(*pairs")
+
+
+class Noisy:
+    def __init__(self, log):
+        self.log = log
+
+    def __eq__(self, other):
+        self.log.append(1)
+        return True
+
+
+def comparisons_made(n):
+    log = []
+    return Noisy(log) in (Noisy(log), Noisy(log)), (n, Noisy(log)) == (0, Noisy(log)), len(log)
+
+
+#: comparisons_made(1) == (True, False, 1)
+#: comparisons_made(0) == (True, True, 2)

@@ -236,7 +236,7 @@ static const char *find_starred_helper(typer *self, const expr *node, const valu
         }
     }
     bool has_one = called->kind == VALUE_LIBRARY
-                       ? is_listed("builtins.print itertools.chain", called->text)
+                       ? is_listed("builtins.print builtins.zip itertools.chain", called->text)
                        : called->kind == VALUE_METHOD && called->count == 1 &&
                              is_listed("_anyset__intersection _anyset__union", called->text);
     return has_one

@@ -1,5 +1,6 @@
 /* Python's operators on any values: each goes to the scalar, array or tuple rule. */
 #include "jit/specialise/evaluation/classes/classes.h"
+#include "jit/specialise/evaluation/comparison.h"
 #include "jit/specialise/evaluation/evaluation.h"
 
 #include <string.h>
@@ -156,23 +157,9 @@ static inst *is_same(typer *self, const value *left, const value *right) {
            value_describe(self, left), value_describe(self, right));
 }
 
-static inst *holds(typer *self, jibe_operator operation, const value *left, const value *right) {
+inst *comparison_holds(typer *self, jibe_operator operation, const value *left,
+                       const value *right) {
     return value_truth(self, apply_binary(self, operation, left, right));
-}
-
-static inst *compare_tuples(typer *self, jibe_operator operation, const value *left,
-                            const value *right) {
-    program *code = self->code;
-    inst *result = holds(self, operation, value_int(self, (int64_t)left->count),
-                         value_int(self, (int64_t)right->count));
-    for (size_t i = left->count < right->count ? left->count : right->count; i-- > 0;) {
-        inst *equal = holds(self, JIBE_EQUAL, left->items[i], right->items[i]);
-        inst *decided = operation == JIBE_EQUAL
-                            ? ir_bool(code, false)
-                            : holds(self, operation, left->items[i], right->items[i]);
-        result = ir_select(code, equal, result, decided);
-    }
-    return result;
 }
 
 static inst *contains(typer *self, const value *container, const value *sought) {
@@ -186,13 +173,7 @@ static inst *contains(typer *self, const value *container, const value *sought) 
         container->kind == VALUE_BUFFER) {
         return value_truth(self, call_standard(self, "_contains", ARGUMENTS(container, sought)));
     }
-    value_list items = iteration_items(self, container);
-    inst *found = ir_bool(self->code, false);
-    for (size_t i = 0; i < items.count; i++) {
-        found =
-            ir_binary(self->code, OP_OR, found, holds(self, JIBE_EQUAL, items.items[i], sought));
-    }
-    return found;
+    return any_item_equals(self, iteration_items(self, container), sought);
 }
 
 /* Comparisons whose operands are not both numbers or arrays. */

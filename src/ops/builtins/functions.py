@@ -132,7 +132,7 @@ def _sum_stream(items, total):
 
 
 def sum(iterable, start=0):
-    if p.kind(iterable) in ("generator", "list", "set", "deque"):
+    if p.kind(iterable) in ("generator", "list", "set", "frozenset", "deque", "dict", "dictview"):
         return _sum_stream(iterable, start)
     if p.kind(iterable) == "array":
         # The total has the type that Python's has after the first item.

@@ -1,5 +1,6 @@
 """`function(*items)`, where the number of items is not known when compiling."""
 
+from jibe import primitives as p
 from ops.builtins.containers.set import _is_set, _update_with
 from ops.builtins.itertools_functions import _itertools_chain_from_iterable
 
@@ -28,3 +29,9 @@ def _starred_intersection(first, items):
     for i in range(1, len(others)):
         common = common.intersection(others[i])
     return common
+
+
+def _starred_zip(function, rows, *, strict=False):
+    if p.kind(rows) in ("array", "list", "deque", "dictview"):
+        p.refuse("zip(*rows) needs a fixed number of rows; for a column write [r[0] for r in rows]")
+    return function(*tuple(rows), strict=strict)
