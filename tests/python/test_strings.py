@@ -253,6 +253,21 @@ def forgets(n):
 """
 
 
+def test_the_copies_that_python_gets_count_towards_the_memory_limit():
+    source = (
+        "def ends(s): return s[1:], s[2:]\n"
+        "def tails(s): s *= 1000; return [s[i:] for i in range(500)]\n"
+        "def fill(items): items += [items[0] * 1000] * 500"
+    )
+    module = jibe.compile(source, memory_limit=100_000)
+    assert [len(each) for each in module.ends("a" * 200_000)] == [199_999, 199_998]
+    for text in ("a", b"a"):
+        with pytest.raises(MemoryError, match="copies"):
+            module.tails(text)
+        with pytest.raises(MemoryError, match="copies"):
+            module.fill([text])
+
+
 def test_strings_count_towards_the_memory_limit():
     module = jibe.compile(GROWING, memory_limit=100_000)
     for name in ("repeats", "pads", "appends", "keeps"):

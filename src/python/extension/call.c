@@ -2,6 +2,7 @@
 
 #include "collections.h"
 #include "context_layer.h"
+#include "module.h"
 #include "operator.h"
 #include "to_python.h"
 
@@ -48,6 +49,27 @@ static PyObject *raise_call_error(const python_call *call, jibe_error *error) {
     return raise_error(error);
 }
 
+/* A kernel's strings are views, so a few bytes can stand for many. It is not charged for the text
+ * of its arguments, nor for the longest string, which may be a global. */
+bool may_copy_text(int64_t bytes) {
+    python_call *call = innermost_call;
+    int64_t limit =
+        call && call->has_ended ? module_memory_limit(((operator_object *)call->callee)->body) : 0;
+    if (!limit) {
+        return true;
+    }
+    call->text_copied += bytes;
+    call->longest_text = bytes > call->longest_text ? bytes : call->longest_text;
+    if (call->text_copied - call->longest_text - call->arguments.text_bytes <= limit) {
+        return true;
+    }
+    PyErr_Format(PyExc_MemoryError,
+                 "Python's copies of these strings would pass the module's memory limit of %lld "
+                 "bytes",
+                 (long long)limit);
+    return false;
+}
+
 static inline PyObject *take_result(const python_call *call, jibe_value *result) {
     bool is_answer = call->answer && same_value(&call->answer_value, result);
     if (!is_answer && result->kind == JIBE_ARRAY && result->as.array->owner &&
@@ -78,6 +100,8 @@ act(call_action action, PyObject *self, PyObject *const *args, size_t count, PyO
     call.objects = args;
     call.count = count;
     call.answer = NULL;
+    call.has_ended = false;
+    call.text_copied = call.longest_text = 0;
     lender_open(&call.arguments, false);
     call.values = lend_each(&call.arguments, args, count);
     if (call.arguments.has_shared_container && call.arguments.loans && call.values) {
@@ -96,6 +120,7 @@ act(call_action action, PyObject *self, PyObject *const *args, size_t count, PyO
         jibe_value result;
         jibe_error *error = action(layer_context(layer), ((operator_object *)self)->op, call.values,
                                    count, keywords, &result);
+        call.has_ended = true;
         outcome = error ? raise_call_error(&call, error) : take_result(&call, &result);
         if (call.arguments.by_object && !collections_write_back(&call.arguments)) {
             Py_CLEAR(outcome);

@@ -16,10 +16,17 @@ typedef struct python_call {
     PyObject *answer;
     jibe_value answer_value;
 
+    /* Once the kernel has ended: the bytes of text copied for Python, and the longest's. */
+    bool has_ended;
+    int64_t text_copied, longest_text;
+
     lender arguments;
 } python_call;
 
 extern _Thread_local python_call *innermost_call __attribute__((tls_model("initial-exec")));
+
+/* Counts a copy of text for Python against the memory limit of the kernel that gave it. */
+bool may_copy_text(int64_t bytes);
 
 /* The vectorcall function of every operator. */
 PyObject *call_operator(PyObject *self, PyObject *const *args, size_t flags, PyObject *names);

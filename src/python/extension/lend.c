@@ -230,7 +230,7 @@ static bool lend_slice(lender *from, PyObject *object, jibe_value *value) {
 
 /* A string never changes, so its own characters are lent. Short ASCII is a C string as it stands,
  * which spares handlers a conversion. */
-static bool lend_string(PyObject *string, jibe_value *value) {
+static bool lend_string(lender *from, PyObject *string, jibe_value *value) {
     enum { SHORT_LENGTH = 256 };
 #if PY_VERSION_HEX < 0x030C0000
     if (PyUnicode_READY(string) < 0) {
@@ -239,6 +239,7 @@ static bool lend_string(PyObject *string, jibe_value *value) {
 #endif
     const char *characters = PyUnicode_DATA(string);
     Py_ssize_t length = PyUnicode_GET_LENGTH(string);
+    from->text_bytes += length * PyUnicode_KIND(string);
     *value =
         PyUnicode_IS_ASCII(string) && length < SHORT_LENGTH && strlen(characters) == (size_t)length
             ? jibe_string(characters)
@@ -351,8 +352,9 @@ static bool lend_other(lender *from, PyObject *object, jibe_value *value) {
     } else if (PyComplex_Check(object)) {
         *value = jibe_complex(PyComplex_RealAsDouble(object), PyComplex_ImagAsDouble(object));
     } else if (PyUnicode_Check(object)) {
-        return lend_string(object, value);
+        return lend_string(from, object, value);
     } else if (PyBytes_Check(object) && !PyArray_IsScalar(object, Generic)) {
+        from->text_bytes += PyBytes_GET_SIZE(object);
         return lend_bytes(from, object, value);
     } else if (PySlice_Check(object)) {
         return lend_slice(from, object, value);
@@ -376,7 +378,7 @@ static inline __attribute__((always_inline)) bool lend_into(lender *from, PyObje
         } else if (PyFloat_CheckExact(object)) {
             values[i] = jibe_float(PyFloat_AS_DOUBLE(object));
         } else if (PyUnicode_CheckExact(object)) {
-            lent = lend_string(object, &values[i]);
+            lent = lend_string(from, object, &values[i]);
         } else if (PyTuple_CheckExact(object)) {
             lent = lend_tuple(from, object, &values[i]);
         } else {

@@ -32,6 +32,7 @@ typedef struct lender {
     bool is_in_container;
     int tuple_depth;
     Py_ssize_t tuple_room; /* for more items; negative once either limit is passed */
+    int64_t text_bytes;    /* of the strings and bytes that were lent */
     size_t used, heap_left;
     char *heap_next;
     _Alignas(16) char scratch[LENDER_SCRATCH_BYTES];
@@ -49,6 +50,7 @@ static inline void lender_open(lender *from, bool outlived) {
     from->heap_left = 0;
     from->tuple_depth = 0;
     from->tuple_room = MAX_TUPLE_ITEMS;
+    from->text_bytes = 0;
     from->used = 0;
 }
 

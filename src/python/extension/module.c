@@ -9,6 +9,7 @@ typedef struct module_object {
     PyObject_HEAD jibe_module *module; /* NULL once unloaded */
     weak_callback *weak;
     PyObject *look_up; /* from a name to (kind of symbol, value), or None */
+    int64_t memory_limit;
 } module_object;
 
 static PyTypeObject module_type;
@@ -82,6 +83,7 @@ static PyObject *module_new(PyTypeObject *type, PyObject *args, PyObject *kwargs
         return NULL;
     }
     self->weak = options.context;
+    self->memory_limit = memory_limit;
     self->look_up = Py_NewRef(callback);
     return (PyObject *)self;
 }
@@ -114,6 +116,10 @@ bool module_find(PyObject *module, const char *name, jibe_op **op) {
         return false;
     }
     return succeeded(jibe_module_find(((module_object *)module)->module, name, op));
+}
+
+int64_t module_memory_limit(PyObject *module) {
+    return PyObject_TypeCheck(module, &module_type) ? ((module_object *)module)->memory_limit : 0;
 }
 
 static PyObject *list_kernels(PyObject *self, PyObject *Py_UNUSED(args)) {

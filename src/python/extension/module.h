@@ -6,4 +6,7 @@
 
 bool module_find(PyObject *module, const char *name, jibe_op **op);
 
+/* 0 if it has none, or is no module. */
+int64_t module_memory_limit(PyObject *module);
+
 #endif

@@ -1,5 +1,6 @@
 #include "to_python.h"
 
+#include "call.h"
 #include "classes.h"
 #include "collections.h"
 #include "dtypes.h"
@@ -87,16 +88,25 @@ PyObject *to_python(const jibe_value *value, unknown_memory policy) {
     case JIBE_PY_INT: return PyLong_FromLongLong(value->as.i64);
     case JIBE_PY_FLOAT: return PyFloat_FromDouble(value->as.f64);
     case JIBE_PY_COMPLEX: return PyComplex_FromDoubles(value->as.c128[0], value->as.c128[1]);
-    case JIBE_ARRAY: return array_to_python(value->as.array, policy);
+    case JIBE_ARRAY:
+        return (value->as.array->flags & JIBE_ARRAY_BYTES) &&
+                       !may_copy_text(value->as.array->shape[0])
+                   ? NULL
+                   : array_to_python(value->as.array, policy);
     case JIBE_LIST:
     case JIBE_SLICE:
     case JIBE_TUPLE: return tuple_to_python(value, policy);
     case JIBE_ENCODED: return encoded_from_parts(tuple_to_python(value, policy));
-    case JIBE_STRING: return PyUnicode_FromString(value->as.string);
+    case JIBE_STRING:
+        return may_copy_text((int64_t)strlen(value->as.string))
+                   ? PyUnicode_FromString(value->as.string)
+                   : NULL;
     case JIBE_CONTAINER: return container_to_python(value->as.container);
     case JIBE_TEXT:
-        return PyUnicode_FromKindAndData((int)value->count, value->as.text.characters,
-                                         value->as.text.length);
+        return may_copy_text(value->as.text.length * value->count)
+                   ? PyUnicode_FromKindAndData((int)value->count, value->as.text.characters,
+                                               value->as.text.length)
+                   : NULL;
     case JIBE_DTYPE: return Py_NewRef(descr_of_dtype[value->as.dtype]);
     case JIBE_OP: return operator_for(value->as.op);
     case JIBE_OBJECT:
