@@ -441,7 +441,7 @@ static const type *take_encoded(type_reader *reader) {
     expect(reader, "{");
     type record = {.kind = JIBE_RECORD};
     read_content(reader, &record);
-    record.fields = &(jibe_fields){"record", record.fields->names};
+    record.fields = &(jibe_fields){"record", record.fields ? record.fields->names : NULL};
     return type_intern(reader->memory, &record);
 }
 

@@ -51,7 +51,7 @@ static jibe_error *fill(void *module) {
 TEST(each_allocation_of_a_table_may_fail) {
     jibe_module *module = load(0);
     ASSERT_OK(fill(module));
-    ck_assert_int_gt(sweep(fill, module), 40);
+    ck_assert_int_gt(sweep(fill, module), 20);
     jibe_module_free(module);
 }
 

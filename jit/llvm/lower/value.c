@@ -47,7 +47,11 @@ static LLVMValueRef emit_leaf(lowering *self, const inst *leaf) {
     case OP_LANE_NUMBERS: return emit_lane_numbers(self, leaf->lanes);
     case OP_SYMBOL:
         return leaf->region ? emit_array_data(self, leaf) : symbol_named(self, leaf->name);
-    case OP_BYTES: return constant_bytes(self, leaf);
+    case OP_BYTES: {
+        LLVMValueRef bytes = constant_bytes(self, leaf);
+        LLVMSetAlignment(bytes, sizeof(uint32_t)); /* the runtime may read wide characters there */
+        return bytes;
+    }
     case OP_VARIABLE: return emit_variable(self, leaf);
     default: return new_alloca(self, LLVMArrayType2(self->i64, ((uint64_t)leaf->integer + 7) / 8));
     }

@@ -7,7 +7,7 @@
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t released = PTHREAD_COND_INITIALIZER;
 static int readers, waiting_writers;
-static bool has_writer;
+static atomic_bool has_writer; /* a forked child reads it without the mutex */
 static unsigned generation;
 static _Atomic(const jibe_blocking *) blocking;
 
@@ -93,14 +93,6 @@ unsigned containers_generation(void) {
     return generation;
 }
 
-static void before_fork(void) {
-    (void)pthread_mutex_lock(&mutex);
-}
-
-static void after_fork(void) {
-    (void)pthread_mutex_unlock(&mutex);
-}
-
 /* A fork does not wait for a kernel, which may run for hours. The child has only this thread. */
 static void reset_in_child(void) {
     generation += has_writer && !own.depth;
@@ -112,5 +104,5 @@ static void reset_in_child(void) {
 }
 
 __attribute__((constructor)) static void watch_forks(void) {
-    (void)pthread_atfork(before_fork, after_fork, reset_in_child);
+    (void)pthread_atfork(NULL, NULL, reset_in_child);
 }

@@ -141,9 +141,9 @@ static const struct {
     [JIBE_LESS_EQUAL] = {"le", "ge"},
     [JIBE_GREATER] = {"gt", "lt"},
     [JIBE_GREATER_EQUAL] = {"ge", "le"},
-    [JIBE_NEGATE] = {"neg"},
-    [JIBE_PLUS] = {"pos"},
-    [JIBE_INVERT] = {"invert"},
+    [JIBE_NEGATE] = {"neg", NULL},
+    [JIBE_PLUS] = {"pos", NULL},
+    [JIBE_INVERT] = {"invert", NULL},
 };
 
 static const value *try_method(typer *self, const value *object, const char *name,

@@ -7,10 +7,11 @@ import re
 from . import container_rules as rules
 from .expressions import FLAG, K
 from .scope import Helper, Scope
-from .tree import BOOL, Node, Type, block, listed, module, sequence
+from .tree import BOOL, Node, Type, block, listed, module, render, sequence
 from .values import draw_object
 
-MOST_DEPTH = 3
+MOST_DEPTH, MOST_CHARACTERS = 3, 1400
+FROM_ARRAY = [[[], "[int(each) % 19 for each in a[:12]]", None]] * 3  # in the kernel alone
 CAUGHT = ["IndexError", "KeyError", "ValueError", "LookupError", "Exception", "Exception"]
 CAUGHT += ["(ValueError, ZeroDivisionError)"]
 
@@ -225,6 +226,12 @@ class ContainerWriter:
                 return made
 
     def tree(self):
+        """The library is inlined, so a long kernel takes seconds to compile and finds no more."""
+        while len(render(made := self.any_tree())) > MOST_CHARACTERS:
+            pass
+        return made
+
+    def any_tree(self):
         top = Scope([], [], [], [], [])
         array = Node("a", type=Type("np.int16", ("n",)))
         definitions = [
@@ -239,11 +246,12 @@ class ContainerWriter:
         )
         scope.define(self.variable("int"))
         body = [Node("{0} = k % 11", (scope.variables[-1],))]
-        self.expressions["list[int]"] += [[[], "[int(each) % 19 for each in a[:12]]", None]] * 3
+        self.expressions["list[int]"] += FROM_ARRAY
         body += [self.define(scope) for _ in range(self.random.randint(2, 4))]
         scope.returned = listed(scope.assignable) if self.chance(0.4) else None
         body += [self.statement(scope) for _ in range(self.random.randint(2, 4))]
         results = scope.returned or listed(scope.assignable)
+        del self.expressions["list[int]"][-len(FROM_ARRAY) :]
         template = "def kernel({0}):\n{1}\n    return ({2})"
         kernel = Node(template, (listed(parameters), block(body), results), role="containers")
         return module([*definitions, kernel])
