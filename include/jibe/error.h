@@ -96,6 +96,10 @@ JIBE_API const char *jibe_error_cause(const jibe_error *error);
 /* Whether it was raised with several arguments, so that its cause is the repr of their tuple. */
 JIBE_API bool jibe_error_lists_arguments(const jibe_error *error);
 
+/* For an exception whose class has members, the repr of a tuple with the name and the value of each
+ * attribute, `args` included. Otherwise it is empty. The error owns the text. */
+JIBE_API const char *jibe_error_state(const jibe_error *error);
+
 /* Frame 0 is where the error arose, and each later one is its caller. NULL past the last. The
  * error owns the frame and its strings. */
 JIBE_API const jibe_frame *jibe_error_frame(const jibe_error *error, size_t index);

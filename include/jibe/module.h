@@ -34,7 +34,8 @@ typedef enum jibe_symbol_kind {
     JIBE_SYMBOL_INTEGER,     /* a string: the decimal digits, maybe signed, of a big integer */
     JIBE_SYMBOL_TUPLE_CLASS, /* a pair: a named tuple of Nones, and its last fields' defaults */
     /* A namespace that can be raised: its name and its built-in base's. The names of other bases
-     * that `except` should catch it as may follow that, each on a new line. */
+     * that `except` should catch it as may follow that, each on a new line. A third item, if
+     * there is one, is the operator that describes the class's members. */
     JIBE_SYMBOL_EXCEPTION,
 } jibe_symbol_kind;
 

@@ -17,6 +17,7 @@ target_sources(jibe_objects PRIVATE evaluation/assign.c evaluation/attribute.c e
 target_sources(jibe_objects PRIVATE evaluation/text.c evaluation/text_calls.c)
 target_sources(jibe_objects PRIVATE boundary/instances.c evaluation/classes/assigned.c evaluation/classes/crossing.c
                evaluation/classes/dataclasses.c evaluation/classes/description.c evaluation/classes/enums.c
+               evaluation/classes/exceptions.c
                evaluation/classes/inspection.c evaluation/classes/instances.c evaluation/classes/members.c)
 
 pkg_check_modules(TOMMATH REQUIRED IMPORTED_TARGET GLOBAL libtommath)

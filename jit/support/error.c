@@ -19,6 +19,7 @@ struct jibe_error {
     char *lineage;            /* that name with its ids, as exception.h has it */
     bool passes_handlers, lists_arguments;
     char *cause;
+    char *state;                     /* see jibe_error_state */
     jibe_frame *frames[KEPT_FRAMES]; /* each is one block with its strings */
     size_t frame_count, dropped_frames;
     _Atomic(char *) message; /* made when first asked for, since many errors are never shown */
@@ -80,6 +81,7 @@ void jibe_error_free(jibe_error *error) {
     memory_free(error->own_name);
     memory_free(error->message);
     memory_free(error->cause);
+    memory_free(error->state);
     memory_free(error);
 }
 
@@ -178,6 +180,23 @@ jibe_error *error_set_class(jibe_error *error, const char *builtin_name, const c
     return error;
 }
 
+jibe_error *error_set_state(jibe_error *error, const char *state, size_t length) {
+    if (error == &out_of_memory || length == 0) {
+        return error;
+    }
+    error->state = memory_zeroed(length + 1);
+    if (!error->state) {
+        jibe_error_free(error);
+        return &out_of_memory;
+    }
+    memcpy(error->state, state, length);
+    return error;
+}
+
+const char *jibe_error_state(const jibe_error *error) {
+    return error ? or_empty(error->state) : "";
+}
+
 void error_list_arguments(jibe_error *error) {
     if (error != &out_of_memory) {
         error->lists_arguments = true;
@@ -208,6 +227,7 @@ jibe_error *error_copy(jibe_error *original) {
     jibe_error *copy = error_set_class(jibe_error_new(original->kind, "%s", original->cause),
                                        original->builtin_name, original->lineage,
                                        strlen(or_empty(original->lineage)));
+    copy = error_set_state(copy, original->state, strlen(or_empty(original->state)));
     if (copy == &out_of_memory) {
         return copy;
     }

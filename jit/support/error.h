@@ -33,6 +33,9 @@ jibe_error *error_set_class(jibe_error *error, const char *builtin_name, const c
 /* Marks a limit of Jibe's. Like a lack of memory or a cancelled call, no kernel can catch it. */
 void error_pass_handlers(jibe_error *error);
 
+/* See jibe_error_state. Gives the error, or frees it and gives that of running out of memory. */
+jibe_error *error_set_state(jibe_error *error, const char *state, size_t length);
+
 void error_list_arguments(jibe_error *error); /* see jibe_error_lists_arguments */
 bool error_is_catchable(const jibe_error *error);
 

@@ -80,7 +80,7 @@ def raises_detailed():
 
 #: raises_its_own(2) == raises("Diverged", "after 2 steps", "raise Diverged")
 #: raises_its_own(0) == raises("SolverError")
-#! raises_detailed() == raises(TypingError, "nothing but a docstring")
+#: raises_detailed() == raises("Detailed", "at 3", "raise Detailed")
 
 
 def raises_a_group():

@@ -217,3 +217,123 @@ def keeps_the_message(name, log):
 
 
 #: keeps_the_message("ab", i64([0])) == raises(KeyError, "'abab'", "raise KeyError")
+
+
+class TooFar(ValueError):
+    UNIT = "m"
+
+    def __init__(self, distance):
+        super().__init__(f"{distance} is too far")
+        self.distance = distance
+
+    def excess(self):
+        return self.distance - 10
+
+
+class FarTooFar(TooFar):
+    def __init__(self, distance, *, by):
+        TooFar.__init__(self, distance * by)
+        self.by = by
+
+
+class Silent(KeyError):
+    def __init__(self, key, hint=None):
+        self.hint = hint
+
+
+class Worded(Exception):
+    def __init__(self, low, high):
+        Exception.__init__(self)
+        self.span = high - low
+
+    def __str__(self):
+        return f"{type(self).__name__} over {self.span}"
+
+
+def travels(x):
+    if x > 100:
+        raise FarTooFar(x, by=2)
+    if x > 10:
+        raise TooFar(x)
+    return x
+
+
+#: travels(3) == 3
+#: travels(11) == raises("TooFar", "11 is too far", "raise TooFar")
+#: travels(101) == raises("FarTooFar", "202 is too far", "raise FarTooFar")
+
+
+def reads_attributes(x):
+    try:
+        travels(x)
+    except FarTooFar as e:
+        return e.distance, e.by, repr(e)
+    except TooFar as e:
+        return e.distance, e.excess(), e.args[0] + e.UNIT + TooFar.UNIT
+    return 0, 0, ""
+
+
+#: reads_attributes(12) == (12, 2, "12 is too farmm")
+#: reads_attributes(101) == (202, 2, "FarTooFar('202 is too far')")
+
+
+def skips_super(key):
+    try:
+        try:
+            raise Silent(key, hint="h")
+        finally:
+            key += "!"
+    except LookupError as e:
+        return str(e), e.args, e.hint, key
+
+
+def words_itself(n):
+    try:
+        raise Worded(1, n)
+    except Worded as e:
+        return str(e), e.args, repr(e)
+
+
+#: skips_super("k") == ("'k'", ("k",), "h", "k!")
+#: words_itself(4) == ("Worded over 3", (), "Worded()")
+
+
+def mixes_classes(x):
+    try:
+        return travels(x)
+    except TooFar as e:
+        return e.distance
+
+
+def descends(n):
+    if n == 0:
+        raise TooFar(n)
+    return descends(n - 1) + 1
+
+
+def reads_from_a_call(n):
+    try:
+        return descends(n)
+    except TooFar as e:
+        return e.distance
+
+
+def holds_an_array(a):
+    raise Silent("k", hint=a)
+
+
+class Unsure(Exception):
+    def __init__(self, n):
+        if n:
+            self.n = n
+
+
+def is_unsure(n):
+    raise Unsure(n)
+
+
+#! mixes_classes(11) == raises(TypingError, "give each class its own `except`", "e.distance")
+#! reads_from_a_call(2) == raises(TypingError, "recursive", "e.distance")
+#! holds_an_array(f64([1])) == raises(TypingError, "`hint` of Silent", "raise Silent")
+#: is_unsure(1) == raises("Unsure", "1")
+#! is_unsure(0) == raises(TypingError, "assign `n` on every path", "raise Unsure")

@@ -58,3 +58,15 @@ def counted(a):
 
 #: counted(i16([3, 0, 3, 1])) == (i64([1, 1, 0, 2]), i64([2, 2]), (i64([0, 2, 3]),))
 #: counted(i16([-1])) == raises(ValueError, "negative")
+
+
+def zeros_from_a_list(n):
+    return np.zeros([2 for _ in range(n)])
+
+
+def reshapes_to_a_list(a, n):
+    return a.reshape([2 for _ in range(n)])
+
+
+#! zeros_from_a_list(2) == raises(TypingError, "write a tuple", "np.zeros")
+#! reshapes_to_a_list(f64([1, 2]), 1) == raises(TypingError, "write a tuple", "a.reshape")

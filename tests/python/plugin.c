@@ -7,6 +7,15 @@ static jibe_error *cube(void *context, const jibe_value *args, size_t count, jib
     return NULL;
 }
 
+static jibe_error *halve(void *context, const jibe_value *args, size_t count, jibe_value *result) {
+    (void)context, (void)count;
+    if (args[0].as.f64 < 0) {
+        return jibe_error_new(JIBE_ERROR_VALUE, "below zero");
+    }
+    *result = jibe_f64(args[0].as.f64 / 2);
+    return NULL;
+}
+
 /* Calls its first argument on an array in C's memory. */
 static jibe_error *lend(void *context, const jibe_invocation *call, jibe_value *result) {
     static double data[] = {1, 2, 3};
@@ -38,6 +47,9 @@ static jibe_error *start(void) {
     jibe_op *op;
     jibe_native native = {.parameters = "f64", .result = "f64", .function = cube, .pure = true};
     jibe_error *error = jibe_op_find("plugged::cube", &op);
+    error = error ? error : jibe_register_native(op, NULL, &native, NULL);
+    native = (jibe_native){.parameters = "f64", .result = "f64", .function = halve};
+    error = error ? error : jibe_op_find("plugged::halve", &op);
     error = error ? error : jibe_register_native(op, NULL, &native, NULL);
     error = error ? error : add_host_function("plugged::lend", lend);
     error = error ? error : add_host_function("plugged::token", token);

@@ -70,17 +70,81 @@ def test_classes_of_the_users_own_stay_apart_though_their_names_are_the_same():
             fail(4)
 
 
-def test_a_class_with_a_constructor_is_refused():
-    class Detailed(ValueError):
-        def __init__(self, step):
-            super().__init__(f"at {step}")
+class Described(Exception):
+    UNIT = "m"
+
+
+class TooFar(Described):
+    def __init__(self, distance):
+        super().__init__(f"{distance} {self.UNIT} is too far")
+        self.distance = distance
+
+
+class Silent(KeyError):
+    def __init__(self, key, hint="é\0'"):
+        self.hint = hint, None
+
+
+class Worded(TimeoutError):
+    def __init__(self, seconds):
+        self.twice = seconds * 2
+
+    def __str__(self):
+        return f"waited {self.twice}"
+
+
+@pytest.mark.parametrize("own", [TooFar, Silent, Worded])
+def test_a_class_with_members_arrives_as_python_makes_it(own):
+    @jibe.jit
+    def fail(x):
+        try:
+            raise own(x)
+        except own as error:
+            raise error
+
+    with pytest.raises(own) as caught:
+        fail(2.5)
+    error, expected = caught.value, own(2.5)
+    del error.__notes__
+    assert type(error) is own
+    assert (str(error), error.args, vars(error)) == (str(expected), expected.args, vars(expected))
+
+
+def test_a_handler_reads_the_attributes_of_pythons_class():
+    @jibe.jit
+    def measure(x):
+        try:
+            raise TooFar(x)
+        except Described as error:
+            return error.distance, str(error)
+
+    assert measure(3) == (3, "3 m is too far")
+
+
+def test_a_class_with_its_own_new_is_refused():
+    class Cached(ValueError):
+        def __new__(cls):
+            return super().__new__(cls)
 
     @jibe.jit
     def fail():
-        raise Detailed(3)
+        raise Cached
 
-    with pytest.raises(jibe.TypingError, match="no constructor of its own"):
+    with pytest.raises(jibe.TypingError, match="no `__new__` of its own"):
         fail()
+
+
+def test_a_class_from_a_kernel_file_brings_its_message_and_attributes():
+    module = jibe.compile(
+        "class Late(ValueError):\n"
+        "    def __init__(self, by): self.by = by\n"
+        "    def __str__(self): return f'late by {self.by}'\n"
+        "def fail(n): raise Late(n)"
+    )
+    with pytest.raises(ValueError, match="late by 3") as caught:
+        module.fail(3)
+    for error in caught.value, pickle.loads(pickle.dumps(caught.value)):
+        assert (str(error), error.args, error.by) == ("late by 3", (3,), 3)
 
 
 def test_a_class_from_a_kernel_file_keeps_its_name_and_its_base():

@@ -24,6 +24,28 @@ def test_python_and_kernels_call_a_plugins_operator(plugin):
         assert jibe.jit(lambda x: jibe.ops.plugged.cube(x) + 1)(2.0) == 9
 
 
+def test_a_kernel_catches_a_native_overloads_error_by_its_class(plugin):
+    @jibe.jit
+    def catches(x):
+        try:
+            return jibe.ops.plugged.halve(x), ""
+        except IndexError:
+            return -2.0, ""
+        except ValueError as error:
+            return -1.0, str(error)
+
+    @jibe.jit
+    def misses(x):
+        try:
+            return jibe.ops.plugged.halve(x)
+        except IndexError:
+            return -2.0
+
+    assert [catches(3.0), catches(-3.0)] == [(1.5, ""), (-1.0, "below zero")]
+    with pytest.raises(ValueError, match="below zero"):
+        misses(-3.0)
+
+
 def test_loading_again_does_nothing(plugin, tmp_path):
     (tmp_path / "link.so").symlink_to(plugin)
     jibe.load_library(str(tmp_path / "link.so"))

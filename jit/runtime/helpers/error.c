@@ -80,10 +80,14 @@ jibe_error *jibe_rt_raise(const char *site, int64_t first, int64_t second, int64
     return error_at(site, &cause);
 }
 
+/* The error's state may come first, and ends with a byte that UTF-8 never has. */
 jibe_error *jibe_rt_raise_text(const char *site, const char *utf8, int64_t length) {
+    const char *state_end = length ? memchr(utf8, 0xff, (size_t)length) : NULL;
+    size_t skipped = state_end ? (size_t)(state_end - utf8) + 1 : 0;
     text cause = {0};
-    text_append(&cause, length ? utf8 : "", (size_t)length);
-    return error_at(site, &cause);
+    text_append(&cause, length ? utf8 + skipped : "", (size_t)length - skipped);
+    jibe_error *error = error_at(site, &cause);
+    return state_end ? error_set_state(error, utf8, skipped - 1) : error;
 }
 
 static void free_held(void *error) {

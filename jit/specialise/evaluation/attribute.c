@@ -193,6 +193,10 @@ static const value *added_attribute(typer *self, const value *base, const char *
 }
 
 const value *attribute_if_any(typer *self, const value *base, const char *name) {
+    const value *of_class = exception_attribute(self, base, name);
+    if (of_class) {
+        return of_class;
+    }
     base = base->kind == VALUE_EXCEPTION && base->count == 2 ? base->items[1] : base;
     const value *found = has_user_class(base) ? user_attribute(self, base, name) : NULL;
     found = found ? found : find_attribute(self, base, name);

@@ -40,6 +40,7 @@ static const value *symbol_value(typer *self, const value *name) {
             arena_format(self->memory, "builtins.%.*s", (int)strcspn(bases, "\n"), bases));
         value class = *value_compound(self, VALUE_EXCEPTION, 2, (const value *[]){base, name});
         class.text = arena_format(self->memory, "%s\n%s\n%s", own, own, bases);
+        class.op = pair->count > 2 && pair->items[2]->kind == VALUE_OP ? pair->items[2]->op : NULL;
         return value_new(self, class);
     }
     case SYMBOL_TUPLE_CLASS: {

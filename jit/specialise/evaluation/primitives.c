@@ -23,6 +23,11 @@ static const char *string_argument(typer *self, const value *given) {
 
 /* Reads one integer or a tuple of them, and returns how many there are. */
 static int sizes_argument(typer *self, const value *given, inst **sizes) {
+    if (given->array && given->array->rank > 0) { /* A list has become one by now. */
+        refuse(self,
+               "the number of dimensions must be known when compiling, and the length of this list "
+               "or array is not; write a tuple, as in `(sizes[0], sizes[1])`");
+    }
     value_list items =
         given->kind == VALUE_TUPLE ? iteration_items(self, given) : (value_list){&given, 1};
     if (items.count > JIBE_MAX_RANK) {

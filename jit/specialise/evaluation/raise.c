@@ -1,6 +1,7 @@
 /* `raise` and `assert`. A message of constant text and a few numbers is a part of its site, so the
  * failure is only a check, and may be in a vectorised loop. Any other is made as a string. */
 #include "jit/specialise/core/catch.h"
+#include "jit/specialise/evaluation/classes/classes.h"
 #include "jit/specialise/evaluation/functions.h"
 
 #include <string.h>
@@ -104,6 +105,30 @@ static value_list pieces_of_arguments(typer *self, const arguments *args, bool s
     return pieces;
 }
 
+static bool is_cause_seen(const typer *self, exception_class raised) {
+    const except_clause *clause = catching_clause(self, raised);
+    return !clause || clause->binds || clause->reraises;
+}
+
+static void raise_instance(typer *self, exception_class raised, jibe_op *class,
+                           const expr_list *reasons) {
+    location where = self->activation->origin.where;
+    arguments given = evaluate_items(self, reasons);
+    self->activation->origin.where = where;
+    const value *made = exception_new(self, class, &given);
+    failure failed = failure_of(self, raised, "", 0, NULL);
+    failed.args = made;
+    if (is_cause_seen(self, raised)) {
+        const try_scope *trying = self->trying;
+        self->trying = NULL; /* Python makes no text here, so no handler may see that fail. */
+        const value *utf8 = call_standard(self, "_error_state_and_text",
+                                          ARGUMENTS(exception_state(self, made), made));
+        self->trying = trying;
+        failure_set_cause(self, &failed, array_stored(self, utf8->array));
+    }
+    emit_failure(self, NULL, failed);
+}
+
 static void raise_with(typer *self, exception_class raised, const expr_list *reasons) {
     location where = self->activation->origin.where;
     bool shows_repr = exception_matches(raised, "KeyError");
@@ -130,8 +155,7 @@ static void raise_with(typer *self, exception_class raised, const expr_list *rea
     failed.site = place;
     bool is_text = args && args->count == 1 && !shows_repr && is_object_of(args->items[0], "str");
     failed.args = is_text ? NULL : args;
-    const except_clause *clause = catching_clause(self, raised);
-    if (built.is_incomplete && (!clause || clause->binds || clause->reraises)) {
+    if (built.is_incomplete && is_cause_seen(self, raised)) {
         const value *joined = is_text
                                   ? args->items[0]
                                   : call_standard(self, "_format_joined",
@@ -159,7 +183,7 @@ const char *exception_id(typer *self, const value *class) {
     exception_class named;
     if (!find_exception_class(class, &named)) {
         refuse(self,
-               "expected an exception class with no constructor of its own, or a tuple of them, "
+               "expected an exception class with no `__new__` of its own, or a tuple of them, "
                "not %s",
                value_describe(self, class));
     }
@@ -236,12 +260,16 @@ void run_raise(typer *self, const stmt *statement) {
     if (!find_exception_class(class, &named)) {
         refuse(self,
                "a kernel raises a built-in exception such as ValueError, or a subclass with no "
-               "constructor of its own, not %s",
+               "`__new__` of its own, not %s",
                value_describe(self, class));
     }
     expr_list reasons = raised->kind == EXPR_CALL ? raised->items : (expr_list){0};
     check_raisable(self, named.name, &reasons);
-    raise_with(self, named, &reasons);
+    if (class->kind == VALUE_EXCEPTION && class->op) {
+        raise_instance(self, named, class->op, &reasons);
+    } else {
+        raise_with(self, named, &reasons);
+    }
 }
 
 static const value **run_assert_arm(typer *self, bool holds, void *context) {

@@ -120,10 +120,15 @@ static bool run_handler(typer *self, stmt_list body, const handled_error *handle
     return goes_on;
 }
 
-/* Its `given` is None if `args` is the cause alone, a tuple, or `...` if neither is sure. */
+/* A tuple of arguments, or an instance of a class that has members. */
+static bool tells_arguments(const value *args) {
+    return args->kind == VALUE_TUPLE || args->kind == VALUE_OBJECT;
+}
+
+/* Its `given` is one of those, None if `args` is the cause alone, or `...` if that is not sure. */
 static const value *exception_object(typer *self, const value *const *values) {
     const value *args = values[ERROR_ARGS];
-    bool is_known = args->kind == VALUE_TUPLE || args->kind == VALUE_NONE;
+    bool is_known = tells_arguments(args) || args->kind == VALUE_NONE;
     const value *fields[] = {values[ERROR_HELD], is_known ? args : &value_ellipsis};
     return value_object(self, "exception",
                         &(arguments){fields, 2, (const char *[]){"cause", "given"}});
@@ -206,7 +211,7 @@ static void raise_again(typer *self, const handled_error *handled) {
         failure again = handled->clause->failures.items[i];
         again.numbers = numbers;
         again.held = !again.held ? NULL : held->array ? held : held->items[0];
-        again.args = !again.args ? NULL : args->kind == VALUE_TUPLE ? args : &value_unbound;
+        again.args = !again.args ? NULL : tells_arguments(args) ? args : &value_unbound;
         emit_failure(self, i + 1 < count ? ir_with(self->code, OP_EQUAL, which, (int64_t)i) : NULL,
                      again);
         check_limits(self);

@@ -46,8 +46,8 @@ static bool is_tuple_class(const jibe_value *value) {
            pair[1].kind == JIBE_TUPLE && pair[1].count <= pair[0].count;
 }
 
-static bool is_pair_of_strings(const jibe_value *value) {
-    return value->kind == JIBE_TUPLE && value->count == 2 &&
+static bool is_exception_class(const jibe_value *value) {
+    return value->kind == JIBE_TUPLE && (value->count == 2 || value->count == 3) &&
            value->as.tuple.items[0].kind == JIBE_STRING &&
            value->as.tuple.items[1].kind == JIBE_STRING;
 }
@@ -64,7 +64,7 @@ static jibe_error *read_host_symbol(const char *name, const jibe_symbol *given, 
     bool is_text = given->kind == JIBE_SYMBOL_LIBRARY || given->kind == JIBE_SYMBOL_INTEGER;
     if ((size_t)given->kind >= COUNT_OF(kinds) || (is_text && value->kind != JIBE_STRING) ||
         (given->kind == JIBE_SYMBOL_TUPLE_CLASS && !is_tuple_class(value)) ||
-        (given->kind == JIBE_SYMBOL_EXCEPTION && !is_pair_of_strings(value))) {
+        (given->kind == JIBE_SYMBOL_EXCEPTION && !is_exception_class(value))) {
         return jibe_error_new(JIBE_ERROR_VALUE, "the host's answer for '%s' is malformed", name);
     }
     *found = (symbol){

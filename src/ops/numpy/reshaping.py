@@ -62,6 +62,11 @@ def _strides_for(a, shape):
 
 def reshape(a, shape, order="C"):
     """The elements of `a` in a new shape, in which one length may be -1."""
+    if p.kind(shape) == "array" and shape.ndim > 0:  # A list has become one by now.
+        p.refuse(
+            "the number of dimensions must be known when compiling, and the length of this list "
+            "or array is not; write a tuple, as in `(sizes[0], sizes[1])`"
+        )
     a = np.asarray(a)
     if _is_fortran(order):
         return reshape(a.T, _as_tuple(shape)[::-1]).T

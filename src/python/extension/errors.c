@@ -67,9 +67,10 @@ static PyObject *new_exception(const jibe_error *error) {
     PyObject *where =
         origin ? Py_BuildValue("(yiiy)", origin->file, origin->line, origin->column, origin->text)
                : Py_NewRef(Py_None);
-    return call_hook("make_exception", "(ssyiyN)", jibe_error_name(error),
+    return call_hook("make_exception", "(ssyiyyN)", jibe_error_name(error),
                      jibe_error_builtin_name(error), jibe_error_cause(error),
-                     jibe_error_lists_arguments(error), jibe_error_message(error), where);
+                     jibe_error_lists_arguments(error), jibe_error_state(error),
+                     jibe_error_message(error), where);
 }
 
 PyObject *raise_error(jibe_error *error) {

@@ -19,7 +19,7 @@ from typing import Any
 
 from . import _core
 from ._definition import nested_code
-from ._errors import TypingError
+from ._errors import TypingError, own_exception_bases
 from ._operator import Operator, Source
 
 PREFIX = "_·"
@@ -106,7 +106,7 @@ def _attributes_declared(cls: type) -> Iterator[str]:
     """A name that a method assigns may be another class's attribute, and a method here."""
     if dataclasses.is_dataclass(cls):
         yield from (field.name for field in dataclasses.fields(cls))
-    for base in filter(is_user_class, reversed(cls.__mro__[:-1])):
+    for base in reversed(own_exception_bases(cls) or [*filter(is_user_class, cls.__mro__[:-1])]):
         annotations = {} if "__dataclass_params__" in vars(base) else inspect.get_annotations(base)
         names = [name for name, written in annotations.items() if not _is_class_variable(written)]
         for name, member in list(vars(base).items()):

@@ -7,6 +7,7 @@ import itertools
 import os
 import re
 import weakref
+from types import FunctionType
 from typing import Any
 
 import numpy as np
@@ -46,32 +47,54 @@ def _unique_name(error_class: type[BaseException]) -> str:
     return next(n for n in names if _own_classes.setdefault(n, error_class) is error_class)
 
 
+def _builtin_base(error_class: type[BaseException]) -> type[BaseException]:
+    return next(each for each in error_class.__mro__ if vars(builtins).get(each.__name__) is each)
+
+
+def own_exception_bases(cls: type) -> list[type]:
+    """It and its bases but the built-in ones, if it is an exception class."""
+    bases = cls.__mro__ if issubclass(cls, BaseException) else ()
+    return [each for each in bases if vars(builtins).get(each.__name__) is not each]
+
+
+def shaping_methods(error_class: type) -> list[object]:
+    """Those of its own that decide what an instance holds and shows."""
+    names = ("__init__", "__str__", "__repr__")
+    return [vars(c)[n] for c in own_exception_bases(error_class) for n in names if n in vars(c)]
+
+
 def describe_exception_class(value: Any) -> tuple[str, str] | None:
-    """For a class that is made from a message alone: its name, and a line for each of its bases."""
+    """For a class that a kernel can make: its name, and a line for each of its bases."""
     if not isinstance(value, type) or not issubclass(value, BaseException):
         return None
-    base = next(each for each in value.__mro__ if vars(builtins).get(each.__name__) is each)
-    if any(getattr(value, name) is not getattr(base, name) for name in ("__new__", "__init__")):
+    base = _builtin_base(value)
+    is_written = all(isinstance(each, FunctionType) for each in shaping_methods(value))
+    if value.__new__ is not base.__new__ or not is_written:
         return None
     others = (each for each in value.__mro__[1:] if issubclass(each, BaseException))
     return _unique_name(value), "\n".join([base.__name__, *map(_unique_name, others)])
 
 
-def _class_named(name: str, base_name: str) -> type[BaseException]:
+def _class_named(name: str, base_name: str, shown: str | None = None) -> type[BaseException]:
     base: type[BaseException] = _NOT_BUILT_IN.get(base_name) or getattr(builtins, base_name)
     if name == base_name:
         return base
     # A class that a kernel file defines has no counterpart in Python, so one stands in for it.
-    return _own_classes.get(name) or type(name, (base,), {"__reduce__": _reduce_stand_in})
+    members: dict[str, object] = {"__reduce__": _reduce_stand_in}
+    if shown is not None:
+        members["__str__"] = lambda _: shown
+    return _own_classes.get(name) or type(name, (base,), members)
 
 
 def _reduce_stand_in(error: BaseException) -> tuple[object, ...]:
     names = type(error).__name__, type(error).__bases__[0].__name__
-    return _rebuild_stand_in, (*names, error.args), vars(error)
+    return _rebuild_stand_in, (*names, error.args, str(error)), vars(error)
 
 
-def _rebuild_stand_in(name: str, base_name: str, args: tuple[object, ...]) -> BaseException:
-    return _class_named(name, base_name)(*args)
+def _rebuild_stand_in(
+    name: str, base_name: str, args: tuple[object, ...], shown: str | None = None
+) -> BaseException:
+    return _class_named(name, base_name, shown)(*args)
 
 
 def _text(utf8: bytes) -> str:
@@ -125,15 +148,24 @@ def _arguments_for(
     return (cause,)
 
 
+def _restored(error_class: type[BaseException], state: str) -> BaseException:
+    """The kernel has run `__init__` already."""
+    error = error_class.__new__(error_class)
+    for name, value in _value_of(ast.parse(state, mode="eval").body):
+        setattr(error, name, value)
+    return error
+
+
 def make_exception(
     name: str,
     base_name: str,
     cause: bytes,
     lists_arguments: bool,
+    state: bytes,
     message: bytes,
     origin: tuple[bytes, int, int, bytes] | None,
 ) -> BaseException:
-    error_class = _class_named(name, base_name)
+    error_class = _class_named(name, base_name, _text(cause) if state else None)
     if error_class is SyntaxError and origin:
         file, line, column, source = origin
         return SyntaxError(_text(cause), (os.fsdecode(file), line, column, _text(source)))
@@ -141,10 +173,13 @@ def make_exception(
         return error_class(_text(message))
 
     # The arguments are those that CPython would give. A note, unlike a traceback, can be pickled.
-    args = _arguments_for(error_class, _text(cause), lists_arguments) if cause else ()
-    error = error_class(*args)
+    if state:
+        error = _restored(error_class, _text(state))
+    else:
+        args = _arguments_for(error_class, _text(cause), lists_arguments) if cause else ()
+        error = error_class(*args)
     if origin:
-        error.add_note(_text(message))
+        BaseException.add_note(error, _text(message))
     return error
 
 

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from . import _classes, _core
-from ._errors import TypingError, describe_exception_class
+from ._errors import TypingError, describe_exception_class, shaping_methods
 from ._instances import attributes_of, constant_stand_in
 from ._interop import redefines, watch_memory
 from ._operator import Dependency, Operator, Source
@@ -175,7 +175,10 @@ class Globals:
                 bindings.append(_core.Binding(value.__new__, ""))
                 defaults = value.__new__.__defaults__ or ()
             return _core.SYMBOL_TUPLE_CLASS, (instance, self._as_constant(defaults, bindings))
-        if names := describe_exception_class(value):
+        if isinstance(value, type) and (names := describe_exception_class(value)):
+            # The base of a class that needs its members may hold some of them.
+            if shaping_methods(value) or isinstance(self, ClassGlobals):
+                return _core.SYMBOL_EXCEPTION, (*names, _classes.operator_of_class(value))
             return _core.SYMBOL_EXCEPTION, names
         if id(value) not in stand_ins and (
             isinstance(value, ModuleType | type) or _holds_foreign_functions(value)

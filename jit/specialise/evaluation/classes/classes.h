@@ -59,6 +59,18 @@ bool user_is_instance(typer *self, const value *tested, const value *class, bool
 
 extern const builtin class_builtins[];
 
+/* ---- Exception classes that have members, whose VALUE_EXCEPTION has an `op` (exceptions.c) ----
+ */
+
+/* Runs the constructor, and gives a frozen instance whose fields include `args`. */
+const value *exception_new(typer *self, jibe_op *op, const arguments *args);
+
+/* A tuple of the name and the value of each of those fields. */
+const value *exception_state(typer *self, const value *exception);
+
+/* A member of such a class, or any exception class's `__init__`. NULL for anything else. */
+const value *exception_attribute(typer *self, const value *class, const char *name);
+
 /* ---- Entering and leaving kernels (crossing.c) ---- */
 
 const value *objects_imported(typer *self, const value *given);

@@ -4,6 +4,7 @@
 
 #include "jit/kernel/class_names.h"
 #include "jit/specialise/boundary/foreign.h"
+#include "jit/support/exception.h"
 #include "jit/support/memory.h"
 
 #include <string.h>
@@ -84,6 +85,11 @@ const member *class_find(typer *self, const user_class *subject, const user_clas
         if (found) {
             return found->kind == MEMBER_ABSENT ? NULL : found;
         }
+    }
+    if (subject->kind == CLASS_EXCEPTION) {
+        bool shows_key = strcmp(name, "__str__") == 0 &&
+                         exception_derives(exception_base_name(subject), "KeyError");
+        return library_member(self, shows_key ? "raised_key" : "raised", name);
     }
     if (subject->kind != CLASS_ENUM) {
         return subject->kind == CLASS_PLAIN ? library_member(self, INSTANCE_OBJECT, name) : NULL;
@@ -174,6 +180,9 @@ static void read_base(typer *self, user_class *class, const value *bases) {
         class->kind = CLASS_TUPLE;
         class->library_base = base->kind == VALUE_STRING ? NULL : base;
     } else if (find_exception_class(base, &(exception_class){0})) {
+        if (base->kind == VALUE_EXCEPTION && base->op) {
+            inherit(self, class, class_of(self, base->op));
+        }
         class->kind = CLASS_EXCEPTION;
         class->library_base = base;
     } else {
@@ -248,7 +257,10 @@ static void add_orderings(typer *self, user_class *class) {
 
 static void read_decorator(typer *self, user_class *class, const value *decorator) {
     const char *path = decorator->kind == VALUE_LIBRARY ? decorator->text : "";
-    if (strcmp(path, "functools.total_ordering") == 0) {
+    if (class->kind == CLASS_EXCEPTION) {
+        refuse(self, "%s is an exception, so it takes no decorator in a kernel; write `__init__`",
+               class->name);
+    } else if (strcmp(path, "functools.total_ordering") == 0) {
         add_orderings(self, class);
     } else if (class->kind == CLASS_PLAIN && (strcmp(path, "dataclasses.dataclass") == 0 ||
                                               is_object_of(decorator, "dataclass"))) {
@@ -310,13 +322,16 @@ static void describe(typer *self, user_class *class, const value *description) {
     for (size_t i = 0; i < tuple_of(self, parts[3], 0)->count; i++) {
         read_member(self, class, tuple_of(self, parts[3]->items[i], 2));
     }
-    if (class->kind == CLASS_PLAIN) {
+    if (class->kind == CLASS_PLAIN || class->kind == CLASS_EXCEPTION) {
         read_slots(self, class);
         /* A host lays instances out too, so it lists all their attributes, in order. */
         class->attributes.count = is_hosts(class) ? 0 : class->attributes.count;
         for (size_t i = 0; i < tuple_of(self, parts[4], 0)->count; i++) {
             read_attribute(self, class, text_of(self, parts[4]->items[i]));
         }
+    }
+    if (class->kind == CLASS_EXCEPTION) {
+        class_add_attribute(self, class, "args");
     }
     for (size_t i = tuple_of(self, parts[2], 0)->count; i-- > 0;) {
         read_decorator(self, class, parts[2]->items[i]);
@@ -374,11 +389,10 @@ const value *define_class(typer *self, const arguments *args) {
     }
     const user_class *class = class_of(self, args->items[0]->op);
     if (class->kind == CLASS_EXCEPTION) {
-        if (class->written.count) {
-            refuse(self, "an exception class holds nothing but a docstring in a kernel file");
-        }
-        return derive_exception(
+        value derived = *derive_exception(
             self, ARGUMENTS(value_text(self, VALUE_STRING, class->name), class->library_base));
+        derived.op = class->written.count || class->base ? class->op : NULL;
+        return value_new(self, derived);
     }
     return class->kind == CLASS_TUPLE && !class->library_base->op ? class->library_base
                                                                   : class_value(self, class);

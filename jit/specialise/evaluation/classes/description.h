@@ -160,6 +160,10 @@ const value *dataclass_field_names(typer *self, const arguments *args);
 
 const value *export_primitive(typer *self, const arguments *args);
 
+/* ---- exceptions.c ---- */
+
+const char *exception_base_name(const user_class *class); /* the built-in one's */
+
 /* ---- enums.c ---- */
 
 /* False if the base is none of the `enum` module's. */

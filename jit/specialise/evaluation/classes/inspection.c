@@ -71,6 +71,10 @@ static bool derives(typer *self, const user_class *class, const value *base, boo
 }
 
 bool user_is_instance(typer *self, const value *tested, const value *class, bool *is_instance) {
+    if (has_user_class(tested) && class_of(self, tested->op)->kind == CLASS_EXCEPTION &&
+        find_exception_class(class, &(exception_class){0})) {
+        refuse(self, "an exception's method cannot test the class of `self`; override the method");
+    }
     const value *model = class->kind == VALUE_TUPLE_CLASS ? class
                          : is_object_of(class, CLASS_OBJECT) && !tested->op
                              ? class_of(self, class->op)->library_base
@@ -155,8 +159,9 @@ static const value *call_super(typer *self, const arguments *args) {
                           : args->count == 2 ? args->items[1]
                                              : &value_none;
     object = value_present(self, object);
-    if (!class || !is_object_of(class, CLASS_OBJECT) || !has_user_class(object) ||
-        is_object_of(object, SUPER_OBJECT) ||
+    bool is_class = class && (is_object_of(class, CLASS_OBJECT) ||
+                              (class->kind == VALUE_EXCEPTION && class->op));
+    if (!is_class || !has_user_class(object) || is_object_of(object, SUPER_OBJECT) ||
         !class_derives(class_of(self, object->op), class_of(self, class->op))) {
         refuse(self, "super() works in a method, or on a class and one of its instances");
     }

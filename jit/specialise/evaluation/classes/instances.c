@@ -57,13 +57,13 @@ const value *instance_new(typer *self, const user_class *class, const arguments 
         return call_value(self, class->library_base, args);
     }
     const member *initialiser = class_find(self, class, class, "__init__");
-    if (class->kind != CLASS_PLAIN || !initialiser) {
+    if (class->kind == CLASS_ENUM || !initialiser) {
         refuse(self, "%s cannot be called", class->name);
     }
     if (initialiser->kind == MEMBER_GENERATED) {
         return dataclass_new(self, class, initialiser->owner, args);
     }
-    if (initialiser->kind == MEMBER_LIBRARY && args->count) {
+    if (initialiser->kind == MEMBER_LIBRARY && class->kind == CLASS_PLAIN && args->count) {
         refuse(self, "%s() takes no arguments", class->name);
     }
     const value **columns = ARENA_ARRAY(self->memory, const value *, class->attributes.count + 1);

@@ -76,6 +76,11 @@ const value *user_attribute_if_any(typer *self, const value *object, const char 
     if (is_class ? is_listed("__name__ __qualname__", name) : strcmp(name, "__class__") == 0) {
         return is_class ? value_text(self, VALUE_STRING, class->name) : class_value(self, class);
     }
+    if (class->kind == CLASS_EXCEPTION && is_object_of(object, INSTANCE_OBJECT) &&
+        strcmp(name, "args") == 0) {
+        refuse(self, "a kernel cannot read an exception's `args` or message until it is raised; "
+                     "use the parameters of `__init__`");
+    }
     const value *content = enum_member_named(self, class, name);
     if (content && (is_class || !is_listed("name value", name))) {
         return content;
@@ -260,7 +265,8 @@ const value *user_call_special(typer *self, const value *object, const char *nam
         return call_standard(self, stand_in, &all);
     }
     if (!found) {
-        return is_object_of(object, CLASS_OBJECT) && strcmp(name, "call") == 0
+        return is_object_of(object, CLASS_OBJECT) && strcmp(name, "call") == 0 &&
+                       class_of(self, object->op)->kind != CLASS_EXCEPTION
                    ? instance_new(self, class_of(self, object->op), given)
                    : NULL;
     }
