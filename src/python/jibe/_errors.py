@@ -47,14 +47,14 @@ def _unique_name(error_class: type[BaseException]) -> str:
     return next(n for n in names if _own_classes.setdefault(n, error_class) is error_class)
 
 
-def _builtin_base(error_class: type[BaseException]) -> type[BaseException]:
-    return next(each for each in error_class.__mro__ if vars(builtins).get(each.__name__) is each)
+def _is_builtin(cls: type) -> bool:
+    return vars(builtins).get(cls.__name__) is cls
 
 
 def own_exception_bases(cls: type) -> list[type]:
     """It and its bases but the built-in ones, if it is an exception class."""
     bases = cls.__mro__ if issubclass(cls, BaseException) else ()
-    return [each for each in bases if vars(builtins).get(each.__name__) is not each]
+    return [each for each in bases if not _is_builtin(each)]
 
 
 def shaping_methods(error_class: type) -> list[object]:
@@ -67,7 +67,7 @@ def describe_exception_class(value: Any) -> tuple[str, str] | None:
     """For a class that a kernel can make: its name, and a line for each of its bases."""
     if not isinstance(value, type) or not issubclass(value, BaseException):
         return None
-    base = _builtin_base(value)
+    base = next(filter(_is_builtin, value.__mro__))
     is_written = all(isinstance(each, FunctionType) for each in shaping_methods(value))
     if value.__new__ is not base.__new__ or not is_written:
         return None
