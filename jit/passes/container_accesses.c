@@ -160,6 +160,7 @@ static inst *safe_address(hoisting *pass, const inst *load, const inst *loop) {
 
 /* Gives the depth at which the load ends up. */
 static int hoist(hoisting *pass, inst *load, const nest_level *innermost) {
+    int depth = innermost->depth;
     const nest_level *chosen = NULL;
     int needed = depth_of(pass, load->args[0]);
     for (const nest_level *level = innermost;
@@ -169,7 +170,7 @@ static int hoist(hoisting *pass, inst *load, const nest_level *innermost) {
     }
     inst *retain = find_counting(load, OP_RETAIN), *keep = find_counting(load, OP_KEEP);
     if (!chosen || (keep && !retain)) { /* that one takes the item out of its container */
-        return innermost->depth;
+        return depth;
     }
     program *code = pass->code;
     ir_move_before(code, chosen->loop);

@@ -5,9 +5,8 @@
  *
  * Each of its folders has one header, and uses only the folders below it:
  *
- *     evaluation/   expressions, statements and calls, which nest in one another
- *     boundary/     values as C code and signatures have them
- *     merging/      where paths meet
+ *     evaluation/   expressions, statements, calls, classes and the library, which nest in one
+ * another boundary/     values as C code and signatures have them merging/      where paths meet
  *     arrays/       views, and lazy element-wise operations
  *     scalars/      conversion and arithmetic
  *     core/         the state, values, and failure

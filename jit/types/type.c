@@ -50,7 +50,7 @@ static const type *type_of_checked_value(arena *memory, const jibe_value *value,
     for (size_t i = 0; i < traits.count; i++) {
         items[i] = type_of_checked_value(memory, &traits.items[i], is_constant);
     }
-    if (value->kind == JIBE_ENCODED) {
+    if (value->kind == JIBE_ENCODED && items) {
         return type_encoded(memory, element_parse(memory, traits.string), items[0]);
     }
     type draft = {

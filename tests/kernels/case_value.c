@@ -133,10 +133,12 @@ static void fill(const jibe_array *array, const expr *node, int axis, char *plac
 static jibe_value array_of(case_scope *scope, jibe_dtype dtype, const expr *lists) {
     int64_t shape[JIBE_MAX_RANK];
     int rank = 0;
-    for (const expr *list = lists; list && list->kind == EXPR_LIST; rank++) {
+    for (const expr *list = lists; list->kind == EXPR_LIST; list = list->items.items[0]) {
         ck_assert_int_lt(rank, JIBE_MAX_RANK);
-        shape[rank] = (int64_t)list->items.count;
-        list = list->items.count > 0 ? list->items.items[0] : NULL;
+        shape[rank++] = (int64_t)list->items.count;
+        if (list->items.count == 0) {
+            break;
+        }
     }
     jibe_array *array = new_array(scope, dtype, rank, shape);
     fill(array, lists, 0, array->data);

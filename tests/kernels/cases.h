@@ -4,7 +4,8 @@
 #include <jibe/jibe.h>
 
 /* jibe_call_in, or something that stands in for it. */
-typedef __typeof__(jibe_call_in) *case_caller;
+typedef jibe_error *(*case_caller)(const jibe_context *context, jibe_op *op, const jibe_value *args,
+                                   size_t count, const char *const *keywords, jibe_value *result);
 
 /* Fails the test unless each case in the file passes. */
 void check_cases(const char *path, case_caller call);

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from manual import ROOT, run
 
+EVALUATION = ["", "/expressions", "/statements", "/calls", "/classes", "/library"]
+
 # Each may use those before it. The folders of one entry may use each other too.
 LAYERS = [
     "include/jibe",
@@ -14,7 +16,7 @@ LAYERS = [
     "jit/runtime/numerics/fft",
     *(f"jit/{name}" for name in "runtime types kernel syntax ir".split()),
     *(f"jit/specialise/{x}" for x in "core scalars arrays merging boundary".split()),
-    "jit/specialise/evaluation jit/specialise/evaluation/classes",
+    " ".join(f"jit/specialise/evaluation{x}" for x in EVALUATION),
     "jit/specialise",
     " ".join(f"jit/passes{x}" for x in ("", "/planning", "/loops", "/vectorise", "/lowering")),
     *(f"jit/{name}" for name in "llvm/provider llvm/lower llvm cache".split()),

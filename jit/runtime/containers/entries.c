@@ -9,7 +9,8 @@
 #include "jit/support/memory.h"
 
 /* A deque's counters. Its `length` is the size of its ring, zero or a power of two. */
-enum { DEQUE_HEAD, DEQUE_COUNT, DEQUE_BOUND, LEAST_RING = 8 };
+enum { DEQUE_HEAD, DEQUE_COUNT, DEQUE_BOUND };
+enum { LEAST_RING = 8 };
 
 static jibe_container_class class_of(const container *holder) {
     return holder->type->class;

@@ -1,8 +1,8 @@
 /* Abstract values: the one type, and the shared facts, of all the values that may arrive somewhere.
  */
+#include "jit/specialise/merging/abstract.h"
 #include "jit/specialise/core/fixed_dict.h"
 #include "jit/specialise/merging/choice.h"
-#include "jit/specialise/merging/merging.h"
 
 #include <string.h>
 
@@ -12,25 +12,6 @@ static inst *outside_of(inst *known, uint32_t boundary) {
 
 static inst *if_same(inst *left, const inst *right) {
     return left == right ? left : NULL;
-}
-
-static value *with_own_items(typer *self, const value *original) {
-    value *copy = ARENA_NEW(self->memory, value);
-    *copy = *original;
-    if (original->items) {
-        copy->items = values_copy(self, original->count, original->items);
-    }
-    return copy;
-}
-
-static size_t item_count(const value *compound) {
-    return compound->items ? compound->count : 0;
-}
-
-static const variants *variants_new(typer *self, variants content) {
-    variants *made = ARENA_NEW(self->memory, variants);
-    *made = content;
-    return made;
 }
 
 static const array *abstract_array(typer *self, const array *original, uint32_t boundary) {
@@ -168,14 +149,6 @@ static bool narrows(const value *abstract, jibe_kind kind) {
     return kind_is_weak(abstract->dtype) && !kind_is_weak(kind) && promote(own, kind) != kind;
 }
 
-static variants variants_of(const value *abstract) {
-    if (abstract->variants) {
-        return *abstract->variants;
-    }
-    return kind_is_weak(abstract->dtype) ? (variants){.python = abstract}
-                                         : (variants){.numpy = abstract};
-}
-
 /* A Python variable widens what it meets to 64 bits, so `s = 0` then `s += a[i]` does not wrap. */
 static bool widens_for_good(const value *abstract, jibe_kind kind, bool carried) {
     return !abstract->variants && kind_is_weak(abstract->dtype) && !narrows(abstract, kind) &&
@@ -246,14 +219,6 @@ static const value *join_arrays(typer *self, const array *left, const array *rig
         joined->strides[axis] = if_same(left->strides[axis], right->strides[axis]);
     }
     return value_array(self, joined);
-}
-
-/* What is left of a value when `absent` (unbound, or None) is ruled out; NULL for nothing. */
-static const value *when_present(const value *given, value_kind absent, value_kind maybe) {
-    if (given->kind == maybe) {
-        return given->count ? given->items[0] : NULL;
-    }
-    return given->kind == absent ? NULL : given;
 }
 
 static const value *join_maybe(typer *self, const value *left, const value *right,
@@ -382,24 +347,6 @@ static const value *join_functions(typer *self, const value *left, const value *
     return choice_of(self, abstract_generalise(self, value_int(self, 0)), options);
 }
 
-/* A function as one of the abstract value's options, with NULL for each that it cannot be. */
-static const value *as_choice(typer *self, const value *abstract, const value *function) {
-    program *code = self->code;
-    value_list all = options_of(&abstract), own = options_of(&function);
-    value_list placed = {ARENA_ARRAY(self->memory, const value *, all.count + 1), all.count};
-    inst *which = NULL;
-    for (size_t i = 0; i < own.count; i++) {
-        size_t position = find_option(all, own.items[i]);
-        inst *number = ir_index(code, (int64_t)position);
-        placed.items[position] = own.items[i];
-        which = which
-                    ? ir_select(code, ir_with(code, OP_EQUAL, function->items[0]->real, (int64_t)i),
-                                number, which)
-                    : number;
-    }
-    return choice_of(self, value_scalar(self, JIBE_PY_INT, which), placed);
-}
-
 const value *abstract_join(typer *self, const value *left, const value *right, bool carried) {
     if (left->kind == VALUE_CONFLICT || right->kind == VALUE_CONFLICT) {
         return left->kind == VALUE_CONFLICT ? left : right;
@@ -523,135 +470,20 @@ bool abstract_equal(const value *left, const value *right) {
     return true;
 }
 
-/* One walk both takes a value apart and puts one together, so the two always agree on the order. */
-typedef struct part_walk {
-    typer *self;
-    part_list split;
-    const part_list *given; /* NULL while splitting */
-    size_t used;
-} part_walk;
-
-static inst *pass_part(part_walk *walk, inst *known, part passed) {
-    if (known) {
-        return known;
+/* A function as one of the abstract value's options, with NULL for each that it cannot be. */
+const value *as_choice(typer *self, const value *abstract, const value *function) {
+    program *code = self->code;
+    value_list all = options_of(&abstract), own = options_of(&function);
+    value_list placed = {ARENA_ARRAY(self->memory, const value *, all.count + 1), all.count};
+    inst *which = NULL;
+    for (size_t i = 0; i < own.count; i++) {
+        size_t position = find_option(all, own.items[i]);
+        inst *number = ir_index(code, (int64_t)position);
+        placed.items[position] = own.items[i];
+        which = which
+                    ? ir_select(code, ir_with(code, OP_EQUAL, function->items[0]->real, (int64_t)i),
+                                number, which)
+                    : number;
     }
-    if (walk->given) {
-        return walk->given->items[walk->used++].content;
-    }
-    passed.content = passed.content ? passed.content : ir_number(walk->self->code, passed.type, 0);
-    ARENA_PUSH(walk->self->memory, walk->split, passed);
-    return passed.content;
-}
-
-/* Only a value made for this merge may be narrowed: a pure one is shared with other places. */
-static inst *pass_bounded(part_walk *walk, inst *known, part passed, int64_t low, int64_t high) {
-    inst *content = pass_part(walk, known, passed);
-    if (walk->given && !known && kind_is_integer(content->type) &&
-        (content->op == OP_GET || content->op == OP_PARAMETER || content->op == OP_LOAD) &&
-        (content->type != JIBE_U64 || low >= 0)) {
-        range_narrow(content, low, high);
-    }
-    return content;
-}
-
-static const array *walk_array(part_walk *walk, const array *abstract, const array *whole) {
-    array *made = array_copy(walk->self, abstract);
-    made->data = pass_part(walk, abstract->data,
-                           (part){TYPE_POINTER, .content = whole->data, .array = whole});
-    made->owner =
-        pass_part(walk, abstract->owner, (part){TYPE_POINTER, true, .content = whole->owner});
-    made->readonly =
-        pass_part(walk, abstract->readonly, (part){JIBE_BOOL, .content = whole->readonly});
-    for (int axis = 0; axis < abstract->rank; axis++) {
-        made->shape[axis] =
-            pass_bounded(walk, abstract->shape[axis],
-                         (part){JIBE_I64, .content = whole->shape[axis]}, 0, JIBE_MAX_EXTENT);
-        if (abstract->layout == LAYOUT_ANY) {
-            made->strides[axis] = pass_part(walk, abstract->strides[axis],
-                                            (part){JIBE_I64, .content = whole->strides[axis]});
-        }
-    }
-    if (!walk->given) {
-        return made;
-    }
-    if (abstract->layout != LAYOUT_ANY) {
-        array_set_strides(walk->self, made, abstract->layout);
-    }
-    if (!abstract->data) {
-        array_mark_root(walk->self, made);
-    }
-    return made;
-}
-
-static const value *walk_value(part_walk *walk, const value *abstract, const value *whole);
-
-static const variants *walk_variants(part_walk *walk, const variants *abstract,
-                                     const value *whole) {
-    variants given = whole ? variants_of(whole) : (variants){0}, made;
-    inst *is_python =
-        given.is_python ? given.is_python : ir_bool(walk->self->code, given.python != NULL);
-    made.is_python = pass_part(walk, abstract->is_python, (part){JIBE_BOOL, .content = is_python});
-    made.python = walk_value(walk, abstract->python, given.python);
-    made.numpy = walk_value(walk, abstract->numpy, given.numpy);
-    return variants_new(walk->self, made);
-}
-
-static const value *walk_value(part_walk *walk, const value *abstract, const value *whole) {
-    typer *self = walk->self;
-    if (abstract->kind == VALUE_CONFLICT || abstract->kind == VALUE_UNBOUND || abstract->big) {
-        return abstract;
-    }
-    value *made = with_own_items(self, abstract);
-    if (abstract->kind == VALUE_SCALAR) {
-        made->variants = abstract->variants ? walk_variants(walk, abstract->variants, whole) : NULL;
-        whole = whole ? convert(self, whole, abstract->dtype, CONVERT_EXACT) : &value_none;
-        jibe_dtype type = kind_part(abstract->dtype);
-        made->real = pass_bounded(walk, abstract->real, (part){type, .content = whole->real},
-                                  abstract->low, abstract->high);
-        if (kind_sort(abstract->dtype) == SORT_COMPLEX) {
-            made->imaginary =
-                pass_part(walk, abstract->imaginary, (part){type, .content = whole->imaginary});
-        }
-    } else if (abstract->kind == VALUE_ARRAY) {
-        static const array nothing;
-        made->array =
-            walk_array(walk, abstract->array, whole ? array_stored(self, whole->array) : &nothing);
-    } else if (abstract->kind == VALUE_MAYBE_UNBOUND || abstract->kind == VALUE_MAYBE_NONE) {
-        value_kind absent = abstract->kind == VALUE_MAYBE_NONE ? VALUE_NONE : VALUE_UNBOUND;
-        const value *inner = whole ? when_present(whole, absent, abstract->kind) : NULL;
-        inst *present = inner && inner != whole ? whole->real : ir_bool(self->code, inner != NULL);
-        made->real = pass_part(walk, abstract->real, (part){JIBE_BOOL, .content = present});
-        if (abstract->count) {
-            made->items[0] = walk_value(walk, abstract->items[0], inner);
-        }
-    } else if (abstract->kind == VALUE_CONTAINER) {
-        made->real = pass_part(walk, abstract->real,
-                               (part){TYPE_POINTER, true, .content = whole ? whole->real : NULL});
-    } else {
-        whole = whole && is_choice(abstract) ? as_choice(self, abstract, whole) : whole;
-        if (whole && whole->is_list && abstract->kind == VALUE_OBJECT) {
-            whole = list_build(self, abstract->items[0]->held, whole);
-        }
-        whole = whole && abstract->kind == VALUE_OBJECT ? string_at_run_time(self, whole) : whole;
-        for (size_t i = 0; i < item_count(abstract); i++) {
-            made->items[i] = walk_value(walk, abstract->items[i], whole ? whole->items[i] : NULL);
-        }
-    }
-    return made;
-}
-
-inst *part_variable(typer *self, const part *held) {
-    inst *variable = ir_variable(self->code, held->type);
-    variable->flags = held->is_owner ? INST_OWNER : 0;
-    return variable;
-}
-
-part_list abstract_split(typer *self, const value *abstract, const value *whole) {
-    part_walk walk = {.self = self};
-    walk_value(&walk, abstract, whole);
-    return walk.split;
-}
-
-const value *abstract_assemble(typer *self, const value *abstract, const part_list *parts) {
-    return walk_value(&(part_walk){.self = self, .given = parts}, abstract, NULL);
+    return choice_of(self, value_scalar(self, JIBE_PY_INT, which), placed);
 }

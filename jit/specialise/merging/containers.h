@@ -90,8 +90,12 @@ bool container_can_take_items(typer *self, const value *holder, const value *sou
 void container_call(typer *self, const char *name, const value *holder, size_t count,
                     inst *const *operands);
 
-/* A list is a tuple to the compiler until something needs it in memory. That makes the attempt
- * stale, and in the next one list_new gives the object. */
+/* Fills an empty container from a long tuple of constant numbers, or tells that it is not one. */
+bool container_fill_from_table(typer *self, const value *holder, const value *list);
+
+/* ---- Lists that may still be tuples (lists.c) ---- */
+
+/* Needing one in memory makes the attempt stale, and in the next one list_new gives the object. */
 const value *list_new(typer *self, const char *role, size_t count, const value *const *items);
 const value *list_in_memory(typer *self, const value *list);
 const value *list_build(typer *self, container_type *held, const value *list);

@@ -280,10 +280,10 @@ static const value *try_learning(typer *self, container_type *held, size_t posit
     const value *known = held->columns[position].form;
     /* Numba converts what is stored in an argument too. */
     bool is_fixed =
-        held->columns[position].is_declared ||
-        (held->columns[position].keeps_width && form->kind == VALUE_SCALAR &&
-         kind_sort(form->dtype) <= kind_sort(known->dtype)) ||
-        (known && held->is_given && !self->callable && rules_of_user(self)->wraps_conversions);
+        known && (held->columns[position].is_declared ||
+                  (held->columns[position].keeps_width && form->kind == VALUE_SCALAR &&
+                   kind_sort(form->dtype) <= kind_sort(known->dtype)) ||
+                  (held->is_given && !self->callable && rules_of_user(self)->wraps_conversions));
     form = is_fixed && has_same_places(known, form) ? known : form;
     const value *wider = known ? abstract_join(self, known, form, true) : form;
     held = container_type_root(held);

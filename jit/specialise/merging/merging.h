@@ -5,7 +5,7 @@
 #include "jit/specialise/arrays/arrays.h"
 #include "jit/specialise/merging/containers.h"
 
-/* ---- Abstract values (abstract.c) ---- */
+/* ---- Abstract values (abstract.c, parts.c) ---- */
 
 /* An abstract value is a value with NULL for each instruction that is not the same on every path.
  * These parts are what a merge, or a call that is not inlined, has to pass. Instructions made after

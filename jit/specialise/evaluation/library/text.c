@@ -1,5 +1,5 @@
 /* The primitives that read `str` and `bytes` inline. src/ops/README.md describes each. */
-#include "jit/specialise/evaluation/text.h"
+#include "jit/specialise/evaluation/library/text.h"
 
 #include "jit/runtime/values/string_view.h"
 #include "jit/specialise/evaluation/functions.h"

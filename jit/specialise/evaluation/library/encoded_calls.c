@@ -1,4 +1,4 @@
-#include "jit/specialise/evaluation/encoded_calls.h"
+#include "jit/specialise/evaluation/library/encoded_calls.h"
 
 #include "jit/support/memory.h"
 

@@ -3,9 +3,9 @@
 #include "jit/ir/math.h"
 #include "jit/kernel/namespace.h"
 #include "jit/specialise/evaluation/classes/classes.h"
-#include "jit/specialise/evaluation/encoded_calls.h"
-#include "jit/specialise/evaluation/tables.h"
-#include "jit/specialise/evaluation/text.h"
+#include "jit/specialise/evaluation/library/encoded_calls.h"
+#include "jit/specialise/evaluation/library/tables.h"
+#include "jit/specialise/evaluation/library/text.h"
 #include "jit/support/memory.h"
 
 #include <math.h>

@@ -3,7 +3,7 @@
 #include "jit/specialise/core/fixed_dict.h"
 #include "jit/specialise/evaluation/classes/classes.h"
 #include "jit/specialise/evaluation/evaluation.h"
-#include "jit/specialise/evaluation/tables.h"
+#include "jit/specialise/evaluation/library/tables.h"
 
 #include <string.h>
 

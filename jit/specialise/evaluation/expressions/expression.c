@@ -1,8 +1,8 @@
 /* Evaluating expressions. */
 #include "jit/specialise/evaluation/classes/classes.h"
 #include "jit/specialise/evaluation/functions.h"
-#include "jit/specialise/evaluation/tables.h"
-#include "jit/specialise/evaluation/text.h"
+#include "jit/specialise/evaluation/library/tables.h"
+#include "jit/specialise/evaluation/library/text.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Comparing and searching tuples. Python stops at the first items that differ, which programs rely
  * on: in a heap of `(priority, count, task)`, the tasks need have no order. */
-#include "jit/specialise/evaluation/comparison.h"
+#include "jit/specialise/evaluation/expressions/comparison.h"
 
 #include "jit/specialise/evaluation/classes/classes.h"
 

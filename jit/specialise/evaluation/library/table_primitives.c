@@ -1,6 +1,6 @@
 /* What dicts, sets and deques need beyond the primitives of every container. */
 #include "jit/runtime/containers/table.h"
-#include "jit/specialise/evaluation/tables.h"
+#include "jit/specialise/evaluation/library/tables.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Running loops. The body is specialised again until the abstract values of the variables that it
  * carries hold all that comes round. */
 #include "jit/specialise/evaluation/functions.h"
-#include "jit/specialise/evaluation/text.h"
+#include "jit/specialise/evaluation/library/text.h"
 
 /* Abstract values only widen, so this is reached only by a type that grows for ever. */
 enum { MAX_PASSES = 100 };

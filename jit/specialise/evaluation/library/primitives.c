@@ -2,7 +2,7 @@
  * library's own files may use them. src/ops/README.md describes each. */
 #include "jit/ir/math.h"
 #include "jit/specialise/boundary/foreign.h"
-#include "jit/specialise/evaluation/encoded_calls.h"
+#include "jit/specialise/evaluation/library/encoded_calls.h"
 
 #include <string.h>
 

@@ -90,7 +90,8 @@ static bool calls_inside(const stmt *statement) {
     for (size_t i = 0; i < statement->targets.count; i++) {
         const expr *target = statement->targets.items[i];
         /* What is unpacked may be a generator. */
-        found |= target->calls || (target->items.count > 0 && statement->value->kind != EXPR_TUPLE);
+        found |= target->calls || (target->items.count > 0 && statement->value &&
+                                   statement->value->kind != EXPR_TUPLE);
     }
     return found || block_calls(statement->body) || block_calls(statement->otherwise);
 }

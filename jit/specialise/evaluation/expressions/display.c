@@ -3,8 +3,8 @@
 #include "jit/specialise/boundary/instances.h"
 #include "jit/specialise/core/fixed_dict.h"
 #include "jit/specialise/evaluation/functions.h"
-#include "jit/specialise/evaluation/tables.h"
-#include "jit/specialise/evaluation/text.h"
+#include "jit/specialise/evaluation/library/tables.h"
+#include "jit/specialise/evaluation/library/text.h"
 
 #include <jibe/container.h>
 

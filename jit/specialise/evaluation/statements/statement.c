@@ -1,7 +1,7 @@
 /* Running statements, loops apart. */
 #include "jit/specialise/core/fixed_dict.h"
 #include "jit/specialise/evaluation/functions.h"
-#include "jit/specialise/evaluation/tables.h"
+#include "jit/specialise/evaluation/library/tables.h"
 
 static value_list unpack(typer *self, const value *packed, size_t wanted, bool has_star) {
     if (is_streamed(packed)) {

@@ -1,10 +1,10 @@
 /* Calling: resolving an operator, binding its arguments, and inlining its kernel. */
 #include "jit/kernel/namespace.h"
 #include "jit/specialise/boundary/foreign.h"
-#include "jit/specialise/evaluation/encoded_calls.h"
 #include "jit/specialise/evaluation/functions.h"
-#include "jit/specialise/evaluation/tables.h"
-#include "jit/specialise/evaluation/text.h"
+#include "jit/specialise/evaluation/library/encoded_calls.h"
+#include "jit/specialise/evaluation/library/tables.h"
+#include "jit/specialise/evaluation/library/text.h"
 
 #include <string.h>
 

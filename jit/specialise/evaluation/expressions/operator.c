@@ -1,7 +1,7 @@
 /* Python's operators on any values: each goes to the scalar, array or tuple rule. */
 #include "jit/specialise/evaluation/classes/classes.h"
-#include "jit/specialise/evaluation/comparison.h"
 #include "jit/specialise/evaluation/evaluation.h"
+#include "jit/specialise/evaluation/expressions/comparison.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* The primitives that hand work on strings to jit/runtime/text. */
 #include "jit/runtime/text/text.h"
-#include "jit/specialise/evaluation/text.h"
+#include "jit/specialise/evaluation/library/text.h"
 
 /* ---- Arguments ---- */
 

@@ -1,9 +1,9 @@
 /* The built-in functions that make or inspect compile-time structure, and so cannot be written as
  * standard operators. */
 #include "jit/specialise/evaluation/classes/classes.h"
-#include "jit/specialise/evaluation/encoded_calls.h"
 #include "jit/specialise/evaluation/functions.h"
-#include "jit/specialise/evaluation/tables.h"
+#include "jit/specialise/evaluation/library/encoded_calls.h"
+#include "jit/specialise/evaluation/library/tables.h"
 
 #include <string.h>
 
