@@ -204,3 +204,15 @@ def test_a_kernel_files_instance_comes_back_by_its_fields():
         "def make(n):\n    return [Pair(i) for i in range(n)]\n"
     )
     assert repr(module.make(2)) == "[Pair(low=0, high=1), Pair(low=1, high=2)]"
+
+
+def test_python_finds_the_members_that_a_kernel_made_keys_of():
+    colour = enum.Enum("colour", ["RED", "GREEN", "BLUE"])
+
+    @jit
+    def fill(table):
+        table[colour.RED], table[colour.BLUE] = 1, 2
+
+    fill(table := jibe.Dict())
+    assert (table[colour.BLUE], colour.RED in table, colour.GREEN in table) == (2, True, False)
+    assert enum.Enum("other", ["RED"]).RED not in table and (1,) not in table

@@ -275,3 +275,15 @@ def test_structref():
     swapped = swap(pair)
     assert type(swapped) is Pair and swapped.values == "a"
     assert (swapped.name.tolist(), pair.values.tolist()) == ([1, 2], [2, 4])
+
+
+def test_a_key_that_its_type_would_round_is_not_lost():
+    @nb.njit
+    def is_found(key):
+        table = nb.typed.Dict.empty(nb.int64, nb.float64)
+        table[key] = 1.0
+        return key in table
+
+    assert is_found(2.0)
+    with pytest.raises(ValueError, match="convert it first"):
+        is_found(2.5)

@@ -8,6 +8,8 @@
 #include "jit/support/error.h"
 #include "jit/support/memory.h"
 
+#include <string.h>
+
 /* A deque's counters. Its `length` is the size of its ring, zero or a power of two. */
 enum { DEQUE_HEAD, DEQUE_COUNT, DEQUE_BOUND };
 enum { LEAST_RING = 8 };
@@ -85,11 +87,23 @@ static jibe_error *hash_of(const jibe_value *key, int64_t *hash) {
     return NULL;
 }
 
+static bool holds_instance(const jibe_value *key) {
+    bool found = instance_class(key) != NULL;
+    for (uint32_t i = 0; !found && key->kind == JIBE_TUPLE && i < key->count; i++) {
+        found = holds_instance(&key->as.tuple.items[i]);
+    }
+    return found;
+}
+
+/* Only compiled code knows an instance's hash, so here such a key is compared with every other. */
 static int64_t find_key(const container *table, const jibe_value *key, int64_t hash) {
     const stored_type *type = table->type;
     jibe_value values[item_value_count(type)];
     int64_t position;
-    for (int64_t probe = -1; (position = table_next_match(table, hash, &probe)) >= 0;) {
+    bool tries_all = holds_instance(key);
+    for (int64_t probe = tries_all ? 0 : -1;
+         (position = tries_all ? table_next(table, &probe)
+                               : table_next_match(table, hash, &probe)) >= 0;) {
         item_read(type, item_place(table, position), values);
         if (keys_equal(&values[0], key)) {
             break;

@@ -58,6 +58,11 @@ static bool strings_equal(const jibe_value *left, const jibe_value *right) {
     return same;
 }
 
+const char *instance_class(const jibe_value *value) {
+    const jibe_fields *fields = value->kind == JIBE_TUPLE ? value->as.tuple.fields : NULL;
+    return fields && strchr(fields->class_name, ' ') ? fields->class_name : NULL;
+}
+
 bool keys_equal(const jibe_value *left, const jibe_value *right) {
     if (kind_is_scalar(left->kind) && kind_is_scalar(right->kind)) {
         wide_number first = number_widen(left), second = number_widen(right);
@@ -66,7 +71,10 @@ bool keys_equal(const jibe_value *left, const jibe_value *right) {
     if (kind_is_string(left->kind) && kind_is_string(right->kind)) {
         return strings_equal(left, right);
     }
-    bool same = left->kind == right->kind && left->count == right->count;
+    const char *classes[] = {instance_class(left), instance_class(right)};
+    bool same =
+        left->kind == right->kind && left->count == right->count &&
+        (classes[0] && classes[1] ? strcmp(classes[0], classes[1]) == 0 : classes[0] == classes[1]);
     if (same && left->kind == JIBE_ARRAY) {
         const jibe_array *first = left->as.array, *second = right->as.array;
         return (first->flags & second->flags & JIBE_ARRAY_BYTES) &&

@@ -17,4 +17,7 @@ wide_number number_widen(const jibe_value *scalar);
 /* As Python's `==` on keys. */
 bool keys_equal(const jibe_value *left, const jibe_value *right);
 
+/* A host's instance is a named tuple with a space in its class's name. NULL for any other value. */
+const char *instance_class(const jibe_value *value);
+
 #endif

@@ -139,6 +139,11 @@ arguments arguments_after(typer *self, const value *first, const arguments *args
 
 enum { MAX_TUPLE_ITEMS = 1 << 16 };
 
+/* A tuple or an optional with `change` applied to its items; the same value if that changes none.
+ */
+const value *with_each_item(typer *self, const value *given,
+                            const value *(*change)(typer *self, const value *item));
+
 /* A new tuple, or a new list if `model` is one. */
 const value *sequence_like(typer *self, const value *model, const char *role, size_t count,
                            const value *const *items);

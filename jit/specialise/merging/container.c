@@ -446,6 +446,14 @@ bool container_fill_from_table(typer *self, const value *holder, const value *li
     return true;
 }
 
+const value *container_as_stored(typer *self, const value *holder, size_t which,
+                                 const value *item) {
+    container_type_learn(self, holder->held, which, item);
+    const value *abstract = layout_of(self, holder->held).columns[which].abstract;
+    part_list parts = abstract_split(self, abstract, item);
+    return abstract_assemble(self, abstract, &parts);
+}
+
 const value *container_sample(typer *self, const value *holder, size_t which) {
     const column_layout *within = &layout_of(self, holder->held).columns[which];
     if (!within->abstract) {

@@ -80,6 +80,9 @@ void container_append(typer *self, const value *holder, const value *const *colu
 const value *container_pop(typer *self, const value *holder); /* with one column */
 void container_swap(typer *self, const value *holder, inst *first, inst *second);
 
+/* The item, converted as storing it in a column would convert it. */
+const value *container_as_stored(typer *self, const value *holder, size_t which, const value *item);
+
 /* A value of a column's type, all zeros, to ask about that type. */
 const value *container_sample(typer *self, const value *holder, size_t which);
 

@@ -12,22 +12,6 @@ static bool is_tagged(const value *given) {
            after_prefix(given->fields->names[given->count - 1], TAG_PREFIX);
 }
 
-static const value *with_each_item(typer *self, const value *given,
-                                   const value *(*change)(typer *self, const value *item)) {
-    bool has_items = given->kind == VALUE_TUPLE || given->kind == VALUE_MAYBE_NONE;
-    value changed = *given;
-    for (size_t i = 0; has_items && i < given->count; i++) {
-        const value *item = change(self, given->items[i]);
-        if (item != given->items[i]) {
-            changed.items = changed.items == given->items
-                                ? values_copy(self, given->count, given->items)
-                                : changed.items;
-            changed.items[i] = item;
-        }
-    }
-    return changed.items == given->items ? given : value_new(self, changed);
-}
-
 const value *objects_imported(typer *self, const value *given) {
     given = with_each_item(self, given, objects_imported);
     if (!is_tagged(given)) {

@@ -53,15 +53,5 @@ const value *as_numpy_operand(typer *self, const value *given) {
     if (given->variants) {
         return convert(self, given, given->dtype, CONVERT_UNSAFE);
     }
-    value changed = *given;
-    for (size_t i = 0; given->kind == VALUE_TUPLE && i < given->count; i++) {
-        const value *item = as_numpy_operand(self, given->items[i]);
-        if (item != given->items[i]) {
-            changed.items = changed.items == given->items
-                                ? values_copy(self, given->count, given->items)
-                                : changed.items;
-            changed.items[i] = item;
-        }
-    }
-    return changed.items == given->items ? given : value_new(self, changed);
+    return given->kind == VALUE_TUPLE ? with_each_item(self, given, as_numpy_operand) : given;
 }

@@ -232,15 +232,5 @@ const value *objects_as_arrays(typer *self, const value *given) {
         const value *converted = call_special(self, given, "array", NULL);
         return converted ? converted : given;
     }
-    value changed = *given;
-    for (size_t i = 0; given->kind == VALUE_TUPLE && i < given->count; i++) {
-        const value *item = objects_as_arrays(self, given->items[i]);
-        if (item != given->items[i]) {
-            changed.items = changed.items == given->items
-                                ? values_copy(self, given->count, given->items)
-                                : changed.items;
-            changed.items[i] = item;
-        }
-    }
-    return changed.items == given->items ? given : value_new(self, changed);
+    return given->kind == VALUE_TUPLE ? with_each_item(self, given, objects_as_arrays) : given;
 }

@@ -38,6 +38,18 @@ static const value *declare_column(typer *self, const arguments *args) {
     return &value_none;
 }
 
+/* Only a column that does not widen can change the value of what is stored. */
+static const value *narrowed_item(typer *self, const arguments *args) {
+    const value *holder = holder_of(self, args->items[0]), *item = args->items[1];
+    const container_type *held = container_type_root(holder->held);
+    if (!held->columns[0].is_declared &&
+        !(held->is_given && rules_of_user(self)->wraps_conversions)) {
+        return &value_none;
+    }
+    const value *stored = container_as_stored(self, holder, 0, item);
+    return value_type(self, stored) == value_type(self, item) ? &value_none : stored;
+}
+
 static const value *in_memory(typer *self, const arguments *args) {
     return list_in_memory(self, value_present(self, args->items[0]));
 }
@@ -161,6 +173,7 @@ const builtin container_primitives[] = {
     PRIMITIVE(item_count, 1, 1),
     PRIMITIVE(item_position, 3, 3),
     PRIMITIVE(load_item, 2, 3),
+    PRIMITIVE(narrowed_item, 2, 2),
     PRIMITIVE(permute_items, 2, 2),
     PRIMITIVE(pop_item, 1, 1),
     PRIMITIVE(reserve_items, 2, 2),

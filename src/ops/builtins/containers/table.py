@@ -96,6 +96,9 @@ def _find_key(table, key):
 
 def _add_entry(table, *columns):
     """For a key that is not there. Returns its position."""
+    key, narrowed = columns[0], p.narrowed_item(table.entries, columns[0])
+    if narrowed is not None and _same_key(key, key) and not _same_key(narrowed, key):
+        raise ValueError("this key would change in the type of the keys here; convert it first")
     p.append_item(table.entries, *columns)
     p.change_table("link", table.entries, _is_set(table))
     return _signed(np.int64(p.item_count(table.entries)) - 1)
