@@ -93,7 +93,8 @@ JIBE_API const char *jibe_error_message(const jibe_error *error);
 /* The cause alone, with nothing escaped. The error owns the text. */
 JIBE_API const char *jibe_error_cause(const jibe_error *error);
 
-/* Whether it was raised with several arguments, so that its cause is the repr of their tuple. */
+/* Whether its cause is the repr of what it was raised with: of the tuple of several arguments, or
+ * of one that is a Python number or None. */
 JIBE_API bool jibe_error_lists_arguments(const jibe_error *error);
 
 /* For an exception whose class has members, the repr of a tuple with the name and the value of each

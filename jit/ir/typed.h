@@ -141,7 +141,7 @@ typedef struct site {
     jibe_error_kind kind;
     const char *message;  /* with SITE_INT and the like for the check's numbers */
     bool passes_handlers; /* it is a limit of Jibe's, which no `except` catches */
-    bool lists_arguments; /* its message is the repr of a tuple of them */
+    bool lists_arguments; /* see jibe_error_lists_arguments */
     size_t table_offset;  /* once the program has a table of sites: one more than its place there */
 } site;
 

@@ -91,10 +91,10 @@ def raises_a_group():
 
 
 def exits():
-    raise SystemExit(0)
+    raise SystemExit((0,))
 
 
-#! exits() == raises(TypingError, "return the exit status")
+#! exits() == raises(TypingError, "a message or an int")
 
 
 def formatted(n):

@@ -125,3 +125,21 @@ def test_a_callbacks_exception_keeps_its_context(unique):
 def test_a_method_is_named_as_it_is_written():
     with pytest.raises(jibe.TypingError, match=r"\bfill\(\) is missing"):
         jibe.compile("def f(a): a.fill()").f(np.zeros(1))
+
+
+@pytest.mark.parametrize(
+    "raised",
+    [
+        "SystemExit(n)",
+        "ValueError(n / 2)",
+        "OSError(None)",
+        "UnicodeDecodeError('utf-8', b'ab\\xff', n - 1, n, 'bad')",
+        "UnicodeEncodeError('ascii', 'abé', n - 1, n, 'bad')",
+        "UnicodeTranslateError('abé', n - 1, n, 'bad')",
+    ],
+)
+def test_an_exception_keeps_arguments_that_are_not_its_message(raised):
+    expected = eval(raised, {"n": 3})
+    with pytest.raises(type(expected)) as caught:
+        jibe.compile(f"def fail(n): raise {raised}", trusted=True).fail(3)
+    assert (repr(caught.value), str(caught.value)) == (repr(expected), str(expected))

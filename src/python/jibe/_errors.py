@@ -139,7 +139,7 @@ def _arguments_for(
             ValueError, SyntaxError, TypeError, OverflowError, MemoryError, RecursionError
         ):
             given = _value_of(ast.parse(cause, mode="eval").body)
-            if not lists_arguments:
+            if not lists_arguments or not isinstance(given, tuple):
                 return (given,)
             error_class(*given)  # Some classes check their arguments.
             return tuple(given)

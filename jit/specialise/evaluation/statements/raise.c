@@ -129,6 +129,12 @@ static void raise_instance(typer *self, exception_class raised, jibe_op *class,
     emit_failure(self, NULL, failed);
 }
 
+/* Whether its `str` is its `repr`, from which the host can make it again. */
+static bool is_plain(const value *given) {
+    return given->kind == VALUE_NONE ||
+           (given->kind == VALUE_SCALAR && kind_is_weak(given->dtype) && !given->imaginary);
+}
+
 static void raise_with(typer *self, exception_class raised, const expr_list *reasons) {
     location where = self->activation->origin.where;
     bool shows_repr = exception_matches(raised, "KeyError");
@@ -138,6 +144,11 @@ static void raise_with(typer *self, exception_class raised, const expr_list *rea
         gather_pieces(self, &pieces, reasons->items[0]);
     } else {
         arguments given = evaluate_items(self, reasons);
+        if (exception_matches(raised, "SystemExit") && given.count == 1 &&
+            !is_plain(given.items[0]) &&
+            !is_object_of(string_at_run_time(self, given.items[0]), "str")) {
+            refuse(self, "SystemExit takes a message or an int in a kernel; write int(status)");
+        }
         pieces = pieces_of_arguments(self, &given, shows_repr);
         args = value_compound(self, VALUE_TUPLE, given.count, given.items);
     }
@@ -151,7 +162,7 @@ static void raise_with(typer *self, exception_class raised, const expr_list *rea
                          : failure_of(self, raised, built.text, built.count, built.numbers);
     site *place = ARENA_NEW(self->memory, site);
     *place = *failed.site;
-    place->lists_arguments = args && args->count > 1;
+    place->lists_arguments = args && (args->count > 1 || (args->count && is_plain(args->items[0])));
     failed.site = place;
     bool is_text = args && args->count == 1 && !shows_repr && is_object_of(args->items[0], "str");
     failed.args = is_text ? NULL : args;
@@ -222,14 +233,23 @@ const value *derive_exception(typer *self, const arguments *args) {
     return value_new(self, class);
 }
 
-/* A kernel gives an exception only text, which some classes cannot be made from. */
-static void check_raisable(typer *self, const char *name, const expr_list *reasons) {
-    if (is_listed("BaseExceptionGroup ExceptionGroup UnicodeDecodeError UnicodeEncodeError "
-                  "UnicodeTranslateError",
-                  name) &&
+static void check_raisable(typer *self, exception_class raised, const expr_list *reasons) {
+    const char *name = raised.name;
+    if (is_listed("BaseExceptionGroup ExceptionGroup", name)) {
+        refuse(self, "%s needs arguments that a kernel cannot give; raise one of the exceptions",
+               name);
+    }
+    /* Python words these from their arguments, which a handler here could not do. */
+    if (is_listed("UnicodeDecodeError UnicodeEncodeError UnicodeTranslateError", name) &&
         !self->activation->is_library) {
-        refuse(self, "%s needs arguments that a kernel cannot give; raise %s", name,
-               after_prefix(name, "Unicode") ? "UnicodeError" : "one of the exceptions");
+        const except_clause *clause = catching_clause(self, raised);
+        size_t wanted = strcmp(name, "UnicodeTranslateError") == 0 ? 4 : 5;
+        if (reasons->count != wanted || (clause && clause->binds)) {
+            refuse(self,
+                   "%s takes %zu arguments, and a kernel cannot catch it with `as`; raise "
+                   "UnicodeError",
+                   name, wanted);
+        }
     }
     if (is_listed("BaseException GeneratorExit KeyboardInterrupt SystemExit", name) &&
         activation_trust(self->activation) == TRUST_NOT_ALL) {
@@ -237,10 +257,6 @@ static void check_raisable(typer *self, const char *name, const expr_list *reaso
                "source that is not trusted may not raise %s, which could end its host; "
                "raise RuntimeError",
                name);
-    }
-    if (strcmp(name, "SystemExit") == 0 && reasons->count > 0 &&
-        !is_joined_text(reasons->items[0])) {
-        refuse(self, "SystemExit takes only a message in a kernel; return the exit status");
     }
 }
 
@@ -264,7 +280,7 @@ void run_raise(typer *self, const stmt *statement) {
                value_describe(self, class));
     }
     expr_list reasons = raised->kind == EXPR_CALL ? raised->items : (expr_list){0};
-    check_raisable(self, named.name, &reasons);
+    check_raisable(self, named, &reasons);
     if (class->kind == VALUE_EXCEPTION && class->op) {
         raise_instance(self, named, class->op, &reasons);
     } else {
