@@ -87,7 +87,8 @@ class Reader:
             for name, value in os.environ.items()
             if not name.startswith(("JIBE_", "XDG_"))
         }
-        self.environment |= {"HOME": str(folder), "PATH": f"{ROOT}/build:{os.environ['PATH']}"}
+        programs = f"{ROOT}/build:{os.path.dirname(python)}:{os.environ['PATH']}"
+        self.environment |= {"HOME": str(folder), "PATH": programs}
 
     def follow(self, page):
         blocks = blocks_to_run(page)

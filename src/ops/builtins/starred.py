@@ -1,7 +1,8 @@
 """`function(*items)`, where the number of items is not known when compiling."""
 
 from jibe import primitives as p
-from ops.builtins.containers.set import _is_set, _update_with
+from ops.builtins.containers.set import _update_with
+from ops.builtins.containers.table import _is_set
 from ops.builtins.itertools_functions import _itertools_chain_from_iterable
 
 
