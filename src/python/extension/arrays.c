@@ -100,6 +100,7 @@ PyObject *array_keeper(jibe_array *array) {
 
 /* A NumPy array on the same memory. Takes over the reference to `base`, which may be NULL. */
 static PyObject *array_view(const jibe_array *array, PyObject *base) {
+    /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): no array has the -1 of "no dtype" */
     PyArray_Descr *descr = descr_of_dtype[array->dtype];
     Py_INCREF(descr);
     /* Given NULL, which an empty array may have, NumPy would allocate and misread the flags. */

@@ -99,7 +99,7 @@ static bool has_same_items(binding *checked) {
 static bool has_same_members(binding *checked) {
     PyObject *found = collection_snapshot(checked->holder);
     Py_ssize_t count = found ? PyTuple_GET_SIZE(found) : -1;
-    bool same = count == PyTuple_GET_SIZE(checked->value) &&
+    bool same = found && count == PyTuple_GET_SIZE(checked->value) &&
                 memcmp((const void *)&PyTuple_GET_ITEM(found, 0),
                        (const void *)&PyTuple_GET_ITEM(checked->value, 0),
                        (size_t)count * sizeof(PyObject *)) == 0;
